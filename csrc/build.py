@@ -1,0 +1,40 @@
+"""The cffi builder of xotwist._native. setup.py runs it from the project's root."""
+
+import re
+import sys
+import sysconfig
+from pathlib import Path
+
+import cffi
+import numpy
+
+CSRC = Path("csrc")
+
+if sys.platform == "win32":
+    FLAGS = ["/O2", "/std:c11", "/fp:precise"]
+else:
+    FLAGS = [
+        "-O3",
+        "-ffp-contract=off",  # a fused multiply-add that we did not write would change bits
+        "-fno-fast-math",
+        "-fno-math-errno",  # lets sqrt be one instruction
+        "-fno-strict-aliasing",  # buffers of words are read at several widths
+        "-fvisibility=hidden",
+    ]
+
+# Free-threaded Python has no limited API.
+LIMITED_API = not sysconfig.get_config_var("Py_GIL_DISABLED")
+
+ffibuilder = cffi.FFI()
+ffibuilder.cdef(re.sub(r"(?m)^#(?!define \w+ \d).*", "", (CSRC / "api.h").read_text()))
+ffibuilder.set_source(
+    "xotwist._native",
+    '#include "api.h"',
+    sources=sorted(path.as_posix() for path in CSRC.rglob("*.c")),
+    depends=sorted(path.as_posix() for path in CSRC.rglob("*.h")),
+    include_dirs=[str(CSRC), numpy.get_include()],
+    libraries=[] if sys.platform == "win32" else ["m"],
+    extra_compile_args=FLAGS,
+    define_macros=[("Py_LIMITED_API", "0x030B0000")] if LIMITED_API else [],
+    py_limited_api=LIMITED_API,
+)

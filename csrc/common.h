@@ -1,0 +1,53 @@
+/* What every C file shares: compiler hints, block sizes and small bit helpers. */
+#ifndef XT_COMMON_H
+#define XT_COMMON_H
+#include "api.h"
+#include <stdbool.h>
+#include <string.h>
+
+#if defined(__GNUC__) || defined(__clang__)
+#define XT_INLINE static inline __attribute__((always_inline, unused))
+#define XT_COLD static __attribute__((noinline, unused))
+#define XT_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define XT_PREFETCH(address) __builtin_prefetch(address, 1)
+#define XT_UNROLL _Pragma("GCC unroll 8")
+/* Stops the compiler from regrouping an expression into one with more instructions. */
+#define XT_KEEP(integer) __asm__("" : "+r"(integer))
+#else
+#define XT_INLINE static __forceinline
+#define XT_COLD static __declspec(noinline)
+#define XT_UNLIKELY(condition) (condition)
+#define XT_PREFETCH(address) ((void)(address))
+#define XT_UNROLL
+#define XT_KEEP(integer) ((void)0)
+#endif
+
+/* The 64-bit words that the xoshiro lanes make at a time, and that a sampler takes at a time.
+ * It fits a 32 KB cache, and divides among 4, 6 or 8 lanes without putting them 4 KB apart. */
+#define XT_BLOCK 3840
+
+#define XT_COUNT(array) (sizeof(array) / sizeof((array)[0]))
+
+XT_INLINE size_t xt_min(size_t a, size_t b) { return a < b ? a : b; }
+
+XT_INLINE uint64_t xt_rotl(uint64_t x, int bits) { return x << bits | x >> (64 - bits); }
+
+/* x must not be 0. */
+XT_INLINE int xt_bit_length(uint64_t x) {
+#if defined(__GNUC__) || defined(__clang__)
+    return 64 - __builtin_clzll(x);
+#else
+    int length = 0;
+    for (int step = 32; step; step /= 2)
+        if (x >> (length + step))
+            length += step;
+    return length + 1;
+#endif
+}
+
+XT_INLINE bool xt_big_endian(void) {
+    const uint16_t one = 1;
+    return *(const uint8_t *)&one == 0;
+}
+
+#endif

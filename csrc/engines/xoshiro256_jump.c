@@ -1,0 +1,76 @@
+/* Jumping ahead. The step is linear over GF(2), so n steps equal the polynomial x^n, reduced
+ * modulo the step's characteristic polynomial, applied to the state (Haramoto et al., 2008). */
+#include "polynomials.h"
+#include "xoshiro256.h"
+
+/* A linear map of 256 bits, as the image of each value of each group of four bits. */
+typedef struct {
+    uint64_t image[64][16][4];
+} linear_map;
+
+static linear_map one_stretch, squaring;
+
+/* Bits must be set in rising order. */
+static void set_image(linear_map *map, int bit, const uint64_t image[4]) {
+    uint64_t(*group)[4] = map->image[bit / 4];
+    int value = 1 << bit % 4;
+    for (int lower = 0; lower < value; lower++)
+        for (int k = 0; k < 4; k++)
+            group[value + lower][k] = group[lower][k] ^ image[k];
+}
+
+static void apply_map(const linear_map *map, const uint64_t from[4], uint64_t to[4]) {
+    uint64_t sum[4] = {0};
+    for (int word = 0; word < 4; word++)
+        for (int group = 0; group < 16; group++) {
+            const uint64_t *image = map->image[16 * word + group][from[word] >> 4 * group & 15];
+            for (int k = 0; k < 4; k++)
+                sum[k] ^= image[k];
+        }
+    memcpy(to, sum, sizeof sum);
+}
+
+static void multiply_by_x(uint64_t power[4]) {
+    uint64_t overflow = 0 - (power[3] >> 63);
+    for (int k = 3; k >= 0; k--)
+        power[k] =
+            (power[k] << 1 | (k ? power[k - 1] >> 63 : 0)) ^ (XOSHIRO_POLYNOMIAL[k] & overflow);
+}
+
+void xt_xoshiro_prepare_jumps(size_t stretch) {
+    uint64_t square[4] = {1, 0, 0, 0};
+    for (int bit = 0; bit < 256; bit++) {
+        set_image(&squaring, bit, square);
+        multiply_by_x(square);
+        multiply_by_x(square);
+
+        uint64_t s[4] = {0};
+        s[bit / 64] = UINT64_C(1) << bit % 64;
+        for (size_t i = 0; i < stretch; i++)
+            xt_xoshiro_next(s);
+        set_image(&one_stretch, bit, s);
+    }
+}
+
+void xt_xoshiro_next_stretch(const uint64_t from[4], uint64_t to[4]) {
+    apply_map(&one_stretch, from, to);
+}
+
+void xt_xoshiro_advance(xt_xoshiro *state, const uint8_t steps[32]) {
+    uint64_t power[4] = {1, 0, 0, 0}, sum[4] = {0};
+    int bit = 255;
+    while (bit > 0 && !(steps[bit / 8] >> bit % 8 & 1))
+        bit--;
+    for (; bit >= 0; bit--) {
+        apply_map(&squaring, power, power);
+        if (steps[bit / 8] >> bit % 8 & 1)
+            multiply_by_x(power);
+    }
+    for (int degree = 0; degree < 256; degree++) {
+        uint64_t present = 0 - (power[degree / 64] >> degree % 64 & 1);
+        for (int k = 0; k < 4; k++)
+            sum[k] ^= state->s[k] & present;
+        xt_xoshiro_next(state->s);
+    }
+    memcpy(state->s, sum, sizeof sum);
+}

@@ -1,0 +1,9 @@
+/* The kernels that compile at any width, one lane included, and their entries in a table. */
+#include "kernels.h"
+#include "monte_carlo.h"
+#include "plain_loops.h"
+
+#define COMMON_KERNELS \
+    .top24 = top24, .affine = affine, .affine32 = affine32, .lemire_groups = lemire_groups, \
+    .gaussian = gaussian, .complex_gaussian = complex_gaussian, .gamma_attempts = gamma_attempts, \
+    .gamma_shrink = gamma_shrink, .evaluate = evaluate, .store_loop = store_loop

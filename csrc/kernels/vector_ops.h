@@ -1,0 +1,109 @@
+/* The vector operations that kernels are written in. A backend supplies `fused` (a b + c, rounded
+ * once) and `root`, and defines as a macro any other that it has a better instruction for. */
+
+#ifndef xor3
+#define xor3(a, b, c) ((a) ^ (b) ^ (c))
+#endif
+#ifndef xor_masked
+#define xor_masked(a, b, mask) ((a) ^ ((b) & (mask)))
+#endif
+#ifndef rotate_xor
+#define rotate_xor(a, b, bits) (((a) ^ (b)) << (bits) | ((a) ^ (b)) >> (64 - (bits)))
+#endif
+/* The bits of a where mask is set, and of b elsewhere. */
+#ifndef merge_bits
+#define merge_bits(mask, a, b) ((((a) ^ (b)) & (mask)) ^ (b))
+#endif
+
+/* n / 2^53 for n < 2^53. The top 52 bits make a number in [1, 2), and the last bit chooses
+ * between subtracting 1 and subtracting the double just below it. */
+#ifndef fraction53
+#define ONE_BITS UINT64_C(0x3FF0000000000000)
+#define fraction53(n) ((vf64)((n) >> 1 | ONE_BITS) - (vf64)(ONE_BITS - ((n) & 1)))
+#endif
+
+OP vu64 bits_of(vf64 x) { return (vu64)x; }
+OP vf64 from_bits(vu64 bits) { return (vf64)bits; }
+OP vf64 splat(double x) { return x - (vf64){0}; }
+
+OP vf64 if_less(vf64 a, vf64 b, vf64 then, vf64 otherwise) {
+    return (vf64)merge_bits((vu64)(a < b), (vu64)then, (vu64)otherwise);
+}
+
+OP vf64 load_strided(const double *from, size_t stride) {
+    vf64 x = {0};
+    XT_UNROLL
+    for (size_t i = 0; i < LANES; i++)
+        x[i] = from[i * stride];
+    return x;
+}
+
+#ifdef __clang__
+#define PICK(a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
+#else
+#define PICK(a, b, ...) __builtin_shuffle(a, b, (vu64){__VA_ARGS__})
+#endif
+
+/* Lane numbers for PICK, counted through both of its vectors. SWAP_n are the two halves of the
+ * step of a transposition that exchanges squares of n lanes. */
+#if LANES == 2
+#define EVENS 0, 2
+#define ODDS 1, 3
+#define ZIP_LOW 0, 2
+#define ZIP_HIGH 1, 3
+#define SWAP_1_LOW 0, 2
+#define SWAP_1_HIGH 1, 3
+#elif LANES == 4
+#define EVENS 0, 2, 4, 6
+#define ODDS 1, 3, 5, 7
+#define ZIP_LOW 0, 4, 1, 5
+#define ZIP_HIGH 2, 6, 3, 7
+#define SWAP_1_LOW 0, 4, 2, 6
+#define SWAP_1_HIGH 1, 5, 3, 7
+#define SWAP_2_LOW 0, 1, 4, 5
+#define SWAP_2_HIGH 2, 3, 6, 7
+#else
+#define EVENS 0, 2, 4, 6, 8, 10, 12, 14
+#define ODDS 1, 3, 5, 7, 9, 11, 13, 15
+#define ZIP_LOW 0, 8, 1, 9, 2, 10, 3, 11
+#define ZIP_HIGH 4, 12, 5, 13, 6, 14, 7, 15
+#define SWAP_1_LOW 0, 8, 2, 10, 4, 12, 6, 14
+#define SWAP_1_HIGH 1, 9, 3, 11, 5, 13, 7, 15
+#define SWAP_2_LOW 0, 1, 8, 9, 4, 5, 12, 13
+#define SWAP_2_HIGH 2, 3, 10, 11, 6, 7, 14, 15
+#define SWAP_4_LOW 0, 1, 2, 3, 8, 9, 10, 11
+#define SWAP_4_HIGH 4, 5, 6, 7, 12, 13, 14, 15
+#endif
+
+OP vf64 evens(vf64 a, vf64 b) { return PICK(a, b, EVENS); }
+OP vf64 odds(vf64 a, vf64 b) { return PICK(a, b, ODDS); }
+OP vf64 zip_low(vf64 a, vf64 b) { return PICK(a, b, ZIP_LOW); }
+OP vf64 zip_high(vf64 a, vf64 b) { return PICK(a, b, ZIP_HIGH); }
+
+#define SWAP_SQUARES(rows, n) \
+    XT_UNROLL \
+    for (int i = 0; i < LANES; i++) \
+        if (!(i & n)) { \
+            vu64 upper = rows[i], lower = rows[i | n]; \
+            rows[i] = PICK(upper, lower, SWAP_##n##_LOW); \
+            rows[i | n] = PICK(upper, lower, SWAP_##n##_HIGH); \
+        }
+
+OP void transpose(vu64 rows[LANES]) {
+    SWAP_SQUARES(rows, 1)
+#if LANES >= 4
+    SWAP_SQUARES(rows, 2)
+#endif
+#if LANES >= 8
+    SWAP_SQUARES(rows, 4)
+#endif
+}
+
+OP vu32 load_u32(const void *from) {
+    vu32 x;
+    memcpy(&x, from, sizeof x);
+    return x;
+}
+OP vu64 load_u64(const void *from) { return (vu64)load_u32(from); }
+OP void store_u32(void *to, vu32 x) { memcpy(to, &x, sizeof x); }
+OP void store_u64(void *to, vu64 x) { memcpy(to, &x, sizeof x); }

@@ -1,0 +1,106 @@
+/* The canonical xoshiro256** stream from several lanes at once. Each lane makes its own stretch of
+ * a block, from a state reached by jumping ahead. Beside the vector run SCALAR_LANES ordinary
+ * lanes, for processors whose integer units would otherwise stand idle. */
+#include "../engines/xoshiro256.h"
+
+#define STRETCH (XT_BLOCK / (LANES + SCALAR_LANES))
+/* Scalar lanes store words, and the vector unit converts them this many values later, when the
+ * stores have landed: moving them between register files would cost more. */
+#define LAG 16
+
+_Static_assert(STRETCH *(LANES + SCALAR_LANES) == XT_BLOCK && STRETCH % LANES == 0,
+               "the lanes must divide a block");
+
+/* As xt_lane, but with s3 rotated, which suits a combined xor and rotation. */
+typedef struct {
+    vu64 s0, s1, s1_next, s3;
+} vector_lanes;
+
+OP vector_lanes start_lanes(uint64_t s[4]) {
+    uint64_t starts[4][LANES];
+    for (int lane = 0; lane < LANES; lane++) {
+        if (lane)
+            xt_xoshiro_next_stretch(s, s);
+        for (int k = 0; k < 4; k++)
+            starts[k][lane] = s[k];
+    }
+    vu64 s0 = load_u64(starts[0]), s1 = load_u64(starts[1]);
+    return (vector_lanes){s0, s1, s0 ^ s1 ^ load_u64(starts[2]), load_u64(starts[3])};
+}
+
+OP vu64 lanes_next(vector_lanes *lanes) {
+    const vu64 zero = {0};
+    vu64 s1 = lanes->s1;
+    lanes->s0 = xor3(lanes->s0, lanes->s3, s1);
+    lanes->s3 = rotate_xor(lanes->s3, s1, 45);
+    lanes->s1 = lanes->s1_next;
+    lanes->s1_next = xor3(s1, s1 << 17, lanes->s0);
+    vu64 rotated = rotate_xor(s1 + (s1 << 2), zero, 7);
+    return rotated + (rotated << 3);
+}
+
+OP vu64 uniform_bits(vu64 words) { return bits_of(fraction53(words >> 11)); }
+
+OP void convert_in_place(char *words) { store_u64(words, uniform_bits(load_u64(words))); }
+
+/* A block is written in several short runs, which the hardware's prefetcher follows poorly, so
+ * the loop itself fetches `upcoming`, the next block. */
+OP void xoshiro_block(uint64_t s[4], char *out, const char *upcoming, bool uniform) {
+    xt_lane scalar[SCALAR_LANES + 1];
+    XT_UNROLL
+    for (int k = 0; k < SCALAR_LANES; k++) {
+        scalar[k] = xt_lane_from(s);
+        xt_xoshiro_next_stretch(s, s);
+    }
+    vector_lanes vector = start_lanes(s);
+
+    for (char *at = out; at < out + 8 * STRETCH; at += VECTOR_BYTES) {
+        XT_UNROLL
+        for (int line = 0; line < VECTOR_BYTES * (LANES + SCALAR_LANES); line += 64)
+            XT_PREFETCH(upcoming + line);
+        upcoming += VECTOR_BYTES * (LANES + SCALAR_LANES);
+
+        vu64 rows[LANES];
+        XT_UNROLL
+        for (int i = 0; i < LANES; i++) {
+            vu64 words = lanes_next(&vector);
+            rows[i] = uniform ? uniform_bits(words) : words;
+        }
+        transpose(rows);
+        XT_UNROLL
+        for (int k = 0; k < LANES; k++)
+            store_u64(at + 8 * STRETCH * (SCALAR_LANES + k), rows[k]);
+
+        XT_UNROLL
+        for (int k = 0; k < SCALAR_LANES; k++) {
+            XT_UNROLL
+            for (int i = 0; i < LANES; i++) {
+                uint64_t word = xt_lane_next(&scalar[k]);
+                memcpy(at + 8 * (STRETCH * k + i), &word, 8);
+            }
+        }
+        if (uniform && at >= out + 8 * LAG) {
+            XT_UNROLL
+            for (int k = 0; k < SCALAR_LANES; k++)
+                convert_in_place(at + 8 * (STRETCH * k - LAG));
+        }
+    }
+    for (int k = 0; uniform && k < SCALAR_LANES; k++)
+        for (int i = STRETCH - LAG; i < STRETCH; i += LANES)
+            convert_in_place(out + 8 * (STRETCH * k + i));
+
+    s[0] = vector.s0[LANES - 1];
+    s[1] = vector.s1[LANES - 1];
+    s[2] = vector.s1_next[LANES - 1] ^ s[0] ^ s[1];
+    s[3] = vector.s3[LANES - 1];
+}
+
+KERNEL void xoshiro_blocks(uint64_t s[4], char *out, size_t blocks, bool uniform) {
+    for (; blocks--; out += 8 * XT_BLOCK) {
+        const char *upcoming = blocks ? out + 8 * XT_BLOCK : out;
+        if (uniform)
+            xoshiro_block(s, out, upcoming, true);
+        else
+            xoshiro_block(s, out, upcoming, false);
+    }
+}
