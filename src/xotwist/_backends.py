@@ -1,0 +1,25 @@
+"""The choice of instruction set, made once at import."""
+
+import os
+
+from ._bridge import ffi, lib
+
+
+def backends() -> list[str]:
+    """Return the names of the backends that this processor runs, slowest first."""
+    names: list[str] = []
+    while name := lib.xt_usable_backend(len(names)):
+        names.append(ffi.string(name).decode())
+    return names
+
+
+def backend() -> str:
+    """Return the name of the backend in use: the fastest, or the one in XOTWIST_BACKEND."""
+    return str(ffi.string(lib.xt_current_backend()).decode())
+
+
+_chosen = os.environ.get("XOTWIST_BACKEND") or backends()[-1]
+if not lib.xt_use_backend(os.fsencode(_chosen)):
+    raise ValueError(
+        f"XOTWIST_BACKEND is {_chosen!r}, but this processor runs only {', '.join(backends())}"
+    )

@@ -1,0 +1,230 @@
+"""What both engines share: seeding, state, copies, jumps, and NumPy's BitGenerator protocol."""
+
+import copy
+import copyreg
+from collections.abc import Mapping
+from typing import Any, ClassVar, Literal, Self, SupportsIndex, TypeAlias, overload
+
+import numpy as np
+from numpy.random.bit_generator import ISeedSequence, ISpawnableSeedSequence
+from numpy.typing import NDArray
+
+from . import _checkpoint, _checks, _files, _text_states
+from ._bridge import native
+from ._checks import Integers, Size
+from ._draws import Draw
+from ._source import Source
+
+Seed: TypeAlias = SupportsIndex | Integers | ISeedSequence | None
+Format: TypeAlias = Literal["json", "mtwist", "libstdc++"]
+
+
+class Engine(Source):
+    """The base of `Xoshiro256` and `MT19937`: a seeded stream, and a NumPy BitGenerator.
+
+    Threads may share an engine. A fill of n values equals n single draws.
+    """
+
+    __slots__ = ()
+
+    # A seed sequence, or the entropy to make one from when it is first needed.
+    _seeding: Any
+    _SAVED_NAME: ClassVar[str]
+
+    def __new__(cls, *args: Any, **kwargs: Any) -> Self:
+        if not hasattr(cls, "_WORD_BITS"):
+            raise TypeError("Engine is a base class: make a Xoshiro256 or an MT19937")
+        return native.new_engine(cls, cls._WORD_BITS == 32, 0)
+
+    def __init__(self, seed: Seed = None) -> None:
+        self.seed(seed)
+
+    # Each engine supplies these. Callers hold the lock, and a failure changes nothing.
+
+    def _seed_from_integer(self, seed: int) -> Any:
+        """Seed, and return the new `_seeding`. So do the next two."""
+        raise NotImplementedError
+
+    def _seed_from_integers(self, seed: Any) -> Any:
+        raise NotImplementedError
+
+    def _seed_from_sequence(self, sequence: ISeedSequence) -> Any:
+        raise NotImplementedError
+
+    def _get_state(self) -> dict[str, Any]:
+        raise NotImplementedError
+
+    def _set_state(self, state: Mapping[str, Any]) -> None:
+        raise NotImplementedError
+
+    def _state_words(self) -> NDArray[np.uint32]:
+        raise NotImplementedError
+
+    def _copy_state_from(self, other: Self) -> None:
+        raise NotImplementedError
+
+    def _advance(self, words: int) -> None:
+        raise NotImplementedError
+
+    def _future(self) -> object:
+        """Return a value that two engines share exactly when they will draw the same."""
+        raise NotImplementedError
+
+    def seed(self, seed: Seed = None) -> None:
+        """Restart from an integer, a sequence of integers or a SeedSequence.
+
+        None takes the whole state from the operating system.
+        """
+        with self._core:
+            if isinstance(seed, SupportsIndex) and not _checks.is_sequence(seed):
+                self._seeding = self._seed_from_integer(_checks.integer(seed, "seed"))
+            elif seed is None or isinstance(seed, ISeedSequence):
+                self._seeding = self._seed_from_sequence(seed or np.random.SeedSequence())
+            elif not _checks.is_sequence(seed):
+                raise TypeError(
+                    "seed must be an integer, a sequence of integers, a SeedSequence or None, "
+                    f"not {type(seed).__name__}"
+                )
+            elif len(seed) == 0:  # type: ignore[arg-type]
+                raise ValueError("seed must not be an empty sequence")
+            else:
+                self._seeding = self._seed_from_integers(seed)
+
+    @property
+    def state(self) -> dict[str, Any]:
+        """The state as a NumPy-style dict. Setting it leaves the seed sequence as it is."""
+        with self._core:
+            return self._get_state()
+
+    @state.setter
+    def state(self, state: Mapping[str, Any]) -> None:
+        if not isinstance(state, Mapping):
+            raise TypeError(f"state must be a dict, not {type(state).__name__}")
+        name = "MT19937" if self._WORD_BITS == 32 else "Xoshiro256"
+        if state.get("bit_generator") != name or not isinstance(state.get("state"), Mapping):
+            raise ValueError(f"state must have 'bit_generator': {name!r} and a dict 'state'")
+        with self._core:
+            try:
+                self._set_state(state)
+            except KeyError as missing:
+                raise ValueError(f"state lacks the entry {missing}") from None
+
+    @classmethod
+    def _from_state_dict(cls, state: Mapping[str, Any]) -> Self:
+        engine = Engine.__new__(cls)
+        engine._restart_at(state)
+        return engine
+
+    def _restart_at(self, state: Mapping[str, Any]) -> None:
+        with self._core:
+            self.state = state
+            self._seeding = self._state_words()
+
+    def advance(self, n: SupportsIndex) -> Self:
+        """Skip n >= 0 of the engine's own words, in time logarithmic in n. Returns the engine."""
+        words = _checks.integer(n, "n")
+        with self._core:
+            self._advance(words)
+        return self
+
+    def _skip(self, draw: Draw, count: int) -> None:
+        self._advance(-(-count * (draw.bits or 0) // self._WORD_BITS))
+
+    def _jump(self, words: int) -> Self:
+        with self._core:
+            self._advance(words)
+            self._seeding = self._state_words()
+        return self
+
+    def jump(self) -> Self:
+        """Skip 2**128 words, and spawn from the new state from now on. Returns the engine."""
+        return self._jump(2**128)
+
+    def jumped(self, jumps: SupportsIndex = 1) -> Self:
+        """Return a copy that has jumped `jumps` times. This engine stays as it is."""
+        return self.copy()._jump(_checks.integer(jumps, "jumps") * 2**128)
+
+    @property
+    def seed_seq(self) -> ISeedSequence:
+        """The SeedSequence whose children `spawn` uses."""
+        with self._core:
+            if not isinstance(self._seeding, ISeedSequence):
+                self._seeding = np.random.SeedSequence(self._seeding)
+            return self._seeding
+
+    _seed_seq = seed_seq  # the name that SciPy and Dask read
+
+    def spawn(self, n_children: int) -> list[Self]:
+        """Return new, independent engines of this class, seeded by children of `seed_seq`."""
+        with self._core:
+            sequence = self.seed_seq
+            if not isinstance(sequence, ISpawnableSeedSequence):
+                raise TypeError("the engine's seed sequence cannot spawn")
+            # NumPy counts children in 32 bits.
+            room = 2**32 - 1 - getattr(sequence, "n_children_spawned", 0)
+            children = sequence.spawn(_checks.integer(n_children, "n_children", 0, room))
+        return [type(self)(child) for child in children]
+
+    def copy(self) -> Self:
+        """Return an independent engine that will draw and spawn what this one would."""
+        twin = Engine.__new__(type(self))
+        with self._core:
+            twin._copy_state_from(self)
+            twin._seeding = copy.copy(self._seeding)
+        if hasattr(self, "__dict__"):
+            vars(twin).update(vars(self))
+        return twin
+
+    def __copy__(self) -> Self:
+        return self.copy()
+
+    def __eq__(self, other: object) -> bool:
+        """Whether both will draw the same numbers."""
+        if not isinstance(other, Engine):
+            return NotImplemented
+        return self is other or self._future() == other._future()
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        with self._core:
+            state = self.state, copy.copy(self.seed_seq)
+        return (*state, vars(self)) if getattr(self, "__dict__", None) else state
+
+    def __setstate__(self, saved: Any) -> None:
+        state, sequence, *attributes = (saved, self.seed_seq) if isinstance(saved, dict) else saved
+        with self._core:
+            self.state = state
+            self._seeding = sequence
+        if attributes:
+            vars(self).update(*attributes)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return copyreg.__newobj__, (type(self),), self.__getstate__()  # type: ignore[attr-defined]
+
+    def save(self, file: _files.File, format: Format = "json") -> None:
+        """Write the engine to a path, atomically, or to an open text file. See `xotwist.load`.
+
+        "json" holds everything. "mtwist" and "libstdc++" hold the words of an MT19937 alone.
+        """
+        if _text_states.is_text_format(format):
+            _text_states.write(file, self.state, format)
+        else:
+            _checkpoint.write(file, self._SAVED_NAME, *Engine.__getstate__(self)[:2])
+
+    @property
+    def lock(self) -> native.Core:  # type: ignore[override]
+        """The re-entrant lock that our draws and NumPy's share."""
+        return self._core
+
+    @overload  # type: ignore[override]
+    def random_raw(self, size: None = None, output: Literal[True] = True) -> int: ...
+    @overload
+    def random_raw(self, size: Size, output: Literal[True] = True) -> NDArray[np.uint64]: ...
+    @overload
+    def random_raw(self, size: Size | None = None, *, output: Literal[False]) -> None: ...
+    def random_raw(self, size: Size | None = None, output: bool = True) -> Any:
+        """Draw the engine's own words, as uint64; with `output=False`, skip them."""
+        if not output:
+            self.advance(1 if size is None else np.prod(_checks.shape(size), dtype=object))
+            return None
+        draw = self.next_u32 if self._WORD_BITS == 32 else self.next_u64
+        return draw() if size is None else draw(size).astype(np.uint64, copy=False)

@@ -1,0 +1,122 @@
+"""The MT19937 engine."""
+
+import functools
+import zlib
+from collections.abc import Mapping
+from typing import Any, Self, SupportsIndex
+
+import numpy as np
+from numpy.random.bit_generator import ISeedSequence
+from numpy.typing import NDArray
+
+from . import _checks
+from ._bridge import ffi, lib
+from ._checks import Integers
+from ._engine import Engine
+from ._fast import accelerate
+
+WORDS: int = lib.XT_MT_WORDS
+PERIOD: int = 2**lib.XT_MT_DEGREE - 1
+TOP_BIT = 2**31
+# Up to here, twisting block after block is quicker than a jump.
+MOST_TWISTS = 4000
+
+
+class MT19937(Engine):
+    """The Mersenne Twister, by Makoto Matsumoto and Takuji Nishimura.
+
+    An integer seed, which must be below 2**32, gives the stream of C++'s std::mt19937. A sequence
+    of such integers gives that of the authors' init_by_array, and a SeedSequence that of
+    numpy.random.MT19937.
+    """
+
+    __slots__ = ()
+
+    _SAVED_NAME = "MT19937"
+    _WORD_BITS = 32
+    _BITS_PER_THREAD = 2**27
+
+    @classmethod
+    def from_state(cls, state: Integers | Mapping[str, Any], pos: SupportsIndex = WORDS) -> Self:
+        """Return an engine with these 624 words, of which `pos` are used, or this `state` dict."""
+        return cls._from_state_dict(state if isinstance(state, Mapping) else state_dict(state, pos))
+
+    def __repr__(self) -> str:
+        words = self.state["state"]
+        checksum = zlib.crc32(words["key"].astype("<u4").tobytes())
+        return f"<{type(self).__name__} pos={words['pos']} key_crc32={checksum:#010x}>"
+
+    @property
+    def _c_state(self) -> Any:
+        return self._c_engine.mt
+
+    def _seed_from_integer(self, seed: int) -> Any:
+        lib.xt_mt_seed_2002(self._c_state, _checks.integer(seed, "seed", 0, 2**32 - 1))
+        return seed
+
+    def _seed_from_integers(self, seed: Any) -> Any:
+        key = _checks.words(seed, "seed", 32)
+        lib.xt_mt_seed_by_array(self._c_state, ffi.from_buffer("uint32_t[]", key), len(key))
+        return key
+
+    def _seed_from_sequence(self, sequence: ISeedSequence) -> Any:
+        # As NumPy does it: word 0 is fixed, and the last word is output before the first twist.
+        key = np.array(sequence.generate_state(WORDS, np.uint32))
+        key[0] = TOP_BIT
+        self._set_state(state_dict(key, WORDS - 1))
+        return sequence
+
+    def _get_state(self) -> dict[str, Any]:
+        state = self._c_state
+        key = np.frombuffer(ffi.buffer(state.block), np.uint32, WORDS).copy()
+        return state_dict(key, state.pos)
+
+    def _set_state(self, state: Mapping[str, Any]) -> None:
+        key = _checks.words(state["state"]["key"], "key", 32, WORDS)
+        if key[0] < TOP_BIT and not np.count_nonzero(key[1:]):
+            raise ValueError(
+                "key must not be all zero, apart from the low 31 bits of its first word"
+            )
+        fresh = ffi.new("xt_mt *", {"pos": _checks.integer(state["state"]["pos"], "pos", 0, WORDS)})
+        ffi.memmove(fresh.block, key, key.nbytes)
+        self._c_state[0] = fresh[0]
+
+    def _state_words(self) -> NDArray[np.uint32]:
+        words = self._get_state()["state"]
+        return np.append(words["key"], np.uint32(words["pos"]))
+
+    def _copy_state_from(self, other: Self) -> None:
+        self._c_state[0] = other._c_state[0]
+
+    def _advance(self, words: int) -> None:
+        if words == 0:
+            return
+        # On a copy, so that Ctrl-C leaves the engine where it was.
+        moved = ffi.new("xt_mt *", self._c_state[0])
+        twists, last = divmod(moved.pos + words - 1, WORDS)
+        if twists > MOST_TWISTS:
+            lib.xt_mt_apply_power(moved, _power_of_x((twists - 1) * WORDS % PERIOD))
+            twists = 1
+        lib.xt_mt_refresh(moved, twists)
+        moved.pos = last + 1
+        self._c_state[0] = moved[0]
+
+    def _future(self) -> bytes:
+        # Different blocks and positions can give one stream, but 624 outputs fix all the rest.
+        return self.copy().next_u32(WORDS).tobytes()
+
+
+def state_dict(key: object, pos: object) -> dict[str, Any]:
+    return {"bit_generator": "MT19937", "state": {"key": key, "pos": pos}}
+
+
+@functools.lru_cache(maxsize=16)
+def _power_of_x(exponent: int) -> Any:
+    power = ffi.new("uint64_t[]", lib.XT_MT_POLYNOMIAL_LIMBS)
+    power[0] = 1
+    for digit in exponent.to_bytes(-(-exponent.bit_length() // 8), "big"):
+        lib.xt_mt_extend_power(power, digit)
+    return power
+
+
+accelerate(MT19937, "engine", general=Engine)

@@ -1,0 +1,146 @@
+"""The class behind xotwist.stdlib."""
+
+import _random
+import copy
+import operator
+import os
+import random
+import sys
+from typing import Any, Self
+
+import numpy as np
+
+from ._bridge import native
+from ._engine import Engine
+from ._fast import accelerate, withdraw_unless_equal
+from ._mt19937 import MT19937, WORDS, state_dict
+from ._xoshiro import Xoshiro256
+
+
+class _Primitives(_random.Random):
+    """Our engine in the place of CPython's built-in one.
+
+    It stands after random.Random in the method order, so that CPython's own code for seeds of
+    every type and states of every version ends up here when it calls super().
+    """
+
+    __slots__ = ()
+
+    _xotwist_engine: Engine
+
+    def seed(self, n: object = None, /) -> None:
+        engine = self._xotwist_engine
+        if n is None:
+            number = int.from_bytes(os.urandom(4 * WORDS if isinstance(engine, MT19937) else 32))
+        else:
+            number = int.__abs__(n) if isinstance(n, int) else hash(n) % 2**sys.hash_info.width
+        if isinstance(engine, MT19937):
+            limbs = number.to_bytes(4 * max(1, -(-number.bit_length() // 32)), "little")
+            with engine._core:
+                engine._seeding = engine._seed_from_integers(np.frombuffer(limbs, "<u4"))
+        else:
+            engine.seed(number)
+
+    def getstate(self) -> tuple[int, ...]:
+        state = self._xotwist_engine.state
+        words = state["state"]
+        if isinstance(self._xotwist_engine, MT19937):
+            return (*words["key"].tolist(), words["pos"])
+        return (*words["s"].tolist(), state["has_uint32"], state["uinteger"])
+
+    def setstate(self, state: Any, /) -> None:
+        engine = self._xotwist_engine
+        if isinstance(engine, MT19937):
+            # The idle built-in generator reads the state, and so raises what CPython raises.
+            super().setstate(state)
+            *key, pos = super().getstate()
+            engine.state = state_dict(np.array(key, np.uint32), pos)
+        elif len(state) == 6:
+            words = {"state": {"s": state[:4]}, "has_uint32": state[4], "uinteger": state[5]}
+            engine.state = engine.state | words
+        else:
+            raise ValueError("the state is not that of a Random on a Xoshiro256")
+
+    def random(self) -> float:
+        """Return a number in [0, 1)."""
+        return self._xotwist_engine.uniform()
+
+    def getrandbits(self, k: int, /) -> int:
+        """Return an integer of k random bits."""
+        k = operator.index(k)
+        if not 0 <= k < 2**63:
+            return super().getrandbits(k)  # for CPython's exception
+        words = self._xotwist_engine.next_u32(-(-k // 32))
+        words[-1:] >>= -k % 32
+        return int.from_bytes(words.astype("<u4").tobytes(), "little")
+
+
+class Random(random.Random, _Primitives):  # type: ignore[misc]
+    """random.Random, with the same values from the same seed, and its hot methods in C.
+
+    `Random(engine)` draws from that Xoshiro256 or MT19937 itself, not from a copy.
+    """
+
+    __module__ = "xotwist.stdlib"
+    __slots__ = ("_core", "_xotwist_engine", "gauss_next")
+
+    # Naming it here makes random.Random.__init_subclass__ give this class its own _randbelow.
+    getrandbits = _Primitives.getrandbits
+
+    def __new__(cls, *args: Any, **kwargs: Any) -> Self:
+        self = super().__new__(cls)
+        self._attach(native.new_engine(MT19937, True, 0))
+        return self
+
+    def __init__(self, x: int | float | str | bytes | bytearray | Engine | None = None) -> None:
+        if isinstance(x, Xoshiro256 | MT19937):
+            self._attach(x)
+        else:
+            super().__init__(x)  # type: ignore[arg-type]
+
+    def _attach(self, engine: Engine) -> None:
+        self._xotwist_engine, self._core = engine, engine._core
+        self.gauss_next: float | None = None
+
+    @property
+    def engine(self) -> Engine:
+        """The engine drawn from. Its fills and these methods share one stream."""
+        return self._xotwist_engine
+
+    def setstate(self, state: tuple[Any, ...]) -> None:
+        """Restore a state from getstate(), ours or random.Random's. An error changes nothing."""
+        spare = self.gauss_next
+        try:
+            super().setstate(state)
+        except BaseException:
+            self.gauss_next = spare
+            raise
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _on_engine, (type(self), self._xotwist_engine), self.getstate()
+
+    def __copy__(self) -> Self:
+        # A shallow copy would share the engine, which a copy of a random.Random does not.
+        return copy.deepcopy(self)
+
+
+def _on_engine(cls: type[Random], engine: Engine) -> Random:
+    """Unpickle a Random. Saved pickles name this function, as xotwist.stdlib._on_engine."""
+    generator = cls()
+    generator._attach(engine)
+    return generator
+
+
+_on_engine.__module__ = "xotwist.stdlib"
+
+accelerate(Random, "stdlib", general=Random)
+native.set_random_class(Random)
+
+_ITEMS = list(range(40))
+for _calls in (
+    {"randbytes": (7,), "randrange": (3, 2**40, 7), "randint": (1, 64)},
+    {"choice": (_ITEMS,), "shuffle": (_ITEMS,), "sample": (_ITEMS, 9)},
+    {"sample": (_ITEMS, 5), "choices": (_ITEMS, _ITEMS)},
+    {"uniform": (1.5, 4), "gauss": (1.5, 3), "normalvariate": (1.5, 3), "expovariate": (3,)},
+):
+    withdraw_unless_equal(Random(1), random.Random(1), _calls)

@@ -1,0 +1,155 @@
+"""Geoff Kuenning's mtwist library under its own names, with its values and its state files.
+
+The C functions mts_* are the methods of `State`. The functions mt_* are this module's, and use
+`default_state`.
+"""
+
+import enum
+from typing import Any, SupportsIndex
+
+from . import _checks, _files, _text_states
+from ._bridge import lib
+from ._checks import Integers
+from ._engine import Engine, Seed
+from ._fast import accelerate
+from ._mt19937 import MT19937, WORDS, state_dict
+
+__all__ = [
+    "State",
+    "bestseed",
+    "default_state",
+    "drand",
+    "getstate",
+    "goodseed",
+    "ldrand",
+    "llrand",
+    "loadstate",
+    "lrand",
+    "refresh",
+    "savestate",
+    "seed",
+    "seed32",
+    "seed32new",
+    "seedfull",
+    "setstate",
+]
+
+_DEFAULT_SEED = 4357
+
+
+class _Never(enum.Enum):
+    SEEDED = enum.auto()
+
+
+class State(MT19937):
+    """An MT19937 with mtwist's methods.
+
+    `State()` is the C library's never-seeded state, which acts as after `seed32(4357)`.
+    `State(seed)` acts as `MT19937(seed)`.
+    """
+
+    __slots__ = ()
+
+    _SAVED_NAME = "mtwist.State"
+
+    def __init__(self, seed: Seed | _Never = _Never.SEEDED) -> None:
+        if isinstance(seed, _Never):
+            self.seed32(_DEFAULT_SEED)
+        else:
+            self.seed(seed)
+
+    def _seed_and_twist(self, initialise: Any, seed: SupportsIndex, in_place_of_zero: int) -> None:
+        word = _checks.integer(seed, "seed", 0, 2**32 - 1)
+        with self._core:
+            initialise(self._c_state, word or in_place_of_zero)
+            self.refresh()
+            self._seeding = word
+
+    def seed32(self, seed: SupportsIndex) -> None:
+        """Seed by the Twister's rule of 1998, in which 0 means 4357."""
+        self._seed_and_twist(lib.xt_mt_seed_1998, seed, _DEFAULT_SEED)
+
+    def seed32new(self, seed: SupportsIndex) -> None:
+        """Seed by the rule of 2002, which gives the stream of `MT19937(seed)`."""
+        self._seed_and_twist(lib.xt_mt_seed_2002, seed, 0)
+
+    def seedfull(self, seeds: Integers) -> None:
+        """Take 624 words as the block. They are the next outputs, tempered but not twisted."""
+        key = _checks.words(seeds, "seeds", 32, WORDS)
+        with self._core:
+            self.state = state_dict(key, 0)
+            self._seeding = key
+
+    def goodseed(self) -> None:
+        """Fill the whole state from the operating system, as `seed()` does."""
+        self.seed()
+
+    def bestseed(self) -> None:
+        """Fill the whole state from the operating system, as `seed()` does."""
+        self.seed()
+
+    def refresh(self) -> None:
+        """Twist now, dropping the words of this block that are still unread."""
+        with self._core:
+            lib.xt_mt_refresh(self._c_state, 1)
+
+    def lrand(self) -> int:
+        """Draw a 32-bit word."""
+        return self.next_u32()
+
+    def llrand(self) -> int:
+        """Draw a 64-bit word: two words, the first on top."""
+        return self.next_u64()
+
+    def drand(self) -> float:
+        """Draw a number in [0, 1) from one word."""
+        return self.next_u32() / 2**32
+
+    def ldrand(self) -> float:
+        """Draw a number in [0, 1) from two words, rounded to the nearest double below 1."""
+        return min(self.next_u64() / 2**64, 1 - 2**-53)
+
+    def savestate(self, file: _files.File) -> None:
+        """Write the bytes of mts_savestate to a path, atomically, or to an open text file."""
+        self.save(file, "mtwist")
+
+    def loadstate(self, file: _files.File) -> None:
+        """Read the first state at a path, or the next in an open text file.
+
+        A damaged file raises ValueError and leaves this state as it was.
+        """
+        with _files.reading(file) as text:
+            key, pos = _text_states.read(text, "mtwist", whole_file=_files.is_path(file))
+            self._restart_at(state_dict(key, pos))
+
+
+accelerate(State, "engine", general=Engine)
+accelerate(State, "mtwist", general=State)
+
+default_state = State()
+
+seed32 = default_state.seed32
+seed32new = default_state.seed32new
+seedfull = default_state.seedfull
+seed = default_state.seed
+goodseed = default_state.goodseed
+bestseed = default_state.bestseed
+refresh = default_state.refresh
+lrand = default_state.lrand
+llrand = default_state.llrand
+drand = default_state.drand
+ldrand = default_state.ldrand
+savestate = default_state.savestate
+loadstate = default_state.loadstate
+
+
+def getstate() -> State:
+    """Return a copy of `default_state`. The C function returns a live pointer."""
+    return default_state.copy()
+
+
+def setstate(state: MT19937) -> None:
+    """Make `default_state` draw and spawn what `state` would."""
+    if not isinstance(state, MT19937):
+        raise TypeError(f"state must be a State or an MT19937, not {type(state).__name__}")
+    default_state.__setstate__(state.__getstate__()[:2])

@@ -1,0 +1,53 @@
+"""A drop-in for the standard library's random: `import xotwist.stdlib as random`.
+
+Every call returns what the running CPython's would return from the same seed.
+"""
+
+import os as _os
+import random as _host
+import sys
+from random import SystemRandom as SystemRandom
+from typing import TYPE_CHECKING as _TYPE_CHECKING
+
+from ._stdlib_random import Random as Random
+from ._stdlib_random import _on_engine as _on_engine
+
+_inst = Random()
+
+betavariate = _inst.betavariate
+choice = _inst.choice
+choices = _inst.choices
+expovariate = _inst.expovariate
+gammavariate = _inst.gammavariate
+gauss = _inst.gauss
+getrandbits = _inst.getrandbits
+getstate = _inst.getstate
+lognormvariate = _inst.lognormvariate
+normalvariate = _inst.normalvariate
+paretovariate = _inst.paretovariate
+randbytes = _inst.randbytes
+randint = _inst.randint
+random = _inst.random
+randrange = _inst.randrange
+sample = _inst.sample
+seed = _inst.seed
+setstate = _inst.setstate
+shuffle = _inst.shuffle
+triangular = _inst.triangular
+uniform = _inst.uniform
+vonmisesvariate = _inst.vonmisesvariate
+weibullvariate = _inst.weibullvariate
+if sys.version_info >= (3, 12):
+    binomialvariate = _inst.binomialvariate
+
+if hasattr(_os, "register_at_fork"):
+    _os.register_at_fork(after_in_child=_inst.seed)
+
+if not _TYPE_CHECKING:
+    __all__ = list(_host.__all__)
+
+    # The rest of this CPython's names: its constants, and any function newer than this file.
+    for _name, _value in vars(_host).items():
+        if not _name.startswith("__") and _name not in globals():
+            _is_method = isinstance(getattr(_value, "__self__", None), _host.Random)
+            globals()[_name] = getattr(_inst, _name) if _is_method else _value
