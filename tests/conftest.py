@@ -1,0 +1,50 @@
+import pytest
+from hypothesis import HealthCheck, settings
+
+import xotwist as xt
+from xotwist import _fill, _streams
+from xotwist._bridge import lib
+
+settings.register_profile(
+    "quick", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+)
+settings.register_profile(
+    "thorough", settings.get_profile("quick"), derandomize=False, max_examples=2000
+)
+settings.load_profile("quick")
+
+
+@pytest.fixture(params=xt.backends())
+def backend(request):
+    chosen = xt.backend()
+    assert lib.xt_use_backend(request.param.encode())
+    yield request.param
+    lib.xt_use_backend(chosen.encode())
+
+
+@pytest.fixture(params=[xt.Xoshiro256, xt.MT19937], ids=lambda cls: cls.__name__)
+def cls(request):
+    return request.param
+
+
+@pytest.fixture
+def small_pieces(monkeypatch):
+    """Brings the boundaries of threads and pieces down to sizes that a test can afford."""
+    monkeypatch.setattr(xt.Xoshiro256, "_BITS_PER_THREAD", 64)
+    monkeypatch.setattr(xt.MT19937, "_BITS_PER_THREAD", 64)
+    monkeypatch.setattr(_streams, "BITS_PER_THREAD", 64)
+    monkeypatch.setattr(_fill, "PIECE", 200)
+    monkeypatch.setattr(_fill, "SCRATCH", 50)
+
+
+@pytest.fixture(scope="session")
+def cluster():
+    """A client of two Dask worker processes on loopback."""
+    distributed = pytest.importorskip("distributed")
+    with (
+        distributed.LocalCluster(
+            n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0"
+        ) as local,
+        distributed.Client(local, set_as_default=False) as client,
+    ):
+        yield client

@@ -1,0 +1,156 @@
+"""Tables and comparisons that several test modules share."""
+
+import json
+import os
+import subprocess
+import sys
+import textwrap
+import warnings
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import pytest
+import reference
+
+import xotwist as xt
+
+TESTS = Path(__file__).parent
+ROOT = TESTS.parent
+VECTORS = TESTS / "vectors"
+
+ONES = [1, 0x4FC71C71C71C71C7, 0, 0]  # a xoshiro state whose next word is 2**64 - 1
+ZERO = [1, 0, 0, 0]  # and one whose next word is 0
+
+needs_fork = pytest.mark.skipif(not hasattr(os, "fork"), reason="needs POSIX processes")
+
+
+class Draw(NamedTuple):
+    method: str
+    dtype: Any
+    arguments: dict
+    model: Any  # draws one value from a reference engine
+    tolerance: float = 0.0  # the model uses the platform's libm
+
+    def __call__(self, engine, size=None, **keywords):
+        return getattr(engine, self.method)(size=size, **self.arguments, **keywords)
+
+
+DRAWS = {
+    "u32": Draw("next_u32", np.uint32, {}, lambda m: m.next_u32()),
+    "u64": Draw("next_u64", np.uint64, {}, lambda m: m.next_u64()),
+    "uniform": Draw("uniform", np.float64, {}, lambda m: m.uniform()),
+    "uniform32": Draw("uniform", np.float32, {"dtype": "float32"}, lambda m: m.uniform32()),
+    "bit": Draw("bit", np.int64, {}, lambda m: m.bit()),
+    "below": Draw("below", np.int64, {"n": 1000}, lambda m: m.below(1000)),
+    "phase": Draw("phase", np.float64, {}, lambda m: m.phase()),
+    "gaussian": Draw("gaussian", np.float64, {}, lambda m: m.gaussian(), 2e-15),
+    "complex": Draw(
+        "complex_gaussian",
+        np.complex128,
+        {"variance": 0.3},
+        lambda m: m.complex_gaussian(0.3),
+        2e-15,
+    ),
+    "gamma_small": Draw("gamma", np.float64, {"shape": 0.3}, lambda m: m.gamma(0.3), 1e-11),
+    "gamma_one": Draw("gamma", np.float64, {"shape": 1.0}, lambda m: m.gamma(1.0), 1e-11),
+    "gamma_large": Draw(
+        "gamma", np.float64, {"shape": 7.5, "scale": 2.0}, lambda m: 2 * m.gamma(7.5), 1e-12
+    ),
+}
+FIXED_WIDTH = {name: draw for name, draw in DRAWS.items() if draw.method != "gamma"}
+
+
+def each(draws):
+    return pytest.mark.parametrize("draw", draws.values(), ids=draws)
+
+
+def model_of(cls, seed):
+    return getattr(reference, cls.__name__)(seed)
+
+
+def state_of(engine):
+    """The exact state, in the form of the models' state()."""
+    state = engine.state
+    if state["bit_generator"] == "MT19937":
+        return state["state"]["key"].tolist(), state["state"]["pos"]
+    return state["state"]["s"].tolist(), state["uinteger"] if state["has_uint32"] else None
+
+
+def odd_engine(cls, seed=11):
+    """An engine after one 32-bit draw: a half word waits, or its place in the block is odd."""
+    engine = cls(seed)
+    engine.next_u32()
+    return engine
+
+
+def twister_giving(words):
+    """An MT19937 whose next outputs are these words."""
+    key = np.arange(1, 625, dtype=np.uint32)
+    for i, word in enumerate(words):
+        for shift, mask in ((-18, 2**32 - 1), (15, 0xEFC60000), (7, 0x9D2C5680), (-11, 2**32 - 1)):
+            original = word
+            for _ in range(5):
+                original = word ^ (original << shift if shift > 0 else original >> -shift) & mask
+            word = original
+        key[i] = word
+    return xt.MT19937.from_state(key, pos=0)
+
+
+def assert_same_bits(actual, expected):
+    actual, expected = np.asarray(actual), np.asarray(expected)
+    assert (actual.dtype, actual.shape) == (expected.dtype, expected.shape)
+    if actual.tobytes() != expected.tobytes():
+        np.testing.assert_array_equal(actual, expected)
+        raise AssertionError("equal values with different bits")
+
+
+def vectors(name):
+    return json.loads((VECTORS / f"{name}.json").read_text(encoding="utf-8"))
+
+
+def parse(value):
+    """Vectors hold doubles in hexadecimal, 64-bit words as strings, complex numbers as pairs."""
+    if isinstance(value, list):
+        return complex(*map(parse, value))
+    return float.fromhex(value) if isinstance(value, str) and "p" in value else int(value)
+
+
+def assert_matches(fill, recorded, tolerance=0.0):
+    """Check `fill(count)` against a vector's first values and its later ones."""
+    expected = dict(enumerate(recorded["first"]))
+    expected |= {int(index): value for index, value in recorded.get("at", {}).items()}
+    values = np.asarray(fill(max(expected) + 1))
+    for index, text in expected.items():
+        actual, value = values[index].item(), parse(text)
+        for part, wanted in ((actual.real, value.real), (actual.imag, value.imag)):
+            assert abs(part - wanted) <= tolerance * abs(wanted), index
+
+
+def run_python(code, *arguments, check=True, **options):
+    command = [sys.executable, "-c", textwrap.dedent(code), *map(str, arguments)]
+    result = subprocess.run(command, capture_output=True, text=True, timeout=300, **options)
+    assert not check or result.returncode == 0, result.stdout[-3000:] + result.stderr[-6000:]
+    return result
+
+
+def outcome(function, *arguments, **keywords):
+    """What a call returns, raises and warns of, in a form that compares types and bits too."""
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        try:
+            result = fingerprint(function(*arguments, **keywords))
+        except Exception as error:
+            result = type(error)
+    return result, [warning.category for warning in caught]
+
+
+def fingerprint(value):
+    if isinstance(value, np.ndarray):
+        content = value.tolist() if value.dtype.hasobject else value.tobytes()
+        return type(value), value.dtype.str, value.dtype.char, value.shape, value.strides, content
+    if isinstance(value, list | tuple):
+        return type(value), [fingerprint(item) for item in value]
+    if isinstance(value, dict):
+        return {key: fingerprint(item) for key, item in value.items()}
+    return type(value), value if isinstance(value, int) else repr(value)

@@ -1,0 +1,68 @@
+"""The error bounds stated in csrc/kernels/elementary.h, against mpmath."""
+
+import math
+
+import mpmath
+import numpy as np
+import pytest
+
+from xotwist._bridge import ffi, lib
+
+COUNT = 3000
+STEPS = np.arange(-40, 41) * 2.0**-53
+
+
+def evaluate(function, x, y=0.0):
+    out = np.empty_like(x)
+    lib.xt_evaluate(
+        function, ffi.from_buffer("double[]", x), y, ffi.from_buffer("double[]", out), len(x)
+    )
+    return out
+
+
+def ulps(values, arguments, exact):
+    with mpmath.workprec(120):
+        truths = [exact(mpmath.mpf(x)) for x in arguments.tolist()]
+        pairs = zip(values.tolist(), truths, strict=True)
+        return np.array([float(abs(value - true) / math.ulp(float(true))) for value, true in pairs])
+
+
+@pytest.fixture
+def rng():
+    return np.random.default_rng(1)
+
+
+def test_log(backend, rng):
+    x = np.concatenate(
+        [
+            1 - rng.random(COUNT),
+            rng.uniform(0.69, 0.72, COUNT),
+            rng.uniform(1.40, 1.44, COUNT),
+            np.exp(rng.uniform(-700, 700, COUNT)),
+            1 + STEPS,
+            STEPS[STEPS > 0],
+        ]
+    )
+    assert ulps(evaluate(lib.XT_LOG, x), x, mpmath.log).max() <= 2
+
+
+@pytest.mark.parametrize(
+    ("function", "exact"), [(lib.XT_SIN, mpmath.sin), (lib.XT_COS, mpmath.cos)]
+)
+def test_sine_and_cosine(backend, rng, function, exact):
+    near_quarters = [k / 4 + np.append(STEPS, rng.normal(0, 0.01, COUNT // 4)) for k in range(5)]
+    u = np.concatenate([rng.random(COUNT), *near_quarters])
+    u = u[(u >= 0) & (u < 1)]
+    assert ulps(evaluate(function, u), math.tau * u, exact).max() <= 2.5
+
+
+@pytest.mark.parametrize("y", [1.0001, 1 / 0.3, 20.0, 1000.0, 2000.0])
+def test_power(backend, rng, y):
+    x = np.concatenate([1 - rng.random(COUNT), 1 + STEPS[STEPS <= 0], STEPS[STEPS > 0]])
+    errors = ulps(evaluate(lib.XT_POW, x, y), x, lambda base: base ** mpmath.mpf(y))
+    assert np.all(errors <= 2 + 4 * np.abs(y * np.log(x)))
+
+
+def test_power_at_the_largest_exponent(backend):
+    x = np.array([1, 1 - 2**-53, 2**-53])
+    assert evaluate(lib.XT_POW, x, np.finfo(float).max).tolist() == [1, 0, 0]
