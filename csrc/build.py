@@ -21,6 +21,8 @@ else:
         "-fno-strict-aliasing",  # buffers of words are read at several widths
         "-fvisibility=hidden",
     ]
+if sys.platform == "linux":
+    FLAGS.append("-fno-plt")  # a single draw is little more than its calls into CPython
 
 # Free-threaded Python has no limited API.
 LIMITED_API = not sysconfig.get_config_var("Py_GIL_DISABLED")

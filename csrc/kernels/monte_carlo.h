@@ -3,7 +3,7 @@
 #include "elementary.h"
 
 /* Vectors a loop iteration: the chains are long, and one alone leaves the processor waiting. */
-#define GROUP (2 * LANES)
+#define GROUP (8 * LANES)
 
 /* Reads the first `count` lanes, or all if there are enough; the others become 1/2. */
 OP vf64 load_some(const double *from, size_t stride, size_t count) {

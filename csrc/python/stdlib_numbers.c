@@ -1,70 +1,105 @@
 /* The fast methods of stdlib.Random that return numbers or bytes. Each does CPython's arithmetic
  * in CPython's order, with the platform's libm. */
 #include "arguments.h"
+#include "stdlib_bits.h"
 #include "stdlib_overrides.h"
 #include <math.h>
 
 #define TWO_PI 0x1.921fb54442d18p+2
 #define KINDERMAN_MONAHAN 0x1.b72cd3f331398p+0 /* 4 exp(-1/2) / sqrt 2, as CPython rounds it */
 
-METHOD(random, "") { return deliver_uniform(core); }
+static PyMemberDef *gauss_next_slot;
 
-/* getrandbits(bits) as little-endian bytes. */
-static PyObject *bits_as_bytes(Core *core, uint64_t bits) {
-    xt_draw draw = xt_plain_draw(XT_U32_BYTES, 1);
-    size_t whole = (size_t)(bits / 32 * 4), length = (size_t)((bits + 7) / 8);
-    PyObject *bytes = PyBytes_FromStringAndSize(NULL, (Py_ssize_t)length);
-    if (!bytes || !core_acquire(core)) {
-        Py_XDECREF(bytes);
+/* The limited API of 3.11 makes a long integer only through int.from_bytes, which would leave us
+ * slower than CPython. So Python looks up the C function of its own version for us. */
+static union {
+    void *address;
+    PyObject *(*since_3_13)(const void *bytes, size_t length, int flags);
+    PyObject *(*before_3_13)(const uint8_t *bytes, size_t length, int little, int is_signed);
+} int_from_bytes;
+
+static PyObject *prepare_numbers(PyObject *module, PyObject *args) {
+    PyObject *type, *address;
+    if (!PyArg_ParseTuple(args, "O!O", &PyType_Type, &type, &address) ||
+        !(gauss_next_slot = find_slot((PyTypeObject *)type, "gauss_next")))
         return NULL;
-    }
-    uint8_t *out = (uint8_t *)PyBytes_AsString(bytes);
-    if (!core_fill(core, &draw, out, whole))
-        Py_CLEAR(bytes);
-    else if (bits % 32)
-        for (uint64_t top = next_bits(&core->engine, bits % 32); whole < length; top >>= 8)
-            out[whole++] = (uint8_t)top;
-    core_release(core);
-    return bytes;
+    int_from_bytes.address = PyLong_AsVoidPtr(address);
+    return PyErr_Occurred() ? NULL : Py_NewRef(Py_None);
 }
 
-/* Parsing hexadecimal is the limited API's cheapest way to a long integer. */
-#define MOST_HEX_WORDS 8
+PyMethodDef stdlib_functions[] = {
+    {"prepare_numbers", prepare_numbers, METH_VARARGS,
+     "prepare_numbers(cls, int_from_bytes, /)\n--\n\nMust come before Random's first draw."},
+    {0},
+};
 
-static PyObject *bits_by_hex(Core *core, int bits) {
-    char text[8 * MOST_HEX_WORDS + 1], *digit = text + sizeof text - 1;
-    *digit = '\0';
-    if (!core_enter(core))
-        return NULL;
-    for (; bits > 0; bits -= 32) {
-        uint64_t word = next_bits(&core->engine, bits < 32 ? bits : 32);
-        for (int i = 0; i < 8; i++, word >>= 4)
-            *--digit = "0123456789abcdef"[word & 15];
+/* Not a draw: it notes when an instance gets a method of its own. */
+NAMED_METHOD(setattr_method, "__setattr__", "name, value, /") {
+    if (!arg[1] || !PyUnicode_CheckExact(arg[0]) || overridden(self, CALLS_NEXT_SETATTR) ||
+        is_hook(arg[0]))
+        return PASS;
+    return PyObject_GenericSetAttr(self, arg[0], arg[1]) == 0 ? Py_NewRef(Py_None) : NULL;
+}
+
+METHOD(random, "") { return deliver_uniform(core); }
+
+/* The bits after the last whole word. */
+XT_INLINE void put_last_bits(xt_engine *engine, uint8_t *out, uint64_t bits) {
+    uint64_t top = bits % 32 ? next_bits(engine, bits % 32) : 0;
+    for (size_t i = (size_t)(bits / 32 * 4); i < (bits + 7) / 8; i++, top >>= 8)
+        out[i] = (uint8_t)top;
+}
+
+#define FEW_BITS 2048
+
+/* Writes getrandbits(bits) as little-endian bytes. */
+static bool fill_bits(Core *core, uint8_t *out, uint64_t bits) {
+    if (bits <= FEW_BITS) {
+        if (!core_enter(core))
+            return false;
+        for (size_t i = 0; i < bits / 32; i++) {
+            uint32_t word = xt_next_u32(&core->engine);
+            for (size_t k = 0; k < 4; k++)
+                out[4 * i + k] = (uint8_t)(word >> 8 * k);
+        }
+        put_last_bits(&core->engine, out, bits);
+        core_leave(core);
+        return true;
     }
-    core_leave(core);
-    return PyLong_FromString(digit, NULL, 16);
+    xt_draw draw = xt_plain_draw(XT_U32_BYTES, 1);
+    if (!core_acquire(core))
+        return false;
+    bool filled = core_fill(core, &draw, out, (size_t)(bits / 32 * 4));
+    if (filled)
+        put_last_bits(&core->engine, out, bits);
+    core_release(core);
+    return filled;
+}
+
+static PyObject *many_bits(Core *core, uint64_t bits) {
+    size_t length = (size_t)((bits + 7) / 8);
+    uint8_t few[FEW_BITS / 8], *bytes = bits <= FEW_BITS ? few : PyMem_Malloc(length);
+    if (!bytes)
+        return PyErr_NoMemory();
+    PyObject *value = !fill_bits(core, bytes, bits) ? NULL
+                      : Py_Version >= 0x030D0000    ? int_from_bytes.since_3_13(bytes, length, 1)
+                                                 : int_from_bytes.before_3_13(bytes, length, 1, 0);
+    if (bytes != few)
+        PyMem_Free(bytes);
+    return value;
 }
 
 METHOD(getrandbits, "k, /") {
     int64_t bits;
     if (!read_int(arg[0], &bits) || bits < 0)
         return PASS;
-    if (bits <= 64) {
-        if (!core_enter(core))
-            return NULL;
-        uint64_t value = bits ? next_bits(&core->engine, (int)bits) : 0;
-        core_leave(core);
-        return PyLong_FromUnsignedLongLong(value);
-    }
-    if (bits <= 32 * MOST_HEX_WORDS)
-        return bits_by_hex(core, (int)bits);
-    PyObject *bytes = bits_as_bytes(core, (uint64_t)bits);
-    if (!bytes)
+    if (bits > 64)
+        return many_bits(core, (uint64_t)bits);
+    if (!core_enter(core))
         return NULL;
-    PyObject *value =
-        PyObject_CallMethod((PyObject *)&PyLong_Type, "from_bytes", "Os", bytes, "little");
-    Py_DECREF(bytes);
-    return value;
+    uint64_t value = bits ? next_bits(&core->engine, (int)bits) : 0;
+    core_leave(core);
+    return PyLong_FromUnsignedLongLong(value);
 }
 
 METHOD(randbytes, "n") {
@@ -72,7 +107,10 @@ METHOD(randbytes, "n") {
     if (!read_int(arg[0], &length) || length < 0 || length > INT64_MAX / 8 ||
         overridden(self, CALLS_GETRANDBITS))
         return PASS;
-    return bits_as_bytes(core, 8 * (uint64_t)length);
+    PyObject *bytes = PyBytes_FromStringAndSize(NULL, (Py_ssize_t)length);
+    if (bytes && !fill_bits(core, (uint8_t *)PyBytes_AsString(bytes), 8 * (uint64_t)length))
+        Py_CLEAR(bytes);
+    return bytes;
 }
 
 /* One of start, start + step, ...: `count` numbers that all fit 64 signed bits. */
@@ -118,36 +156,43 @@ XT_INLINE bool read_normal(PyObject *self, PyObject **arg, double *mu, double *s
            !overridden(self, CALLS_RANDOM);
 }
 
-/* Box and Muller's pair: returns the cosine part, and keeps the sine part in gauss_next. */
-static bool draw_gauss_pair(Core *core, PyObject *self, double *z) {
-    double u1, u2;
-    if (!core_next_uniform(core, &u1) || !core_next_uniform(core, &u2))
-        return false;
-    volatile double angle = u1 * TWO_PI; /* or the compiler calls sincos, which may round apart */
-    double radius = sqrt(-2.0 * log(1.0 - u2));
-    *z = cos(angle) * radius;
-    PyObject *spare = PyFloat_FromDouble(sin(angle) * radius);
-    bool kept = spare && PyMember_SetOne((char *)self, gauss_next_slot, spare) == 0;
-    Py_XDECREF(spare);
-    return kept;
+/* Puts `value`, a new reference, into gauss_next, and returns what was there: NULL if nothing. */
+XT_INLINE PyObject *exchange_spare(PyObject *self, PyObject *value) {
+    PyObject **slot = (PyObject **)((char *)self + gauss_next_slot->offset), *previous;
+#ifdef Py_GIL_DISABLED
+    Py_BEGIN_CRITICAL_SECTION(self);
+    previous = *slot, *slot = value;
+    Py_END_CRITICAL_SECTION();
+#else
+    previous = *slot, *slot = value;
+#endif
+    return previous;
 }
 
+/* Box and Muller's pair: the cosine part now, and the sine part next time. */
 METHOD(gauss, "mu=0.0, sigma=1.0") {
-    double mu, sigma, z = 0;
+    double mu, sigma, u1, u2;
     if (!read_normal(self, arg, &mu, &sigma))
         return PASS;
-    PyObject *spare = PyMember_GetOne((char *)self, gauss_next_slot);
-    if (!spare)
-        return NULL;
-    bool fresh = spare == Py_None, plain = fresh || PyFloat_CheckExact(spare);
-    if (plain && !fresh)
-        z = PyFloat_AsDouble(spare);
-    Py_DECREF(spare);
-    if (!plain)
+    PyObject *spare = exchange_spare(self, Py_NewRef(Py_None));
+    if (spare && PyFloat_CheckExact(spare)) {
+        double z = PyFloat_AsDouble(spare);
+        Py_DECREF(spare);
+        return PyFloat_FromDouble(mu + z * sigma);
+    }
+    if (spare != Py_None) {
+        Py_XDECREF(exchange_spare(self, spare));
         return PASS;
-    bool ok = fresh ? draw_gauss_pair(core, self, &z)
-                    : PyMember_SetOne((char *)self, gauss_next_slot, Py_None) == 0;
-    return ok ? PyFloat_FromDouble(mu + z * sigma) : NULL;
+    }
+    Py_DECREF(spare);
+    if (!core_next_uniform(core, &u1) || !core_next_uniform(core, &u2))
+        return NULL;
+    volatile double angle = u1 * TWO_PI; /* or the compiler calls sincos, which may round apart */
+    double radius = sqrt(-2.0 * log(1.0 - u2)), cosine = cos(angle);
+    if (!(spare = PyFloat_FromDouble(sin(angle) * radius)))
+        return NULL;
+    Py_XDECREF(exchange_spare(self, spare));
+    return PyFloat_FromDouble(mu + cosine * radius * sigma);
 }
 
 /* Kinderman and Monahan's ratio of uniforms (1977). */
@@ -172,9 +217,15 @@ METHOD(expovariate, "lambd=1.0") {
 }
 
 Method *stdlib_number_methods[] = {
-    &random_method,      &getrandbits_method,
-    &randbytes_method,   &randrange_method,
-    &randint_method,     &uniform_method,
-    &gauss_method,       &normalvariate_method,
-    &expovariate_method, NULL,
+    &random_method,
+    &getrandbits_method,
+    &randbytes_method,
+    &randrange_method,
+    &randint_method,
+    &uniform_method,
+    &gauss_method,
+    &normalvariate_method,
+    &expovariate_method,
+    &setattr_method,
+    NULL,
 };

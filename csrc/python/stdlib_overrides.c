@@ -1,73 +1,86 @@
 #include "stdlib_overrides.h"
 
-/* In the order of the CALLS_ bits. */
-static struct {
-    const char *text;
-    PyObject *name, *original;
-    Py_ssize_t position; /* in class_dict */
-} hooks[] = {
-    {.text = "random"}, {.text = "getrandbits"}, {.text = "_randbelow"}, {.text = "randrange"}};
+override_cache overrides;
 
-static PyObject *random_class, *class_dict;
-PyMemberDef *gauss_next_slot;
+static PyObject *hook_names, *intact_hooks_of;
 
-/* A look at the entry's old place is three times faster than an attribute lookup. */
-static bool still_in_place(size_t hook) {
-#ifdef Py_GIL_DISABLED
-    return false;
-#else
-    Py_ssize_t position = hooks[hook].position;
-    PyObject *name, *value;
-    return PyDict_Next(class_dict, &position, &name, &value) && name == hooks[hook].name &&
-           value == hooks[hook].original;
-#endif
-}
-
-static bool class_overrides(PyObject *type, size_t hook) {
-    if (type == random_class && still_in_place(hook))
-        return false;
-    PyObject *found = PyObject_GetAttr(type, hooks[hook].name);
-    if (!found)
+static unsigned intact_hooks(PyTypeObject *type) {
+    uint32_t version = class_version(type);
+    uint64_t *known = &overrides.classes[version % REMEMBERED_CLASSES], entry = *known;
+    if (version && entry >> 32 == version)
+        return (unsigned)entry;
+    PyObject *answer = PyObject_CallFunctionObjArgs(intact_hooks_of, type, NULL);
+    if (!answer) {
         PyErr_Clear();
-    Py_XDECREF(found);
-    return found != hooks[hook].original;
-}
-
-bool overridden(PyObject *self, unsigned calls) {
-    PyObject *attributes = random_class ? PyObject_GenericGetDict(self, NULL) : NULL;
-    if (!attributes) {
-        PyErr_Clear();
-        return true;
+        return 0;
     }
-    bool found = false, has_attributes = PyDict_Size(attributes) != 0;
-    for (size_t hook = 0; calls && !found; hook++, calls >>= 1)
-        found = (calls & 1) && (class_overrides((PyObject *)Py_TYPE(self), hook) ||
-                                (has_attributes && PyDict_Contains(attributes, hooks[hook].name)));
-    Py_DECREF(attributes);
+    unsigned intact = (unsigned)PyLong_AsUnsignedLongMask(answer);
+    Py_DECREF(answer);
+    if (version && version == class_version(type))
+        *known = (uint64_t)version << 32 | intact;
+    return intact;
+}
+
+bool look_for_overrides(PyObject *self, unsigned calls) {
+    if (!hook_names || (intact_hooks(Py_TYPE(self)) & calls) != calls)
+        return true;
+    if (!*(PyObject **)((char *)self + overrides.watched_offset))
+        return false;
+    PyObject *attributes = PyObject_GenericGetDict(self, NULL);
+    int found = attributes ? 0 : -1;
+    for (Py_ssize_t hook = 0; !found && hook < PyTuple_Size(hook_names); hook++)
+        if (calls >> hook & 1)
+            found = PyDict_Contains(attributes, PyTuple_GetItem(hook_names, hook));
+    Py_XDECREF(attributes);
+    if (found < 0)
+        PyErr_Clear();
     return found;
 }
 
-static PyObject *set_random_class(PyObject *module, PyObject *args) {
-    PyObject *type, *name, *value;
-    if (!PyArg_ParseTuple(args, "O!", &PyType_Type, &type) ||
-        !(gauss_next_slot = find_slot((PyTypeObject *)type, "gauss_next")) ||
-        !(class_dict = PyObject_GenericGetDict(type, NULL)))
-        return NULL;
-    for (size_t hook = 0; hook < XT_COUNT(hooks); hook++) {
-        if (!(hooks[hook].name = PyUnicode_InternFromString(hooks[hook].text)) ||
-            !(hooks[hook].original = PyObject_GetAttr(type, hooks[hook].name)))
-            return NULL;
-        Py_ssize_t next = 0;
-        do
-            hooks[hook].position = next;
-        while (PyDict_Next(class_dict, &next, &name, &value) && name != hooks[hook].name);
+bool is_hook(PyObject *name) {
+    for (Py_ssize_t hook = PyTuple_Size(hook_names); hook--;)
+        if (PyTuple_GetItem(hook_names, hook) == name)
+            return true;
+    return false;
+}
+
+/* The limited API hides tp_version_tag. It has stood 48 pointers into a type since Python 3.0, and
+ * is trusted only if it is seen to change when the class does. */
+static bool find_class_versions(PyObject *type) {
+    overrides.version_offset = 48 * sizeof(void *);
+    uint32_t versions[2];
+    for (int i = 0; i < 2; i++) {
+        PyObject *name = PyTuple_GetItem(hook_names, 0), *method = PyObject_GetAttr(type, name);
+        versions[i] = class_version((PyTypeObject *)type);
+        bool rewritten = method && PyObject_SetAttr(type, name, method) == 0;
+        Py_XDECREF(method);
+        if (!rewritten)
+            return false;
+        if (class_version((PyTypeObject *)type) == versions[i])
+            overrides.version_offset = 0;
     }
-    random_class = Py_NewRef(type);
-    return Py_NewRef(Py_None);
+    if (versions[0] == versions[1])
+        overrides.version_offset = 0;
+    return true;
+}
+
+static PyObject *watch_overrides(PyObject *module, PyObject *args) {
+    PyObject *type, *names, *examine;
+    if (!PyArg_ParseTuple(args, "O!O!O", &PyType_Type, &type, &PyTuple_Type, &names, &examine))
+        return NULL;
+    PyMemberDef *watched = find_slot((PyTypeObject *)type, "_xotwist_watched");
+    if (!watched)
+        return NULL;
+    overrides = (override_cache){.watched_offset = watched->offset};
+    intact_hooks_of = Py_NewRef(examine);
+    hook_names = Py_NewRef(names);
+    return find_class_versions(type) ? Py_NewRef(Py_None) : NULL;
 }
 
 PyMethodDef override_functions[] = {
-    {"set_random_class", set_random_class, METH_VARARGS,
-     "set_random_class(cls, /)\n--\n\nRecords the methods of stdlib.Random as the original ones."},
+    {"watch_overrides", watch_overrides, METH_VARARGS,
+     "watch_overrides(cls, hooks, intact_hooks_of, /)\n--\n\n"
+     "Names the methods that may be overridden, and the function that gives a bit for each that a "
+     "class leaves alone."},
     {0},
 };

@@ -1,38 +1,44 @@
 /* CPython's methods of Random call one another through self, so a subclass or a mock can step in.
- * A fast method may skip such a call only while nobody has. */
+ * A fast method may skip such a call only while nobody has. Looking the names up would take longer
+ * than the draw, so a class is examined once for each of its versions, and an instance only after
+ * something may have been put into its dict. */
 #ifndef XT_STDLIB_OVERRIDES_H
 #define XT_STDLIB_OVERRIDES_H
 #include "deliver.h"
 
+/* In the order of HOOKS in _stdlib_random.py. */
 enum {
     CALLS_RANDOM = 1,
     CALLS_GETRANDBITS = 2,
     CALLS_RANDBELOW = 4 | CALLS_GETRANDBITS,
-    CALLS_RANDRANGE = 8 | CALLS_RANDBELOW
+    CALLS_RANDRANGE = 8 | CALLS_RANDBELOW,
+    CALLS_NEXT_SETATTR = 16
 };
 
-bool overridden(PyObject *self, unsigned calls);
+#define REMEMBERED_CLASSES 16
 
-extern PyMemberDef *gauss_next_slot;
+typedef struct {
+    Py_ssize_t version_offset, watched_offset;
+    /* A class's version in the top half, and the hooks that it leaves alone in the bottom. */
+    uint64_t classes[REMEMBERED_CLASSES];
+} override_cache;
 
-/* getrandbits(bits) for 1 <= bits <= 64: whole words low first, then the top of the last word. */
-XT_INLINE uint64_t next_bits(xt_engine *engine, int bits) {
-    uint64_t first = xt_next_u32(engine);
-    if (bits <= 32)
-        return first >> (32 - bits);
-    return (uint64_t)(xt_next_u32(engine) >> (64 - bits)) << 32 | first;
+extern override_cache overrides;
+
+bool look_for_overrides(PyObject *self, unsigned calls);
+bool is_hook(PyObject *name);
+
+/* CPython's tp_version_tag, which changes with the class or any base, and 0 if there is none. */
+XT_INLINE uint32_t class_version(PyTypeObject *type) {
+    return overrides.version_offset ? *(uint32_t *)((char *)type + overrides.version_offset) : 0;
 }
 
-/* _randbelow(n) for n > 0. */
-XT_INLINE bool core_randbelow(Core *core, uint64_t n, uint64_t *value) {
-    int bits = xt_bit_length(n);
-    if (!core_enter(core))
-        return false;
-    do
-        *value = next_bits(&core->engine, bits);
-    while (*value >= n);
-    core_leave(core);
-    return true;
+XT_INLINE bool overridden(PyObject *self, unsigned calls) {
+    uint32_t version = class_version(Py_TYPE(self));
+    uint64_t known = overrides.classes[version % REMEMBERED_CLASSES];
+    bool plain = known >> 32 == version && (known & calls) == calls &&
+                 !*(PyObject **)((char *)self + overrides.watched_offset);
+    return XT_UNLIKELY(!plain) && look_for_overrides(self, calls);
 }
 
 #endif

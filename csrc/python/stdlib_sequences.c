@@ -1,5 +1,6 @@
 /* The fast methods of stdlib.Random that pick from sequences. */
 #include "arguments.h"
+#include "stdlib_bits.h"
 #include "stdlib_overrides.h"
 #include <math.h>
 

@@ -41,14 +41,14 @@ class Engine(Source):
 
     # Each engine supplies these. Callers hold the lock, and a failure changes nothing.
 
-    def _seed_from_integer(self, seed: int) -> Any:
-        """Seed, and return the new `_seeding`. So do the next two."""
+    def _seed_from_integer(self, seed: int) -> None:
+        """Set the state and `_seeding`. So do the next two."""
         raise NotImplementedError
 
-    def _seed_from_integers(self, seed: Any) -> Any:
+    def _seed_from_integers(self, seed: Any) -> None:
         raise NotImplementedError
 
-    def _seed_from_sequence(self, sequence: ISeedSequence) -> Any:
+    def _seed_from_sequence(self, sequence: ISeedSequence) -> None:
         raise NotImplementedError
 
     def _get_state(self) -> dict[str, Any]:
@@ -76,10 +76,10 @@ class Engine(Source):
         None takes the whole state from the operating system.
         """
         with self._core:
-            if isinstance(seed, SupportsIndex) and not _checks.is_sequence(seed):
-                self._seeding = self._seed_from_integer(_checks.integer(seed, "seed"))
+            if type(seed) is int or (hasattr(seed, "__index__") and not _checks.is_sequence(seed)):
+                self._seed_from_integer(_checks.integer(seed, "seed"))
             elif seed is None or isinstance(seed, ISeedSequence):
-                self._seeding = self._seed_from_sequence(seed or np.random.SeedSequence())
+                self._seed_from_sequence(seed or np.random.SeedSequence())
             elif not _checks.is_sequence(seed):
                 raise TypeError(
                     "seed must be an integer, a sequence of integers, a SeedSequence or None, "
@@ -88,7 +88,7 @@ class Engine(Source):
             elif len(seed) == 0:  # type: ignore[arg-type]
                 raise ValueError("seed must not be an empty sequence")
             else:
-                self._seeding = self._seed_from_integers(seed)
+                self._seed_from_integers(seed)
 
     @property
     def state(self) -> dict[str, Any]:

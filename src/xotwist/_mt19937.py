@@ -50,21 +50,24 @@ class MT19937(Engine):
     def _c_state(self) -> Any:
         return self._c_engine.mt
 
-    def _seed_from_integer(self, seed: int) -> Any:
+    def _seed_from_integer(self, seed: int) -> None:
         lib.xt_mt_seed_2002(self._c_state, _checks.integer(seed, "seed", 0, 2**32 - 1))
-        return seed
+        self._seeding = seed
 
-    def _seed_from_integers(self, seed: Any) -> Any:
-        key = _checks.words(seed, "seed", 32)
-        lib.xt_mt_seed_by_array(self._c_state, ffi.from_buffer("uint32_t[]", key), len(key))
-        return key
+    def _seed_from_integers(self, seed: Any) -> None:
+        self._seed_by_array(_checks.words(seed, "seed", 32))
 
-    def _seed_from_sequence(self, sequence: ISeedSequence) -> Any:
+    def _seed_by_array(self, key: NDArray[np.uint32]) -> None:
+        with self._core:
+            lib.xt_mt_seed_by_array(self._c_state, ffi.from_buffer("uint32_t[]", key), len(key))
+            self._seeding = key
+
+    def _seed_from_sequence(self, sequence: ISeedSequence) -> None:
         # As NumPy does it: word 0 is fixed, and the last word is output before the first twist.
         key = np.array(sequence.generate_state(WORDS, np.uint32))
         key[0] = TOP_BIT
         self._set_state(state_dict(key, WORDS - 1))
-        return sequence
+        self._seeding = sequence
 
     def _get_state(self) -> dict[str, Any]:
         state = self._c_state
@@ -108,6 +111,12 @@ class MT19937(Engine):
 
 def state_dict(key: object, pos: object) -> dict[str, Any]:
     return {"bit_generator": "MT19937", "state": {"key": key, "pos": pos}}
+
+
+def limbs(number: int) -> NDArray[np.uint32]:
+    """Cut a non-negative integer into 32-bit words, lowest first, as a key for seeding."""
+    data = number.to_bytes(4 * max(1, -(-number.bit_length() // 32)), "little")
+    return np.frombuffer(data, "<u4").astype(np.uint32)
 
 
 @functools.lru_cache(maxsize=16)

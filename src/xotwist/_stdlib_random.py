@@ -1,7 +1,9 @@
 """The class behind xotwist.stdlib."""
 
 import _random
+import array
 import copy
+import ctypes
 import operator
 import os
 import random
@@ -13,8 +15,11 @@ import numpy as np
 from ._bridge import native
 from ._engine import Engine
 from ._fast import accelerate, withdraw_unless_equal
-from ._mt19937 import MT19937, WORDS, state_dict
+from ._mt19937 import MT19937, WORDS, limbs, state_dict
 from ._xoshiro import Xoshiro256
+
+# The methods that CPython's other methods call through self; see csrc/python/stdlib_overrides.h.
+HOOKS = ("random", "getrandbits", "_randbelow", "randrange")
 
 
 class _Primitives(_random.Random):
@@ -35,9 +40,7 @@ class _Primitives(_random.Random):
         else:
             number = int.__abs__(n) if isinstance(n, int) else hash(n) % 2**sys.hash_info.width
         if isinstance(engine, MT19937):
-            limbs = number.to_bytes(4 * max(1, -(-number.bit_length() // 32)), "little")
-            with engine._core:
-                engine._seeding = engine._seed_from_integers(np.frombuffer(limbs, "<u4"))
+            engine._seed_by_array(limbs(number))
         else:
             engine.seed(number)
 
@@ -51,10 +54,10 @@ class _Primitives(_random.Random):
     def setstate(self, state: Any, /) -> None:
         engine = self._xotwist_engine
         if isinstance(engine, MT19937):
-            # The idle built-in generator reads the state, and so raises what CPython raises.
+            # The idle built-in generator checks the state, so that errors are CPython's.
             super().setstate(state)
-            *key, pos = super().getstate()
-            engine.state = state_dict(np.array(key, np.uint32), pos)
+            key = np.asarray(array.array("Q", state[:WORDS])).astype(np.uint32)
+            engine.state = state_dict(key, state[WORDS])
         elif len(state) == 6:
             words = {"state": {"s": state[:4]}, "has_uint32": state[4], "uinteger": state[5]}
             engine.state = engine.state | words
@@ -82,7 +85,7 @@ class Random(random.Random, _Primitives):  # type: ignore[misc]
     """
 
     __module__ = "xotwist.stdlib"
-    __slots__ = ("_core", "_xotwist_engine", "gauss_next")
+    __slots__ = ("_core", "_xotwist_engine", "_xotwist_watched", "gauss_next")
 
     # Naming it here makes random.Random.__init_subclass__ give this class its own _randbelow.
     getrandbits = _Primitives.getrandbits
@@ -106,6 +109,24 @@ class Random(random.Random, _Primitives):  # type: ignore[misc]
     def engine(self) -> Engine:
         """The engine drawn from. Its fills and these methods share one stream."""
         return self._xotwist_engine
+
+    # The fast methods look into an instance's dict only once it may hold one of HOOKS.
+
+    def __setattr__(self, name: str, value: object) -> None:
+        """Set an attribute."""
+        if name in HOOKS:
+            object.__setattr__(self, "_xotwist_watched", True)
+        super().__setattr__(name, value)
+
+    @property
+    def __dict__(self) -> dict[str, Any]:  # type: ignore[override]
+        object.__setattr__(self, "_xotwist_watched", True)
+        return super().__dict__
+
+    @__dict__.setter
+    def __dict__(self, attributes: dict[str, Any]) -> None:
+        object.__setattr__(self, "_xotwist_watched", True)
+        vars(random.Random)["__dict__"].__set__(self, attributes)
 
     def setstate(self, state: tuple[Any, ...]) -> None:
         """Restore a state from getstate(), ours or random.Random's. An error changes nothing."""
@@ -131,10 +152,25 @@ def _on_engine(cls: type[Random], engine: Engine) -> Random:
     return generator
 
 
+def _intact_hooks(cls: type[Random]) -> int:
+    """Return a bit for each of HOOKS that `cls` leaves alone, and one if no base after Random has
+    a __setattr__ of its own."""
+    intact = [
+        getattr(cls, name) is original for name, original in zip(HOOKS, _ORIGINALS, strict=True)
+    ]
+    intact.append(super(Random, cls).__setattr__ is object.__setattr__)
+    return sum(bit << place for place, bit in enumerate(intact))
+
+
 _on_engine.__module__ = "xotwist.stdlib"
 
 accelerate(Random, "stdlib", general=Random)
-native.set_random_class(Random)
+_ORIGINALS = [getattr(Random, name) for name in HOOKS]
+native.watch_overrides(Random, HOOKS, _intact_hooks)
+_from_bytes = ctypes.pythonapi[
+    "PyLong_FromUnsignedNativeBytes" if sys.version_info >= (3, 13) else "_PyLong_FromByteArray"
+]
+native.prepare_numbers(Random, ctypes.cast(_from_bytes, ctypes.c_void_p).value or 0)
 
 _ITEMS = list(range(40))
 for _calls in (

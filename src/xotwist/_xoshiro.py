@@ -48,19 +48,20 @@ class Xoshiro256(Engine):
     def _c_state(self) -> Any:
         return ffi.addressof(self._c_engine, "xoshiro")
 
-    def _seed_from_integer(self, seed: int) -> Any:
+    def _seed_from_integer(self, seed: int) -> None:
         if seed >= 2**64:
-            return self._seed_from_sequence(np.random.SeedSequence(seed))
-        lib.xt_xoshiro_seed(self._c_state, seed)
-        return seed
+            self._seed_from_sequence(np.random.SeedSequence(seed))
+        else:
+            lib.xt_xoshiro_seed(self._c_state, seed)
+            self._seeding = seed
 
-    def _seed_from_integers(self, seed: Any) -> Any:
+    def _seed_from_integers(self, seed: Any) -> None:
         entropy = [_checks.integer(item, "each item of seed") for item in seed]
-        return self._seed_from_sequence(np.random.SeedSequence(entropy))
+        self._seed_from_sequence(np.random.SeedSequence(entropy))
 
-    def _seed_from_sequence(self, sequence: ISeedSequence) -> Any:
+    def _seed_from_sequence(self, sequence: ISeedSequence) -> None:
         self._set_state(_state_dict(sequence.generate_state(4, np.uint64)))
-        return sequence
+        self._seeding = sequence
 
     def _get_state(self) -> dict[str, Any]:
         words, has_half, half = self._future()

@@ -8,7 +8,7 @@ import numpy as np
 from . import _checks
 from ._checks import Integers
 from ._engine import Engine
-from ._mt19937 import MT19937, WORDS
+from ._mt19937 import MT19937, WORDS, limbs
 from ._source import Floats
 from ._xoshiro import Xoshiro256
 
@@ -50,13 +50,10 @@ def _seed_r(seed: Any) -> Engine:
 
 
 def _seed_ruby(seed: Any) -> Engine:
-    number = abs(_checks.integer(seed, "seed", None))
-    limbs = np.frombuffer(
-        number.to_bytes(4 * max(1, -(-number.bit_length() // 32)), "little"), "<u4"
-    )
-    if len(limbs) > 1 and limbs[-1] == 1:
-        limbs = limbs[:-1]
-    return MT19937(limbs if len(limbs) > 1 else limbs[0])
+    key = limbs(abs(_checks.integer(seed, "seed", None)))
+    if len(key) > 1 and key[-1] == 1:
+        key = key[:-1]
+    return MT19937(key if len(key) > 1 else key[0])
 
 
 def _seed_lua(seed: Any) -> Engine:
