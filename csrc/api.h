@@ -18,7 +18,7 @@ typedef struct {
 } xt_xoshiro;
 
 typedef struct {
-    /* 624 words in standard order, then room for a copy of the first vector, which lets the
+    /* 624 words in standard order, then room for a copy of the first 16, which lets the
      * vector twist read past the end instead of wrapping. */
     uint32_t block[640];
     uint32_t pos; /* words already used */

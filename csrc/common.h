@@ -10,17 +10,19 @@
 #define XT_COLD static __attribute__((noinline, unused))
 #define XT_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define XT_PREFETCH(address) __builtin_prefetch(address, 1)
-#define XT_UNROLL _Pragma("GCC unroll 8")
-/* Stops the compiler from regrouping an expression into one with more instructions. */
+#define XT_PRAGMA(text) _Pragma(#text)
+#define XT_UNROLL_BY(times) XT_PRAGMA(GCC unroll times)
+/* Hides where a value came from, so that the compiler cannot regroup it into slower code. */
 #define XT_KEEP(integer) __asm__("" : "+r"(integer))
 #else
 #define XT_INLINE static __forceinline
 #define XT_COLD static __declspec(noinline)
 #define XT_UNLIKELY(condition) (condition)
 #define XT_PREFETCH(address) ((void)(address))
-#define XT_UNROLL
+#define XT_UNROLL_BY(times)
 #define XT_KEEP(integer) ((void)0)
 #endif
+#define XT_UNROLL XT_UNROLL_BY(8)
 
 /* The 64-bit words that the xoshiro lanes make at a time, and that a sampler takes at a time.
  * It fits a 32 KB cache, and divides among 4, 6 or 8 lanes without putting them 4 KB apart. */
@@ -44,6 +46,10 @@ XT_INLINE int xt_bit_length(uint64_t x) {
     return length + 1;
 #endif
 }
+
+/* Keeps the compiler from gathering scalar results into a vector, which costs more than it saves.
+ */
+XT_INLINE void xt_store_scalar(void *aligned, double x) { *(volatile double *)aligned = x; }
 
 XT_INLINE bool xt_big_endian(void) {
     const uint16_t one = 1;

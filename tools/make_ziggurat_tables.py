@@ -97,16 +97,34 @@ class Ziggurat:
         uniforms = range(2**self.uniform_bits)
         return bisect_left(uniforms, True, key=lambda u: self.run(layer, position, u)[1] > 2)
 
+    def slack(self, layer: int, inside: int, heights: list[float]) -> float:
+        """Return how far the curve strays from the wedge's diagonal, generously, in positions."""
+        end, width = 2**self.position_bits, self.width(layer)
+        rise, positions = heights[layer - 1] - heights[layer], np.linspace(inside, end, 1001)
+        curve = np.array([(self.density(p * width) - heights[layer]) / rise for p in positions])
+        gap = np.abs(curve - np.linspace(1, 0, 1001)).max()
+        # The margins cover float32 rounding, the grid, and printing with three digits.
+        return 1.01 * (gap + 0.002) * (end - inside)
+
     def tables(self) -> str:
-        sizes = [(self.inside(layer), self.width(layer)) for layer in range(256)]
-        if self.name == "NORMAL":
-            sizes += [(inside, -width) for inside, width in sizes]
-        heights = [1.0]
+        insides = [self.inside(layer) for layer in range(256)]
+        widths = [self.width(layer) for layer in range(256)]
+        heights, slacks = [1.0], [0.0]
         for layer in range(1, 256):
             heights.append(self.height(layer, heights[-1]))
-        layers = (f"{{0x{inside:X}, {literal(width, self.real)}}}" for inside, width in sizes)
-        return c_array(f"layer_size {self.name}_LAYERS[{len(sizes)}]", layers) + c_array(
-            f"real {self.name}_HEIGHTS[256]", (literal(height, self.real) for height in heights)
+            slacks.append(self.slack(layer, insides[layer], heights))
+        if self.name == "NORMAL":
+            insides, widths = insides * 2, widths + [-width for width in widths]
+        reals = {"WIDTH": widths, "HEIGHT": heights}
+        return "".join(
+            [
+                c_array(f"word {self.name}_INSIDE[]", (f"0x{inside:X}" for inside in insides)),
+                *(
+                    c_array(f"real {self.name}_{name}[]", (literal(x, self.real) for x in table))
+                    for name, table in reals.items()
+                ),
+                c_array(f"float {self.name}_SLACK[]", (f"{slack:.2e}f" for slack in slacks)),
+            ]
         )
 
 
@@ -123,7 +141,6 @@ def header(normal: Ziggurat, exponential: Ziggurat) -> str:
     tails = "".join(f"#define {name} {literal(x, normal.real)}\n" for name, x in TAILS.items())
     return (
         "/* The constants are those of the NumPy developers' ziggurats. */\n"
-        "typedef struct { word inside; real width; } layer_size;\n"
         f"{tails}{normal.tables()}{exponential.tables()}"
     )
 

@@ -22,11 +22,12 @@ OP vf64 from_bits(vu64 bits) {
 }
 
 OP vf64 fused(vf64 a, vf64 b, vf64 c) { return fma(a, b, c); }
+OP vf64 exponent_value(vu64 bits) { return (double)(int64_t)bits * 0x1p-52; }
 OP vf64 root(vf64 x) { return sqrt(x); }
 OP vf64 splat(double x) { return x; }
 OP vf64 if_less(vf64 a, vf64 b, vf64 then, vf64 otherwise) { return a < b ? then : otherwise; }
 
-#define load_strided(from, stride) (*(from))
+#define lane(vector, i) (vector)
 #define evens(a, b) (a)
 #define odds(a, b) (b)
 #define zip_low(a, b) (a)
@@ -44,6 +45,6 @@ const xt_kernel_table xt_portable = {
     .mt_twist = xt_mt_twist_unrolled,
     .mt_twist_and_temper = mt_twist_and_temper,
     .mt_temper = temper_singly,
-    .mt_join_pairs = join_singly,
+    .mt_pairs = pairs_singly,
     COMMON_KERNELS,
 };

@@ -25,24 +25,6 @@ static void fill_xoshiro_halves(xt_xoshiro *state, char *out, size_t count) {
     }
 }
 
-/* Words pass through a small buffer, because after an odd number of them a pair straddles the
- * end of each block. */
-static void fill_mt_pairs(xt_mt *state, char *out, size_t count, bool uniform) {
-    uint32_t words[XT_MT_WORDS + 1];
-    size_t held = 0;
-    while (count) {
-        size_t unread = state->pos < XT_MT_WORDS ? XT_MT_WORDS - state->pos : XT_MT_WORDS;
-        size_t fresh = xt_min(unread, 2 * count - held);
-        xt_mt_fill(state, words + held, fresh);
-        held += fresh;
-        xt_kernels.mt_join_pairs(words, out, held / 2, uniform);
-        out += 8 * (held / 2);
-        count -= held / 2;
-        words[0] = words[held - 1];
-        held %= 2;
-    }
-}
-
 void xt_fill_u32(xt_engine *engine, void *out, size_t count) {
     if (engine->mt)
         xt_mt_fill(engine->mt, out, count);
@@ -57,7 +39,7 @@ void xt_fill_u64(xt_engine *engine, void *out, size_t count) {
             memcpy((char *)out + 8 * i, &word, 8);
         }
     } else if (engine->mt) {
-        fill_mt_pairs(engine->mt, out, count, false);
+        xt_mt_fill_pairs(engine->mt, out, count, false);
     } else {
         xt_xoshiro_fill(engine->xoshiro.s, out, count, false);
     }
@@ -68,7 +50,7 @@ void xt_fill_uniform(xt_engine *engine, double *out, size_t count) {
         for (size_t i = 0; i < count; i++)
             out[i] = xt_next_uniform(engine);
     } else if (engine->mt) {
-        fill_mt_pairs(engine->mt, (char *)out, count, true);
+        xt_mt_fill_pairs(engine->mt, out, count, true);
     } else {
         xt_xoshiro_fill(engine->xoshiro.s, out, count, true);
     }

@@ -85,3 +85,21 @@ void xt_mt_fill(xt_mt *state, void *out, size_t count) {
         count -= made;
     }
 }
+
+void xt_mt_fill_pairs(xt_mt *state, void *out, size_t count, bool uniform) {
+    for (char *next = out; count;) {
+        if (state->pos == XT_MT_WORDS)
+            xt_mt_refresh(state, 1);
+        size_t made = xt_min(count, (XT_MT_WORDS - state->pos) / 2);
+        if (made) {
+            xt_kernels.mt_pairs(state->block + state->pos, next, made, uniform);
+            state->pos += 2 * (uint32_t)made;
+        } else { /* after an odd number of words, a pair straddles the end of each block */
+            uint32_t first = xt_mt_next(state);
+            xt_mt_put_pair(first, xt_mt_next(state), next, uniform);
+            made = 1;
+        }
+        next += 8 * made;
+        count -= made;
+    }
+}

@@ -26,10 +26,21 @@ XT_INLINE double xt_res53(uint32_t first, uint32_t second) {
     return (double)((int64_t)(first >> 5) << 26 | second >> 6) * 0x1p-53;
 }
 
+/* Writes two outputs as one 64-bit word or one uniform. */
+XT_INLINE void xt_mt_put_pair(uint32_t first, uint32_t second, char *out, bool uniform) {
+    uint64_t word = (uint64_t)first << 32 | second;
+    double value = xt_res53(first, second);
+    if (uniform)
+        memcpy(out, &value, 8);
+    else
+        memcpy(out, &word, 8);
+}
+
 /* The portable twist of one block. */
 void xt_mt_twist_unrolled(uint32_t *block);
 
-/* Writes tempered words to memory of any alignment. */
+/* Words, single or paired, may go to memory of any alignment; uniforms may not. */
 void xt_mt_fill(xt_mt *state, void *out, size_t count);
+void xt_mt_fill_pairs(xt_mt *state, void *out, size_t count, bool uniform);
 
 #endif

@@ -7,17 +7,24 @@ void xt_xoshiro_seed(xt_xoshiro *state, uint64_t seed) {
     state->half = state->has_half = 0;
 }
 
+XT_INLINE void put_next(xt_lane *lane, char *out, bool uniform) {
+    uint64_t word = xt_lane_next(lane);
+    if (uniform)
+        xt_store_scalar(out, xt_top53(word));
+    else
+        memcpy(out, &word, 8);
+}
+
+/* After an even number of steps, s1 and s1_next are back in their own registers. */
 XT_INLINE void fill_from_one_lane(uint64_t s[4], char *out, size_t count, bool uniform) {
     xt_lane lane = xt_lane_from(s);
-    XT_UNROLL
-    for (size_t i = 0; i < count; i++) {
-        uint64_t word = xt_lane_next(&lane);
-        double value = xt_top53(word);
-        if (uniform)
-            memcpy(out + 8 * i, &value, 8);
-        else
-            memcpy(out + 8 * i, &word, 8);
+    for (; count >= 8; count -= 8, out += 64) {
+        XT_UNROLL
+        for (size_t i = 0; i < 8; i++)
+            put_next(&lane, out + 8 * i, uniform);
     }
+    for (size_t i = 0; i < count; i++)
+        put_next(&lane, out + 8 * i, uniform);
     xt_lane_save(&lane, s);
 }
 

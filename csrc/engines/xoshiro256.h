@@ -58,7 +58,7 @@ XT_INLINE uint64_t xt_splitmix64(uint64_t y) {
     return z ^ z >> 31;
 }
 
-/* Writes words, or their uniforms, to memory of any alignment. */
+/* Writes words, to memory of any alignment, or their uniforms. */
 void xt_xoshiro_fill(uint64_t s[4], void *out, size_t count, bool uniform);
 
 /* Builds the jump tables for lanes that each make `stretch` words of a block. */

@@ -5,28 +5,33 @@
 
 /* A linear map of 256 bits, as the image of each value of each group of four bits. */
 typedef struct {
-    uint64_t image[64][16][4];
+    uint64_t image[4][16][16][4]; /* by word, value and group */
 } linear_map;
 
 static linear_map one_stretch, squaring;
 
 /* Bits must be set in rising order. */
 static void set_image(linear_map *map, int bit, const uint64_t image[4]) {
-    uint64_t(*group)[4] = map->image[bit / 4];
-    int value = 1 << bit % 4;
+    uint64_t(*by_value)[16][4] = map->image[bit / 64];
+    int group = bit % 64 / 4, value = 1 << bit % 4;
     for (int lower = 0; lower < value; lower++)
         for (int k = 0; k < 4; k++)
-            group[value + lower][k] = group[lower][k] ^ image[k];
+            by_value[value + lower][group][k] = by_value[lower][group][k] ^ image[k];
 }
 
 static void apply_map(const linear_map *map, const uint64_t from[4], uint64_t to[4]) {
     uint64_t sum[4] = {0};
-    for (int word = 0; word < 4; word++)
+    for (int word = 0; word < 4; word++) {
+        uint64_t part[4] = {0}; /* a chain of its own */
         for (int group = 0; group < 16; group++) {
-            const uint64_t *image = map->image[16 * word + group][from[word] >> 4 * group & 15];
+            const uint64_t(*by_group)[4] = map->image[word][from[word] >> 4 * group & 15];
+            XT_KEEP(by_group); /* or the compiler spends registers on 16 offsets */
             for (int k = 0; k < 4; k++)
-                sum[k] ^= image[k];
+                part[k] ^= by_group[group][k];
         }
+        for (int k = 0; k < 4; k++)
+            sum[k] ^= part[k];
+    }
     memcpy(to, sum, sizeof sum);
 }
 

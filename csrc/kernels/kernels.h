@@ -3,9 +3,13 @@
 #define XT_KERNELS_H
 #include "../common.h"
 
-/* What gamma_attempts writes in place of a value. */
+/* What the gamma tests write in place of a value. */
 #define XT_GAMMA_REJECTED (-1.0)
 #define XT_GAMMA_ABANDONED (-2.0) /* the attempt ended before its third uniform */
+#define XT_GAMMA_UNSETTLED (-3.0) /* by the cheap test */
+
+typedef void xt_gamma_test(const double *gaussians, const double *uniforms, double d, double c,
+                           double *out, size_t count);
 
 #define XT_LEMIRE_GROUP 64
 
@@ -19,8 +23,8 @@ typedef struct {
     void (*mt_twist)(uint32_t *block);
     void (*mt_twist_and_temper)(uint32_t *block, char *out);
     void (*mt_temper)(const uint32_t *words, char *out, size_t count);
-    /* Makes a 64-bit word or a uniform from each of `count` pairs of words. */
-    void (*mt_join_pairs)(const uint32_t *words, char *out, size_t count, bool uniform);
+    /* Makes a 64-bit word or a uniform from each of `count` pairs of untempered words. */
+    void (*mt_pairs)(const uint32_t *words, char *out, size_t count, bool uniform);
 
     void (*top24)(const uint32_t *words, float *out, size_t count);
     void (*affine)(double *values, size_t count, double shift, double scale);
@@ -33,9 +37,7 @@ typedef struct {
     /* Each of `count` values takes two uniforms. */
     void (*gaussian)(const double *uniforms, double *out, size_t count);
     void (*complex_gaussian)(const double *uniforms, double *out, size_t count);
-    /* Attempt i takes the three uniforms from i stride on. */
-    void (*gamma_attempts)(const double *uniforms, size_t stride, double d, double c, double *out,
-                           size_t count);
+    xt_gamma_test *gamma_squeeze, *gamma_settle; /* the cheap test and the exact one */
     /* Multiplies each value by (1 - u)^exponent. */
     void (*gamma_shrink)(const double *uniforms, double exponent, double *values, size_t count);
 

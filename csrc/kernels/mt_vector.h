@@ -1,7 +1,9 @@
-/* MT19937's twist and tempering, a vector of neighbouring words at a time. */
+/* MT19937's twist and tempering, a vector of neighbouring words at a time. Where a backend has
+ * SCALAR_LANES, its idle integer units temper every other vector. */
 #include "../engines/mt19937.h"
 
 #define WORDS (VECTOR_BYTES / 4)
+#define RUN 16 /* words an iteration: whole vectors of any width, and a divisor of 624 */
 
 OP vu32 splat_u32(uint32_t x) { return x + (vu32){0}; }
 
@@ -20,25 +22,49 @@ OP vu32 twist(uint32_t *at, const uint32_t *far_words) {
     return twisted;
 }
 
+/* Two words at once in an integer register. The masks keep each shift inside its own word. */
+OP uint64_t temper_two(const uint32_t *words) {
+    const uint64_t both = UINT64_C(0x100000001);
+    uint64_t y;
+    memcpy(&y, words, 8);
+    XT_KEEP(y); /* or the compiler vectorises this after all */
+    y ^= y >> 11 & (UINT32_MAX >> 11) * both;
+    y ^= y << 7 & XT_MT_TEMPER_B * both;
+    y ^= y << 15 & XT_MT_TEMPER_C * both;
+    y ^= y >> 18 & (UINT32_MAX >> 18) * both;
+    return y;
+}
+
+OP void twist_runs(uint32_t *block, size_t first, size_t end, ptrdiff_t far_offset, char *out,
+                   bool tempered) {
+    const uint32_t *stored = block;
+    XT_KEEP(stored); /* reading a word back is cheaper than moving it out of a vector */
+    XT_UNROLL_BY(4)
+    for (size_t run = first; run < end; run += RUN) {
+        XT_UNROLL
+        for (size_t k = 0; k < RUN; k += WORDS) {
+            size_t i = run + k;
+            vu32 twisted = twist(block + i, block + i + far_offset);
+            if (tempered && SCALAR_LANES && k / WORDS % 2) {
+                XT_UNROLL
+                for (size_t j = 0; j < WORDS; j += 2) {
+                    uint64_t pair = temper_two(stored + i + j);
+                    memcpy(out + 4 * (i + j), &pair, 8);
+                }
+            } else if (tempered) {
+                store_u32(out + 4 * i, temper(twisted));
+            }
+        }
+    }
+}
+
 OP void twist_block(uint32_t *block, char *out, bool tempered) {
-    /* The first vector whose far words have all wrapped. The one before reads into the copy. */
-    enum { WRAP = (XT_MT_WORDS - XT_MT_FAR + WORDS - 1) / WORDS * WORDS };
-    vu32 first = twist(block, block + XT_MT_FAR);
-    store_u32(block + XT_MT_WORDS, first);
-    if (tempered)
-        store_u32(out, temper(first));
-    XT_UNROLL
-    for (size_t i = WORDS; i < WRAP; i += WORDS) {
-        vu32 twisted = twist(block + i, block + i + XT_MT_FAR);
-        if (tempered)
-            store_u32(out + 4 * i, temper(twisted));
-    }
-    XT_UNROLL
-    for (size_t i = WRAP; i < XT_MT_WORDS; i += WORDS) {
-        vu32 twisted = twist(block + i, block + (i + XT_MT_FAR - XT_MT_WORDS));
-        if (tempered)
-            store_u32(out + 4 * i, temper(twisted));
-    }
+    /* The first run whose far words have all wrapped. The one before reads into the copy. */
+    enum { WRAP = (XT_MT_WORDS - XT_MT_FAR + RUN - 1) / RUN * RUN };
+    twist_runs(block, 0, RUN, XT_MT_FAR, out, tempered);
+    memcpy(block + XT_MT_WORDS, block, 4 * RUN);
+    twist_runs(block, RUN, WRAP, XT_MT_FAR, out, tempered);
+    twist_runs(block, WRAP, XT_MT_WORDS, XT_MT_FAR - XT_MT_WORDS, out, tempered);
 }
 
 KERNEL void mt_twist(uint32_t *block) { twist_block(block, NULL, false); }
@@ -61,16 +87,34 @@ OP vu64 join(vu64 pairs, bool uniform) {
     return bits_of(fraction53(high27 + (pairs >> 38)));
 }
 
-KERNEL void mt_join_pairs(const uint32_t *words, char *out, size_t count, bool uniform) {
-    size_t whole = count - count % LANES;
-    if (uniform) {
-        XT_UNROLL
-        for (size_t i = 0; i < whole; i += LANES)
-            store_u64(out + 8 * i, join(load_u64(words + 2 * i), true));
-    } else {
-        XT_UNROLL
-        for (size_t i = 0; i < whole; i += LANES)
-            store_u64(out + 8 * i, join(load_u64(words + 2 * i), false));
+OP void pairs_run(const uint32_t *restrict words, char *restrict out, bool uniform) {
+    XT_UNROLL
+    for (size_t i = 0; i < RUN; i += WORDS) {
+        if (SCALAR_LANES && i / WORDS % 2) {
+            XT_UNROLL
+            for (size_t k = i; k < i + WORDS; k += 2) {
+                uint64_t pair = temper_two(words + k), word = xt_rotl(pair, 32);
+                int64_t top53 = (int64_t)((pair & 0xFFFFFFE0) << 21 | pair >> 38);
+                if (uniform)
+                    xt_store_scalar(out + 4 * k, (double)top53 * 0x1p-53);
+                else
+                    memcpy(out + 4 * k, &word, 8);
+            }
+        } else {
+            store_u64(out + 4 * i, join((vu64)temper(load_u32(words + i)), uniform));
+        }
     }
-    join_singly(words + 2 * whole, out + 8 * whole, count - whole, uniform);
+}
+
+KERNEL void mt_pairs(const uint32_t *words, char *out, size_t count, bool uniform) {
+    size_t whole = 2 * count - 2 * count % RUN;
+    if (uniform) {
+        XT_UNROLL_BY(2)
+        for (size_t i = 0; i < whole; i += RUN)
+            pairs_run(words + i, out + 4 * i, true);
+    } else {
+        for (size_t i = 0; i < whole; i += RUN)
+            pairs_run(words + i, out + 4 * i, false);
+    }
+    pairs_singly(words + whole, out + 4 * whole, count - whole / 2, uniform);
 }

@@ -8,16 +8,11 @@ OP void temper_singly(const uint32_t *restrict words, char *restrict out, size_t
     }
 }
 
-OP void join_singly(const uint32_t *restrict words, char *restrict out, size_t count,
-                    bool uniform) {
-    for (size_t i = 0; i < count; i++) {
-        uint64_t word = (uint64_t)words[2 * i] << 32 | words[2 * i + 1];
-        double value = xt_res53(words[2 * i], words[2 * i + 1]);
-        if (uniform)
-            memcpy(out + 8 * i, &value, 8);
-        else
-            memcpy(out + 8 * i, &word, 8);
-    }
+OP void pairs_singly(const uint32_t *restrict words, char *restrict out, size_t count,
+                     bool uniform) {
+    for (size_t i = 0; i < count; i++)
+        xt_mt_put_pair(xt_mt_temper(words[2 * i]), xt_mt_temper(words[2 * i + 1]), out + 8 * i,
+                       uniform);
 }
 
 KERNEL void top24(const uint32_t *restrict words, float *restrict out, size_t count) {
@@ -39,6 +34,7 @@ KERNEL void affine32(float *values, size_t count, float shift, float scale) {
 }
 
 /* Returns the smallest low half of a product, which tells whether any word was rejected. */
+#ifndef lemire_group
 OP uint32_t lemire_group(const uint32_t *restrict words, uint32_t span, uint64_t low,
                          void *restrict out, bool wide) {
     uint32_t smallest = UINT32_MAX;
@@ -53,6 +49,7 @@ OP uint32_t lemire_group(const uint32_t *restrict words, uint32_t span, uint64_t
     }
     return smallest;
 }
+#endif
 
 KERNEL size_t lemire_groups(const uint32_t *words, size_t count, uint32_t span, uint32_t threshold,
                             uint64_t low, void *out, size_t value_size) {

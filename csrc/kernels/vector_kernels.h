@@ -9,4 +9,4 @@
 #define VECTOR_KERNELS \
     COMMON_KERNELS, .xoshiro_blocks = xoshiro_blocks, .xoshiro_stretch = STRETCH, \
         .mt_twist = mt_twist, .mt_twist_and_temper = mt_twist_and_temper, .mt_temper = mt_temper, \
-        .mt_join_pairs = mt_join_pairs
+        .mt_pairs = mt_pairs

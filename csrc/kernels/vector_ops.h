@@ -22,6 +22,11 @@
 #define fraction53(n) ((vf64)((n) >> 1 | ONE_BITS) - (vf64)(ONE_BITS - ((n) & 1)))
 #endif
 
+/* The signed number in the top 12 bits, when all others are 0. */
+#ifndef exponent_value
+#define exponent_value(bits) ((vf64)((bits) >> 52 ^ UINT64_C(0x4330000000000800)) - (0x1p52 + 2048))
+#endif
+
 OP vu64 bits_of(vf64 x) { return (vu64)x; }
 OP vf64 from_bits(vu64 bits) { return (vf64)bits; }
 OP vf64 splat(double x) { return x - (vf64){0}; }
@@ -30,13 +35,7 @@ OP vf64 if_less(vf64 a, vf64 b, vf64 then, vf64 otherwise) {
     return (vf64)merge_bits((vu64)(a < b), (vu64)then, (vu64)otherwise);
 }
 
-OP vf64 load_strided(const double *from, size_t stride) {
-    vf64 x = {0};
-    XT_UNROLL
-    for (size_t i = 0; i < LANES; i++)
-        x[i] = from[i * stride];
-    return x;
-}
+#define lane(vector, i) (vector)[i]
 
 #ifdef __clang__
 #define PICK(a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)

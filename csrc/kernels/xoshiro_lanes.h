@@ -4,7 +4,7 @@
 #include "../engines/xoshiro256.h"
 
 #define STRETCH (XT_BLOCK / (LANES + SCALAR_LANES))
-/* Scalar lanes store words, and the vector unit converts them this many values later, when the
+/* Scalar lanes store integers, and the vector unit converts them this many values later, when the
  * stores have landed: moving them between register files would cost more. */
 #define LAG 16
 
@@ -39,9 +39,33 @@ OP vu64 lanes_next(vector_lanes *lanes) {
     return rotated + (rotated << 3);
 }
 
-OP vu64 uniform_bits(vu64 words) { return bits_of(fraction53(words >> 11)); }
+OP void convert_scalar_lanes(char *at) {
+    XT_UNROLL
+    for (int k = 0; k < SCALAR_LANES; k++)
+        store_u64(at + 8 * STRETCH * k, bits_of(fraction53(load_u64(at + 8 * STRETCH * k))));
+}
 
-OP void convert_in_place(char *words) { store_u64(words, uniform_bits(load_u64(words))); }
+/* Makes the next LANES values of every lane; `at` is in the first stretch. */
+OP void step_all_lanes(vector_lanes *vector, xt_lane *scalar, char *at, bool uniform) {
+    vu64 rows[LANES];
+    XT_UNROLL
+    for (int i = 0; i < LANES; i++) {
+        vu64 words = lanes_next(vector);
+        rows[i] = uniform ? bits_of(fraction53(words >> 11)) : words;
+    }
+    transpose(rows);
+    XT_UNROLL
+    for (int k = 0; k < LANES; k++)
+        store_u64(at + 8 * STRETCH * (SCALAR_LANES + k), rows[k]);
+    XT_UNROLL
+    for (int k = 0; k < SCALAR_LANES; k++) {
+        XT_UNROLL
+        for (int i = 0; i < LANES; i++) {
+            uint64_t word = xt_lane_next(&scalar[k]) >> (uniform ? 11 : 0);
+            memcpy(at + 8 * (STRETCH * k + i), &word, 8);
+        }
+    }
+}
 
 /* A block is written in several short runs, which the hardware's prefetcher follows poorly, so
  * the loop itself fetches `upcoming`, the next block. */
@@ -54,40 +78,21 @@ OP void xoshiro_block(uint64_t s[4], char *out, const char *upcoming, bool unifo
     }
     vector_lanes vector = start_lanes(s);
 
-    for (char *at = out; at < out + 8 * STRETCH; at += VECTOR_BYTES) {
+    bool lagging = uniform && SCALAR_LANES;
+    char *at = out;
+    for (; lagging && at < out + 8 * LAG; at += VECTOR_BYTES)
+        step_all_lanes(&vector, scalar, at, uniform);
+    for (; at < out + 8 * STRETCH; at += VECTOR_BYTES) {
         XT_UNROLL
         for (int line = 0; line < VECTOR_BYTES * (LANES + SCALAR_LANES); line += 64)
             XT_PREFETCH(upcoming + line);
         upcoming += VECTOR_BYTES * (LANES + SCALAR_LANES);
-
-        vu64 rows[LANES];
-        XT_UNROLL
-        for (int i = 0; i < LANES; i++) {
-            vu64 words = lanes_next(&vector);
-            rows[i] = uniform ? uniform_bits(words) : words;
-        }
-        transpose(rows);
-        XT_UNROLL
-        for (int k = 0; k < LANES; k++)
-            store_u64(at + 8 * STRETCH * (SCALAR_LANES + k), rows[k]);
-
-        XT_UNROLL
-        for (int k = 0; k < SCALAR_LANES; k++) {
-            XT_UNROLL
-            for (int i = 0; i < LANES; i++) {
-                uint64_t word = xt_lane_next(&scalar[k]);
-                memcpy(at + 8 * (STRETCH * k + i), &word, 8);
-            }
-        }
-        if (uniform && at >= out + 8 * LAG) {
-            XT_UNROLL
-            for (int k = 0; k < SCALAR_LANES; k++)
-                convert_in_place(at + 8 * (STRETCH * k - LAG));
-        }
+        if (lagging)
+            convert_scalar_lanes(at - 8 * LAG);
+        step_all_lanes(&vector, scalar, at, uniform);
     }
-    for (int k = 0; uniform && k < SCALAR_LANES; k++)
-        for (int i = STRETCH - LAG; i < STRETCH; i += LANES)
-            convert_in_place(out + 8 * (STRETCH * k + i));
+    for (at -= 8 * LAG; lagging && at < out + 8 * STRETCH; at += VECTOR_BYTES)
+        convert_scalar_lanes(at);
 
     s[0] = vector.s0[LANES - 1];
     s[1] = vector.s1[LANES - 1];

@@ -85,6 +85,11 @@ METHOD(bytes, "length") {
     return is_exactly(self, &bytes_method) ? numpy_bytes(core, arg[0]) : PASS;
 }
 
+METHOD(permutation, "x, axis=0") {
+    return !arg[1] && is_exactly(self, &permutation_method) ? numpy_permutation(core, arg[0])
+                                                            : PASS;
+}
+
 METHOD(shuffle, "x, axis=0") {
     int64_t axis;
     if (arg[1] && !(read_int(arg[1], &axis) && axis == 0))
@@ -93,8 +98,17 @@ METHOD(shuffle, "x, axis=0") {
 }
 
 Method *generator_methods[] = {
-    &random_method,         &uniform_method,     &standard_normal_method,
-    &normal_method,         &exponential_method, &standard_exponential_method,
-    &standard_gamma_method, &gamma_method,       &integers_method,
-    &bytes_method,          &shuffle_method,     NULL,
+    &random_method,
+    &uniform_method,
+    &standard_normal_method,
+    &normal_method,
+    &exponential_method,
+    &standard_exponential_method,
+    &standard_gamma_method,
+    &gamma_method,
+    &integers_method,
+    &bytes_method,
+    &permutation_method,
+    &shuffle_method,
+    NULL,
 };

@@ -1,4 +1,4 @@
-/* The arguments and results of NumPy's integers, randint and bytes. */
+/* The arguments and results of NumPy's integers, randint, bytes and permutation. */
 #include "numpy_shared.h"
 
 PyObject *numpy_bytes(Core *core, PyObject *arg) {
@@ -7,6 +7,30 @@ PyObject *numpy_bytes(Core *core, PyObject *arg) {
     if (!read_integer(arg, &length) || length <= 0 || length > INT64_C(1) << 48)
         return PASS;
     return deliver_bytes(core, (Py_ssize_t)length);
+}
+
+/* A long shuffle waits for the cache, so this one moves 32-bit numbers and widens them afterwards.
+ * Longer ones are passed on, and come back as a shuffle that Ctrl-C can stop throughout. */
+PyObject *numpy_permutation(Core *core, PyObject *arg) {
+    int64_t length;
+    if (sizeof(long) != 8 || !read_int(arg, &length) || length < 1 || length > 1 << 24)
+        return PASS;
+    PyObject *array = PyArray_SimpleNew(1, &(npy_intp){(npy_intp)length}, NPY_LONG);
+    if (!array)
+        return NULL;
+    int64_t *wide = PyArray_DATA((PyArrayObject *)array);
+    uint32_t *narrow = (uint32_t *)wide + length; /* widening overwrites only what it has read */
+    for (uint32_t i = 0; i < length; i++)
+        narrow[i] = i;
+    xt_draw draw = xt_plain_draw(XT_MASKED_SHUFFLE, 0);
+    draw.stride = draw.item_size = sizeof *narrow;
+    if (!core_fill(core, &draw, narrow, (size_t)length - 1)) {
+        Py_DECREF(array);
+        return NULL;
+    }
+    for (int64_t i = 0; i < length; i++)
+        wide[i] = narrow[i];
+    return array;
 }
 
 /* The types that NumPy's results have. One of the C types long and long long is not among them. */

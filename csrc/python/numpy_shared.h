@@ -33,6 +33,7 @@ XT_INLINE bool is_exactly(PyObject *self, const Method *method) {
 }
 
 PyObject *numpy_bytes(Core *core, PyObject *length);
+PyObject *numpy_permutation(Core *core, PyObject *length);
 
 /* arg holds low, high, size and dtype. */
 PyObject *numpy_integers(Core *core, xt_sampler sampler, PyObject **arg, bool endpoint,

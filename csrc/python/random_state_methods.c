@@ -1,4 +1,4 @@
-/* The fast methods of xotwist.random.RandomState. NumPy's randn, permutation and choice reach them
+/* The fast methods of xotwist.random.RandomState. NumPy's randn and choice reach them
  * through self. */
 #include "numpy_shared.h"
 
@@ -103,9 +103,22 @@ METHOD(bytes, "length") {
     return is_exactly(self, &bytes_method) ? numpy_bytes(core, arg[0]) : PASS;
 }
 
+METHOD(permutation, "x") {
+    return is_exactly(self, &permutation_method) ? numpy_permutation(core, arg[0]) : PASS;
+}
+
 METHOD(shuffle, "x") { return deliver_shuffle(core, XT_PARTNER_LOW_BITS, arg[0]); }
 
 Method *random_state_methods[] = {
-    &random_sample_method, &random_method,  &rand_method,  &uniform_method, &standard_normal_method,
-    &normal_method,        &randint_method, &bytes_method, &shuffle_method, NULL,
+    &random_sample_method,
+    &random_method,
+    &rand_method,
+    &uniform_method,
+    &standard_normal_method,
+    &normal_method,
+    &randint_method,
+    &bytes_method,
+    &permutation_method,
+    &shuffle_method,
+    NULL,
 };

@@ -44,18 +44,32 @@ XT_INLINE void write_value(void *out, size_t i, size_t value_size, uint64_t valu
 }
 
 /* Every candidate is written, and a rejected one is then overwritten: no branch to mispredict. */
+XT_INLINE size_t accept_unit(bounds limits, uint64_t unit, size_t unit_size, void *out, size_t made,
+                             size_t value_size) {
+    uint64_t product = unit * (limits.range + 1);
+    uint64_t value = limits.masked    ? unit & limits.mask
+                     : unit_size == 8 ? multiply_high(unit, limits.range + 1)
+                                      : product >> (8 * unit_size % 64);
+    write_value(out, made, value_size, limits.low + value);
+    return made + (limits.masked ? value <= limits.range
+                                 : (product & unit_mask(unit_size)) >= limits.threshold);
+}
+
 XT_INLINE size_t accept_units(bounds limits, const void *words, size_t units, size_t unit_size,
                               void *out, size_t wanted, size_t value_size) {
-    size_t made = 0;
-    for (size_t i = 0; i < units && made < wanted; i++) {
-        uint64_t unit = read_unit(words, i, unit_size), product = unit * (limits.range + 1);
-        uint64_t value = limits.masked    ? unit & limits.mask
-                         : unit_size == 8 ? multiply_high(unit, limits.range + 1)
-                                          : product >> (8 * unit_size % 64);
-        write_value(out, made, value_size, limits.low + value);
-        made += limits.masked ? value <= limits.range
-                              : (product & unit_mask(unit_size)) >= limits.threshold;
+    size_t made = 0, i = 0;
+    for (size_t certain = xt_min(units, wanted); i + XT_READ_AHEAD <= certain; i += XT_READ_AHEAD) {
+        uint64_t ahead[XT_READ_AHEAD];
+        XT_UNROLL
+        for (size_t k = 0; k < XT_READ_AHEAD; k++)
+            ahead[k] = read_unit(words, i + k, unit_size);
+        XT_UNROLL
+        for (size_t k = 0; k < XT_READ_AHEAD; k++)
+            made = accept_unit(limits, ahead[k], unit_size, out, made, value_size);
     }
+    for (; i < units && made < wanted; i++)
+        made =
+            accept_unit(limits, read_unit(words, i, unit_size), unit_size, out, made, value_size);
     return made;
 }
 

@@ -7,13 +7,13 @@
 #include <math.h>
 
 #define ATTEMPT 3 /* uniforms */
-#define LONG_BATCH 64
+#define LONG_BATCH 256
 #define SHORT_BATCH 16
 
 typedef struct {
     xt_engine *engine;
     size_t next, end;
-    double uniforms[XT_BLOCK + 4 * LONG_BATCH];
+    double uniforms[XT_BLOCK + ATTEMPT * LONG_BATCH];
 } supply;
 
 /* Makes `needed` uniforms available, and more of the `certain` ones that will be used. */
@@ -29,14 +29,38 @@ static const double *peek(supply *from, size_t needed, size_t certain) {
     return from->uniforms + from->next;
 }
 
+/* Attempt i takes the three uniforms from i stride on. The cheap test settles nine in ten. */
+static void evaluate_attempts(const double *uniforms, size_t stride, double d, double c,
+                              double *out, size_t count) {
+    double pairs[2 * LONG_BATCH], thirds[LONG_BATCH], gaussians[LONG_BATCH], *settled = pairs;
+    size_t places[LONG_BATCH], unsettled = 0, i = 0;
+    do {
+        memcpy(pairs + 2 * i, uniforms + stride * i, 2 * sizeof(double));
+        thirds[i] = uniforms[stride * i + 2];
+    } while (++i < count);
+    xt_kernels.gaussian(pairs, gaussians, count);
+    xt_kernels.gamma_squeeze(gaussians, thirds, d, c, out, count);
+    for (i = 0; i < count; i++) {
+        places[unsettled] = i;
+        unsettled += out[i] == XT_GAMMA_UNSETTLED;
+    }
+    for (i = 0; i < unsettled; i++) {
+        gaussians[i] = gaussians[places[i]];
+        thirds[i] = thirds[places[i]];
+    }
+    xt_kernels.gamma_settle(gaussians, thirds, d, c, settled, unsettled);
+    for (i = 0; i < unsettled; i++)
+        out[places[i]] = settled[i];
+}
+
 /* A rejection keeps the attempts three uniforms apart; only an abandoned one breaks the batch. */
 static void fill_large_shape(supply *from, double d, double c, double *out, size_t count) {
     double results[LONG_BATCH];
-    size_t longest = d < 1 ? LONG_BATCH / 2 : LONG_BATCH;
+    size_t longest = d < 1 ? 48 : d < 1.5 ? 128 : LONG_BATCH; /* small shapes are abandoned more */
     for (size_t made = 0; made < count;) {
         size_t batch = xt_min(count - made, longest);
         const double *uniforms = peek(from, ATTEMPT * batch, ATTEMPT * (count - made));
-        xt_kernels.gamma_attempts(uniforms, ATTEMPT, d, c, results, batch);
+        evaluate_attempts(uniforms, ATTEMPT, d, c, results, batch);
         size_t used = 0;
         for (; used < batch && results[used] != XT_GAMMA_ABANDONED; used++) {
             out[made] = results[used];
@@ -54,7 +78,7 @@ static void fill_small_shape(supply *from, double d, double c, double *out, doub
     for (size_t made = 0; made < count;) {
         size_t batch = xt_min(count - made, SHORT_BATCH);
         const double *uniforms = peek(from, STRIDE * batch, STRIDE * (count - made));
-        xt_kernels.gamma_attempts(uniforms + 1, STRIDE, d, c, out + made, batch);
+        evaluate_attempts(uniforms + 1, STRIDE, d, c, out + made, batch);
         size_t used = 0;
         for (; used < batch && out[made] >= 0; used++)
             leading[made++] = uniforms[STRIDE * used];

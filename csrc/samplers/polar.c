@@ -3,26 +3,44 @@
 #include "samplers.h"
 #include <math.h>
 
+#define ATTEMPTS (XT_BLOCK / 2)
+
+/* Whether 0 < square < 1. Its bits order as it does, and integer units are the idle ones here. */
+XT_INLINE bool inside_circle(const double *square) {
+    uint64_t bits;
+    memcpy(&bits, square, sizeof bits);
+    return bits - 1 < UINT64_C(0x3FF0000000000000) - 1;
+}
+
+/* Each stage has a loop of its own, so that those without a call or a rejection are vectorised. */
 size_t xt_step_polar_normal(xt_engine *engine, const xt_draw *draw, void *out, size_t wanted) {
-    double points[XT_BLOCK], *values = out;
-    size_t attempts = xt_min(wanted, XT_BLOCK) / 2, pairs = 0;
+    double points[2 * ATTEMPTS], squares[ATTEMPTS], factors[ATTEMPTS], *values = out;
+    uint16_t kept[ATTEMPTS];
+    size_t attempts = xt_min(wanted / 2, ATTEMPTS), pairs = 0;
     xt_fill_uniform(engine, points, 2 * attempts);
     for (size_t i = 0; i < attempts; i++) {
         double x = 2.0 * points[2 * i] - 1.0, y = 2.0 * points[2 * i + 1] - 1.0;
-        double square = x * x + y * y;
-        values[2 * pairs] = y;
-        values[2 * pairs + 1] = x;
-        points[pairs] = square;
-        pairs += (square < 1.0) & (square != 0.0);
+        squares[i] = x * x + y * y;
     }
-    /* The calls have a loop of their own, so that the last loop can be vectorised. */
-    double *squares = points, *logs = points + XT_BLOCK / 2;
+    for (size_t first = 0; first < attempts; first += XT_READ_AHEAD) {
+        bool inside[XT_READ_AHEAD];
+        XT_UNROLL
+        for (size_t k = 0; k < XT_READ_AHEAD; k++)
+            inside[k] = first + k < attempts && inside_circle(&squares[first + k]);
+        XT_UNROLL
+        for (size_t k = 0; k < XT_READ_AHEAD; k++) {
+            kept[pairs] = (uint16_t)(first + k);
+            pairs += inside[k];
+        }
+    }
     for (size_t i = 0; i < pairs; i++)
-        logs[i] = log(squares[i]);
+        factors[i] = log(squares[i] = squares[kept[i]]);
+    for (size_t i = 0; i < pairs; i++)
+        factors[i] = sqrt(-2.0 * factors[i] / squares[i]);
     for (size_t i = 0; i < pairs; i++) {
-        double factor = sqrt(-2.0 * logs[i] / squares[i]);
-        values[2 * i] *= factor;
-        values[2 * i + 1] *= factor;
+        const double *point = points + 2 * kept[i];
+        values[2 * i] = factors[i] * (2.0 * point[1] - 1.0);
+        values[2 * i + 1] = factors[i] * (2.0 * point[0] - 1.0);
     }
     return 2 * pairs;
 }

@@ -8,6 +8,10 @@
 #include "../engines/engine.h"
 #include "../kernels/kernels.h"
 
+/* A load may have to wait until the address of every earlier store is known. So a loop whose stores
+ * depend on rejections reads this many inputs before it writes any. */
+#define XT_READ_AHEAD 8
+
 typedef size_t xt_sampler_step(xt_engine *engine, const xt_draw *draw, void *out, size_t wanted);
 
 xt_sampler_step xt_step_u32, xt_step_u64, xt_step_bytes, xt_step_u32_bytes, xt_step_uniform,

@@ -8,23 +8,38 @@ static void pick_below(xt_engine *engine, uint32_t last, uint32_t *partners, siz
         partners[i] = (uint32_t)xt_below(uniforms[i], (int64_t)(last - i) + 1);
 }
 
-/* Up to half of the words are rejected, unpredictably, so acceptance is arithmetic. */
-XT_INLINE void pick_by_rejection(xt_engine *engine, bool top_bits, uint32_t last,
-                                 uint32_t *partners, size_t count) {
-    uint32_t words[XT_MOST_PARTNERS];
-    const size_t first_item = last;
-    for (size_t item = last, stop = last - count; item > stop;) {
-        size_t drawn = item - stop;
-        xt_fill_u32(engine, words, drawn);
-        for (size_t i = 0; i < drawn;) {
-            int bits = xt_bit_length(item + top_bits);
-            size_t lowest_alike = ((size_t)1 << (bits - 1)) - top_bits;
-            for (; i < drawn && item >= lowest_alike; i++) {
-                uint32_t partner =
-                    top_bits ? words[i] >> (32 - bits) : words[i] & UINT32_MAX >> (32 - bits);
-                partners[first_item - item] = partner;
-                item -= partner <= item;
+/* Up to half of the words are rejected, unpredictably, so acceptance is arithmetic. Comparing
+ * `made`, and not the item that follows from it, leaves two instructions on the critical path. */
+XT_INLINE ptrdiff_t keep_if_accepted(uint32_t partner, int64_t last, uint32_t *partners,
+                                     ptrdiff_t made) {
+    int64_t room = last - partner;
+    XT_KEEP(room);
+    partners[made] = partner;
+    return made + (made <= room);
+}
+
+XT_INLINE void pick_by_rejection(xt_engine *engine, bool top_bits, int64_t last, uint32_t *partners,
+                                 ptrdiff_t count) {
+    uint32_t words[XT_MOST_PARTNERS], ahead[XT_READ_AHEAD];
+    for (ptrdiff_t made = 0; made < count;) {
+        ptrdiff_t drawn = count - made;
+        xt_fill_u32(engine, words, (size_t)drawn);
+        for (ptrdiff_t i = 0; i < drawn;) {
+            /* Items are taken in bands that use the same number of bits. */
+            int bits = xt_bit_length((uint64_t)(last - made + top_bits));
+            int shift = top_bits ? 32 - bits : 0;
+            uint32_t mask = UINT32_MAX >> (32 - bits);
+            int64_t band_end = last + top_bits + 1 - (INT64_C(1) << (bits - 1));
+            while (i + XT_READ_AHEAD <= drawn && made + XT_READ_AHEAD <= band_end) {
+                XT_UNROLL
+                for (size_t k = 0; k < XT_READ_AHEAD; k++)
+                    ahead[k] = words[i++] >> shift & mask;
+                XT_UNROLL
+                for (size_t k = 0; k < XT_READ_AHEAD; k++)
+                    made = keep_if_accepted(ahead[k], last, partners, made);
             }
+            while (i < drawn && made < band_end)
+                made = keep_if_accepted(words[i++] >> shift & mask, last, partners, made);
         }
     }
 }
@@ -34,9 +49,9 @@ void xt_pick_partners(xt_engine *engine, xt_partner_rule rule, uint32_t last, ui
     if (rule == XT_PARTNER_BELOW)
         pick_below(engine, last, partners, count);
     else if (rule == XT_PARTNER_LOW_BITS)
-        pick_by_rejection(engine, false, last, partners, count);
+        pick_by_rejection(engine, false, last, partners, (ptrdiff_t)count);
     else
-        pick_by_rejection(engine, true, last, partners, count);
+        pick_by_rejection(engine, true, last, partners, (ptrdiff_t)count);
 }
 
 XT_INLINE void swap_piece(char *a, char *b, size_t size) {
@@ -49,7 +64,7 @@ XT_INLINE void swap_piece(char *a, char *b, size_t size) {
 
 XT_INLINE void swap_items(char *items, ptrdiff_t stride, size_t size, size_t last,
                           const uint32_t *partners, size_t count) {
-    enum { AHEAD = 32 };
+    enum { AHEAD = 48 };
     for (size_t i = 0; i < count; i++) {
         XT_PREFETCH(items + (ptrdiff_t)partners[xt_min(i + AHEAD, count - 1)] * stride);
         char *a = items + (ptrdiff_t)(last - i) * stride;

@@ -26,18 +26,24 @@ XT_INLINE word read_word(reader *from) {
 
 XT_INLINE real read_uniform(reader *from) { return uniform_of(from->engine, read_word(from)); }
 
-/* A word picks a layer and a position along it. Positions below `inside` are under the curve
- * at any height; the others need a height from the wedge, or in layer 0 go to the tail. */
-XT_INLINE real wedge_height(reader *from, const real *heights, size_t layer) {
-    return (heights[layer - 1] - heights[layer]) * read_uniform(from) + heights[layer];
+/* A word picks a layer and a position along it. The normal's ninth bit is its sign, so two of its
+ * tables hold each layer twice. */
+XT_INLINE size_t layer_of(bool normal, word bits) {
+    return normal ? bits & 511 : bits >> EXPONENTIAL_UNUSED_BITS & 255;
 }
 
-/* The ninth bit is the sign, so the table holds each layer twice. */
-XT_INLINE bool normal_inside(word bits, real *x) {
-    const layer_size *layer = &NORMAL_LAYERS[bits & 511];
-    word position = bits >> 9 & NORMAL_POSITION_MASK;
-    *x = (real)(signed_word)position * layer->width;
-    return position < layer->inside;
+XT_INLINE word position_of(bool normal, word bits) {
+    return normal ? bits >> 9 & (NORMAL_POSITIONS - 1) : bits >> (EXPONENTIAL_UNUSED_BITS + 8);
+}
+
+#define TABLE(name) (normal ? NORMAL_##name : EXPONENTIAL_##name)
+
+/* Sets x, and says whether it is under the curve at any height of its layer. */
+XT_INLINE bool inside(bool normal, word bits, real *x) {
+    size_t layer = layer_of(normal, bits);
+    word position = position_of(normal, bits);
+    *x = (real)(signed_word)position * TABLE(WIDTH)[layer];
+    return position < TABLE(INSIDE)[layer];
 }
 
 XT_INLINE real normal_tail(reader *from, bool negative) {
@@ -49,36 +55,23 @@ XT_INLINE real normal_tail(reader *from, bool negative) {
     }
 }
 
-XT_INLINE bool normal_outside(reader *from, word bits, real *x) {
-    if ((bits & 255) == 0) {
-        *x = normal_tail(from, bits >> 17 & 1);
-        return true;
-    }
-    return wedge_height(from, NORMAL_HEIGHTS, bits & 255) < exp(-0.5 * *x * *x);
-}
-
-XT_INLINE bool exponential_inside(word bits, real *x) {
-    const layer_size *layer = &EXPONENTIAL_LAYERS[bits >> EXPONENTIAL_UNUSED_BITS & 255];
-    word position = bits >> (EXPONENTIAL_UNUSED_BITS + 8);
-    *x = (real)(signed_word)position * layer->width;
-    return position < layer->inside;
-}
-
-XT_INLINE bool exponential_outside(reader *from, word bits, real *x) {
-    size_t layer = bits >> EXPONENTIAL_UNUSED_BITS & 255;
-    if (layer == 0) {
-        *x = EXPONENTIAL_TAIL - real_log1p(-read_uniform(from));
-        return true;
-    }
-    return wedge_height(from, EXPONENTIAL_HEIGHTS, layer) < real_exp(-*x);
-}
-
-XT_INLINE bool inside(bool normal, word bits, real *x) {
-    return normal ? normal_inside(bits, x) : exponential_inside(bits, x);
-}
-
+/* For a word that was not inside. Layer 0 goes to the tail, and the others draw a height in the
+ * wedge. Only a point close to the wedge's diagonal needs NumPy's comparison with the curve. */
 XT_INLINE bool outside(bool normal, reader *from, word bits, real *x) {
-    return normal ? normal_outside(from, bits, x) : exponential_outside(from, bits, x);
+    size_t layer = layer_of(normal, bits) & 255;
+    if (XT_UNLIKELY(layer == 0)) {
+        *x = normal ? normal_tail(from, bits >> 17 & 1)
+                    : EXPONENTIAL_TAIL - real_log1p(-read_uniform(from));
+        return true;
+    }
+    real u = read_uniform(from);
+    real clearance = (real)(signed_word)(TABLE(POSITIONS) - position_of(normal, bits)) -
+                     u * (real)(signed_word)(TABLE(POSITIONS) - TABLE(INSIDE)[layer]);
+    if (!XT_UNLIKELY(fabs(clearance) < TABLE(SLACK)[layer]))
+        return clearance > 0;
+    const real *bottom = &TABLE(HEIGHT)[layer];
+    real height = (bottom[-1] - bottom[0]) * u + bottom[0];
+    return normal ? height < exp(-0.5 * *x * *x) : height < real_exp(-*x);
 }
 
 XT_INLINE real read_ziggurat(reader *from, bool normal) {
@@ -94,9 +87,13 @@ XT_INLINE real read_ziggurat(reader *from, bool normal) {
 XT_INLINE size_t inside_run(bool normal, const word *words, size_t count, real *out) {
     size_t i = 0;
     for (; i + 8 <= count; i += 8) {
+        word group[8];
         XT_UNROLL
         for (size_t k = 0; k < 8; k++)
-            if (XT_UNLIKELY(!inside(normal, words[i + k], &out[i + k])))
+            group[k] = words[i + k];
+        XT_UNROLL
+        for (size_t k = 0; k < 8; k++)
+            if (XT_UNLIKELY(!inside(normal, group[k], &out[i + k])))
                 return i + k;
     }
     while (i < count && inside(normal, words[i], &out[i]))

@@ -16,7 +16,8 @@ typedef int32_t signed_word;
 #define real_pow powf
 #define real_sqrt sqrtf
 
-#define NORMAL_POSITION_MASK ((UINT32_C(1) << 23) - 1)
+#define NORMAL_POSITIONS (UINT32_C(1) << 23)
+#define EXPONENTIAL_POSITIONS (UINT32_C(1) << 23)
 #define EXPONENTIAL_UNUSED_BITS 1
 
 #include "ziggurat32_tables.h"

@@ -16,7 +16,8 @@ typedef int64_t signed_word;
 #define real_pow pow
 #define real_sqrt sqrt
 
-#define NORMAL_POSITION_MASK ((UINT64_C(1) << 52) - 1)
+#define NORMAL_POSITIONS (UINT64_C(1) << 52)
+#define EXPONENTIAL_POSITIONS (UINT64_C(1) << 53)
 #define EXPONENTIAL_UNUSED_BITS 3
 
 #include "ziggurat64_tables.h"

@@ -119,7 +119,7 @@ class Random(random.Random, _Primitives):  # type: ignore[misc]
         super().__setattr__(name, value)
 
     @property
-    def __dict__(self) -> dict[str, Any]:  # type: ignore[override]
+    def __dict__(self) -> dict[str, Any]:
         object.__setattr__(self, "_xotwist_watched", True)
         return super().__dict__
 

@@ -188,7 +188,7 @@ def default_rng(seed: Any = None) -> Generator:
 accelerate(Generator, "generator", general=Generator, host=_Host)
 
 for _calls in (
-    {"integers": (-5, 1000, 64), "bytes": (9,), "shuffle": (np.arange(40),)},
+    {"integers": (-5, 1000, 64), "bytes": (9,), "shuffle": (np.arange(40),), "permutation": (40,)},
     {
         "uniform": (1.5, 4.1, 64),
         "standard_normal": (64, np.float32),
