@@ -38,7 +38,7 @@ _DEFAULT_SEED = 4357
 
 
 class _Never(enum.Enum):
-    SEEDED = enum.auto()
+    SEEDED = 0
 
 
 class State(MT19937):

@@ -1,0 +1,53 @@
+"""Runs the tests on other CPythons and NumPys. One abi3 wheel serves all but free-threaded ones.
+
+An argument is an interpreter's path, or a version such as 3.13 or 3.14t, which micromamba then
+installs from conda-forge.
+"""
+
+import argparse
+import re
+import shutil
+from pathlib import Path
+
+from support import copy_of_source, new_venv, output, pip_install, run, scratch_folder
+
+VERSIONS = ["3.11", "3.12", "3.13", "3.14", "3.14t"]
+DESCRIBE = "import sys, numpy; print(sys.version.split('|')[0], 'with NumPy', numpy.__version__)"
+FREE_THREADED = "import sysconfig; print(sysconfig.get_config_var('Py_GIL_DISABLED') or '')"
+
+
+def interpreter(name: str, folder: Path) -> Path:
+    if not re.fullmatch(r"3\.\d+t?", name):
+        return Path(name)
+    if not shutil.which("micromamba"):
+        raise SystemExit(f"install micromamba, or give the path of a Python {name}")
+    package = f"python-freethreading={name[:-1]}" if name.endswith("t") else f"python-gil={name}"
+    package = package if name >= "3.13" else f"python={name}"
+    output("micromamba", "create", "-q", "-y", "-p", folder / name, "-c", "conda-forge", package)
+    return folder / name / "bin" / "python"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("pythons", nargs="*", default=VERSIONS)
+    parser.add_argument("--numpy", default="", metavar="SPEC", help="such as '==2.0.*'")
+    parser.add_argument("--select", default="", metavar="EXPRESSION", help="pytest's -k")
+    arguments = parser.parse_args()
+
+    with scratch_folder() as folder:
+        source, builder = copy_of_source(folder), new_venv(folder / "builder")
+        run(builder, "-m", "pip", "wheel", "-q", "--no-deps", "-w", folder, source)
+        (wheel,) = folder.glob("xotwist-*-abi3-*.whl")
+        for i, name in enumerate(arguments.pythons):
+            python = new_venv(folder / f"venv{i}", interpreter(name, folder))
+            free_threaded = output(python, "-c", FREE_THREADED).strip()
+            package = copy_of_source(folder / f"build{i}") if free_threaded else wheel
+            pip_install(python, f"{package}[test]", f"numpy{arguments.numpy}")
+            run(python, "-c", DESCRIBE)
+            if free_threaded:
+                run(python, "-c", "import sys, xotwist.random; assert not sys._is_gil_enabled()")
+            run(python, "-m", "pytest", "-q", "-k", arguments.select, cwd=source)
+
+
+if __name__ == "__main__":
+    main()
