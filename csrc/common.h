@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <string.h>
 
+_Static_assert(sizeof(size_t) == 8, "xotwist needs a 64-bit platform");
+
 #if defined(__GNUC__) || defined(__clang__)
 #define XT_INLINE static inline __attribute__((always_inline, unused))
 #define XT_COLD static __attribute__((noinline, unused))

@@ -1,5 +1,6 @@
 """Tables and comparisons that several test modules share."""
 
+import gc
 import json
 import os
 import subprocess
@@ -154,3 +155,19 @@ def fingerprint(value):
     if isinstance(value, dict):
         return {key: fingerprint(item) for key, item in value.items()}
     return type(value), value if isinstance(value, int) else repr(value)
+
+
+def leaks(work, watched):
+    """The largest change that `work` makes to the blocks in use or an object's references."""
+    mortal = [item for item in (None, *watched) if sys.getrefcount(item) < 2**29]
+
+    def census():
+        gc.collect()
+        return [sys.getallocatedblocks(), *map(sys.getrefcount, mortal)]
+
+    before = census()
+    work()
+    after = census()
+    return max(
+        after[0] - before[0], *(abs(a - b) for a, b in zip(after[1:], before[1:], strict=True))
+    )

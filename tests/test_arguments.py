@@ -79,7 +79,7 @@ def test_bad_sizes_and_outputs(cls, draw):
         ({"size": 2**58}, (MemoryError, ValueError), None),
         ({"size": 2**70}, (MemoryError, ValueError), None),
         ({"size": (2**40, 2**40)}, (MemoryError, ValueError), None),
-        ({"size": (1,) * 70}, ValueError, None),
+        ({"size": range(10**12)}, ValueError, "size"),
         ({"out": [0.0]}, TypeError, "out must be a NumPy array"),
         ({"out": np.empty(3, np.int16)}, TypeError, "out must have dtype"),
         ({"out": np.empty(3, object)}, TypeError, "out must have dtype"),

@@ -75,10 +75,11 @@ def test_pickles_of_the_first_release():
     assert saved["Emulation"].uniform() == 0.417022004702574
 
 
-def test_a_checkpoint_survives_a_tool_that_reads_doubles(cls):
+@pytest.mark.parametrize("number", [float, str])
+def test_a_checkpoint_survives_a_tool_that_retypes_numbers(cls, number):
     engine = odd_engine(cls, SeedSequence(2**127 + 1))
-    through_doubles = json.loads(text_of(engine), parse_int=float)
-    rewritten = json.dumps(through_doubles, sort_keys=True, indent=4)
+    retyped = json.loads(text_of(engine), parse_int=number)
+    rewritten = json.dumps(retyped, sort_keys=True, indent=4)
     assert_interchangeable(xt.load(io.StringIO(rewritten)), engine)
 
 

@@ -1,14 +1,12 @@
 """What xotwist.random adds to NumPy, and its classes' seeds, states, copies and module."""
 
 import copy
-import gc
 import inspect
 import pickle
-import sys
 
 import numpy as np
 import pytest
-from helpers import assert_same_bits, fingerprint, odd_engine, outcome, run_python
+from helpers import assert_same_bits, fingerprint, leaks, odd_engine, outcome, run_python
 
 import xotwist as xt
 from xotwist import random
@@ -279,13 +277,5 @@ def test_calls_leak_nothing():
         lambda: xt.stream(1, "é", 2, 3).complex_gaussian(),
         lambda: xt.MT19937(1).fill_bytes(bytearray(3)),
     ]
-    watched = [None, generator, legacy, out, size, xt.Xoshiro256, np.dtype("i4"), np.dtype("u8")]
-
-    def census():
-        gc.collect()
-        return [sys.getallocatedblocks(), *map(sys.getrefcount, watched)]
-
-    before = census()
-    for call in calls * 10_000:
-        call()
-    assert max(abs(now - then) for now, then in zip(census(), before, strict=True)) < 3000
+    watched = [generator, legacy, out, size, xt.Xoshiro256, np.dtype("i4"), np.dtype("u8")]
+    assert leaks(lambda: [call() for call in calls * 10_000], watched) < 3000

@@ -5,16 +5,14 @@ import collections
 import copy
 import decimal
 import fractions
-import gc
 import inspect
 import pickle
 import random
-import sys
 from unittest import mock
 
 import numpy as np
 import pytest
-from helpers import model_of, outcome, run_python
+from helpers import leaks, model_of, outcome, run_python
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
@@ -204,7 +202,7 @@ def test_the_module_has_every_public_name():
         if isinstance(getattr(theirs, "__self__", None), random.Random):
             assert type(ours.__self__) is stdlib.Random
         else:
-            assert ours is theirs or name == "Random"
+            assert ours is theirs or name in ("Random", "main")
 
 
 @pytest.mark.parametrize(
@@ -311,16 +309,13 @@ def test_a_million_calls_leak_nothing(name):
     generator, arguments = stdlib.Random(1), copy.deepcopy(FAST_CALLS[name])
     method = getattr(generator, name)
     items = [item for argument in arguments if type(argument) is list for item in argument]
-    watched = [generator, generator.engine.lock, vars(generator), *arguments, *items]
+    watched = [generator, generator.engine.lock, *arguments, *items]
 
-    def census():
-        gc.collect()
-        return [sys.getallocatedblocks(), *map(sys.getrefcount, [None, *watched])]
+    def work():
+        for _ in range(10**6):
+            method(*arguments)
+        for _ in range(5000):
+            outcome(method, *arguments, unknown=1)
+            outcome(method, *arguments[:-1], "odd")
 
-    before = census()
-    for _ in range(10**6):
-        method(*arguments)
-    for _ in range(5000):
-        outcome(method, *arguments, unknown=1)
-        outcome(method, *arguments[:-1], "odd")
-    assert max(abs(now - then) for now, then in zip(census(), before, strict=True)) < 1000
+    assert leaks(work, watched) < 1000

@@ -82,6 +82,7 @@ def test_copies_continue_alike(copier):
     [
         (lambda: xt.stream(-1, "a", 0, 0), ValueError, "base"),
         (lambda: xt.stream(1, 5, 0, 0), TypeError, "experiment"),
+        (lambda: xt.stream(1, np.int64(5), 0, 0), TypeError, "experiment"),
         (lambda: xt.stream(1, "a", 0.5, 0), TypeError, "condition"),
         (lambda: xt.stream(1, "a", 0, 2**64), ValueError, "trial"),
         (lambda: xt.member(1, -1), ValueError, "index"),

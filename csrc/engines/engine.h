@@ -9,10 +9,7 @@ XT_INLINE uint32_t xt_next_u32(xt_engine *engine) {
 }
 
 XT_INLINE uint64_t xt_next_u64(xt_engine *engine) {
-    if (!engine->mt)
-        return xt_xoshiro_next(engine->xoshiro.s);
-    uint64_t first = xt_mt_next(engine->mt);
-    return first << 32 | xt_mt_next(engine->mt);
+    return engine->mt ? xt_mt_next_u64(engine->mt) : xt_xoshiro_next(engine->xoshiro.s);
 }
 
 /* The uniform that the engine would have given in place of this next_u64. */
@@ -21,10 +18,8 @@ XT_INLINE double xt_uniform_of(const xt_engine *engine, uint64_t word) {
 }
 
 XT_INLINE double xt_next_uniform(xt_engine *engine) {
-    if (!engine->mt)
-        return xt_top53(xt_xoshiro_next(engine->xoshiro.s));
-    uint32_t first = xt_mt_next(engine->mt);
-    return xt_res53(first, xt_mt_next(engine->mt));
+    return engine->mt ? xt_mt_next_uniform(engine->mt)
+                      : xt_top53(xt_xoshiro_next(engine->xoshiro.s));
 }
 
 XT_INLINE float xt_top24(uint32_t word) { return (float)(int32_t)(word >> 8) * 0x1p-24f; }

@@ -26,6 +26,16 @@ XT_INLINE double xt_res53(uint32_t first, uint32_t second) {
     return (double)((int64_t)(first >> 5) << 26 | second >> 6) * 0x1p-53;
 }
 
+XT_INLINE uint64_t xt_mt_next_u64(xt_mt *state) {
+    uint64_t first = xt_mt_next(state);
+    return first << 32 | xt_mt_next(state);
+}
+
+XT_INLINE double xt_mt_next_uniform(xt_mt *state) {
+    uint32_t first = xt_mt_next(state);
+    return xt_res53(first, xt_mt_next(state));
+}
+
 /* Writes two outputs as one 64-bit word or one uniform. */
 XT_INLINE void xt_mt_put_pair(uint32_t first, uint32_t second, char *out, bool uniform) {
     uint64_t word = (uint64_t)first << 32 | second;

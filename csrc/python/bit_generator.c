@@ -2,13 +2,16 @@
 #include "method.h"
 #include <numpy/random/bitgen.h>
 
-#define BITGEN_CALLBACK(type, name, draw) \
-    static type name(void *engine) { return draw((xt_engine *)engine); }
+/* NumPy makes one of these calls for each value, so they do not ask which engine they serve. */
 
-BITGEN_CALLBACK(uint32_t, next_u32, xt_next_u32)
-BITGEN_CALLBACK(uint64_t, next_u64, xt_next_u64)
-BITGEN_CALLBACK(uint64_t, next_mt_word, xt_next_u32)
-BITGEN_CALLBACK(double, next_uniform, xt_next_uniform)
+static uint32_t xoshiro_u32(void *state) { return xt_xoshiro_next_u32(state); }
+static uint64_t xoshiro_u64(void *state) { return xt_xoshiro_next(((xt_xoshiro *)state)->s); }
+static double xoshiro_uniform(void *state) { return xt_top53(xoshiro_u64(state)); }
+
+static uint32_t mt_u32(void *state) { return xt_mt_next(state); }
+static uint64_t mt_word(void *state) { return xt_mt_next(state); }
+static uint64_t mt_u64(void *state) { return xt_mt_next_u64(state); }
+static double mt_uniform(void *state) { return xt_mt_next_uniform(state); }
 
 static struct {
     PyTypeObject *engine;
@@ -39,9 +42,11 @@ static bool connect_to_numpy(PyObject *self, xt_engine *engine) {
         return false;
     PyObject *capsule = PyObject_GetAttr(self, known.capsule_name);
     bitgen_t *bitgen = capsule ? PyCapsule_GetPointer(capsule, "BitGenerator") : NULL;
-    if (bitgen)
-        *bitgen = (bitgen_t){engine, next_u64, next_u32, next_uniform,
-                             engine->mt ? next_mt_word : next_u64};
+    if (bitgen && engine->mt)
+        *bitgen = (bitgen_t){engine->mt, mt_u64, mt_u32, mt_uniform, mt_word};
+    else if (bitgen)
+        *bitgen =
+            (bitgen_t){&engine->xoshiro, xoshiro_u64, xoshiro_u32, xoshiro_uniform, xoshiro_u64};
     Py_XDECREF(capsule);
     return bitgen != NULL;
 }

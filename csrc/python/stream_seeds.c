@@ -19,7 +19,8 @@ static bool to_u64(PyObject *arg, const char *name, uint64_t *value) {
 }
 
 static bool hash_name(PyObject *arg, const char *name, uint64_t *hash) {
-    if (!PyUnicode_Check(arg) && !PyObject_CheckBuffer(arg)) {
+    if (!PyUnicode_Check(arg) && !PyBytes_Check(arg) && !PyByteArray_Check(arg) &&
+        !PyMemoryView_Check(arg)) {
         PyErr_Format(PyExc_TypeError, "%s must be a str or bytes, not %R", name, Py_TYPE(arg));
         return false;
     }

@@ -134,10 +134,10 @@ def _numbers(record: dict[str, Any], name: str, bits: int) -> list[int]:
 
 
 def _number(value: object, name: str, bits: int) -> int:
-    """Read a hexadecimal string, or a number that a tool with only doubles cannot have rounded."""
+    """Read a string of digits, or a number that a tool with only doubles cannot have rounded."""
     number = -1
-    if isinstance(value, str) and re.fullmatch("0x[0-9a-fA-F]+", value):
-        number = int(value, 16)
+    if isinstance(value, str) and re.fullmatch("0x[0-9a-fA-F]+|0|[1-9][0-9]{0,99}", value):
+        number = int(value, 0)
     elif type(value) in (int, float) and 0 <= value < 2**53 and value % 1 == 0:  # type: ignore[operator]
         number = int(value)  # type: ignore[call-overload]
     if number < 0 or number.bit_length() > bits:

@@ -71,7 +71,10 @@ def words(values: Any, name: str, bits: int, count: int | None = None) -> NDArra
 
 
 def shape(size: Any, name: str = "size") -> tuple[int, ...]:
-    return tuple(integer(length, name) for length in (size if is_sequence(size) else [size]))
+    lengths = size if is_sequence(size) else [size]
+    if len(lengths) > 64:
+        raise ValueError(f"{name} must have at most 64 dimensions, not {len(lengths)}")
+    return tuple(integer(length, name) for length in lengths)
 
 
 def thread_count(workers: Any) -> int:

@@ -46,8 +46,14 @@ if hasattr(_os, "register_at_fork"):
 if not _TYPE_CHECKING:
     __all__ = list(_host.__all__)
 
-    # The rest of this CPython's names: its constants, and any function newer than this file.
+    def _adopt(name: str, value: object) -> object:
+        """Return our counterpart of one of the host's names: a method, function or constant."""
+        if isinstance(getattr(value, "__self__", None), _host.Random):
+            return getattr(_inst, name)
+        if getattr(value, "__globals__", None) is vars(_host):  # such as main, which calls choice
+            return type(value)(value.__code__, globals(), name, value.__defaults__)
+        return value
+
     for _name, _value in vars(_host).items():
         if not _name.startswith("__") and _name not in globals():
-            _is_method = isinstance(getattr(_value, "__self__", None), _host.Random)
-            globals()[_name] = getattr(_inst, _name) if _is_method else _value
+            globals()[_name] = _adopt(_name, _value)
