@@ -1,0 +1,49 @@
+"""The snippets in the README and docs/ run and print what they show, and their links resolve."""
+
+import doctest
+import re
+import shlex
+import subprocess
+import sys
+
+import pytest
+from helpers import ROOT
+
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
+
+
+def blocks(page, language):
+    return re.findall(rf"(?ms)^```{language}\n(.*?)^```", page.read_text(encoding="utf-8"))
+
+
+def pages_with(language):
+    pages = [page for page in PAGES if blocks(page, language)]
+    return pytest.mark.parametrize("page", pages, ids=lambda page: page.name)
+
+
+@pages_with("pycon")
+def test_python_sessions(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    session = "\n".join(blocks(page, "pycon"))
+    if "xotwist.dask" in session:
+        pytest.importorskip("dask.array")
+    examples = doctest.DocTestParser().get_doctest(session, {}, page.name, str(page), 0)
+    assert doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(examples).failed == 0
+
+
+@pages_with("console")
+def test_shell_sessions(page, tmp_path):
+    for command, shown in re.findall(r"(?m)^\$ python (.*)\n([^$]*)", "".join(blocks(page, "console"))):
+        line = f"{shlex.quote(sys.executable)} {command}"
+        printed = subprocess.check_output(line, shell=True, text=True, cwd=tmp_path)
+        assert doctest.OutputChecker().check_output(shown, printed, doctest.ELLIPSIS), printed
+
+
+def test_links_and_paths_resolve():
+    for page in PAGES:
+        text = page.read_text(encoding="utf-8")
+        assert not blocks(page, "python"), "write Python as a session, so that it is tested"
+        for target in re.findall(r"\]\((?!http)([^)#]+)", text):
+            assert (page.parent / target).exists(), (page.name, target)
+        for path in re.findall(r"\b(?:csrc|src|tools|tests|examples|benchmarks)/[\w/]+\.\w+", text):
+            assert (ROOT / path).exists(), (page.name, path)
