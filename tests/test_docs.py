@@ -33,7 +33,9 @@ def test_python_sessions(page, tmp_path, monkeypatch):
 
 @pages_with("console")
 def test_shell_sessions(page, tmp_path):
-    for command, shown in re.findall(r"(?m)^\$ python (.*)\n([^$]*)", "".join(blocks(page, "console"))):
+    for command, shown in re.findall(
+        r"(?m)^\$ python (.*)\n([^$]*)", "".join(blocks(page, "console"))
+    ):
         line = f"{shlex.quote(sys.executable)} {command}"
         printed = subprocess.check_output(line, shell=True, text=True, cwd=tmp_path)
         assert doctest.OutputChecker().check_output(shown, printed, doctest.ELLIPSIS), printed

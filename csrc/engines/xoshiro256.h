@@ -61,9 +61,11 @@ XT_INLINE uint64_t xt_splitmix64(uint64_t y) {
 /* Writes words, to memory of any alignment, or their uniforms. */
 void xt_xoshiro_fill(uint64_t s[4], void *out, size_t count, bool uniform);
 
+/* A long fill takes this many blocks as one, with longer stretches and so fewer jumps. */
+#define XT_LONG_BLOCK 4
+
 /* Builds the jump tables for lanes that each make `stretch` words of a block. */
 void xt_xoshiro_prepare_jumps(size_t stretch);
-/* The state one stretch after `from`. */
-void xt_xoshiro_next_stretch(const uint64_t from[4], uint64_t to[4]);
+void xt_xoshiro_skip_stretch(uint64_t s[4], bool is_long);
 
 #endif

@@ -8,7 +8,7 @@ typedef struct {
     uint64_t image[4][16][16][4]; /* by word, value and group */
 } linear_map;
 
-static linear_map one_stretch, squaring;
+static linear_map one_stretch, long_stretch, squaring;
 
 /* Bits must be set in rising order. */
 static void set_image(linear_map *map, int bit, const uint64_t image[4]) {
@@ -19,12 +19,12 @@ static void set_image(linear_map *map, int bit, const uint64_t image[4]) {
             by_value[value + lower][group][k] = by_value[lower][group][k] ^ image[k];
 }
 
-static void apply_map(const linear_map *map, const uint64_t from[4], uint64_t to[4]) {
+static void apply_map(const linear_map *map, uint64_t bits[4]) {
     uint64_t sum[4] = {0};
     for (int word = 0; word < 4; word++) {
         uint64_t part[4] = {0}; /* a chain of its own */
         for (int group = 0; group < 16; group++) {
-            const uint64_t(*by_group)[4] = map->image[word][from[word] >> 4 * group & 15];
+            const uint64_t(*by_group)[4] = map->image[word][bits[word] >> 4 * group & 15];
             XT_KEEP(by_group); /* or the compiler spends registers on 16 offsets */
             for (int k = 0; k < 4; k++)
                 part[k] ^= by_group[group][k];
@@ -32,7 +32,7 @@ static void apply_map(const linear_map *map, const uint64_t from[4], uint64_t to
         for (int k = 0; k < 4; k++)
             sum[k] ^= part[k];
     }
-    memcpy(to, sum, sizeof sum);
+    memcpy(bits, sum, sizeof sum);
 }
 
 static void multiply_by_x(uint64_t power[4]) {
@@ -55,10 +55,17 @@ void xt_xoshiro_prepare_jumps(size_t stretch) {
             xt_xoshiro_next(s);
         set_image(&one_stretch, bit, s);
     }
+    for (int bit = 0; bit < 256; bit++) {
+        uint64_t s[4] = {0};
+        s[bit / 64] = UINT64_C(1) << bit % 64;
+        for (int i = 0; i < XT_LONG_BLOCK; i++)
+            apply_map(&one_stretch, s);
+        set_image(&long_stretch, bit, s);
+    }
 }
 
-void xt_xoshiro_next_stretch(const uint64_t from[4], uint64_t to[4]) {
-    apply_map(&one_stretch, from, to);
+void xt_xoshiro_skip_stretch(uint64_t s[4], bool is_long) {
+    apply_map(is_long ? &long_stretch : &one_stretch, s);
 }
 
 void xt_xoshiro_advance(xt_xoshiro *state, const uint8_t steps[32]) {
@@ -67,7 +74,7 @@ void xt_xoshiro_advance(xt_xoshiro *state, const uint8_t steps[32]) {
     while (bit > 0 && !(steps[bit / 8] >> bit % 8 & 1))
         bit--;
     for (; bit >= 0; bit--) {
-        apply_map(&squaring, power, power);
+        apply_map(&squaring, power);
         if (steps[bit / 8] >> bit % 8 & 1)
             multiply_by_x(power);
     }

@@ -16,11 +16,11 @@ typedef struct {
     vu64 s0, s1, s1_next, s3;
 } vector_lanes;
 
-OP vector_lanes start_lanes(uint64_t s[4]) {
+OP vector_lanes start_lanes(uint64_t s[4], bool is_long) {
     uint64_t starts[4][LANES];
     for (int lane = 0; lane < LANES; lane++) {
         if (lane)
-            xt_xoshiro_next_stretch(s, s);
+            xt_xoshiro_skip_stretch(s, is_long);
         for (int k = 0; k < 4; k++)
             starts[k][lane] = s[k];
     }
@@ -39,14 +39,15 @@ OP vu64 lanes_next(vector_lanes *lanes) {
     return rotated + (rotated << 3);
 }
 
-OP void convert_scalar_lanes(char *at) {
+OP void convert_scalar_lanes(char *at, size_t stretch) {
     XT_UNROLL
     for (int k = 0; k < SCALAR_LANES; k++)
-        store_u64(at + 8 * STRETCH * k, bits_of(fraction53(load_u64(at + 8 * STRETCH * k))));
+        store_u64(at + 8 * stretch * k, bits_of(fraction53(load_u64(at + 8 * stretch * k))));
 }
 
 /* Makes the next LANES values of every lane; `at` is in the first stretch. */
-OP void step_all_lanes(vector_lanes *vector, xt_lane *scalar, char *at, bool uniform) {
+OP void step_all_lanes(vector_lanes *vector, xt_lane *scalar, char *at, size_t stretch,
+                       bool uniform) {
     vu64 rows[LANES];
     XT_UNROLL
     for (int i = 0; i < LANES; i++) {
@@ -56,43 +57,44 @@ OP void step_all_lanes(vector_lanes *vector, xt_lane *scalar, char *at, bool uni
     transpose(rows);
     XT_UNROLL
     for (int k = 0; k < LANES; k++)
-        store_u64(at + 8 * STRETCH * (SCALAR_LANES + k), rows[k]);
+        store_u64(at + 8 * stretch * (SCALAR_LANES + k), rows[k]);
     XT_UNROLL
     for (int k = 0; k < SCALAR_LANES; k++) {
         XT_UNROLL
         for (int i = 0; i < LANES; i++) {
             uint64_t word = xt_lane_next(&scalar[k]) >> (uniform ? 11 : 0);
-            memcpy(at + 8 * (STRETCH * k + i), &word, 8);
+            memcpy(at + 8 * (stretch * k + i), &word, 8);
         }
     }
 }
 
 /* A block is written in several short runs, which the hardware's prefetcher follows poorly, so
  * the loop itself fetches `upcoming`, the next block. */
-OP void xoshiro_block(uint64_t s[4], char *out, const char *upcoming, bool uniform) {
+OP void xoshiro_block(uint64_t s[4], char *out, const char *upcoming, bool is_long, bool uniform) {
+    const size_t stretch = is_long ? XT_LONG_BLOCK * STRETCH : STRETCH;
     xt_lane scalar[SCALAR_LANES + 1];
     XT_UNROLL
     for (int k = 0; k < SCALAR_LANES; k++) {
         scalar[k] = xt_lane_from(s);
-        xt_xoshiro_next_stretch(s, s);
+        xt_xoshiro_skip_stretch(s, is_long);
     }
-    vector_lanes vector = start_lanes(s);
+    vector_lanes vector = start_lanes(s, is_long);
 
     bool lagging = uniform && SCALAR_LANES;
     char *at = out;
     for (; lagging && at < out + 8 * LAG; at += VECTOR_BYTES)
-        step_all_lanes(&vector, scalar, at, uniform);
-    for (; at < out + 8 * STRETCH; at += VECTOR_BYTES) {
+        step_all_lanes(&vector, scalar, at, stretch, uniform);
+    for (; at < out + 8 * stretch; at += VECTOR_BYTES) {
         XT_UNROLL
         for (int line = 0; line < VECTOR_BYTES * (LANES + SCALAR_LANES); line += 64)
             XT_PREFETCH(upcoming + line);
         upcoming += VECTOR_BYTES * (LANES + SCALAR_LANES);
         if (lagging)
-            convert_scalar_lanes(at - 8 * LAG);
-        step_all_lanes(&vector, scalar, at, uniform);
+            convert_scalar_lanes(at - 8 * LAG, stretch);
+        step_all_lanes(&vector, scalar, at, stretch, uniform);
     }
-    for (at -= 8 * LAG; lagging && at < out + 8 * STRETCH; at += VECTOR_BYTES)
-        convert_scalar_lanes(at);
+    for (at -= 8 * LAG; lagging && at < out + 8 * stretch; at += VECTOR_BYTES)
+        convert_scalar_lanes(at, stretch);
 
     s[0] = vector.s0[LANES - 1];
     s[1] = vector.s1[LANES - 1];
@@ -101,11 +103,21 @@ OP void xoshiro_block(uint64_t s[4], char *out, const char *upcoming, bool unifo
 }
 
 KERNEL void xoshiro_blocks(uint64_t s[4], char *out, size_t blocks, bool uniform) {
-    for (; blocks--; out += 8 * XT_BLOCK) {
-        const char *upcoming = blocks ? out + 8 * XT_BLOCK : out;
-        if (uniform)
-            xoshiro_block(s, out, upcoming, true);
+    while (blocks) {
+        bool is_long = blocks >= XT_LONG_BLOCK;
+        size_t made = is_long ? XT_LONG_BLOCK : 1;
+        char *next = out + 8 * XT_BLOCK * made;
+        const char *upcoming = blocks >= 2 * made ? next : out;
+        /* Each case gets a loop of its own, with constant offsets. */
+        if (uniform && is_long)
+            xoshiro_block(s, out, upcoming, true, true);
+        else if (uniform)
+            xoshiro_block(s, out, upcoming, false, true);
+        else if (is_long)
+            xoshiro_block(s, out, upcoming, true, false);
         else
-            xoshiro_block(s, out, upcoming, false);
+            xoshiro_block(s, out, upcoming, false, false);
+        out = next;
+        blocks -= made;
     }
 }
