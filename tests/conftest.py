@@ -30,9 +30,9 @@ def cls(request):
 @pytest.fixture
 def small_pieces(monkeypatch):
     """Brings the boundaries of threads and pieces down to sizes that a test can afford."""
-    monkeypatch.setattr(xt.Xoshiro256, "_BITS_PER_THREAD", 64)
-    monkeypatch.setattr(xt.MT19937, "_BITS_PER_THREAD", 64)
-    monkeypatch.setattr(_streams, "BITS_PER_THREAD", 64)
+    monkeypatch.setattr(xt.Xoshiro256, "_WORK_PER_THREAD", 64)
+    monkeypatch.setattr(xt.MT19937, "_WORK_PER_THREAD", 64)
+    monkeypatch.setattr(_streams, "WORK_PER_THREAD", 64)
     monkeypatch.setattr(_fill, "PIECE", 200)
     monkeypatch.setattr(_fill, "SCRATCH", 50)
 

@@ -134,7 +134,7 @@ def test_workers_change_no_byte(cls, length, small_pieces):
 
 def test_workers_at_full_size(cls):
     serial, threaded = odd_engine(cls), odd_engine(cls)
-    assert_same_bits(threaded.uniform(7_000_001, workers=3), serial.uniform(7_000_001))
+    assert_same_bits(threaded.uniform(13_000_001, workers=3), serial.uniform(13_000_001))
     assert state_of(threaded) == state_of(serial)
 
 

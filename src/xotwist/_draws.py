@@ -18,6 +18,11 @@ class Draw(NamedTuple):
     bits: int | None
     fields: dict[str, float]  # of the C struct xt_draw
 
+    @property
+    def effort(self) -> int:
+        """Roughly how long a value takes, in bits of raw output. Logarithms cost the most."""
+        return self.bits if self.bits and self.bits <= 64 else 512
+
 
 def _draw(sampler: int, dtype: DTypeLike, bits: int | None, **parameters: float) -> Draw:
     dtype = np.dtype(dtype)

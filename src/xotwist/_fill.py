@@ -87,6 +87,7 @@ def run(jobs: Sequence[Job]) -> None:
     with ThreadPoolExecutor(len(jobs) - 1, "xotwist") as pool:
         try:
             others = [pool.submit(work, job) for job in jobs[1:]]
+            pool.shutdown(wait=False)  # each thread now ends with its job, and needs no waking
             work(jobs[0])
             for other in others:
                 other.result()

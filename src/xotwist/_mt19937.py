@@ -34,7 +34,7 @@ class MT19937(Engine):
 
     _SAVED_NAME = "MT19937"
     _WORD_BITS = 32
-    _BITS_PER_THREAD = 2**27
+    _WORK_PER_THREAD = 2**28
 
     @classmethod
     def from_state(cls, state: Integers | Mapping[str, Any], pos: SupportsIndex = WORDS) -> Self:

@@ -23,8 +23,8 @@ class Source(np.random.BitGenerator):
 
     _core: native.Core
     _WORD_BITS: ClassVar[int]
-    # A thread is worth starting only for this many bits of the stream.
-    _BITS_PER_THREAD: ClassVar[int]
+    # A thread is worth starting only for this much of Draw.effort.
+    _WORK_PER_THREAD: ClassVar[int]
 
     def copy(self) -> Self:
         raise NotImplementedError
@@ -44,7 +44,7 @@ class Source(np.random.BitGenerator):
         return result.item() if size is None and out is None else result
 
     def _fill_array(self, draw: Draw, array: NDArray[Any], threads: int) -> None:
-        threads = min(threads, array.size * (draw.bits or 0) // self._BITS_PER_THREAD)
+        threads = min(threads, array.size * draw.effort // self._WORK_PER_THREAD)
         if threads <= 1:
             with self._core:
                 _fill.run([_fill.fill_array(self._c_engine, draw, array)])

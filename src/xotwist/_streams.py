@@ -12,7 +12,7 @@ from ._draws import Draw
 from ._source import Floats, Int64s
 from ._xoshiro import Xoshiro256
 
-BITS_PER_THREAD = 2**24
+WORK_PER_THREAD = 2**26
 
 _ENGINE = np.dtype(
     [("mt", np.uintp), ("s", np.uint64, 4), ("half", np.uint32), ("has_half", np.uint32)],
@@ -103,7 +103,7 @@ class Streams:
             return
         target = array if _fill.is_plain(array) else np.empty(array.shape, draw.dtype)
         rows = target.reshape(len(self), -1)
-        threads = max(1, min(threads, array.size * (draw.bits or 256) // BITS_PER_THREAD))
+        threads = max(1, min(threads, array.size * draw.effort // WORK_PER_THREAD))
         with self._lock:
             engines = self._c_engines
             parts = _fill.split(len(self), threads)

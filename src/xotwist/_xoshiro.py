@@ -28,7 +28,7 @@ class Xoshiro256(Engine):
 
     _SAVED_NAME = "Xoshiro256"
     _WORD_BITS = 64
-    _BITS_PER_THREAD = 2**24
+    _WORK_PER_THREAD = 2**26
 
     @classmethod
     def from_state(cls, state: Integers | Mapping[str, Any]) -> Self:
