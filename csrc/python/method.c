@@ -1,4 +1,5 @@
 #include "method.h"
+#include "cpython.h"
 
 bool match_keywords(const Method *method, PyObject *const *values, PyObject *keywords,
                     PyObject **arg) {
@@ -14,35 +15,24 @@ bool match_keywords(const Method *method, PyObject *const *values, PyObject *key
     return true;
 }
 
-/* The limited API of 3.11 has no vectorcall. */
-static PyObject *call_with_tuple(PyObject *function, PyObject *self, PyObject *const *args,
-                                 Py_ssize_t count, PyObject *keywords) {
-    PyObject *tuple = PyTuple_New(1 + count), *dict = PyDict_New(), *result = NULL;
-    bool ok = tuple && dict;
-    for (Py_ssize_t i = 0; ok && i <= count; i++)
-        PyTuple_SetItem(tuple, i, Py_NewRef(i ? args[i - 1] : self));
-    for (Py_ssize_t i = 0; ok && keywords && i < PyTuple_Size(keywords); i++)
-        ok = PyDict_SetItem(dict, PyTuple_GetItem(keywords, i), args[count + i]) == 0;
-    if (ok)
-        result = PyObject_Call(function, tuple, dict);
-    Py_XDECREF(tuple);
-    Py_XDECREF(dict);
-    return result;
-}
-
 /* arg is NULL if the call does not fit the signature. */
 PyObject *pass_on(const Method *method, PyObject *self, PyObject *const *args, Py_ssize_t count,
                   PyObject *keywords, PyObject **arg) {
-    bool for_host = arg != NULL, gapless = true;
-    for (Py_ssize_t i = 0; for_host && i < method->parameters; i++)
-        if (arg[i]) {
-            for_host = i < method->positional;
-            gapless &= i == 0 || arg[i - 1];
-        }
-    if (for_host && gapless) /* the first NULL ends the list */
-        return PyObject_CallFunctionObjArgs(method->host, self, arg[0], arg[1], arg[2], arg[3],
-                                            arg[4], arg[5], NULL);
-    return call_with_tuple(for_host ? method->host : method->general, self, args, count, keywords);
+    bool for_host = arg != NULL;
+    for (Py_ssize_t i = method->positional; for_host && i < method->parameters; i++)
+        for_host = !arg[i];
+    size_t total = 1 + (size_t)(count + (keywords ? PyTuple_Size(keywords) : 0));
+    PyObject *few[1 + MOST_PARAMETERS];
+    PyObject **all = total <= XT_COUNT(few) ? few : PyMem_Malloc(total * sizeof *all);
+    if (!all)
+        return PyErr_NoMemory();
+    for (size_t i = 0; i < total; i++)
+        all[i] = i ? args[i - 1] : self;
+    PyObject *result =
+        vectorcall(for_host ? method->host : method->general, all, 1 + (size_t)count, keywords);
+    if (all != few)
+        PyMem_Free(all);
+    return result;
 }
 
 PyMemberDef *find_slot(PyTypeObject *type, const char *name) {

@@ -4,7 +4,7 @@
 
 static bool populate(PyObject *module) {
     PyMethodDef *tables[] = {core_functions,   method_functions,   bit_generator_functions,
-                             stream_functions, override_functions, stdlib_functions};
+                             stream_functions, override_functions, cpython_functions};
     if (core_type)
         return true;
     if (_import_array() < 0 || !core_make_type() || PyModule_AddType(module, core_type) < 0)

@@ -17,7 +17,7 @@
 
 /* The functions that each file adds to xotwist._native. */
 extern PyMethodDef core_functions[], method_functions[], bit_generator_functions[],
-    stream_functions[], override_functions[], stdlib_functions[];
+    stream_functions[], override_functions[], cpython_functions[];
 
 #define FASTCALL(function) ((PyCFunction)(void (*)(void))(function))
 

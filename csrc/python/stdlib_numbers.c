@@ -1,37 +1,13 @@
 /* The fast methods of stdlib.Random that return numbers or bytes. Each does CPython's arithmetic
  * in CPython's order, with the platform's libm. */
 #include "arguments.h"
+#include "cpython.h"
 #include "stdlib_bits.h"
 #include "stdlib_overrides.h"
 #include <math.h>
 
 #define TWO_PI 0x1.921fb54442d18p+2
 #define KINDERMAN_MONAHAN 0x1.b72cd3f331398p+0 /* 4 exp(-1/2) / sqrt 2, as CPython rounds it */
-
-static PyMemberDef *gauss_next_slot;
-
-/* The limited API of 3.11 makes a long integer only through int.from_bytes, which would leave us
- * slower than CPython. So Python looks up the C function of its own version for us. */
-static union {
-    void *address;
-    PyObject *(*since_3_13)(const void *bytes, size_t length, int flags);
-    PyObject *(*before_3_13)(const uint8_t *bytes, size_t length, int little, int is_signed);
-} int_from_bytes;
-
-static PyObject *prepare_numbers(PyObject *module, PyObject *args) {
-    PyObject *type, *address;
-    if (!PyArg_ParseTuple(args, "O!O", &PyType_Type, &type, &address) ||
-        !(gauss_next_slot = find_slot((PyTypeObject *)type, "gauss_next")))
-        return NULL;
-    int_from_bytes.address = PyLong_AsVoidPtr(address);
-    return PyErr_Occurred() ? NULL : Py_NewRef(Py_None);
-}
-
-PyMethodDef stdlib_functions[] = {
-    {"prepare_numbers", prepare_numbers, METH_VARARGS,
-     "prepare_numbers(cls, int_from_bytes, /)\n--\n\nMust come before Random's first draw."},
-    {0},
-};
 
 /* Not a draw: it notes when an instance gets a method of its own. */
 NAMED_METHOD(setattr_method, "__setattr__", "name, value, /") {
@@ -81,9 +57,7 @@ static PyObject *many_bits(Core *core, uint64_t bits) {
     uint8_t few[FEW_BITS / 8], *bytes = bits <= FEW_BITS ? few : PyMem_Malloc(length);
     if (!bytes)
         return PyErr_NoMemory();
-    PyObject *value = !fill_bits(core, bytes, bits) ? NULL
-                      : Py_Version >= 0x030D0000    ? int_from_bytes.since_3_13(bytes, length, 1)
-                                                 : int_from_bytes.before_3_13(bytes, length, 1, 0);
+    PyObject *value = fill_bits(core, bytes, bits) ? int_from_little_endian(bytes, length) : NULL;
     if (bytes != few)
         PyMem_Free(bytes);
     return value;
@@ -158,7 +132,7 @@ XT_INLINE bool read_normal(PyObject *self, PyObject **arg, double *mu, double *s
 
 /* Puts `value`, a new reference, into gauss_next, and returns what was there: NULL if nothing. */
 XT_INLINE PyObject *exchange_spare(PyObject *self, PyObject *value) {
-    PyObject **slot = (PyObject **)((char *)self + gauss_next_slot->offset), *previous;
+    PyObject **slot = (PyObject **)((char *)self + gauss_next_offset), *previous;
 #ifdef Py_GIL_DISABLED
     Py_BEGIN_CRITICAL_SECTION(self);
     previous = *slot, *slot = value;

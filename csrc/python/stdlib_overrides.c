@@ -1,6 +1,7 @@
 #include "stdlib_overrides.h"
 
 override_cache overrides;
+Py_ssize_t gauss_next_offset;
 
 static PyObject *hook_names, *intact_hooks_of;
 
@@ -64,13 +65,15 @@ static bool find_class_versions(PyObject *type) {
     return true;
 }
 
-static PyObject *watch_overrides(PyObject *module, PyObject *args) {
+static PyObject *set_random_class(PyObject *module, PyObject *args) {
     PyObject *type, *names, *examine;
     if (!PyArg_ParseTuple(args, "O!O!O", &PyType_Type, &type, &PyTuple_Type, &names, &examine))
         return NULL;
     PyMemberDef *watched = find_slot((PyTypeObject *)type, "_xotwist_watched");
-    if (!watched)
+    PyMemberDef *spare = watched ? find_slot((PyTypeObject *)type, "gauss_next") : NULL;
+    if (!spare)
         return NULL;
+    gauss_next_offset = spare->offset;
     overrides = (override_cache){.watched_offset = watched->offset};
     intact_hooks_of = Py_NewRef(examine);
     hook_names = Py_NewRef(names);
@@ -78,8 +81,8 @@ static PyObject *watch_overrides(PyObject *module, PyObject *args) {
 }
 
 PyMethodDef override_functions[] = {
-    {"watch_overrides", watch_overrides, METH_VARARGS,
-     "watch_overrides(cls, hooks, intact_hooks_of, /)\n--\n\n"
+    {"set_random_class", set_random_class, METH_VARARGS,
+     "set_random_class(cls, hooks, intact_hooks_of, /)\n--\n\n"
      "Names the methods that may be overridden, and the function that gives a bit for each that a "
      "class leaves alone."},
     {0},

@@ -24,6 +24,7 @@ typedef struct {
 } override_cache;
 
 extern override_cache overrides;
+extern Py_ssize_t gauss_next_offset; /* of the slot in a Random */
 
 bool look_for_overrides(PyObject *self, unsigned calls);
 bool is_hook(PyObject *name);

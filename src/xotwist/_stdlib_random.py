@@ -3,7 +3,6 @@
 import _random
 import array
 import copy
-import ctypes
 import operator
 import os
 import random
@@ -166,11 +165,7 @@ _on_engine.__module__ = "xotwist.stdlib"
 
 accelerate(Random, "stdlib", general=Random)
 _ORIGINALS = [getattr(Random, name) for name in HOOKS]
-native.watch_overrides(Random, HOOKS, _intact_hooks)
-_from_bytes = ctypes.pythonapi[
-    "PyLong_FromUnsignedNativeBytes" if sys.version_info >= (3, 13) else "_PyLong_FromByteArray"
-]
-native.prepare_numbers(Random, ctypes.cast(_from_bytes, ctypes.c_void_p).value or 0)
+native.set_random_class(Random, HOOKS, _intact_hooks)
 
 _ITEMS = list(range(40))
 for _calls in (

@@ -8,6 +8,7 @@ import random as _host
 import sys
 from random import SystemRandom as SystemRandom
 from typing import TYPE_CHECKING as _TYPE_CHECKING
+from typing import Any as _Any
 
 from ._stdlib_random import Random as Random
 from ._stdlib_random import _on_engine as _on_engine
@@ -46,7 +47,7 @@ if hasattr(_os, "register_at_fork"):
 if not _TYPE_CHECKING:
     __all__ = list(_host.__all__)
 
-    def _adopt(name: str, value: object) -> object:
+    def _adopt(name: str, value: _Any) -> object:
         """Return our counterpart of one of the host's names: a method, function or constant."""
         if isinstance(getattr(value, "__self__", None), _host.Random):
             return getattr(_inst, name)
