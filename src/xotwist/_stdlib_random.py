@@ -86,23 +86,22 @@ class Random(random.Random, _Primitives):  # type: ignore[misc]
     __module__ = "xotwist.stdlib"
     __slots__ = ("_core", "_xotwist_engine", "_xotwist_watched", "gauss_next")
 
+    _core: native.Core
+    gauss_next: float | None
+
     # Naming it here makes random.Random.__init_subclass__ give this class its own _randbelow.
     getrandbits = _Primitives.getrandbits
 
     def __new__(cls, *args: Any, **kwargs: Any) -> Self:
         self = super().__new__(cls)
-        self._attach(native.new_engine(MT19937, True, 0))
+        _attach(self, native.new_engine(MT19937, True, 0))
         return self
 
     def __init__(self, x: int | float | str | bytes | bytearray | Engine | None = None) -> None:
         if isinstance(x, Xoshiro256 | MT19937):
-            self._attach(x)
+            _attach(self, x)
         else:
             super().__init__(x)  # type: ignore[arg-type]
-
-    def _attach(self, engine: Engine) -> None:
-        self._xotwist_engine, self._core = engine, engine._core
-        self.gauss_next: float | None = None
 
     @property
     def engine(self) -> Engine:
@@ -144,16 +143,20 @@ class Random(random.Random, _Primitives):  # type: ignore[misc]
         return copy.deepcopy(self)
 
 
+def _attach(generator: Random, engine: Engine) -> None:
+    generator._xotwist_engine, generator._core = engine, engine._core
+    generator.gauss_next = None
+
+
 def _on_engine(cls: type[Random], engine: Engine) -> Random:
     """Unpickle a Random. Saved pickles name this function, as xotwist.stdlib._on_engine."""
     generator = cls()
-    generator._attach(engine)
+    _attach(generator, engine)
     return generator
 
 
 def _intact_hooks(cls: type[Random]) -> int:
-    """Return a bit for each of HOOKS that `cls` leaves alone, and one if no base after Random has
-    a __setattr__ of its own."""
+    """Return a bit for each of HOOKS, and for the next __setattr__, that `cls` leaves alone."""
     intact = [
         getattr(cls, name) is original for name, original in zip(HOOKS, _ORIGINALS, strict=True)
     ]
