@@ -86,7 +86,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument(
         "--all-sizes",
         action="store_true",
-        help="take every call to 1e8 values: 20 minutes and 12 GB",
+        help="take every call to 1e8 values; even with --rounds 1, a quarter of an hour",
     )
     parser.add_argument("--json", type=Path, metavar="FILE", help="also write the results here")
     parser.add_argument("--charts", type=Path, metavar="FOLDER", help="also draw the charts here")
