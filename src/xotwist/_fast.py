@@ -42,15 +42,18 @@ def _parameters(signature: str) -> tuple[tuple[str | None, ...], int]:
 
 def withdraw_unless_equal(
     ours: object, hosts: object, calls: Mapping[str, tuple[Any, ...]]
-) -> None:
+) -> bool:
     """Take these fast methods off the class of `ours` if any disagrees with the host's.
 
     One build serves hosts that it never met: a later release with another algorithm, or one whose
     compiler fused multiplications and additions. There, speed gives way to the same values.
+    Returns whether they agreed.
     """
-    if _outcomes(ours, calls) != _outcomes(hosts, calls):
+    equal = _outcomes(ours, calls) == _outcomes(hosts, calls)
+    if not equal:
         for name in calls:
             setattr(type(ours), name, _general_methods[type(ours), name])
+    return equal
 
 
 def _outcomes(generator: object, calls: Mapping[str, tuple[Any, ...]]) -> bytes:

@@ -4,11 +4,11 @@ Fast methods in C take the common calls, and send those with only NumPy's argume
 """
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
-from .. import _checks
+from .. import _checks, _draws
 from .._engine import Engine
 from .._xoshiro import Xoshiro256
 from . import _outputs
@@ -19,17 +19,16 @@ _Host: Any = np.random.Generator
 class Additions(np.random.Generator):
     __slots__ = ()
 
+    _matches_numpy: ClassVar[bool] = True  # whether our arithmetic rounds as this NumPy's does
+
     def random(
         self, size: Any = None, dtype: Any = np.float64, out: Any = None, *, workers: int = 1
     ) -> Any:
         """As NumPy's `random`. `workers` threads share a large fill (-1 for every core)."""
         engine = self.bit_generator
-        serial = _checks.thread_count(workers) == 1 or (size is None and out is None)
-        if serial or not isinstance(engine, Engine):
+        if _checks.thread_count(workers) == 1 or not isinstance(engine, Engine):
             return _Host.random(self, size, dtype, out)
-        out = _outputs.output(size, _outputs.real_dtype(dtype), out)
-        engine.uniform(out=_outputs.in_memory_order(out), workers=workers)
-        return out
+        return _uniform_in_threads(engine, (-0.0, 1.0), (size, dtype, out), workers)
 
     def uniform(
         self,
@@ -42,13 +41,16 @@ class Additions(np.random.Generator):
         workers: int = 1,
     ) -> Any:
         """As NumPy's `uniform`, with `dtype`, `out` and `workers` as in `random`."""
-        if _checks.thread_count(workers) == 1 and _adds_nothing(dtype, out):
+        engine = self.bit_generator
+        serial = _checks.thread_count(workers) == 1 or not self._matches_numpy
+        if serial and _adds_nothing(dtype, out):
             return _Host.uniform(self, low, high, size)
+        trial = _Host.uniform(_scratch(), low, high)
+        line = low, np.subtract(high, low, dtype=np.float64)
+        if isinstance(engine, Engine) and np.ndim(trial) == 0:
+            return _uniform_in_threads(engine, line, (size, dtype, out), workers)
         return _shift_and_scale(
-            _Host.uniform(_scratch(), low, high),
-            lambda out: Additions.random(self, None, dtype, out, workers=workers),
-            (low, np.subtract(high, low, dtype=np.float64)),
-            (size, dtype, out),
+            trial, lambda out: _Host.random(self, None, dtype, out), line, (size, dtype, out)
         )
 
     def normal(
@@ -128,6 +130,21 @@ def _adds_nothing(dtype: Any, out: Any) -> bool:
 
 def _scratch() -> np.random.Generator:
     return np.random.Generator(Xoshiro256(0))
+
+
+def _uniform_in_threads(
+    engine: Engine, line: tuple[Any, Any], result: tuple[Any, Any, Any], workers: int
+) -> Any:
+    size, dtype, out = result
+    dtype = _outputs.real_dtype(dtype)
+    shift, scale = (float(_outputs.parameter(value, dtype)) for value in line)
+    draw = _draws.uniform(dtype)
+    draw = draw._replace(fields=draw.fields | {"shift": shift, "scale": scale})
+    if size is None and out is None:
+        return engine._draw(draw, None, None, workers)
+    out = _outputs.output(size, dtype, out)
+    engine._draw(draw, None, _outputs.in_memory_order(out), workers)
+    return out
 
 
 def _shift_and_scale(

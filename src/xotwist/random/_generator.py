@@ -47,16 +47,20 @@ def default_rng(seed: Any = None) -> Generator:
 
 accelerate(Generator, "generator", general=Additions, host=np.random.Generator)
 
-for _calls in (
-    {"integers": (-5, 1000, 64), "bytes": (9,), "shuffle": (np.arange(40),), "permutation": (40,)},
-    {
-        "uniform": (1.5, 4.1, 64),
-        "standard_normal": (64, np.float32),
-        "normal": (1.5, 3.1, 64),
-        "standard_exponential": (64, np.float32),
-        "exponential": (3.1, 64),
-        "standard_gamma": (0.3, 64),
-        "gamma": (2.5, 3.1, 64),
-    },
-):
-    withdraw_unless_equal(Generator(Xoshiro256(1)), np.random.Generator(Xoshiro256(1)), _calls)
+
+def _check(**calls: tuple[Any, ...]) -> bool:
+    return withdraw_unless_equal(
+        Generator(Xoshiro256(1)), np.random.Generator(Xoshiro256(1)), calls
+    )
+
+
+_check(integers=(-5, 1000, 64), bytes=(9,), shuffle=(np.arange(40),), permutation=(40,))
+Additions._matches_numpy = _check(
+    uniform=(1.5, 4.1, 64),
+    standard_normal=(64, np.float32),
+    normal=(1.5, 3.1, 64),
+    standard_exponential=(64, np.float32),
+    exponential=(3.1, 64),
+    standard_gamma=(0.3, 64),
+    gamma=(2.5, 3.1, 64),
+)
