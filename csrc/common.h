@@ -49,8 +49,7 @@ XT_INLINE int xt_bit_length(uint64_t x) {
 #endif
 }
 
-/* Keeps the compiler from gathering scalar results into a vector, which costs more than it saves.
- */
+/* Keeps the compiler from gathering scalar results into a vector, which is slower. */
 XT_INLINE void xt_store_scalar(void *aligned, double x) { *(volatile double *)aligned = x; }
 
 XT_INLINE bool xt_big_endian(void) {

@@ -46,6 +46,11 @@ def test_out_and_dtype(engine, backend, name, dtype):
     )
 
 
+def test_bounds_beyond_64_bits():
+    expected = random.default_rng(1).uniform(0, 10**30, 3)
+    assert_same_bits(random.default_rng(1).uniform(0, 10**30, out=np.empty(3)), expected)
+
+
 def test_a_parameter_may_be_the_output():
     means = np.arange(5.0)
     expected = random.default_rng(1).normal(means, 2)

@@ -8,7 +8,7 @@
  * stores have landed: moving them between register files would cost more. */
 #define LAG 16
 
-_Static_assert(STRETCH *(LANES + SCALAR_LANES) == XT_BLOCK && STRETCH % LANES == 0,
+_Static_assert(XT_BLOCK % (LANES + SCALAR_LANES) == 0 && STRETCH % LANES == 0,
                "the lanes must divide a block");
 
 /* As xt_lane, but with s3 rotated, which suits a combined xor and rotation. */

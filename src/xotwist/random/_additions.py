@@ -46,7 +46,7 @@ class Additions(np.random.Generator):
         if serial and _adds_nothing(dtype, out):
             return _Host.uniform(self, low, high, size)
         trial = _Host.uniform(_scratch(), low, high)
-        line = low, np.subtract(high, low, dtype=np.float64)
+        line = low, np.asarray(high, np.float64) - np.asarray(low, np.float64)
         if isinstance(engine, Engine) and np.ndim(trial) == 0:
             return _uniform_in_threads(engine, line, (size, dtype, out), workers)
         return _shift_and_scale(
