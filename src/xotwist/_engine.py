@@ -2,6 +2,7 @@
 
 import copy
 import copyreg
+import math
 from collections.abc import Mapping
 from typing import Any, ClassVar, Literal, Self, SupportsIndex, TypeAlias, overload
 
@@ -60,7 +61,9 @@ class Engine(Source):
     def _state_words(self) -> NDArray[np.uint32]:
         raise NotImplementedError
 
-    def _copy_state_from(self, other: Self) -> None:
+    @property
+    def _c_state(self) -> Any:
+        """A pointer to the engine's own C struct."""
         raise NotImplementedError
 
     def _advance(self, words: int) -> None:
@@ -169,7 +172,7 @@ class Engine(Source):
         """Return an independent engine that will draw and spawn what this one would."""
         twin = Engine.__new__(type(self))
         with self._core:
-            twin._copy_state_from(self)
+            twin._c_state[0] = self._c_state[0]
             twin._seeding = copy.copy(self._seeding)
         if hasattr(self, "__dict__"):
             vars(twin).update(vars(self))
@@ -224,7 +227,7 @@ class Engine(Source):
     def random_raw(self, size: Size | None = None, output: bool = True) -> Any:
         """Draw the engine's own words, as uint64; with `output=False`, skip them."""
         if not output:
-            self.advance(1 if size is None else np.prod(_checks.shape(size), dtype=object))
+            self.advance(1 if size is None else math.prod(_checks.shape(size)))
             return None
         draw = self.next_u32 if self._WORD_BITS == 32 else self.next_u64
         return draw() if size is None else draw(size).astype(np.uint64, copy=False)

@@ -88,9 +88,6 @@ class MT19937(Engine):
         words = self._get_state()["state"]
         return np.append(words["key"], np.uint32(words["pos"]))
 
-    def _copy_state_from(self, other: Self) -> None:
-        self._c_state[0] = other._c_state[0]
-
     def _advance(self, words: int) -> None:
         if words == 0:
             return

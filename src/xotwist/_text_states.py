@@ -4,8 +4,9 @@ from collections.abc import Iterator, Mapping
 from typing import IO, Any
 
 from . import _files
+from ._bridge import lib
 
-WORDS = 624
+WORDS: int = lib.XT_MT_WORDS
 LONGEST_NUMBER = 40  # characters, leaving room for leading zeros
 
 

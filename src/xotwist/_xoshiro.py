@@ -78,9 +78,6 @@ class Xoshiro256(Engine):
     def _state_words(self) -> NDArray[np.uint32]:
         return np.array(self._future()[0], "<u8").view("<u4").astype(np.uint32)
 
-    def _copy_state_from(self, other: Self) -> None:
-        self._c_state[0] = other._c_state[0]
-
     def _advance(self, words: int) -> None:
         lib.xt_xoshiro_advance(self._c_state, (words % PERIOD).to_bytes(32, "little"))
 
