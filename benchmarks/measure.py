@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 import xotwist as xt
-from xotwist._bridge import ffi, lib
+from xotwist._binding import ffi, lib
 
 DEFAULT_BACKEND = xt.backend()
 

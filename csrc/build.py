@@ -9,6 +9,7 @@ import cffi
 import numpy
 
 CSRC = Path("csrc")
+API_HEADERS = sorted(CSRC.rglob("api.h"))  # what Python may call through cffi
 
 if sys.platform == "win32":
     FLAGS = ["/O2", "/std:c11", "/fp:precise"]
@@ -28,10 +29,11 @@ if sys.platform == "linux":
 LIMITED_API = not sysconfig.get_config_var("Py_GIL_DISABLED")
 
 ffibuilder = cffi.FFI()
-ffibuilder.cdef(re.sub(r"(?m)^#(?!define \w+ \d).*", "", (CSRC / "api.h").read_text()))
+for header in API_HEADERS:
+    ffibuilder.cdef(re.sub(r"(?m)^#(?!define \w+ \d).*", "", header.read_text()))
 ffibuilder.set_source(
     "xotwist._native",
-    '#include "api.h"',
+    "".join(f'#include "{header.relative_to(CSRC).as_posix()}"\n' for header in API_HEADERS),
     sources=sorted(path.as_posix() for path in CSRC.rglob("*.c")),
     depends=sorted(path.as_posix() for path in CSRC.rglob("*.h")),
     include_dirs=[str(CSRC), numpy.get_include()],

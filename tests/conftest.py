@@ -2,8 +2,9 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import xotwist as xt
-from xotwist import _fill, _streams
-from xotwist._bridge import lib
+from xotwist import _fill
+from xotwist._binding import lib
+from xotwist._engines import streams as _streams
 
 settings.register_profile(
     "quick", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)

@@ -6,7 +6,7 @@ import mpmath
 import numpy as np
 import pytest
 
-from xotwist._bridge import ffi, lib
+from xotwist._binding import ffi, lib
 
 COUNT = 3000
 STEPS = np.arange(-40, 41) * 2.0**-53

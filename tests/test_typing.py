@@ -10,7 +10,13 @@ from helpers import TESTS
 import xotwist as xt
 from xotwist import compat, mtwist, random, stdlib
 
-WITH_C_METHODS = ["_native", "_xoshiro", "_mt19937", "mtwist", "random._generator"]
+WITH_C_METHODS = [
+    "_native",
+    "_engines.xoshiro256",
+    "_engines.mt19937",
+    "mtwist",
+    "random._generator",
+]
 
 
 def check_python(*arguments, cwd):
@@ -26,7 +32,9 @@ def test_a_users_script_runs_and_passes_strict_mypy(tmp_path):
 
 def test_the_types_agree_with_what_c_defines(tmp_path):
     pytest.importorskip("mypy")
-    (tmp_path / "allowed").write_text("xotwist._mt19937._power_of_x")  # lru_cache confuses it
+    (tmp_path / "allowed").write_text(
+        "xotwist._engines.mt19937._power_of_x"
+    )  # lru_cache confuses it
     modules = [f"xotwist.{name}" for name in WITH_C_METHODS]
     check_python("-m", "mypy.stubtest", "--allowlist", "allowed", *modules, cwd=tmp_path)
 

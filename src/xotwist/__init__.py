@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING
 from numpy import arange as arange
 
 from ._backends import backend, backends
-from ._bridge import fnv1a64
-from ._engine import Engine
-from ._load import load
-from ._mt19937 import MT19937
-from ._streams import Streams, batch_rng, member, stream, streams
-from ._xoshiro import Xoshiro256
+from ._binding import fnv1a64
+from ._engines.base import Engine
+from ._engines.mt19937 import MT19937
+from ._engines.streams import Streams, batch_rng, member, stream, streams
+from ._engines.xoshiro256 import Xoshiro256
+from ._files.load import load
 
 __version__ = "0.1.0"
 

@@ -2,7 +2,7 @@
 
 import os
 
-from ._bridge import ffi, lib
+from ._binding import ffi, lib
 
 
 def backends() -> list[str]:

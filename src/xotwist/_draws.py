@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import DTypeLike
 
-from . import _checks
-from ._bridge import lib
+from . import _arguments
+from ._binding import lib
 
 LARGEST_BELOW = 2**32
 
@@ -51,18 +51,18 @@ def uniform(dtype: DTypeLike | None, out: object = None) -> Draw:
 
 
 def complex_gaussian(variance: float) -> Draw:
-    scale = math.sqrt(_checks.non_negative_real(variance, "variance"))
+    scale = math.sqrt(_arguments.non_negative_real(variance, "variance"))
     return _draw(lib.XT_COMPLEX_GAUSSIAN, np.complex128, 128, scale=scale)
 
 
 def gamma(shape: float, scale: float) -> Draw:
-    shape = _checks.non_negative_real(shape, "shape", zero=False)
-    scale = _checks.non_negative_real(scale, "scale")
+    shape = _arguments.non_negative_real(shape, "shape", zero=False)
+    scale = _arguments.non_negative_real(scale, "scale")
     return _draw(lib.XT_GAMMA, np.float64, None, shape=shape, scale=scale)
 
 
 def below(n: object) -> Draw:
-    count = _checks.integer(n, "n", 1)
+    count = _arguments.integer(n, "n", 1)
     if count > LARGEST_BELOW:
         raise ValueError("n must be at most 2**32; for more, use Generator.integers")
     return _draw(lib.XT_BELOW, np.int64, 64, range=count - 1)

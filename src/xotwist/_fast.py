@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from ._bridge import native
+from ._binding import native
 
 _general_methods: dict[tuple[type, str], Callable[..., object]] = {}
 

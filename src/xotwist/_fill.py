@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ._bridge import ffi, lib
+from ._binding import ffi, lib
 from ._draws import Draw
 
 PIECE = 2**21  # values a C call; a multiple of 8, so that pieces of bytes are whole words

@@ -6,9 +6,9 @@ from typing import Any, ClassVar, Self, SupportsIndex, TypeAlias, TypeVar, overl
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from . import _checks, _draws, _fill
-from ._bridge import ffi, native
-from ._checks import Size
+from . import _arguments, _draws, _fill
+from ._arguments import Size
+from ._binding import ffi, native
 from ._draws import Draw
 
 Out = TypeVar("Out", bound=NDArray[Any])
@@ -38,8 +38,8 @@ class Source(np.random.BitGenerator):
         return ffi.cast("xt_engine *", self._core._address)
 
     def _draw(self, draw: Draw, size: Size | None, out: Any, workers: int) -> Any:
-        threads = _checks.thread_count(workers)
-        result = _checks.output(size, out, draw.dtype)
+        threads = _arguments.thread_count(workers)
+        result = _arguments.output(size, out, draw.dtype)
         self._fill_array(draw, np.asarray(result), threads)
         return result.item() if size is None and out is None else result
 
@@ -220,9 +220,9 @@ class Source(np.random.BitGenerator):
     def shuffle(self, items: MutableSequence[Any] | NDArray[Any]) -> None:
         """Shuffle a list in place, or an array along its first axis."""
         if isinstance(items, np.ndarray):
-            _checks.writable_array(items, "items")
+            _arguments.writable_array(items, "items")
         if not (
-            _checks.is_sequence(items)
+            _arguments.is_sequence(items)
             if isinstance(items, np.ndarray)
             else isinstance(items, MutableSequence)
         ):
@@ -244,9 +244,10 @@ class Source(np.random.BitGenerator):
 
         The rest of a last, partly used word is dropped.
         """
-        threads = _checks.thread_count(workers)
+        threads = _arguments.thread_count(workers)
         _fill.through_bytes(
-            _checks.byte_buffer(buffer), lambda data: self._fill_array(_draws.BYTES, data, threads)
+            _arguments.byte_buffer(buffer),
+            lambda data: self._fill_array(_draws.BYTES, data, threads),
         )
 
 

@@ -11,11 +11,11 @@ from typing import Any, Self
 
 import numpy as np
 
-from ._bridge import native
-from ._engine import Engine
+from ._binding import native
+from ._engines.base import Engine
+from ._engines.mt19937 import MT19937, WORDS, limbs, state_dict
+from ._engines.xoshiro256 import Xoshiro256
 from ._fast import accelerate, withdraw_unless_equal
-from ._mt19937 import MT19937, WORDS, limbs, state_dict
-from ._xoshiro import Xoshiro256
 
 # The methods that CPython's other methods call through self; see csrc/python/stdlib_overrides.h.
 HOOKS = ("random", "getrandbits", "_randbelow", "randrange")

@@ -5,12 +5,12 @@ from typing import Any, Literal, NamedTuple, SupportsIndex, TypeAlias, overload
 
 import numpy as np
 
-from . import _checks
-from ._checks import Integers
-from ._engine import Engine
-from ._mt19937 import MT19937, WORDS, limbs
+from . import _arguments
+from ._arguments import Integers
+from ._engines.base import Engine
+from ._engines.mt19937 import MT19937, WORDS, limbs
+from ._engines.xoshiro256 import Xoshiro256
 from ._source import Floats
-from ._xoshiro import Xoshiro256
 
 __all__ = ["Emulation", "like"]
 
@@ -21,19 +21,20 @@ _GFORTRAN_KEYS = (0xBD0C5B6E50C2DF49, 0xD46061CD46E1DF38, 0xBB4F4D4ED6103544, 0x
 
 
 def _twister(zero_means: int) -> Callable[[Any], Engine]:
-    return lambda seed: MT19937(_checks.integer(seed, "seed", 0, _MASK32) or zero_means)
+    return lambda seed: MT19937(_arguments.integer(seed, "seed", 0, _MASK32) or zero_means)
 
 
 def _several(seed: Any, fewest: int, most: int, bits: int | None) -> list[int]:
     """Return the numbers of a seed. With `bits`, they may be signed and come back unsigned."""
-    items = seed if _checks.is_sequence(seed) else [seed]
+    items = seed if _arguments.is_sequence(seed) else [seed]
     if not fewest <= len(items) <= most:
         count = fewest if fewest == most else f"{fewest} to {most}"
         raise ValueError(f"seed must hold {count} integers for this program, not {len(items)}")
     if bits is None:
-        return [_checks.integer(item, "seed", None) for item in items]
+        return [_arguments.integer(item, "seed", None) for item in items]
     return [
-        _checks.integer(item, "seed", -(2 ** (bits - 1)), 2**bits - 1) % 2**bits for item in items
+        _arguments.integer(item, "seed", -(2 ** (bits - 1)), 2**bits - 1) % 2**bits
+        for item in items
     ]
 
 
@@ -50,7 +51,7 @@ def _seed_r(seed: Any) -> Engine:
 
 
 def _seed_ruby(seed: Any) -> Engine:
-    key = limbs(abs(_checks.integer(seed, "seed", None)))
+    key = limbs(abs(_arguments.integer(seed, "seed", None)))
     if len(key) > 1 and key[-1] == 1:
         key = key[:-1]
     return MT19937(key if len(key) > 1 else key[0])
@@ -135,7 +136,7 @@ class Emulation:
         draw = _PROGRAMS[self.program].uniform
         if count is None:
             return float(draw(self.engine, 1)[0])
-        values = np.empty(_checks.integer(count, "count"))
+        values = np.empty(_arguments.integer(count, "count"))
         with self.engine.lock:
             for start in range(0, len(values), _PIECE):
                 values[start : start + _PIECE] = draw(self.engine, min(_PIECE, len(values) - start))

@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from . import _checks, _draws, _fill
-from ._checks import Size
+from . import _arguments, _draws, _fill
+from ._arguments import Size
 from ._draws import Draw
-from ._engine import Engine
+from ._engines.base import Engine
 
 try:
     import dask.array
@@ -53,7 +53,7 @@ def complex_gaussian(
 def _lazy(engine: Engine, draw: Draw, size: Size, chunks: Any) -> Any:
     if not isinstance(engine, Engine):
         raise TypeError(f"engine must be a Xoshiro256 or an MT19937, not {type(engine).__name__}")
-    shape = _checks.shape(size, "shape")
+    shape = _arguments.shape(size, "shape")
     chunks = dask.array.core.normalize_chunks(chunks, shape, dtype=draw.dtype)
     edges = [np.cumsum((0, *lengths), dtype=object).tolist() for lengths in chunks]
     with engine.lock:

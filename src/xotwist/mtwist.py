@@ -7,12 +7,13 @@ The C functions mts_* are the methods of `State`. The functions mt_* are this mo
 import enum
 from typing import Any, SupportsIndex
 
-from . import _checks, _files, _text_states
-from ._bridge import lib
-from ._checks import Integers
-from ._engine import Engine, Seed
+from . import _arguments
+from ._arguments import Integers
+from ._binding import lib
+from ._engines.base import Engine, Seed
+from ._engines.mt19937 import MT19937, WORDS, state_dict
 from ._fast import accelerate
-from ._mt19937 import MT19937, WORDS, state_dict
+from ._files import access, text_states
 
 __all__ = [
     "State",
@@ -59,7 +60,7 @@ class State(MT19937):
             self.seed(seed)
 
     def _seed_and_twist(self, initialise: Any, seed: SupportsIndex, in_place_of_zero: int) -> None:
-        word = _checks.integer(seed, "seed", 0, 2**32 - 1)
+        word = _arguments.integer(seed, "seed", 0, 2**32 - 1)
         with self._core:
             initialise(self._c_state, word or in_place_of_zero)
             self.refresh()
@@ -75,7 +76,7 @@ class State(MT19937):
 
     def seedfull(self, seeds: Integers) -> None:
         """Take 624 words as the block. They are the next outputs, tempered but not twisted."""
-        key = _checks.words(seeds, "seeds", 32, WORDS)
+        key = _arguments.words(seeds, "seeds", 32, WORDS)
         with self._core:
             self.state = state_dict(key, 0)
             self._seeding = key
@@ -109,17 +110,17 @@ class State(MT19937):
         """Draw a number in [0, 1) from two words, rounded to the nearest double below 1."""
         return min(self.next_u64() / 2**64, 1 - 2**-53)
 
-    def savestate(self, file: _files.File) -> None:
+    def savestate(self, file: access.File) -> None:
         """Write the bytes of mts_savestate to a path, atomically, or to an open text file."""
         self.save(file, "mtwist")
 
-    def loadstate(self, file: _files.File) -> None:
+    def loadstate(self, file: access.File) -> None:
         """Read the first state at a path, or the next in an open text file.
 
         A damaged file raises ValueError and leaves this state as it was.
         """
-        with _files.reading(file) as text:
-            key, pos = _text_states.read(text, "mtwist", whole_file=_files.is_path(file))
+        with access.reading(file) as text:
+            key, pos = text_states.read(text, "mtwist", whole_file=access.is_path(file))
             self._restart_at(state_dict(key, pos))
 
 

@@ -17,7 +17,7 @@ from numpy.random import BitGenerator as BitGenerator
 from numpy.random import Philox as Philox
 from numpy.random import SeedSequence as SeedSequence
 
-from .. import _mt19937
+from .._engines import mt19937 as _mt19937
 from ._generator import Generator as Generator
 from ._generator import default_rng as default_rng
 from ._random_state import RandomState as RandomState

@@ -8,9 +8,9 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from .. import _checks, _draws
-from .._engine import Engine
-from .._xoshiro import Xoshiro256
+from .. import _arguments, _draws
+from .._engines.base import Engine
+from .._engines.xoshiro256 import Xoshiro256
 from . import _outputs
 
 _Host: Any = np.random.Generator
@@ -26,7 +26,7 @@ class Additions(np.random.Generator):
     ) -> Any:
         """As NumPy's `random`. `workers` threads share a large fill (-1 for every core)."""
         engine = self.bit_generator
-        if _checks.thread_count(workers) == 1 or not isinstance(engine, Engine):
+        if _arguments.thread_count(workers) == 1 or not isinstance(engine, Engine):
             return _Host.random(self, size, dtype, out)
         return _uniform_in_threads(engine, (-0.0, 1.0), (size, dtype, out), workers)
 
@@ -42,7 +42,7 @@ class Additions(np.random.Generator):
     ) -> Any:
         """As NumPy's `uniform`, with `dtype`, `out` and `workers` as in `random`."""
         engine = self.bit_generator
-        serial = _checks.thread_count(workers) == 1 or not self._matches_numpy
+        serial = _arguments.thread_count(workers) == 1 or not self._matches_numpy
         if serial and _adds_nothing(dtype, out):
             return _Host.uniform(self, low, high, size)
         trial = _Host.uniform(_scratch(), low, high)

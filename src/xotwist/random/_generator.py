@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.random.bit_generator import ISeedSequence
 
-from .._engine import Engine
+from .._engines.base import Engine
+from .._engines.xoshiro256 import Xoshiro256
 from .._fast import accelerate, withdraw_unless_equal
-from .._xoshiro import Xoshiro256
 from ._additions import Additions
 
 

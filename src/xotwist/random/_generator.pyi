@@ -4,7 +4,7 @@ from typing import Any, TypeAlias, TypeVar, overload
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from .._checks import Size
+from .._arguments import Size
 
 _Out = TypeVar("_Out", bound=NDArray[Any])
 _Real: TypeAlias = float | np.floating[Any] | np.integer[Any]

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .. import _checks
+from .. import _arguments
 
 
 def real_dtype(dtype: Any) -> np.dtype[Any]:
@@ -20,10 +20,10 @@ def output(size: Any, dtype: np.dtype[Any], out: Any, parameter_shape: tuple[int
     if out is None:
         out = np.empty(parameter_shape if size is None else size, dtype)
     else:
-        flags = _checks.writable_array(out, "out").flags
+        flags = _arguments.writable_array(out, "out").flags
         if not (flags.forc and flags.aligned and out.dtype.isnative):
             raise ValueError("out must be contiguous, aligned and in the machine's byte order")
-        _checks.output(size, out, dtype)
+        _arguments.output(size, out, dtype)
     if np.broadcast_shapes(parameter_shape, out.shape) != out.shape:
         raise ValueError(f"parameters of shape {parameter_shape} do not fit shape {out.shape}")
     return out

@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from .._bridge import native
-from .._engine import Engine
+from .._binding import native
+from .._engines.base import Engine
+from .._engines.mt19937 import MT19937, WORDS, state_dict
 from .._fast import accelerate, withdraw_unless_equal
-from .._mt19937 import MT19937, WORDS, state_dict
 
 _Host: Any = np.random.RandomState
 

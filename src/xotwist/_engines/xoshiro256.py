@@ -7,12 +7,12 @@ import numpy as np
 from numpy.random.bit_generator import ISeedSequence
 from numpy.typing import NDArray
 
-from . import _checks
-from ._bridge import ffi, lib
-from ._checks import Integers
-from ._draws import Draw
-from ._engine import Engine
-from ._fast import accelerate
+from .. import _arguments
+from .._arguments import Integers
+from .._binding import ffi, lib
+from .._draws import Draw
+from .._fast import accelerate
+from .base import Engine
 
 PERIOD = 2**256 - 1
 
@@ -56,7 +56,7 @@ class Xoshiro256(Engine):
             self._seeding = seed
 
     def _seed_from_integers(self, seed: Any) -> None:
-        entropy = [_checks.integer(item, "each item of seed") for item in seed]
+        entropy = [_arguments.integer(item, "each item of seed") for item in seed]
         self._seed_from_sequence(np.random.SeedSequence(entropy))
 
     def _seed_from_sequence(self, sequence: ISeedSequence) -> None:
@@ -68,11 +68,11 @@ class Xoshiro256(Engine):
         return _state_dict(np.array(words, np.uint64), has_half, half)
 
     def _set_state(self, state: Mapping[str, Any]) -> None:
-        words = _checks.words(state["state"]["s"], "state", 64, 4).tolist()
+        words = _arguments.words(state["state"]["s"], "state", 64, 4).tolist()
         if not any(words):
             raise ValueError("state must not be all zero: it would give only zeros")
-        has_half = _checks.integer(state.get("has_uint32", 0), "has_uint32", 0, 1)
-        half = _checks.integer(state["uinteger"], "uinteger", 0, 2**32 - 1) if has_half else 0
+        has_half = _arguments.integer(state.get("has_uint32", 0), "has_uint32", 0, 1)
+        half = _arguments.integer(state["uinteger"], "uinteger", 0, 2**32 - 1) if has_half else 0
         self._c_state[0] = {"s": words, "half": half, "has_half": has_half}
 
     def _state_words(self) -> NDArray[np.uint32]:

@@ -4,8 +4,8 @@ import ctypes
 import os
 import sys
 
-from . import _native as native
-from ._native import ffi, lib
+from .. import _native as native
+from .._native import ffi, lib
 
 __all__ = ["ffi", "fnv1a64", "lib", "native"]
 

@@ -9,11 +9,11 @@ import numpy as np
 from numpy.random.bit_generator import ISeedSequence
 from numpy.typing import NDArray
 
-from . import _checks
-from ._bridge import ffi, lib
-from ._checks import Integers
-from ._engine import Engine
-from ._fast import accelerate
+from .. import _arguments
+from .._arguments import Integers
+from .._binding import ffi, lib
+from .._fast import accelerate
+from .base import Engine
 
 WORDS: int = lib.XT_MT_WORDS
 PERIOD: int = 2**lib.XT_MT_DEGREE - 1
@@ -51,11 +51,11 @@ class MT19937(Engine):
         return self._c_engine.mt
 
     def _seed_from_integer(self, seed: int) -> None:
-        lib.xt_mt_seed_2002(self._c_state, _checks.integer(seed, "seed", 0, 2**32 - 1))
+        lib.xt_mt_seed_2002(self._c_state, _arguments.integer(seed, "seed", 0, 2**32 - 1))
         self._seeding = seed
 
     def _seed_from_integers(self, seed: Any) -> None:
-        self._seed_by_array(_checks.words(seed, "seed", 32))
+        self._seed_by_array(_arguments.words(seed, "seed", 32))
 
     def _seed_by_array(self, key: NDArray[np.uint32]) -> None:
         with self._core:
@@ -75,12 +75,14 @@ class MT19937(Engine):
         return state_dict(key, state.pos)
 
     def _set_state(self, state: Mapping[str, Any]) -> None:
-        key = _checks.words(state["state"]["key"], "key", 32, WORDS)
+        key = _arguments.words(state["state"]["key"], "key", 32, WORDS)
         if key[0] < TOP_BIT and not np.count_nonzero(key[1:]):
             raise ValueError(
                 "key must not be all zero, apart from the low 31 bits of its first word"
             )
-        fresh = ffi.new("xt_mt *", {"pos": _checks.integer(state["state"]["pos"], "pos", 0, WORDS)})
+        fresh = ffi.new(
+            "xt_mt *", {"pos": _arguments.integer(state["state"]["pos"], "pos", 0, WORDS)}
+        )
         ffi.memmove(fresh.block, key, key.nbytes)
         self._c_state[0] = fresh[0]
 

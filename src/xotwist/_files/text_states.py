@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping
 from typing import IO, Any
 
-from . import _files
-from ._bridge import lib
+from .._binding import lib
+from . import access
 
 WORDS: int = lib.XT_MT_WORDS
 LONGEST_NUMBER = 40  # characters, leaving room for leading zeros
@@ -27,7 +27,7 @@ def write(file: Any, state: Mapping[str, Any], format: str) -> None:
         # Nothing ends a libstdc++ state, so a second one would run into its last number.
         follows_text = hasattr(file, "seekable") and file.seekable() and file.tell() > 0
         text = f"{' ' if follows_text else ''}{text}{pos}"
-    _files.write(file, text)
+    access.write(file, text)
 
 
 def read(file: IO[str], format: str, *, whole_file: bool) -> tuple[list[int], int]:
@@ -62,7 +62,7 @@ def _next_state(numbers: Iterator[tuple[str, int]]) -> list[int] | None:
 def _numbers(file: IO[str]) -> Iterator[tuple[str, int]]:
     """Yield each number and its place. Reading by the character leaves the next state unread."""
     line, count, digits = 1, 0, ""
-    for _ in range(_files.MOST_CHARACTERS):
+    for _ in range(access.MOST_CHARACTERS):
         character = file.read(1)
         separates = character.isspace() or character in ("", "\N{BYTE ORDER MARK}")
         if not separates:

@@ -10,11 +10,12 @@ import numpy as np
 from numpy.random.bit_generator import ISeedSequence, ISpawnableSeedSequence
 from numpy.typing import NDArray
 
-from . import _checkpoint, _checks, _files, _text_states
-from ._bridge import native
-from ._checks import Integers, Size
-from ._draws import Draw
-from ._source import Source
+from .. import _arguments
+from .._arguments import Integers, Size
+from .._binding import native
+from .._draws import Draw
+from .._files import access, checkpoint, text_states
+from .._source import Source
 
 Seed: TypeAlias = SupportsIndex | Integers | ISeedSequence | None
 Format: TypeAlias = Literal["json", "mtwist", "libstdc++"]
@@ -79,11 +80,13 @@ class Engine(Source):
         None takes the whole state from the operating system.
         """
         with self._core:
-            if type(seed) is int or (hasattr(seed, "__index__") and not _checks.is_sequence(seed)):
-                self._seed_from_integer(_checks.integer(seed, "seed"))
+            if type(seed) is int or (
+                hasattr(seed, "__index__") and not _arguments.is_sequence(seed)
+            ):
+                self._seed_from_integer(_arguments.integer(seed, "seed"))
             elif seed is None or isinstance(seed, ISeedSequence):
                 self._seed_from_sequence(seed or np.random.SeedSequence())
-            elif not _checks.is_sequence(seed):
+            elif not _arguments.is_sequence(seed):
                 raise TypeError(
                     "seed must be an integer, a sequence of integers, a SeedSequence or None, "
                     f"not {type(seed).__name__}"
@@ -125,7 +128,7 @@ class Engine(Source):
 
     def advance(self, n: SupportsIndex) -> Self:
         """Skip n >= 0 of the engine's own words, in time logarithmic in n. Returns the engine."""
-        words = _checks.integer(n, "n")
+        words = _arguments.integer(n, "n")
         with self._core:
             self._advance(words)
         return self
@@ -145,7 +148,7 @@ class Engine(Source):
 
     def jumped(self, jumps: SupportsIndex = 1) -> Self:
         """Return a copy that has jumped `jumps` times. This engine stays as it is."""
-        return self.copy()._jump(_checks.integer(jumps, "jumps") * 2**128)
+        return self.copy()._jump(_arguments.integer(jumps, "jumps") * 2**128)
 
     @property
     def seed_seq(self) -> ISeedSequence:
@@ -165,7 +168,7 @@ class Engine(Source):
                 raise TypeError("the engine's seed sequence cannot spawn")
             # NumPy counts children in 32 bits.
             room = 2**32 - 1 - getattr(sequence, "n_children_spawned", 0)
-            children = sequence.spawn(_checks.integer(n_children, "n_children", 0, room))
+            children = sequence.spawn(_arguments.integer(n_children, "n_children", 0, room))
         return [type(self)(child) for child in children]
 
     def copy(self) -> Self:
@@ -203,15 +206,15 @@ class Engine(Source):
     def __reduce__(self) -> tuple[Any, ...]:
         return copyreg.__newobj__, (type(self),), self.__getstate__()  # type: ignore[attr-defined]
 
-    def save(self, file: _files.File, format: Format = "json") -> None:
+    def save(self, file: access.File, format: Format = "json") -> None:
         """Write the engine to a path, atomically, or to an open text file. See `xotwist.load`.
 
         "json" holds everything. "mtwist" and "libstdc++" hold the words of an MT19937 alone.
         """
-        if _text_states.is_text_format(format):
-            _text_states.write(file, self.state, format)
+        if text_states.is_text_format(format):
+            text_states.write(file, self.state, format)
         else:
-            _checkpoint.write(file, self._SAVED_NAME, *Engine.__getstate__(self)[:2])
+            checkpoint.write(file, self._SAVED_NAME, *Engine.__getstate__(self)[:2])
 
     @property
     def lock(self) -> native.Core:  # type: ignore[override]
@@ -227,7 +230,7 @@ class Engine(Source):
     def random_raw(self, size: Size | None = None, output: bool = True) -> Any:
         """Draw the engine's own words, as uint64; with `output=False`, skip them."""
         if not output:
-            self.advance(1 if size is None else math.prod(_checks.shape(size)))
+            self.advance(1 if size is None else math.prod(_arguments.shape(size)))
             return None
         draw = self.next_u32 if self._WORD_BITS == 32 else self.next_u64
         return draw() if size is None else draw(size).astype(np.uint64, copy=False)

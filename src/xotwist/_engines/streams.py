@@ -5,12 +5,12 @@ from typing import Any, SupportsIndex
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from . import _checks, _draws, _fill
-from ._bridge import ffi, lib, native
-from ._checks import Integers, Size
-from ._draws import Draw
-from ._source import Floats, Int64s
-from ._xoshiro import Xoshiro256
+from .. import _arguments, _draws, _fill
+from .._arguments import Integers, Size
+from .._binding import ffi, lib, native
+from .._draws import Draw
+from .._source import Floats, Int64s
+from .xoshiro256 import Xoshiro256
 
 WORK_PER_THREAD = 2**26
 
@@ -114,8 +114,8 @@ class Streams:
     def _draw(
         self, draw: Draw, size: Size | None, out: NDArray[Any] | None, workers: int
     ) -> NDArray[Any]:
-        threads = _checks.thread_count(workers)
-        result: NDArray[Any] = _checks.output(size, out, draw.dtype, rows=len(self))
+        threads = _arguments.thread_count(workers)
+        result: NDArray[Any] = _arguments.output(size, out, draw.dtype, rows=len(self))
         self._fill_rows(draw, np.asarray(result), threads)
         return result
 
@@ -201,8 +201,8 @@ class Streams:
 
     def shuffle(self, items: NDArray[Any], *, workers: int = 1) -> None:
         """Shuffle each items[i] in place, along its first axis, with trial i's stream."""
-        threads = _checks.thread_count(workers)
-        self._check_rows(_checks.writable_array(items, "items"), "items", 2)
+        threads = _arguments.thread_count(workers)
+        self._check_rows(_arguments.writable_array(items, "items"), "items", 2)
         draw = _draws.index_shuffle(items.shape[1])
         order = np.tile(np.arange(items.shape[1], dtype=np.int64), (len(self), 1))
         self._fill_rows(draw, order, threads)
@@ -210,16 +210,16 @@ class Streams:
 
     def fill_bytes(self, buffer: NDArray[Any], *, workers: int = 1) -> None:
         """Fill each buffer[i] with raw bytes of trial i's stream."""
-        threads = _checks.thread_count(workers)
-        array = _checks.byte_buffer(buffer)
+        threads = _arguments.thread_count(workers)
+        array = _arguments.byte_buffer(buffer)
         self._check_rows(array, "buffer", 1)
         _fill.through_bytes(array, lambda data: self._fill_rows(_draws.BYTES, data, threads))
 
 
 def _trial_numbers(trials: Integers) -> NDArray[np.uint64]:
     if not isinstance(trials, range) or not trials:
-        return _checks.words(trials, "trials", 64)
-    first, last = _checks.words([trials[0], trials[-1]], "trials", 64).tolist()
+        return _arguments.words(trials, "trials", 64)
+    first, last = _arguments.words([trials[0], trials[-1]], "trials", 64).tolist()
     # Unsigned arithmetic wraps, so a negative step works too.
     numbers = np.arange((last - first) // trials.step + 1, dtype=np.uint64)
     numbers *= np.uint64(trials.step % 2**64)

@@ -7,7 +7,8 @@ from typing import IO, Any
 
 import numpy as np
 
-from . import _checks, _files
+from .. import _arguments
+from . import access
 
 FORMAT = "xotwist-checkpoint"
 VERSION = 1
@@ -18,7 +19,7 @@ MOST_INTEGER_BITS = 2**15
 MOST_BRACKETS = 100
 
 
-def write(file: _files.File, name: str, state: Mapping[str, Any], sequence: object) -> None:
+def write(file: access.File, name: str, state: Mapping[str, Any], sequence: object) -> None:
     words = state["state"]
     if state["bit_generator"] == "MT19937":
         saved_state = {"pos": words["pos"], "key": words["key"].tolist()}
@@ -35,10 +36,10 @@ def write(file: _files.File, name: str, state: Mapping[str, Any], sequence: obje
     lines = (f"  {json.dumps(field)}: {json.dumps(value)}" for field, value in record.items())
     text = "{\n" + ",\n".join(lines) + "\n}\n"
     # Never write what could not be read back.
-    if len(text) > _files.MOST_CHARACTERS:
+    if len(text) > access.MOST_CHARACTERS:
         raise ValueError("the seed is too long for a checkpoint of 1 MB; use pickle")
     _sequence(record["seed_sequence"])
-    _files.write(file, text)
+    access.write(file, text)
 
 
 def _sequence_record(sequence: Any) -> dict[str, Any]:
@@ -54,15 +55,15 @@ def _sequence_record(sequence: Any) -> dict[str, Any]:
 
 def _as_hex(entropy: Any) -> str | list[str]:
     """Return hexadecimal strings. Nested sequences are flattened, as SeedSequence flattens them."""
-    if not _checks.is_sequence(entropy):
-        return hex(_checks.integer(entropy, "the seed sequence's entropy"))
+    if not _arguments.is_sequence(entropy):
+        return hex(_arguments.integer(entropy, "the seed sequence's entropy"))
     parts = [_as_hex(item) for item in entropy]
     return [text for part in parts for text in ([part] if isinstance(part, str) else part)]
 
 
 def read(file: IO[str]) -> tuple[str, dict[str, Any], np.random.SeedSequence]:
     """Return the engine's name, its state dict and its seed sequence."""
-    record = _parse(file.read(_files.MOST_CHARACTERS + 1).removeprefix("\N{BYTE ORDER MARK}"))
+    record = _parse(file.read(access.MOST_CHARACTERS + 1).removeprefix("\N{BYTE ORDER MARK}"))
     if not isinstance(record, dict) or record.get("format") != FORMAT:
         raise ValueError(f'not a checkpoint: "format" must be "{FORMAT}"')
     version = _number(_field(record, "version"), "version", 32)
@@ -80,7 +81,7 @@ def _parse(text: str) -> Any:
             "a list of numbers, whose last means different things in the two text formats: "
             "pass format='mtwist' or format='libstdc++'"
         )
-    if len(text) >= _files.MOST_CHARACTERS:
+    if len(text) >= access.MOST_CHARACTERS:
         raise ValueError("over the limit of 1 MB for a checkpoint")
     if not text.strip():
         raise ValueError("the file is empty")
@@ -115,7 +116,7 @@ def _sequence(saved: Any) -> np.random.SeedSequence:
         if isinstance(entropy, list)
         else _number(entropy, "entropy", MOST_INTEGER_BITS),
         spawn_key=_numbers(saved, "spawn_key", MOST_INTEGER_BITS),
-        pool_size=_checks.integer(pool_size, '"pool_size"', 4, LARGEST_POOL),
+        pool_size=_arguments.integer(pool_size, '"pool_size"', 4, LARGEST_POOL),
         n_children_spawned=_number(_field(saved, "children_spawned"), "children_spawned", 32),
     )
 

@@ -1,0 +1,1 @@
+"""Our own engines, and the per-trial streams."""

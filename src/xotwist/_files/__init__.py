@@ -1,0 +1,1 @@
+"""Saved states: the checkpoint, the text formats, and the files that hold them."""
