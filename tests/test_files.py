@@ -1,4 +1,4 @@
-"""Checkpoints and the two text formats."""
+"""Checkpoints and the text formats."""
 
 import contextlib
 import io
@@ -17,7 +17,7 @@ from numpy.random import SeedSequence
 import xotwist as xt
 from xotwist import mtwist
 
-FORMATS = ["json", "mtwist", "libstdc++"]
+FORMATS = ["json", "mtwist", "libstdc++", "libc++"]
 SAVED = TESTS / "saved"
 
 
@@ -98,7 +98,7 @@ def test_libstdcxx_states_in_a_row_stay_apart():
     assert [xt.load(file, "libstdc++") for _ in engines] == engines
 
 
-@pytest.mark.parametrize("format", FORMATS[1:])
+@pytest.mark.parametrize("format", ["mtwist", "libstdc++"])
 def test_a_text_file_spawns_from_its_state(format):
     engine = odd_engine(xt.MT19937)
     loaded = xt.load(io.StringIO(text_of(engine, format)), format)
@@ -120,6 +120,8 @@ def test_a_text_file_spawns_from_its_state(format):
 def test_files_as_people_save_them(format, resave, tmp_path):
     engine, path = odd_engine(xt.MT19937), tmp_path / "state"
     path.write_bytes(resave(text_of(engine, format)).encode())
+    if format == "libc++":  # the same stream, as a used-up block
+        engine = xt.MT19937.from_state([int(word) for word in text_of(engine, format).split()])
     assert state_of(xt.load(path, format)) == state_of(engine)
     with open(path, encoding="utf-8", newline="") as file:
         assert state_of(xt.load(file, format)) == state_of(engine)

@@ -1,4 +1,4 @@
-"""Fuzzes the three state-file readers with Atheris, guided by coverage.
+"""Fuzzes the four state-file readers with Atheris, guided by coverage.
 
 Any input must give a ValueError that names the file, or an engine that draws and survives
 being saved again. A failing input is written to the current folder.
@@ -25,6 +25,7 @@ SAMPLES = {
     "json": "tests/saved/*.json",
     "mtwist": "tests/vectors/mtwist_state_*.txt",
     "libstdc++": "tests/vectors/libstdcxx_state_*.txt",
+    "libc++": "tests/vectors/libcxx_state_*.txt",
 }
 
 
@@ -48,6 +49,11 @@ def fuzz(format: str, corpus: Path, seconds: int) -> None:
         again = xt.load(io.StringIO(saved.getvalue()))
         assert again == engine and again.uniform(700).tolist() == engine.uniform(700).tolist()
         assert again.seed_seq.pool.tolist() == engine.seed_seq.pool.tolist()
+        if format != "json":  # a draw first, so that libc++'s format has words to undo
+            engine.next_u32(1 + len(data) % 624)
+            saved = io.StringIO()
+            engine.save(saved, "libc++")
+            assert xt.load(io.StringIO(saved.getvalue()), "libc++") == engine
 
     limits = [f"-max_total_time={seconds}", "-timeout=5", "-max_len=16000", "-verbosity=0"]
     atheris.Setup([sys.argv[0], str(corpus), "-print_final_stats=1", *limits], try_input)

@@ -18,7 +18,7 @@ from .._files import access, checkpoint, text_states
 from .._source import Source
 
 Seed: TypeAlias = SupportsIndex | Integers | ISeedSequence | None
-Format: TypeAlias = Literal["json", "mtwist", "libstdc++"]
+Format: TypeAlias = Literal["json", "mtwist", "libstdc++", "libc++"]
 
 
 class Engine(Source):
@@ -209,7 +209,7 @@ class Engine(Source):
     def save(self, file: access.File, format: Format = "json") -> None:
         """Write the engine to a path, atomically, or to an open text file. See `xotwist.load`.
 
-        "json" holds everything. "mtwist" and "libstdc++" hold the words of an MT19937 alone.
+        "json" holds everything. "mtwist", "libstdc++" and "libc++" hold an MT19937's words alone.
         """
         if text_states.is_text_format(format):
             text_states.write(file, self.state, format)

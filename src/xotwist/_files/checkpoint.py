@@ -78,8 +78,8 @@ def read(file: IO[str]) -> tuple[str, dict[str, Any], np.random.SeedSequence]:
 def _parse(text: str) -> Any:
     if re.match(r"\s*\d+\s+\d", text):
         raise ValueError(
-            "a list of numbers, whose last means different things in the two text formats: "
-            "pass format='mtwist' or format='libstdc++'"
+            "a list of numbers, which means different things in the text formats: "
+            "pass format='mtwist', format='libstdc++' or format='libc++'"
         )
     if len(text) >= access.MOST_CHARACTERS:
         raise ValueError("over the limit of 1 MB for a checkpoint")

@@ -12,13 +12,13 @@ _CLASSES: dict[str, type[Engine]] = {cls._SAVED_NAME: cls for cls in (Xoshiro256
 
 
 @overload
-def load(file: access.File, format: Literal["mtwist", "libstdc++"]) -> MT19937: ...
+def load(file: access.File, format: Literal["mtwist", "libstdc++", "libc++"]) -> MT19937: ...
 @overload
 def load(file: access.File, format: Format = "json") -> Engine: ...
 def load(file: access.File, format: Format = "json") -> Engine:
     """Return the engine saved at a path or in an open text file.
 
-    The two text formats look alike, so they must be named. An open file in one of them is read to
+    The text formats look alike, so they must be named. An open file in one of them is read to
     the end of its next state and no further. A damaged file raises ValueError.
     """
     as_text = text_states.is_text_format(format)

@@ -1,33 +1,52 @@
-"""The text formats of mtwist and libstdc++: 624 words and then a position, in decimal."""
+"""The text formats of an MT19937: 624 words in decimal, and in two of the three a position."""
 
+import itertools
 from collections.abc import Iterator, Mapping
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
-from .._binding import lib
 from . import access
+from .mt_history import WORDS, last_words
 
-WORDS: int = lib.XT_MT_WORDS
 LONGEST_NUMBER = 40  # characters, leaving room for leading zeros
+MOST_CHARACTERS = 2**20
+
+_TRY_LIBCXX = f"for {WORDS} words and no position, as libc++ writes, pass format='libc++'"
+_TRY_POSITION = f"for {WORDS} words and a position, pass format='libstdc++' or format='mtwist'"
+
+
+class _Number(NamedTuple):
+    value: int
+    place: str
 
 
 def is_text_format(format: object) -> bool:
-    if format not in ("json", "mtwist", "libstdc++"):
-        raise ValueError(f"format must be 'json', 'mtwist' or 'libstdc++', not {format!r}")
+    if format not in ("json", "mtwist", "libstdc++", "libc++"):
+        raise ValueError(
+            f"format must be 'json', 'mtwist', 'libstdc++' or 'libc++', not {format!r}"
+        )
     return format != "json"
 
 
 def write(file: Any, state: Mapping[str, Any], format: str) -> None:
     if state["bit_generator"] != "MT19937":
         raise ValueError(f"format {format!r} holds only an MT19937; use 'json'")
-    key, pos = state["state"]["key"], state["state"]["pos"]
-    text = "".join(f"{word} " for word in key.tolist())
-    if format == "mtwist":
-        text += f"{WORDS - pos}\n"
+    key, pos = state["state"]["key"].tolist(), state["state"]["pos"]
+    if format == "libc++":
+        numbers = last_words(key, pos)
     else:
-        # Nothing ends a libstdc++ state, so a second one would run into its last number.
-        follows_text = hasattr(file, "seekable") and file.seekable() and file.tell() > 0
-        text = f"{' ' if follows_text else ''}{text}{pos}"
-    access.write(file, text)
+        numbers = [*key, WORDS - pos if format == "mtwist" else pos]
+    text = " ".join(map(str, numbers))
+    with access.writing(file) as opened:
+        opened.write(f"{text}\n" if format == "mtwist" else _set_apart(text, opened))
+
+
+def _set_apart(text: str, file: IO[str]) -> str:
+    """Nothing ends a C++ state, so its numbers would run into those of its neighbours."""
+    if access.is_known_empty(file):
+        return text
+    # The reader of a pipe must not have to wait for the next state to see where this one ends.
+    is_stream = not (hasattr(file, "seekable") and file.seekable())
+    return f" {text}\n" if is_stream else f" {text}"
 
 
 def read(file: IO[str], format: str, *, whole_file: bool) -> tuple[list[int], int]:
@@ -36,33 +55,36 @@ def read(file: IO[str], format: str, *, whole_file: bool) -> tuple[list[int], in
     With `whole_file`, whatever follows must begin with another state, or the file is not what it
     seems.
     """
-    numbers = _numbers(file)
-    state = _next_state(numbers)
-    if state is None:
+    length = WORDS if format == "libc++" else WORDS + 1
+    numbers = list(itertools.islice(_numbers(file), 2 * (WORDS + 1) if whole_file else length))
+    if not numbers:
         raise ValueError("no state is left to read: the file is empty or at its end")
-    if whole_file:
-        _next_state(numbers)
-    *key, last = state
-    return key, WORDS - last if format == "mtwist" else last
+    positions = numbers[WORDS :: WORDS + 1]
+    too_large = [number for number in positions if number.value > WORDS]
+    if format == "libc++":
+        if len(positions) == 2 and not too_large:
+            raise ValueError(f"every {WORDS + 1}th number looks like a position; {_TRY_POSITION}")
+    elif too_large:
+        value, place = too_large[0]
+        raise ValueError(
+            f"{place} is {value}, but a position runs from 0 to {WORDS}; {_TRY_LIBCXX}"
+        )
+    if len(numbers) < 2 * length and len(numbers) != length:
+        advice = _TRY_POSITION if format == "libc++" else _TRY_LIBCXX
+        raise ValueError(
+            f"the file ends after {numbers[-1].place}, but each state has {length} numbers; "
+            + advice
+        )
+    key = [number.value for number in numbers[:WORDS]]
+    if format == "libc++":
+        return key, WORDS
+    return key, WORDS - positions[0].value if format == "mtwist" else positions[0].value
 
 
-def _next_state(numbers: Iterator[tuple[str, int]]) -> list[int] | None:
-    state = []
-    for place, number in numbers:
-        state.append(number)
-        if len(state) > WORDS:
-            if number > WORDS:
-                raise ValueError(f"{place} is {number}, but a position runs from 0 to {WORDS}")
-            return state
-    if state:
-        raise ValueError(f"the file ends after {place}, but each state has {WORDS + 1} numbers")
-    return None
-
-
-def _numbers(file: IO[str]) -> Iterator[tuple[str, int]]:
+def _numbers(file: IO[str]) -> Iterator[_Number]:
     """Yield each number and its place. Reading by the character leaves the next state unread."""
     line, count, digits = 1, 0, ""
-    for _ in range(access.MOST_CHARACTERS):
+    for _ in range(MOST_CHARACTERS):
         character = file.read(1)
         separates = character.isspace() or character in ("", "\N{BYTE ORDER MARK}")
         if not separates:
@@ -72,7 +94,7 @@ def _numbers(file: IO[str]) -> Iterator[tuple[str, int]]:
             place = f"number {count} (line {line})"
             if not (separates and digits.isascii() and digits.isdigit() and int(digits) < 2**32):
                 raise ValueError(f"{place} is {digits!r}, not a 32-bit decimal number")
-            yield place, int(digits)
+            yield _Number(int(digits), place)
             digits = ""
         if not character:
             return
