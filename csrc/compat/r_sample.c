@@ -1,0 +1,84 @@
+/* R's unweighted sample since 3.6. An attempt joins the top 16 bits of one word or two, keeps as
+ * many low bits as the population needs, and is rejected unless that index is in range. */
+#include "common.h"
+#include "compat/api.h"
+
+/* The largest population for which an attempt takes one word. */
+#define NARROW 32768
+/* R keeps a value that it has seen if this many in a row were repeats. Only a crafted state does.
+ */
+#define MOST_REPEATS 100
+
+XT_INLINE size_t words_per_attempt(uint32_t population) { return population > NARROW ? 2 : 1; }
+
+XT_INLINE uint32_t attempt(const uint32_t *words, size_t width, uint32_t population) {
+    uint32_t bits = width == 1 ? words[0] >> 16 : (words[0] & 0xFFFF0000) | words[1] >> 16;
+    return population == 1 ? 0 : bits & UINT32_MAX >> (32 - xt_bit_length(population - 1));
+}
+
+/* A slot holds its value counted from 1, or 0 for the one it began with, so that a few values from
+ * a large pool touch only a few pages. */
+XT_INLINE uint32_t pool_value(const uint32_t *pool, uint32_t index) {
+    return pool[index] ? pool[index] : index + 1;
+}
+
+/* Replaces indices by their values. The last of the pool moves into each gap. */
+static void take_from_pool(uint32_t *pool, uint32_t population, int64_t *values, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (i + 16 < count)
+            XT_PREFETCH(pool + values[i + 16] - 1);
+        uint32_t index = (uint32_t)values[i] - 1;
+        values[i] = pool_value(pool, index);
+        pool[index] = pool_value(pool, --population);
+    }
+}
+
+/* Fibonacci hashing: the low bits alone would crowd the start of the table. */
+XT_INLINE size_t first_slot(const xt_r_sample *sample, int64_t value) {
+    return (uint64_t)value * 0x9E3779B97F4A7C15u >> (64 - sample->seen_bits);
+}
+
+/* Closes up the values that were not seen before, and returns their count. */
+static size_t drop_repeats(xt_r_sample *sample, int64_t *values, size_t count) {
+    uint32_t *seen = sample->seen;
+    size_t kept = 0, last_slot = ((size_t)1 << sample->seen_bits) - 1;
+    for (size_t i = 0; i < count; i++) {
+        if (i + 16 < count)
+            XT_PREFETCH(seen + first_slot(sample, values[i + 16]));
+        size_t slot = first_slot(sample, values[i]);
+        while (seen[slot] && seen[slot] != values[i])
+            slot = (slot + 1) & last_slot;
+        if (seen[slot] && ++sample->repeats < MOST_REPEATS)
+            continue;
+        sample->repeats = 0;
+        seen[slot] = (uint32_t)values[i];
+        values[kept++] = values[i];
+    }
+    return kept;
+}
+
+size_t xt_r_sample_demand(const xt_r_sample *sample, size_t values) {
+    /* Attempts get narrower as a pool shrinks, and one feed must have one width. */
+    if (sample->pool && sample->population > NARROW)
+        values = xt_min(values, sample->population - NARROW);
+    return values * words_per_attempt(sample->population);
+}
+
+void xt_r_sample_feed(xt_r_sample *sample, const uint32_t *words, size_t count) {
+    int64_t *values = sample->out + sample->done;
+    uint32_t population = sample->population, shrinks = sample->pool != NULL;
+    size_t accepted = 0, width = words_per_attempt(population);
+    /* There is room for every attempt, so a rejected one is written and then overwritten. */
+    for (size_t i = 0; i < count; i += width) {
+        uint32_t index = attempt(words + i, width, population), fits = index < population;
+        values[accepted] = (int64_t)index + 1;
+        accepted += fits;
+        population -= fits & shrinks;
+    }
+    if (sample->pool)
+        take_from_pool(sample->pool, sample->population, values, accepted);
+    else if (sample->seen)
+        accepted = drop_repeats(sample, values, accepted);
+    sample->population = population;
+    sample->done += accepted;
+}
