@@ -21,11 +21,12 @@ def log(tmp_path):
 
 @pytest.mark.parametrize("path", ["/dev/stdout", "/dev/fd/1"])
 @pytest.mark.parametrize("mode", ["a", "r+"])
-def test_standard_output_is_appended_to_in_order(path, mode, log):
+def test_standard_output_is_appended_to_in_order(path, mode, log, monkeypatch):
+    monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
     code = f"import xotwist; print('a'); xotwist.Xoshiro256(1).save({path!r}); print('z')"
     with open(log, mode) as file:
         file.seek(0, os.SEEK_END)
-        subprocess.run([sys.executable, "-E", "-c", code], stdout=file, check=True)
+        subprocess.run([sys.executable, "-c", code], stdout=file, check=True)
     text = log.read_text()
     assert text.startswith("earlier\na\n{") and text.endswith("}\nz\n")
     assert xt.load(io.StringIO(text[10:-2])) == xt.Xoshiro256(1)
