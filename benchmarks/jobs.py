@@ -47,7 +47,7 @@ def by(
     return Contender(label, make, statement, must, goal, needs=module, variants=variants, **options)
 
 
-STORE_LOOP = by("plain store loop", "lib.xt_store_loop(ffi.from_buffer('double[]', out), n)")
+STORE_LOOP = by("plain store loop", "out.fill(0.3)")
 
 
 def engines() -> Iterator[Job]:

@@ -2,7 +2,6 @@
 
 import re
 import sys
-import sysconfig
 from pathlib import Path
 
 import cffi
@@ -25,9 +24,6 @@ else:
 if sys.platform == "linux":
     FLAGS.append("-fno-plt")  # a single draw is little more than its calls into CPython
 
-# Free-threaded Python has no limited API.
-LIMITED_API = not sysconfig.get_config_var("Py_GIL_DISABLED")
-
 ffibuilder = cffi.FFI()
 for header in API_HEADERS:
     ffibuilder.cdef(re.sub(r"(?m)^#(?!define \w+ \d).*", "", header.read_text()))
@@ -37,8 +33,9 @@ ffibuilder.set_source(
     sources=sorted(path.as_posix() for path in CSRC.rglob("*.c")),
     depends=sorted(path.as_posix() for path in CSRC.rglob("*.h")),
     include_dirs=[str(CSRC), numpy.get_include()],
-    libraries=[] if sys.platform == "win32" else ["m"],
+    libraries=[] if sys.platform == "win32" else ["m", "pthread"],
     extra_compile_args=FLAGS,
-    define_macros=[("Py_LIMITED_API", "0x030B0000")] if LIMITED_API else [],
-    py_limited_api=LIMITED_API,
+    # A build is for one CPython version, whose full API the fast methods use.
+    define_macros=[("_CFFI_NO_LIMITED_API", None)],
+    py_limited_api=False,
 )

@@ -30,9 +30,17 @@ _Static_assert(sizeof(size_t) == 8, "xotwist needs a 64-bit platform");
  * It fits a 32 KB cache, and divides among 4, 6 or 8 lanes without putting them 4 KB apart. */
 #define XT_BLOCK 3840
 
+/* A load may have to wait until the address of every earlier store is known. So a loop whose stores
+ * depend on rejections reads this many inputs before it writes any. */
+#define XT_READ_AHEAD 8
+
+#define XT_PI 0x1.921fb54442d18p+1
+
 #define XT_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
 XT_INLINE size_t xt_min(size_t a, size_t b) { return a < b ? a : b; }
+
+XT_INLINE size_t xt_max(size_t a, size_t b) { return a > b ? a : b; }
 
 XT_INLINE uint64_t xt_rotl(uint64_t x, int bits) { return x << bits | x >> (64 - bits); }
 
@@ -49,8 +57,53 @@ XT_INLINE int xt_bit_length(uint64_t x) {
 #endif
 }
 
+/* A choice that cannot be predicted. Each compiler needs its own push not to branch on it. */
+XT_INLINE double xt_select(bool condition, double then, double otherwise) {
+#if defined(__clang__)
+    return __builtin_unpredictable(condition) ? then : otherwise;
+#elif defined(__GNUC__) && defined(__aarch64__)
+    __asm__("" : "+w"(then), "+w"(otherwise));
+    return condition ? then : otherwise;
+#else
+    const double both[] = {otherwise, then};
+    return both[condition];
+#endif
+}
+
 /* Keeps the compiler from gathering scalar results into a vector, which is slower. */
 XT_INLINE void xt_store_scalar(void *aligned, double x) { *(volatile double *)aligned = x; }
+
+XT_INLINE uint64_t xt_multiply_high(uint64_t a, uint64_t b) {
+#ifdef __SIZEOF_INT128__
+    return (uint64_t)((unsigned __int128)a * b >> 64);
+#else
+    uint64_t a_low = (uint32_t)a, b_low = (uint32_t)b;
+    uint64_t middle = (a >> 32) * b_low + (a_low * b_low >> 32);
+    return (a >> 32) * (b >> 32) + (middle >> 32) + ((a_low * (b >> 32) + (uint32_t)middle) >> 32);
+#endif
+}
+
+/* The signed conversions are one instruction on every processor. */
+XT_INLINE double xt_top53(uint64_t word) { return (double)(int64_t)(word >> 11) * 0x1p-53; }
+XT_INLINE float xt_top24(uint32_t word) { return (float)(int32_t)(word >> 8) * 0x1p-24f; }
+
+/* Writes a word, to memory of any alignment, or its uniform. */
+XT_INLINE void xt_put_word(uint64_t word, char *out, bool uniform) {
+    if (uniform)
+        xt_store_scalar(out, xt_top53(word));
+    else
+        memcpy(out, &word, 8);
+}
+
+#define XT_GOLDEN_GAMMA UINT64_C(0x9E3779B97F4A7C15)
+
+/* The output of SplitMix64 (Steele, Lea and Flood, 2014) whose counter stands at y. */
+XT_INLINE uint64_t xt_splitmix64(uint64_t y) {
+    uint64_t z = y + XT_GOLDEN_GAMMA;
+    z = (z ^ z >> 30) * UINT64_C(0xBF58476D1CE4E5B9);
+    z = (z ^ z >> 27) * UINT64_C(0x94D049BB133111EB);
+    return z ^ z >> 31;
+}
 
 XT_INLINE bool xt_big_endian(void) {
     const uint16_t one = 1;

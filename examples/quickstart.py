@@ -25,7 +25,7 @@ print(f"a million uniforms: {theirs / ours:.1f} times as fast as NumPy's default
 print("a die:", xotwist.stdlib.Random(1).randint(1, 6), "==", random.Random(1).randint(1, 6))
 
 # 3. In place of numpy.random.
-xotwist.random.seed(1)
-np.random.seed(1)
-same = np.array_equal(xotwist.random.randn(10**6), np.random.randn(10**6))
+same = np.array_equal(
+    xotwist.random.default_rng(1).normal(size=10**6), np.random.default_rng(1).normal(size=10**6)
+)
 print("a million normals equal to NumPy's:", same)

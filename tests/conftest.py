@@ -2,9 +2,9 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import xotwist as xt
-from xotwist import _fill
 from xotwist._binding import lib
-from xotwist._engines import streams as _streams
+from xotwist._binding.self_check import withdrawals
+from xotwist._engines import unusual_calls
 
 settings.register_profile(
     "quick", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
@@ -31,11 +31,25 @@ def cls(request):
 @pytest.fixture
 def small_pieces(monkeypatch):
     """Brings the boundaries of threads and pieces down to sizes that a test can afford."""
-    monkeypatch.setattr(xt.Xoshiro256, "_WORK_PER_THREAD", 64)
-    monkeypatch.setattr(xt.MT19937, "_WORK_PER_THREAD", 64)
-    monkeypatch.setattr(_streams, "WORK_PER_THREAD", 64)
-    monkeypatch.setattr(_fill, "PIECE", 200)
-    monkeypatch.setattr(_fill, "SCRATCH", 50)
+    monkeypatch.setattr(unusual_calls, "SCRATCH", 50)
+    settings = {"work_divisor": 2**30, "stretch_values": 2048, "lead_in_values": 512}
+    for name, value in settings.items():
+        before = getattr(lib.xt_threading, name)
+        setattr(lib.xt_threading, name, value)
+        settings[name] = before
+    yield lib.xt_threading
+    for name, value in settings.items():
+        setattr(lib.xt_threading, name, value)
+
+
+@pytest.fixture(autouse=True)
+def nothing_is_withdrawn():
+    """A withdrawn method is the host's own, and would pass any comparison with it.
+
+    The tests that arrange a withdrawal run in a process of their own.
+    """
+    yield
+    assert not withdrawals
 
 
 @pytest.fixture(scope="session")

@@ -25,6 +25,7 @@ def test_info(forced):
         f"xotwist {xt.__version__}",
         f"backend: {forced or xt.backends()[-1]}",
         f"usable: {', '.join(xt.backends())}",
+        "withdrawn: nothing",
     ]
 
 

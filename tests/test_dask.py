@@ -67,7 +67,7 @@ def test_bad_arguments_leave_the_engine(cls):
         with pytest.raises(ValueError):
             lazy.complex_gaussian(engine, **options)
     with pytest.raises(TypeError, match="engine"):
-        lazy.uniform(np.random.PCG64(1), 5)
+        lazy.uniform(np.random.SFC64(1), 5)
     assert engine == cls(1)
 
 

@@ -1,23 +1,36 @@
-"""The error bounds stated in csrc/kernels/elementary.h, against mpmath."""
+"""The error bounds stated in csrc/distributions/ours/elementary.h, against mpmath.
 
+They are measured on the portable backend. The pinned digests show that the others give its bits.
+"""
+
+import ctypes
 import math
+import shutil
+import subprocess
 
 import mpmath
 import numpy as np
 import pytest
-
-from xotwist._binding import ffi, lib
+from helpers import ROOT, TESTS
 
 COUNT = 3000
 STEPS = np.arange(-40, 41) * 2.0**-53
 
 
-def evaluate(function, x, y=0.0):
-    out = np.empty_like(x)
-    lib.xt_evaluate(
-        function, ffi.from_buffer("double[]", x), y, ffi.from_buffer("double[]", out), len(x)
-    )
-    return out
+@pytest.fixture(scope="module")
+def evaluate(tmp_path_factory):
+    if not shutil.which("cc"):
+        pytest.skip("needs a C compiler named cc")
+    path = tmp_path_factory.mktemp("elementary") / "elementary.so"
+    flags = ["-shared", "-fPIC", "-ffp-contract=off", f"-I{ROOT / 'csrc'}"]
+    subprocess.run(["cc", *flags, TESTS / "c" / "elementary.c", "-lm", "-o", path], check=True)
+    library = ctypes.CDLL(str(path))
+
+    def evaluate(name, x, y=0.0):
+        function = ctypes.CFUNCTYPE(*[ctypes.c_double] * 3)((name, library))
+        return np.array([function(value, y) for value in x.tolist()])
+
+    return evaluate
 
 
 def ulps(values, arguments, exact):
@@ -32,7 +45,7 @@ def rng():
     return np.random.default_rng(1)
 
 
-def test_log(backend, rng):
+def test_log(evaluate, rng):
     x = np.concatenate(
         [
             1 - rng.random(COUNT),
@@ -43,13 +56,11 @@ def test_log(backend, rng):
             STEPS[STEPS > 0],
         ]
     )
-    assert ulps(evaluate(lib.XT_LOG, x), x, mpmath.log).max() <= 2
+    assert ulps(evaluate("our_log", x), x, mpmath.log).max() <= 2
 
 
-@pytest.mark.parametrize(
-    ("function", "exact"), [(lib.XT_SIN, mpmath.sin), (lib.XT_COS, mpmath.cos)]
-)
-def test_sine_and_cosine(backend, rng, function, exact):
+@pytest.mark.parametrize(("function", "exact"), [("our_sin", mpmath.sin), ("our_cos", mpmath.cos)])
+def test_sine_and_cosine(evaluate, rng, function, exact):
     near_quarters = [k / 4 + np.append(STEPS, rng.normal(0, 0.01, COUNT // 4)) for k in range(5)]
     u = np.concatenate([rng.random(COUNT), *near_quarters])
     u = u[(u >= 0) & (u < 1)]
@@ -57,12 +68,12 @@ def test_sine_and_cosine(backend, rng, function, exact):
 
 
 @pytest.mark.parametrize("y", [1.0001, 1 / 0.3, 20.0, 1000.0, 2000.0])
-def test_power(backend, rng, y):
+def test_power(evaluate, rng, y):
     x = np.concatenate([1 - rng.random(COUNT), 1 + STEPS[STEPS <= 0], STEPS[STEPS > 0]])
-    errors = ulps(evaluate(lib.XT_POW, x, y), x, lambda base: base ** mpmath.mpf(y))
+    errors = ulps(evaluate("our_pow", x, y), x, lambda base: base ** mpmath.mpf(y))
     assert np.all(errors <= 2 + 4 * np.abs(y * np.log(x)))
 
 
-def test_power_at_the_largest_exponent(backend):
+def test_power_at_the_largest_exponent(evaluate):
     x = np.array([1, 1 - 2**-53, 2**-53])
-    assert evaluate(lib.XT_POW, x, np.finfo(float).max).tolist() == [1, 0, 0]
+    assert evaluate("our_pow", x, np.finfo(float).max).tolist() == [1, 0, 0]

@@ -1,12 +1,11 @@
 """What xotwist.random adds to NumPy, and its classes' seeds, states, copies and module."""
 
 import copy
-import inspect
 import pickle
 
 import numpy as np
 import pytest
-from helpers import assert_same_bits, fingerprint, leaks, odd_engine, outcome, run_python
+from helpers import assert_same_bits, fingerprint, leaks, odd_engine, outcome
 
 import xotwist as xt
 from xotwist import random
@@ -85,7 +84,7 @@ def bad_outputs(dtype):
 
 @pytest.mark.parametrize("name", [*EXTENDED, "integers", "standard_normal", "random"])
 def test_bad_outputs_get_the_errors_of_numpys_random(name):
-    generator = random.default_rng(1)
+    generator = random.default_rng(xt.Xoshiro256(1))
     arguments = EXTENDED[name][0] if name in EXTENDED else (5,) if name == "integers" else ()
     ours = bad_outputs(np.int64 if name == "integers" else np.float64)
     for keywords, for_numpy in zip(ours, bad_outputs(np.float64), strict=True):
@@ -110,7 +109,7 @@ def test_bad_outputs_get_the_errors_of_numpys_random(name):
     ],
 )
 def test_bad_parameters_of_the_additions(call, error):
-    generator = random.default_rng(1)
+    generator = random.default_rng(xt.Xoshiro256(1))
     with pytest.raises(error):
         call(generator)
     assert generator.bit_generator == xt.Xoshiro256(1)
@@ -140,7 +139,6 @@ def test_default_rng_takes_what_numpy_takes(seed):
 
 
 def test_default_rng_of_other_generators():
-    assert random.default_rng(7).bit_generator == xt.Xoshiro256(7)
     assert random.default_rng().random() != random.default_rng().random()
     for engine in (xt.MT19937(1), np.random.PCG64(1)):
         assert random.default_rng(engine).bit_generator is engine
@@ -235,31 +233,9 @@ def test_the_module_stands_in_for_numpys():
     assert fingerprint(random.get_state()) == fingerprint(theirs.get_state())
 
 
-def test_the_fast_methods_are_in_place():
-    for owner, name in [(random.Generator, "integers"), (random.RandomState, "randint")]:
-        assert inspect.ismethoddescriptor(vars(owner)[name])
-    unfused = np.random.default_rng(1).normal(1.5, 3.1, 99) == (
-        1.5 + 3.1 * np.random.default_rng(1).standard_normal(99)
-    )
-    assert inspect.isfunction(random.Generator.normal) != unfused.all()
-
-
-def test_a_host_with_other_arithmetic_gets_its_own_values():
-    run_python("""
-        import numpy as np
-        class Fusing(np.random.Generator):
-            __slots__ = ()
-            def normal(self, *arguments):
-                return np.nextafter(super().normal(*arguments), 9)
-        np.random.Generator = Fusing
-        import xotwist as xt
-        assert xt.random.default_rng(1).normal(1, 2, None) == Fusing(xt.Xoshiro256(1)).normal(1, 2)
-    """)
-
-
 @pytest.mark.large
 def test_counts_past_two_to_the_31():
-    generator, count = random.default_rng(1), 2**31 + 8
+    generator, count = random.default_rng(xt.Xoshiro256(1)), 2**31 + 8
     end = np.random.Generator(xt.Xoshiro256(1).advance(2**28))
     assert generator.bytes(count)[2**31 :] == end.bytes(8)
     end.bit_generator.advance(2**28)

@@ -199,7 +199,7 @@ def test_extreme_words(state):
 
 
 def test_a_hundred_million_normals_reach_the_tails():
-    ours, theirs = random.default_rng(1), np.random.Generator(xt.Xoshiro256(1))
+    ours, theirs = random.default_rng(1), np.random.default_rng(1)
     largest = 0
     for _ in range(100):
         values = ours.standard_normal(10**6)

@@ -200,7 +200,7 @@ def test_the_module_has_every_public_name():
     for name in (name for name in dir(random) if not name.startswith("_")):
         ours, theirs = getattr(stdlib, name), getattr(random, name)
         if isinstance(getattr(theirs, "__self__", None), random.Random):
-            assert type(ours.__self__) is stdlib.Random
+            assert stdlib.Random in type(ours.__self__).__mro__
         else:
             assert ours is theirs or name in ("Random", "main")
 

@@ -121,13 +121,16 @@ def numpy_generator() -> None:
     out: Floats = np.empty(3)
     assert_type(rng.random() + rng.uniform(1, 2) + rng.normal() + rng.standard_normal(), float)
     assert_type(rng.exponential(2) + rng.gamma(2, dtype="float32"), float)
-    assert_type(rng.random(3, workers=2), Reals)
-    assert_type(rng.uniform(1, 2, 3), Reals)
-    assert_type(rng.normal(size=3, dtype=np.float32), Reals)
-    assert_type(rng.normal([1, 2]), Reals)
+    assert_type(rng.random(3, workers=2), Floats)
+    assert_type(rng.uniform(1, 2, 3), Floats)
+    assert_type(rng.normal(size=3), Floats)
+    assert_type(rng.poisson([1, 2], (3, 2), workers=2), NDArray[np.int64])
+    assert_type(rng.binomial(5, 0.5), int)
+    singles: NDArray[np.float32] = rng.normal(size=3, dtype=np.float32)
+    out = rng.normal([1, 2, 3], singles)
     assert_type(rng.gamma(2, out=out), Floats)
     assert_type(rng.integers(6), np.int64)
-    assert_type(rng.integers(1, 6, 3), NDArray[Any])
+    assert_type(rng.integers(1, 6, 3), NDArray[np.int64])
 
 
 def numpy_module() -> None:

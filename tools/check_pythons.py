@@ -1,4 +1,4 @@
-"""Runs the tests on other CPythons and NumPys. One abi3 wheel serves all but free-threaded ones.
+"""Runs the tests on other CPythons and NumPys. Each gets a build of its own.
 
 An argument is an interpreter's path, or a version such as 3.13 or 3.14t, which micromamba then
 installs from conda-forge.
@@ -35,14 +35,13 @@ def main() -> None:
     arguments = parser.parse_args()
 
     with scratch_folder() as folder:
-        source, builder = copy_of_source(folder), new_venv(folder / "builder")
-        run(builder, "-m", "pip", "wheel", "-q", "--no-deps", "-w", folder, source)
-        (wheel,) = folder.glob("xotwist-*-abi3-*.whl")
+        source = copy_of_source(folder)
         for i, name in enumerate(arguments.pythons):
             python = new_venv(folder / f"venv{i}", interpreter(name, folder))
             free_threaded = output(python, "-c", FREE_THREADED).strip()
-            package = copy_of_source(folder / f"build{i}") if free_threaded else wheel
-            pip_install(python, f"{package}[test]", f"numpy{arguments.numpy}")
+            pip_install(
+                python, f"{copy_of_source(folder / f'build{i}')}[test]", f"numpy{arguments.numpy}"
+            )
             run(python, "-c", DESCRIBE)
             if free_threaded:
                 run(python, "-c", "import sys, xotwist.random; assert not sys._is_gil_enabled()")

@@ -1,4 +1,4 @@
-"""Builds the sdist and the abi3 wheel into dist/, and tries each way to install.
+"""Builds the sdist and this CPython's wheel into dist/, and tries each way to install.
 
 Each way, and an install from the last git commit, runs the quickstart in a fresh virtual
 environment outside the checkout.
@@ -13,10 +13,9 @@ from support import ROOT, copy_of_source, new_venv, pip_install, run, scratch_fo
 def main() -> None:
     with scratch_folder() as folder:
         builder, dist = new_venv(folder / "builder"), folder / "dist"
-        pip_install(builder, "build", "abi3audit")
+        pip_install(builder, "build")
         run(builder, "-m", "build", "--quiet", "--outdir", dist, copy_of_source(folder))
-        (sdist,), (wheel,) = dist.glob("*.tar.gz"), dist.glob("*-cp311-abi3-*.whl")
-        run(builder, "-m", "abi3audit", "--strict", "--summary", wheel)
+        (sdist,), (wheel,) = dist.glob("*.tar.gz"), dist.glob("*.whl")
         wanted = {
             path.relative_to(ROOT / "src").as_posix()
             for pattern in ("*.py", "*.pyi", "py.typed")

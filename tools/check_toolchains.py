@@ -24,12 +24,17 @@ OLD_PROCESSORS = {"aarch64": ("cortex-a53", "neon-sha3"), "x86_64": ("Nehalem", 
 COMPILE_ONLY = ["x86_64-windows-gnu", "aarch64-windows-gnu", "x86_64-macos", "aarch64-macos"]
 
 SOURCES = [
-    *(path for path in sorted(ROOT.glob("csrc/*/*.c")) if path.parent.name != "python"),
-    *sorted(ROOT.glob("tests/c/*.c")),
+    *(
+        path
+        for path in sorted(ROOT.glob("csrc/**/*.c"))
+        if "python" not in path.relative_to(ROOT).parts
+    ),
+    *(ROOT / "tests" / "c" / name for name in ("check_kernels.c", "wide.c")),
 ]
 FLAGS = [
     *("-std=gnu11", "-ffp-contract=off", "-fno-math-errno", "-fno-strict-aliasing"),
     *("-Wall", "-Wextra", "-Werror", "-Wno-unused-parameter", "-Wno-psabi"),
+    f"-I{ROOT / 'csrc'}",
 ]
 
 
@@ -55,7 +60,7 @@ def emulate(architecture: str, processor: str, program: Path) -> str:
 def check_build(folder: Path, architecture: str, compiler: str, level: str) -> None:
     program, target = folder / f"{architecture}-{compiler}{level}", f"{architecture}-linux-gnu"
     command = [f"{target}-gcc"] if compiler == "gcc" else ["clang", f"--target={target}"]
-    run(*command, level, *FLAGS, *SOURCES, "-lm", "-o", program)
+    run(*command, level, *FLAGS, *SOURCES, "-lm", "-pthread", "-o", program)
     if architecture == NATIVE:
         backends = check_digests(output(program), None)
     else:

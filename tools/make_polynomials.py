@@ -50,7 +50,7 @@ def main() -> None:
         + "\n/* The exponents of the terms below x^19937. */\n"
         + c_array("uint16_t MT_POLYNOMIAL_TERMS[]", terms)
     )
-    publish(__file__, {"engines/polynomials.h": header})
+    publish(__file__, {"csrc/engines/polynomials.h": header})
 
 
 if __name__ == "__main__":

@@ -155,7 +155,11 @@ def main() -> None:
         Ziggurat("EXPONENTIAL", np.float32, 1, 9, 23, lambda x: expf(-x)),
     )
     publish(
-        __file__, {"samplers/ziggurat64_tables.h": double, "samplers/ziggurat32_tables.h": single}
+        __file__,
+        {
+            "csrc/distributions/generator/ziggurat64_tables.h": double,
+            "csrc/distributions/generator/ziggurat32_tables.h": single,
+        },
     )
 
 

@@ -1,7 +1,7 @@
 /* Which backends this compiler and architecture can build. */
 #ifndef XT_BACKENDS_H
 #define XT_BACKENDS_H
-#include "../kernels/kernels.h"
+#include "kernels.h"
 
 #if defined(__GNUC__) && defined(__aarch64__) && defined(__AARCH64EL__)
 #define XT_ARM

@@ -1,6 +1,6 @@
 /* Finds the backends that this processor and operating system support, and installs one. */
-#include "../engines/xoshiro256.h"
 #include "backends.h"
+#include "engines/xoshiro256/xoshiro256.h"
 
 xt_kernel_table xt_kernels;
 
@@ -68,9 +68,3 @@ int xt_use_backend(const char *name) {
 }
 
 const char *xt_current_backend(void) { return xt_kernels.name; }
-
-void xt_evaluate(xt_function function, const double *x, double y, double *out, size_t count) {
-    xt_kernels.evaluate(function, x, y, out, count);
-}
-
-void xt_store_loop(double *out, size_t count) { xt_kernels.store_loop(out, count); }

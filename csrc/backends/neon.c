@@ -7,7 +7,7 @@
 #define rotate_xor(a, b, bits) \
     ((vu64)vsriq_n_u64((uint64x2_t)(((a) ^ (b)) << (bits)), (uint64x2_t)((a) ^ (b)), 64 - (bits)))
 
-#include "../kernels/vector_kernels.h"
+#include "vector_kernels.h"
 
 const xt_kernel_table xt_neon = {.name = "neon", VECTOR_KERNELS};
 #endif

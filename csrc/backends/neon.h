@@ -3,7 +3,7 @@
 
 #define VECTOR_BYTES 16
 #define TARGET
-#include "../kernels/vector_types.h"
+#include "vector_types.h"
 
 OP vf64 fused(vf64 a, vf64 b, vf64 c) { return vfmaq_f64(c, a, b); }
 OP vf64 root(vf64 x) { return vsqrtq_f64(x); }

@@ -19,7 +19,7 @@
 #define xor_masked(a, b, mask) SHA3("bcax %0.16b, %1.16b, %2.16b, %3.16b", a, b, "w"(~(mask)))
 #define rotate_xor(a, b, bits) SHA3("xar %0.2d, %1.2d, %2.2d, %3", a, b, "i"(64 - (bits)))
 
-#include "../kernels/vector_kernels.h"
+#include "vector_kernels.h"
 
 const xt_kernel_table xt_neon_sha3 = {.name = "neon-sha3", VECTOR_KERNELS};
 #endif

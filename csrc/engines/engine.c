@@ -1,57 +1,84 @@
 #include "engine.h"
-#include "../kernels/kernels.h"
+
+const xt_engine_type *const xt_engine_types[] = {
+    [XT_XOSHIRO256] = &xt_xoshiro256_type,
+    [XT_MT19937] = &xt_mt19937_type,
+    [XT_PCG64] = &xt_pcg64_type,
+    [XT_PCG64DXSM] = &xt_pcg64dxsm_type,
+};
 
 /* Below this count, single draws cost less than setting up a loop. */
 #define FEW 4
 
-static void fill_xoshiro_halves(xt_xoshiro *state, char *out, size_t count) {
-    if (count && state->has_half) {
-        uint32_t half = xt_xoshiro_next_u32(state);
-        memcpy(out, &half, 4);
-        out += 4;
-        count--;
+static void fill_u32_singly(const xt_engine *engine, char *out, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        uint32_t word = xt_next_u32(engine);
+        memcpy(out + 4 * i, &word, 4);
     }
-    if (count >= 2)
-        xt_xoshiro_fill(state->s, out, count / 2, false);
-    for (size_t i = 0; xt_big_endian() && i < count / 2; i++) {
+}
+
+static void fill_halves(const xt_engine *engine, char *out, size_t count) {
+    size_t waiting = xt_halves_waiting(engine), words = (count - waiting) / 2;
+    fill_u32_singly(engine, out, waiting);
+    out += 4 * waiting;
+    xt_type_of(engine)->fill(engine, out, words, false);
+    for (size_t i = 0; xt_big_endian() && i < words; i++) {
         uint64_t word;
         memcpy(&word, out + 8 * i, 8);
         word = xt_rotl(word, 32);
         memcpy(out + 8 * i, &word, 8);
     }
-    if (count % 2) {
-        uint32_t half = xt_xoshiro_next_u32(state);
-        memcpy(out + 4 * (count - 1), &half, 4);
-    }
+    out += 8 * words;
+    memcpy(&((xt_half *)engine->cursor)->value, out - 4, 4); /* NumPy's state shows it */
+    fill_u32_singly(engine, out, (count - waiting) % 2);
 }
 
-void xt_fill_u32(xt_engine *engine, void *out, size_t count) {
-    if (engine->mt)
-        xt_mt_fill(engine->mt, out, count);
+void xt_fill_u32(const xt_engine *engine, void *out, size_t count) {
+    if (count < FEW)
+        fill_u32_singly(engine, out, count);
+    else if (xt_type_of(engine)->word_bits == 32)
+        xt_type_of(engine)->fill_u32(engine, out, count);
     else
-        fill_xoshiro_halves(&engine->xoshiro, out, count);
+        fill_halves(engine, out, count);
 }
 
-void xt_fill_u64(xt_engine *engine, void *out, size_t count) {
-    if (count < FEW) {
-        for (size_t i = 0; i < count; i++) {
-            uint64_t word = xt_next_u64(engine);
-            memcpy((char *)out + 8 * i, &word, 8);
-        }
-    } else if (engine->mt) {
-        xt_mt_fill_pairs(engine->mt, out, count, false);
-    } else {
-        xt_xoshiro_fill(engine->xoshiro.s, out, count, false);
-    }
+void xt_fill_u64(const xt_engine *engine, void *out, size_t count) {
+    if (count >= FEW)
+        xt_type_of(engine)->fill(engine, out, count, false);
+    else
+        for (size_t i = 0; i < count; i++)
+            xt_put_word(xt_next_u64(engine), (char *)out + 8 * i, false);
 }
 
-void xt_fill_uniform(xt_engine *engine, double *out, size_t count) {
-    if (count < FEW) {
+void xt_fill_uniform(const xt_engine *engine, double *out, size_t count) {
+    if (count >= FEW)
+        xt_type_of(engine)->fill(engine, out, count, true);
+    else
         for (size_t i = 0; i < count; i++)
             out[i] = xt_next_uniform(engine);
-    } else if (engine->mt) {
-        xt_mt_fill_pairs(engine->mt, out, count, true);
-    } else {
-        xt_xoshiro_fill(engine->xoshiro.s, out, count, true);
+}
+
+void xt_skip_u64(const xt_engine *engine, uint64_t count) {
+    const xt_engine_type *type = xt_type_of(engine);
+    type->advance(engine, count * (uint64_t)(64 / type->word_bits));
+}
+
+void xt_skip_u32(const xt_engine *engine, uint64_t count) {
+    const xt_engine_type *type = xt_type_of(engine);
+    if (type->word_bits == 32) {
+        type->advance(engine, count);
+        return;
     }
+    /* Whole words are skipped. The last is drawn, which leaves its half in the cursor. */
+    uint64_t words = count > 2 ? (count - 2) / 2 : 0;
+    type->advance(engine, words);
+    for (count -= 2 * words; count; count--)
+        xt_next_u32(engine);
+}
+
+xt_engine xt_copy_engine(const xt_engine *engine, xt_state_copy *copy) {
+    const xt_engine_type *type = xt_type_of(engine);
+    memcpy(copy->words, engine->words, type->state_bytes);
+    memcpy(&copy->cursor, engine->cursor, type->word_bits == 32 ? 4 : sizeof(xt_half));
+    return (xt_engine){engine->kind, copy->words, &copy->cursor};
 }

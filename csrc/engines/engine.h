@@ -1,32 +1,64 @@
-/* Words and uniforms from either engine, singly and in bulk. Samplers use nothing else of it. */
+/* Words and uniforms from any engine. Single draws switch inline; fills go through the table. */
 #ifndef XT_ENGINE_H
 #define XT_ENGINE_H
-#include "mt19937.h"
-#include "xoshiro256.h"
+#include "mt19937/mt19937.h"
+#include "pcg64/pcg64.h"
+#include "xoshiro256/xoshiro256.h"
 
-XT_INLINE uint32_t xt_next_u32(xt_engine *engine) {
-    return engine->mt ? xt_mt_next(engine->mt) : xt_xoshiro_next_u32(&engine->xoshiro);
+extern const xt_engine_type *const xt_engine_types[];
+
+XT_INLINE const xt_engine_type *xt_type_of(const xt_engine *engine) {
+    return xt_engine_types[engine->kind];
 }
 
-XT_INLINE uint64_t xt_next_u64(xt_engine *engine) {
-    return engine->mt ? xt_mt_next_u64(engine->mt) : xt_xoshiro_next(engine->xoshiro.s);
+XT_INLINE uint64_t xt_next_u64(const xt_engine *engine) {
+    switch (engine->kind) {
+    case XT_MT19937:
+        return xt_mt_next_u64(engine->words, engine->cursor);
+    case XT_PCG64:
+        return xt_pcg_next(engine->words, false);
+    case XT_PCG64DXSM:
+        return xt_pcg_next(engine->words, true);
+    default:
+        return xt_xoshiro_next(engine->words);
+    }
 }
 
-/* The uniform that the engine would have given in place of this next_u64. */
-XT_INLINE double xt_uniform_of(const xt_engine *engine, uint64_t word) {
-    return engine->mt ? xt_res53((uint32_t)(word >> 32), (uint32_t)word) : xt_top53(word);
+/* A 64-bit engine gives the low half of a word, and keeps the high half for the next call. */
+XT_INLINE uint32_t xt_next_u32(const xt_engine *engine) {
+    if (engine->kind == XT_MT19937)
+        return xt_mt_next(engine->words, engine->cursor);
+    xt_half *half = engine->cursor;
+    if (half->waiting) {
+        half->waiting = 0;
+        return half->value;
+    }
+    uint64_t word = xt_next_u64(engine);
+    *half = (xt_half){1, (uint32_t)(word >> 32)};
+    return (uint32_t)word;
 }
 
-XT_INLINE double xt_next_uniform(xt_engine *engine) {
-    return engine->mt ? xt_mt_next_uniform(engine->mt)
-                      : xt_top53(xt_xoshiro_next(engine->xoshiro.s));
+XT_INLINE double xt_next_uniform(const xt_engine *engine) {
+    return engine->kind == XT_MT19937 ? xt_mt_next_uniform(engine->words, engine->cursor)
+                                      : xt_top53(xt_next_u64(engine));
 }
 
-XT_INLINE float xt_top24(uint32_t word) { return (float)(int32_t)(word >> 8) * 0x1p-24f; }
+XT_INLINE size_t xt_halves_waiting(const xt_engine *engine) {
+    return engine->kind != XT_MT19937 && ((const xt_half *)engine->cursor)->waiting;
+}
 
-/* These two take memory of any alignment. */
-void xt_fill_u32(xt_engine *engine, void *out, size_t count);
-void xt_fill_u64(xt_engine *engine, void *out, size_t count);
-void xt_fill_uniform(xt_engine *engine, double *out, size_t count);
+void xt_fill_uniform(const xt_engine *engine, double *out, size_t count);
+
+/* Leaves the state that `count` draws of next_u32, or of next_u64, would leave. */
+void xt_skip_u32(const xt_engine *engine, uint64_t count);
+void xt_skip_u64(const xt_engine *engine, uint64_t count);
+
+/* Room for the state of any engine. */
+typedef struct {
+    uint64_t words[XT_MT_WORDS / 2];
+    xt_half cursor;
+} xt_state_copy;
+
+xt_engine xt_copy_engine(const xt_engine *engine, xt_state_copy *copy);
 
 #endif

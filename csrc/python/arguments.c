@@ -1,13 +1,19 @@
+#define XT_IMPORTS_NUMPY
 #include "arguments.h"
 
-static bool is_numpy_integer(PyObject *arg) {
-    return PyArray_IsScalar(arg, Integer) && !PyArray_IsScalar(arg, Timedelta) &&
-           !(PyType_GetFlags(Py_TYPE(arg)) & Py_TPFLAGS_HEAPTYPE);
+static size_t cores;
+
+XT_INLINE bool is_builtin(PyObject *arg) {
+    return !PyType_HasFeature(Py_TYPE(arg), Py_TPFLAGS_HEAPTYPE);
 }
 
-bool read_integer(PyObject *arg, int64_t *value) {
-    if (!arg || PyLong_CheckExact(arg) || !is_numpy_integer(arg))
-        return read_int(arg, value);
+bool read_numpy_integer(PyObject *arg, int64_t *value) {
+    if (Py_IS_TYPE(arg, &PyLongArrType_Type))
+        return *value = PyArrayScalar_VAL(arg, Long), true;
+    if (!PyArray_IsScalar(arg, Integer) || PyArray_IsScalar(arg, Timedelta) || !is_builtin(arg) ||
+        PyArray_IsScalar(arg, UInt64) ||
+        PyArray_IsScalar(arg, ULongLong)) /* NumPy will not cast those */
+        return false;
     PyObject *plain = PyNumber_Index(arg);
     bool ok = read_int(plain, value);
     Py_XDECREF(plain);
@@ -15,14 +21,13 @@ bool read_integer(PyObject *arg, int64_t *value) {
     return ok;
 }
 
-bool read_optional_real(PyObject *arg, double *value) {
+bool read_numpy_real(PyObject *arg, double *value) {
     int64_t whole;
-    if (!arg)
-        return true;
-    if (PyFloat_CheckExact(arg) || Py_IS_TYPE(arg, &PyDoubleArrType_Type) ||
-        Py_IS_TYPE(arg, &PyFloatArrType_Type))
-        *value = PyFloat_AsDouble(arg);
-    else if (read_integer(arg, &whole))
+    if (Py_IS_TYPE(arg, &PyDoubleArrType_Type))
+        *value = PyArrayScalar_VAL(arg, Double);
+    else if (Py_IS_TYPE(arg, &PyFloatArrType_Type))
+        *value = PyArrayScalar_VAL(arg, Float);
+    else if (read_numpy_integer(arg, &whole))
         *value = (double)whole;
     else
         return false;
@@ -31,24 +36,30 @@ bool read_optional_real(PyObject *arg, double *value) {
 
 static bool read_length(PyObject *arg, npy_intp *length) {
     int64_t value;
-    if (!read_integer(arg, &value) || value < 0 || (uint64_t)value > (uint64_t)NPY_MAX_INTP)
+    if (!read_integer(arg, &value) || value < 0)
         return false;
     *length = (npy_intp)value;
     return true;
 }
 
-int read_shape(PyObject *size, npy_intp shape[NPY_MAXDIMS]) {
+bool read_shape(PyObject *size, Shape *shape) {
     if (!PyTuple_CheckExact(size) && !PyList_CheckExact(size))
-        return read_length(size, shape) ? 1 : -1;
-    PyObject *lengths = PySequence_Tuple(size);
-    Py_ssize_t count = lengths ? PyTuple_Size(lengths) : 0;
-    bool ok = lengths && count <= NPY_MAXDIMS;
-    for (Py_ssize_t i = 0; ok && i < count; i++)
-        ok = read_length(PyTuple_GetItem(lengths, i), &shape[i]);
-    Py_XDECREF(lengths);
-    if (!lengths)
-        PyErr_Clear();
-    return ok ? (int)count : -1;
+        return shape->axes = 1, read_length(size, shape->lengths);
+    bool ok;
+    Py_BEGIN_CRITICAL_SECTION(size);
+    ok = Py_SIZE(size) < NPY_MAXDIMS; /* leaves room for an axis of our own */
+    for (shape->axes = 0; ok && shape->axes < Py_SIZE(size); shape->axes++)
+        ok = read_length(PySequence_Fast_GET_ITEM(size, shape->axes), &shape->lengths[shape->axes]);
+    Py_END_CRITICAL_SECTION();
+    return ok;
+}
+
+bool read_axis(PyObject *arg, PyArrayObject *array, int *axis) {
+    int64_t given = 0, axes = PyArray_NDIM(array);
+    if ((arg && !read_integer(arg, &given)) || given < -axes || given >= axes)
+        return false;
+    *axis = (int)(given < 0 ? given + axes : given);
+    return true;
 }
 
 int read_dtype(PyObject *dtype, int missing) {
@@ -63,6 +74,84 @@ int read_dtype(PyObject *dtype, int missing) {
     }
     bool plain = PyDataType_ISNOTSWAPPED(descr) && !PyDataType_HASFIELDS(descr);
     int type = plain ? descr->type_num : NPY_NOTYPE;
-    Py_DECREF((PyObject *)descr);
+    Py_DECREF(descr);
     return type;
 }
+
+bool read_workers(PyObject *arg, size_t *workers) {
+    int64_t count = 1;
+    if (arg && !read_integer(arg, &count))
+        return false;
+    *workers = count == -1 ? cores : xt_min((size_t)count, 1024);
+    return count > 0 || count == -1;
+}
+
+/* NumPy takes several times as long to convert a flat list. */
+static PyArrayObject *array_of_numbers(PyObject *items, int type) {
+    npy_intp length = Py_SIZE(items);
+    PyArrayObject *array = (PyArrayObject *)PyArray_SimpleNew(1, &length, type);
+    if (!array)
+        return NULL;
+    xt_number *numbers = PyArray_DATA(array);
+    bool ok;
+    Py_BEGIN_CRITICAL_SECTION(items);
+    ok = length == Py_SIZE(items);
+    for (npy_intp i = 0; ok && i < length; i++) {
+        PyObject *item = PySequence_Fast_GET_ITEM(items, i);
+        ok = type == NPY_DOUBLE ? read_real(item, &numbers[i].real)
+                                : read_int(item, &numbers[i].whole);
+    }
+    Py_END_CRITICAL_SECTION();
+    if (!ok)
+        Py_CLEAR(array);
+    return array;
+}
+
+static PyObject *convert(PyObject *arg, int type, int flags) {
+    if (PyArray_CheckExact(arg) && PyArray_CHKFLAGS((PyArrayObject *)arg, flags) &&
+        (type == NPY_NOTYPE || (PyArray_TYPE((PyArrayObject *)arg) == type &&
+                                PyArray_ISNOTSWAPPED((PyArrayObject *)arg))))
+        return Py_NewRef(arg);
+    if (PyList_CheckExact(arg) || PyTuple_CheckExact(arg)) {
+        PyArrayObject *flat = type == NPY_NOTYPE && !Py_SIZE(arg)
+                                  ? NULL
+                                  : array_of_numbers(arg, type == NPY_NOTYPE ? NPY_INT64 : type);
+        if (flat || PyErr_Occurred())
+            return (PyObject *)flat;
+    }
+    PyObject *array = PyArray_FROM_O(arg);
+    if (array && (!PyArray_CheckExact(array) ||
+                  (type != NPY_NOTYPE &&
+                   !PyArray_CanCastSafely(PyArray_TYPE((PyArrayObject *)array), type))))
+        Py_CLEAR(array);
+    if (array && type != NPY_NOTYPE)
+        Py_SETREF(array, PyArray_FROM_OTF(array, type, flags));
+    return array;
+}
+
+static PyArrayObject *convert_quietly(PyObject *arg, int type, int flags) {
+    PyObject *array = arg ? convert(arg, type, flags) : NULL;
+    if (!array && PyErr_Occurred() && PyErr_ExceptionMatches(PyExc_Exception))
+        PyErr_Clear();
+    return (PyArrayObject *)array;
+}
+
+PyArrayObject *array_of(PyObject *arg, int type) {
+    return convert_quietly(arg, type, NPY_ARRAY_ALIGNED);
+}
+
+PyArrayObject *contiguous_array_of(PyObject *arg, int type) {
+    return convert_quietly(arg, type, NPY_ARRAY_ALIGNED | NPY_ARRAY_C_CONTIGUOUS);
+}
+
+static PyObject *import_numpy(PyObject *module, PyObject *core_count) {
+    cores = PyLong_AsSize_t(core_count);
+    return PyErr_Occurred() || _import_array() < 0 ? NULL : Py_NewRef(Py_None);
+}
+
+PyMethodDef argument_functions[] = {
+    {"import_numpy", import_numpy, METH_O,
+     "import_numpy(cores, /)\n--\n\nMust come before any use of arrays. `cores` is what workers=-1 "
+     "means."},
+    {0},
+};

@@ -1,51 +1,57 @@
-/* Readers of plain arguments. None runs a user's code or leaves an exception: for anything
- * unusual, or a missing argument, they return false and the call is passed on. */
+/* Readers of arguments that may be NumPy's. For anything unusual they return false, and the call is
+ * passed on. Only array_of can run a user's code. */
 #ifndef XT_ARGUMENTS_H
 #define XT_ARGUMENTS_H
-#include "native.h"
+#include "method.h"
+#include "numpy_api.h"
 
-XT_INLINE bool absent(PyObject *arg) { return !arg || arg == Py_None; }
+bool read_numpy_integer(PyObject *arg, int64_t *value);
+bool read_numpy_real(PyObject *arg, double *value);
 
-/* An int, and no subclass. */
-XT_INLINE bool read_int(PyObject *arg, int64_t *value) {
-    int overflow;
-    if (!arg || !PyLong_CheckExact(arg))
-        return false;
-    *value = PyLong_AsLongLongAndOverflow(arg, &overflow);
-    return !overflow;
+XT_INLINE bool read_integer(PyObject *arg, int64_t *value) {
+    return read_int(arg, value) || (arg && read_numpy_integer(arg, value));
 }
 
-/* A float, or an int so small that sums and differences of two are exact as doubles. */
-XT_INLINE bool read_float(PyObject *arg, double *value) {
+XT_INLINE bool read_real(PyObject *arg, double *value) {
     int64_t whole;
-    if (arg && PyFloat_CheckExact(arg))
-        *value = PyFloat_AsDouble(arg);
-    else if (read_int(arg, &whole) && whole >= -(INT64_C(1) << 52) && whole <= INT64_C(1) << 52)
+    if (PyFloat_CheckExact(arg))
+        *value = PyFloat_AS_DOUBLE(arg);
+    else if (read_int(arg, &whole))
         *value = (double)whole;
     else
-        return false;
+        return read_numpy_real(arg, value);
     return true;
 }
 
-/* These also take NumPy's scalars. A missing real leaves *value as it is. */
-bool read_integer(PyObject *arg, int64_t *value);
-bool read_optional_real(PyObject *arg, double *value);
+/* A bool, or `missing`. */
+XT_INLINE bool read_flag(PyObject *arg, bool missing, bool *value) {
+    *value = arg ? arg == Py_True : missing;
+    return !arg || PyBool_Check(arg);
+}
 
-/* Returns the number of dimensions, or -1. */
-int read_shape(PyObject *size, npy_intp shape[NPY_MAXDIMS]);
+typedef struct {
+    int axes;
+    npy_intp lengths[NPY_MAXDIMS];
+} Shape;
+
+bool read_shape(PyObject *size, Shape *shape);
+
+XT_INLINE bool has_shape(PyArrayObject *array, const Shape *shape) {
+    return PyArray_NDIM(array) == shape->axes &&
+           PyArray_CompareLists(PyArray_DIMS(array), shape->lengths, shape->axes);
+}
+
+/* An axis of an array, counted from either end. A missing one is the first. */
+bool read_axis(PyObject *arg, PyArrayObject *array, int *axis);
 
 /* The type number of a native dtype, `missing` if none was given, or NPY_NOTYPE. */
 int read_dtype(PyObject *dtype, int missing);
 
-/* A dtype of float64, the default, or float32. */
-XT_INLINE bool read_precision(PyObject *dtype, int *type) {
-    *type = dtype ? read_dtype(dtype, NPY_DOUBLE) : NPY_DOUBLE;
-    return *type == NPY_DOUBLE || *type == NPY_FLOAT;
-}
+bool read_workers(PyObject *arg, size_t *workers);
 
-XT_INLINE bool one_worker(PyObject *workers) {
-    int64_t count;
-    return !workers || (read_int(workers, &count) && count == 1);
-}
+/* A new reference to an aligned ndarray of this type, or NULL. NPY_INT64 takes only integers, and
+ * NPY_NOTYPE keeps the argument's own type. An exception is left only for Ctrl-C and the like. */
+PyArrayObject *array_of(PyObject *arg, int type);
+PyArrayObject *contiguous_array_of(PyObject *arg, int type);
 
 #endif

@@ -1,24 +1,31 @@
-/* The CPython and NumPy headers, as every file of python/ needs them. */
+/* CPython's headers, as every file of python/ needs them. */
 #ifndef XT_NATIVE_H
 #define XT_NATIVE_H
 #define PY_SSIZE_T_CLEAN
 #include <Python.h>
 #include <structmember.h>
 
-#define NPY_NO_DEPRECATED_API NPY_2_0_API_VERSION
-#define NPY_TARGET_VERSION NPY_2_0_API_VERSION
-#define PY_ARRAY_UNIQUE_SYMBOL xt_numpy_api
-#ifndef XT_IMPORTS_NUMPY
-#define NO_IMPORT_ARRAY
-#endif
-#include <numpy/arrayobject.h>
+#include "common.h"
 
-#include "../samplers/samplers.h"
+#if PY_VERSION_HEX < 0x030D0000
+#define Py_IsFinalizing _Py_IsFinalizing
+#define Py_BEGIN_CRITICAL_SECTION(object) {
+#define Py_END_CRITICAL_SECTION() }
+#endif
 
 /* The functions that each file adds to xotwist._native. */
-extern PyMethodDef core_functions[], method_functions[], bit_generator_functions[],
-    stream_functions[], override_functions[], cpython_functions[];
+extern PyMethodDef lock_functions[], binding_functions[], override_functions[],
+    argument_functions[], state_functions[], stream_functions[], layout_functions[],
+    fork_functions[], stdlib_functions[];
 
-#define FASTCALL(function) ((PyCFunction)(void (*)(void))(function))
+#define AS_CFUNCTION(function) ((PyCFunction)(void (*)(void))(function))
+
+/* The object in a slot or field that lies `offset` bytes into another, or NULL. */
+XT_INLINE PyObject **field_at(PyObject *object, Py_ssize_t offset) {
+    return (PyObject **)((char *)object + offset);
+}
+
+/* Where one of the __slots__ of a class or its bases lies. 0 means that an exception is set. */
+Py_ssize_t slot_offset(PyTypeObject *type, const char *name);
 
 #endif

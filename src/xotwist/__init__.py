@@ -1,22 +1,22 @@
-"""MT19937 and xoshiro256** on vector instructions: the same numbers, faster.
+"""Fast, reproducible random numbers: the same numbers, faster.
 
-Not for cryptography. `xotwist.stdlib` stands in for `random`, and `xotwist.random` for
-`numpy.random`.
+Not for cryptography. `xotwist.stdlib` stands in for `random`, `xotwist.random` for `numpy.random`,
+and `xotwist.install()` speeds up those two modules themselves.
 """
 
-import importlib
-from typing import TYPE_CHECKING
+import sys
 
-# Dask builds a permutation with the `arange` of the package that the bit generator comes from.
-from numpy import arange as arange
+TYPE_CHECKING = False  # importing typing would double the time to import xotwist.stdlib
+if TYPE_CHECKING:
+    from numpy import arange as arange
 
-from ._backends import backend, backends
-from ._binding import fnv1a64
-from ._engines.base import Engine
-from ._engines.mt19937 import MT19937
-from ._engines.streams import Streams, batch_rng, member, stream, streams
-from ._engines.xoshiro256 import Xoshiro256
-from ._files.load import load
+    from ._backends import backend, backends
+    from ._engines.base import Engine
+    from ._engines.mt19937 import MT19937
+    from ._engines.streams import Streams, batch_rng, fnv1a64, member, stream, streams
+    from ._engines.xoshiro256 import Xoshiro256
+    from ._files.load import load
+    from ._install import install, uninstall
 
 __version__ = "0.1.0"
 
@@ -29,19 +29,44 @@ __all__ = [
     "backends",
     "batch_rng",
     "fnv1a64",
+    "install",
     "load",
     "member",
     "stream",
     "streams",
+    "uninstall",
 ]
 
-# Pickles name a class by its module, and must outlast a change of layout.
-for _class in (Engine, MT19937, Streams, Xoshiro256):
-    _class.__module__ = __name__
+# Each name is imported at its first use, since most need NumPy and `xotwist.stdlib` does not.
+_HOMES = {
+    "._backends": ("backend", "backends"),
+    "._engines.base": ("Engine",),
+    "._engines.mt19937": ("MT19937",),
+    "._engines.streams": ("Streams", "batch_rng", "fnv1a64", "member", "stream", "streams"),
+    "._engines.xoshiro256": ("Xoshiro256",),
+    "._files.load": ("load",),
+    "._install": ("install", "uninstall"),
+    # Dask builds a permutation with the `arange` of the package that the bit generator comes from.
+    "numpy": ("arange",),
+}
+
+# Pickles of 0.1.0 look for our functions under these names.
+sys.modules[f"{__name__}._streams"] = sys.modules[f"{__name__}._load"] = sys.modules[__name__]
+
+from . import _binding as _binding  # noqa: E402  (it reports a bad XOTWIST_BACKEND at once)
 
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
+        import importlib
+
         if name in ("compat", "mtwist", "random", "stdlib"):
-            return importlib.import_module(f"{__name__}.{name}")
+            return importlib.import_module(f".{name}", __name__)
+        for home, names in _HOMES.items():
+            if name in names:
+                value = globals()[name] = getattr(importlib.import_module(home, __name__), name)
+                return value
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

@@ -1,68 +1,11 @@
-"""The command line: python -m xotwist info | bytes."""
+"""The command line: python -m xotwist run | info | bytes."""
 
-import argparse
-import os
 import sys
 
-from . import MT19937, Engine, Xoshiro256, __version__, backend, backends
-
-ENGINES = {"xoshiro256": Xoshiro256, "mt19937": MT19937}
-BUFFER_BYTES = 2**20
-
-
-def whole_number(text: str) -> int:
-    number = int(text, 16 if text.lower().startswith("0x") else 10)
-    if number < 0:
-        raise argparse.ArgumentTypeError(f"must be at least 0, not {number}")
-    return number
-
-
-def write_bytes(engine: Engine, count: int | None) -> None:
-    """Write `count` bytes to standard output, or with None until the reader closes it."""
-    buffer = memoryview(bytearray(BUFFER_BYTES))
-    while count is None or count > 0:
-        piece = buffer[:count]
-        engine.fill_bytes(piece)
-        sys.stdout.buffer.write(piece)
-        count = None if count is None else count - len(piece)
-    sys.stdout.buffer.flush()
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(prog="python -m xotwist")
-    commands = parser.add_subparsers(dest="command", required=True)
-    commands.add_parser("info", help="print the version and the backends")
-    raw = commands.add_parser("bytes", help="write an engine's raw stream to standard output")
-    raw.add_argument("--engine", choices=ENGINES, default="xoshiro256", help="default: %(default)s")
-    raw.add_argument("--seed", type=whole_number, required=True, help="decimal, or hex after 0x")
-    raw.add_argument("--count", type=whole_number, help="bytes to write; default: no end")
-    arguments = parser.parse_args()
-
-    if arguments.command == "info":
-        print(f"xotwist {__version__}\nbackend: {backend()}\nusable: {', '.join(backends())}")
-        return
-    try:
-        engine = ENGINES[arguments.engine](arguments.seed)
-    except ValueError as error:
-        raw.error(str(error))
-    if sys.stdout.isatty():
-        raw.error("refusing to write raw bytes to a terminal; use a pipe or a file")
-    try:
-        write_bytes(engine, arguments.count)
-    except KeyboardInterrupt:
-        _exit_without_flushing(130)
-    except BrokenPipeError:
-        _exit_without_flushing(0)
-    except OSError as error:
-        print(f"python -m xotwist: cannot write: {error.strerror}", file=sys.stderr)
-        _exit_without_flushing(1)
-
-
-def _exit_without_flushing(status: int) -> None:
-    # Python would try the unwritten bytes again at exit, and complain.
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    sys.exit(status)
-
-
 if __name__ == "__main__":
+    # `run` takes Python's own arguments, and imports as little as it can before the program does.
+    if sys.argv[1:2] == ["run"]:
+        from ._command_line.run import main
+    else:
+        from ._command_line.commands import main
     main()

@@ -3,7 +3,6 @@
 import math
 import numbers
 import operator
-import os
 from collections.abc import Sequence
 from typing import Any, SupportsIndex, TypeAlias
 
@@ -22,24 +21,24 @@ def integer(value: Any, name: str, low: int | None = 0, high: int | None = None)
         raise TypeError(f"{name} must be an integer, not {type(value).__name__}") from None
     if (low is not None and number < low) or (high is not None and number > high):
         accepted = f"at least {low}" if high is None else f"from {low} to {high}"
-        shown = number if number.bit_length() <= 256 else f"a {number.bit_length()}-bit number"
-        raise ValueError(f"{name} must be {accepted}, not {shown}")
+        raise ValueError(f"{name} must be {accepted}, not {shown(number)}")
     return number
 
 
-def non_negative_real(value: Any, name: str, *, zero: bool = True) -> float:
+def shown(number: float) -> str:
+    is_huge = isinstance(number, int) and number.bit_length() > 256
+    return f"a {int(number).bit_length()}-bit number" if is_huge else str(number)
+
+
+def real(value: Any, name: str) -> float:
     if isinstance(value, np.ndarray) and value.ndim == 0:
         value = value.item()
     if not isinstance(value, numbers.Real):
         raise TypeError(f"{name} must be one real number, not {type(value).__name__}")
     try:
-        number = float(value)
+        return float(value) + 0.0  # which turns -0.0 into 0.0
     except OverflowError:
-        number = math.inf
-    if not (math.isfinite(number) and (number >= 0 if zero else number > 0)):
-        accepted = "at least 0" if zero else "above 0"
-        raise ValueError(f"{name} must be finite and {accepted}, not {number}")
-    return number
+        return math.inf
 
 
 def is_sequence(value: object) -> bool:
@@ -81,7 +80,7 @@ def thread_count(workers: Any) -> int:
     count = integer(workers, "workers", None)
     if count < 1 and count != -1:
         raise ValueError("workers must be at least 1, or -1 for every core")
-    return (os.cpu_count() or 1) if count == -1 else count
+    return min(count, 1024)
 
 
 def writable_array(out: Any, name: str) -> NDArray[Any]:

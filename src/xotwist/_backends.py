@@ -2,7 +2,7 @@
 
 import os
 
-from ._binding import ffi, lib
+from ._native import ffi, lib
 
 
 def backends() -> list[str]:
@@ -18,8 +18,11 @@ def backend() -> str:
     return str(ffi.string(lib.xt_current_backend()).decode())
 
 
-_chosen = os.environ.get("XOTWIST_BACKEND") or backends()[-1]
-if not lib.xt_use_backend(os.fsencode(_chosen)):
-    raise ValueError(
-        f"XOTWIST_BACKEND is {_chosen!r}, but this processor runs only {', '.join(backends())}"
-    )
+def choose_backend() -> None:
+    chosen = os.environ.get("XOTWIST_BACKEND") or backends()[-1]
+    if lib.xt_current_backend() and backend() == chosen:
+        return  # by an earlier import, whose threads may be drawing
+    if not lib.xt_use_backend(os.fsencode(chosen)):
+        raise ValueError(
+            f"XOTWIST_BACKEND is {chosen!r}, but this processor runs only {', '.join(backends())}"
+        )

@@ -3,17 +3,20 @@
 Each function moves the engine past the array at once, as the fill would.
 """
 
+import copy
 import dataclasses
 import math
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from . import _arguments, _draws, _fill
+from . import _arguments
 from ._arguments import Size
-from ._draws import Draw
 from ._engines.base import Engine
+from ._engines.unusual_calls import uniform_dtype
+from ._engines.xoshiro256 import Xoshiro256
+from .random import Generator
 
 try:
     import dask.array
@@ -31,54 +34,98 @@ _WASTE = 8192
 _SLAB = 2**18  # values made at a time where some are thrown away
 
 
+class _Draw(NamedTuple):
+    method: str
+    dtype: np.dtype[Any]
+    bits: int  # of the stream that a value uses, 32 meaning one next_u32
+    parameters: dict[str, float]
+
+
 def uniform(
-    engine: Engine, shape: Size, chunks: Any = "auto", *, dtype: DTypeLike = np.float64
+    engine: Engine | np.random.PCG64 | np.random.PCG64DXSM,
+    shape: Size,
+    chunks: Any = "auto",
+    *,
+    dtype: DTypeLike = np.float64,
 ) -> Any:
-    """Return a Dask array equal to `engine.uniform(shape, dtype)`."""
-    return _lazy(engine, _draws.uniform(dtype), shape, chunks)
+    """Return a Dask array equal to `engine.uniform(shape, dtype)`.
+
+    From NumPy's PCG64 or PCG64DXSM, it equals `Generator(engine).random(shape, dtype)`.
+    """
+    checked = uniform_dtype(dtype)
+    return _lazy(engine, _Draw("uniform", checked, 8 * checked.itemsize, {}), shape, chunks)
 
 
 def gaussian(engine: Engine, shape: Size, chunks: Any = "auto") -> Any:
     """Return a Dask array equal to `engine.gaussian(shape)`."""
-    return _lazy(engine, _draws.GAUSSIAN, shape, chunks)
+    return _lazy(engine, _Draw("gaussian", np.dtype(np.float64), 128, {}), shape, chunks)
 
 
 def complex_gaussian(
     engine: Engine, shape: Size, chunks: Any = "auto", *, variance: float = 1.0
 ) -> Any:
     """Return a Dask array equal to `engine.complex_gaussian(shape, variance=variance)`."""
-    return _lazy(engine, _draws.complex_gaussian(variance), shape, chunks)
+    Xoshiro256(0).complex_gaussian(0, variance=variance)  # for its checks, now rather than later
+    draw = _Draw("complex_gaussian", np.dtype(np.complex128), 128, {"variance": float(variance)})
+    return _lazy(engine, draw, shape, chunks)
 
 
-def _lazy(engine: Engine, draw: Draw, size: Size, chunks: Any) -> Any:
-    if not isinstance(engine, Engine):
-        raise TypeError(f"engine must be a Xoshiro256 or an MT19937, not {type(engine).__name__}")
+def _lazy(engine: Any, draw: _Draw, size: Size, chunks: Any) -> Any:
+    is_pcg = isinstance(engine, np.random.PCG64 | np.random.PCG64DXSM)
+    if not isinstance(engine, Engine) and not (is_pcg and draw.method == "uniform"):
+        kinds = "a Xoshiro256 or an MT19937" + ", or NumPy's PCG64 or PCG64DXSM" * (
+            draw.method == "uniform"
+        )
+        raise TypeError(f"engine must be {kinds}, not {type(engine).__name__}")
     shape = _arguments.shape(size, "shape")
     chunks = dask.array.core.normalize_chunks(chunks, shape, dtype=draw.dtype)
     edges = [np.cumsum((0, *lengths), dtype=object).tolist() for lengths in chunks]
     with engine.lock:
+        start, end = copy.copy(engine), copy.copy(engine)
         array = dask.array.map_blocks(
-            _Blocks(engine.copy(), draw, shape, edges).make,
-            name=f"xotwist-{dask.base.tokenize(engine.state, draw.fields, chunks)}",
+            _Blocks(start, draw, shape, edges).make,
+            name=f"xotwist-{dask.base.tokenize(start.state, tuple(draw), chunks)}",
             chunks=chunks,
             dtype=draw.dtype,
             meta=np.empty((0,) * len(shape), draw.dtype),
         )
-        engine._skip(draw, math.prod(shape))
+        _skip(end, draw, math.prod(shape))
+        engine.state = end.state
     return array
+
+
+def _fill(engine: Any, draw: _Draw, out: NDArray[Any]) -> None:
+    if isinstance(engine, Engine):
+        getattr(engine, draw.method)(out=out, **draw.parameters)
+    else:
+        Generator(engine).random(dtype=draw.dtype, out=out)
+
+
+def _skip(engine: Any, draw: _Draw, count: int) -> None:
+    """Leave the state that drawing `count` values would."""
+    if isinstance(engine, Engine) and engine._WORD_BITS == 32:
+        engine.advance(count * draw.bits // 32)
+        return
+    # The last half words are drawn, which leaves the right one waiting.
+    drawn = min(count, 2 + count % 2) if draw.bits == 32 else 0
+    before = engine.state
+    engine.advance((count - drawn) * draw.bits // 64)
+    if not isinstance(engine, Engine):  # NumPy's advance drops a waiting half
+        engine.state = before | {"state": engine.state["state"]}
+    _fill(engine, draw, np.empty(drawn, draw.dtype))
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
 class _Blocks:
-    start: Engine
-    draw: Draw
+    start: Any
+    draw: _Draw
     shape: tuple[int, ...]
     edges: list[list[int]]  # of the chunks, along each axis
 
     def make(self, block_id: tuple[int, ...] = ()) -> NDArray[Any]:
         window = [slice(*edges[i : i + 2]) for edges, i in zip(self.edges, block_id, strict=True)]
         block = np.empty([part.stop - part.start for part in window], self.draw.dtype)
-        reader = _Reader(self.start.copy(), self.draw)
+        reader = _Reader(copy.copy(self.start), self.draw)
         if not window:
             reader.read(0, block)
         elif block.size:
@@ -90,14 +137,14 @@ class _Blocks:
 class _Reader:
     """Reads stretches of one long fill, in rising order."""
 
-    engine: Engine
-    draw: Draw
+    engine: Any
+    draw: _Draw
     position: int = 0
 
     def read(self, start: int, out: NDArray[Any]) -> None:
         if start > self.position:
-            self.engine._skip(self.draw, start - self.position)
-        _fill.run([_fill.fill_array(self.engine._c_engine, self.draw, out)])
+            _skip(self.engine, self.draw, start - self.position)
+        _fill(self.engine, self.draw, out)
         self.position = start + out.size
 
     def read_window(

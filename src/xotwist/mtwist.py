@@ -5,14 +5,14 @@ The C functions mts_* are the methods of `State`. The functions mt_* are this mo
 """
 
 import enum
-from typing import Any, SupportsIndex
+from typing import TYPE_CHECKING, Any, SupportsIndex
 
 from . import _arguments
 from ._arguments import Integers
 from ._binding import lib
-from ._engines.base import Engine, Seed
+from ._engines.base import Seed
 from ._engines.mt19937 import MT19937, WORDS, state_dict
-from ._fast import accelerate
+from ._engines.unusual_calls import add_draws
 from ._files import access, text_states
 
 __all__ = [
@@ -61,7 +61,7 @@ class State(MT19937):
 
     def _seed_and_twist(self, initialise: Any, seed: SupportsIndex, in_place_of_zero: int) -> None:
         word = _arguments.integer(seed, "seed", 0, 2**32 - 1)
-        with self._core:
+        with self.lock:
             initialise(self._c_state, word or in_place_of_zero)
             self.refresh()
             self._seeding = word
@@ -77,7 +77,7 @@ class State(MT19937):
     def seedfull(self, seeds: Integers) -> None:
         """Take 624 words as the block. They are the next outputs, tempered but not twisted."""
         key = _arguments.words(seeds, "seeds", 32, WORDS)
-        with self._core:
+        with self.lock:
             self.state = state_dict(key, 0)
             self._seeding = key
 
@@ -91,24 +91,16 @@ class State(MT19937):
 
     def refresh(self) -> None:
         """Twist now, dropping the words of this block that are still unread."""
-        with self._core:
-            lib.xt_mt_refresh(self._c_state, 1)
+        with self.lock:
+            lib.xt_mt_twist(self._c_state.block, 1)
+            self._c_state.pos = 0
 
-    def lrand(self) -> int:
-        """Draw a 32-bit word."""
-        return self.next_u32()
+    if TYPE_CHECKING:  # they are in C
 
-    def llrand(self) -> int:
-        """Draw a 64-bit word: two words, the first on top."""
-        return self.next_u64()
-
-    def drand(self) -> float:
-        """Draw a number in [0, 1) from one word."""
-        return self.next_u32() / 2**32
-
-    def ldrand(self) -> float:
-        """Draw a number in [0, 1) from two words, rounded to the nearest double below 1."""
-        return min(self.next_u64() / 2**64, 1 - 2**-53)
+        def lrand(self) -> int: ...
+        def llrand(self) -> int: ...
+        def drand(self) -> float: ...
+        def ldrand(self) -> float: ...
 
     def savestate(self, file: access.File) -> None:
         """Write the bytes of mts_savestate to a path, atomically, or to an open text file."""
@@ -124,8 +116,8 @@ class State(MT19937):
             self._restart_at(state_dict(key, pos))
 
 
-accelerate(State, "engine", general=Engine)
-accelerate(State, "mtwist", general=State)
+add_draws(State, "engine", slot="_state")
+add_draws(State, "mtwist", slot="_state")
 
 default_state = State()
 

@@ -3,65 +3,89 @@
  * For every backend it compares fills with single draws around each boundary, and prints
  * "backend engine draw digest" for long fills. tools/check_toolchains.py compares those lines
  * with tests/digests.txt. */
-#include "../../csrc/backends/backends.h"
-#include "../../csrc/samplers/samplers.h"
+#include "backends/backends.h"
+#include "distributions/generator/float32.h"
+#include "distributions/numpy/integers.h"
+#include "distributions/table.h"
+#include "fill/fill.h"
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #define SEED 2026
 #define LONG_FILL 100003
-#define PI 0x1.921fb54442d18p+1
 
 extern const xt_kernel_table wide_backend;
 
-#define DRAW(name, size) .sampler = XT_##name, .value_size = size
-#define PLAIN(name, size) DRAW(name, size), .shift = -0.0, .scale = 1
-
-static const struct {
+typedef struct {
     const char *name;
     bool pinned;     /* not those that use the platform's libm */
     bool splittable; /* not those that drop the rest of a word after each call */
-    xt_draw draw;
-} DRAWS[] = {
-    {"u32", true, true, {PLAIN(U32, 4)}},
-    {"u64", true, true, {PLAIN(U64, 8)}},
-    {"uniform", true, true, {PLAIN(UNIFORM, 8)}},
-    {"uniform32", true, true, {PLAIN(UNIFORM32, 4)}},
-    {"bit", true, true, {PLAIN(BIT, 8)}},
-    {"below", true, true, {PLAIN(BELOW, 8), .range = 999}},
-    {"phase", true, true, {DRAW(UNIFORM, 8), .shift = -PI, .scale = 2 * PI}},
-    {"gaussian", true, true, {PLAIN(GAUSSIAN, 8)}},
-    {"complex",
-     true,
-     true,
-     {DRAW(COMPLEX_GAUSSIAN, 16), .shift = -0.0, .scale = 0x1.186f174f88472p-1}},
-    {"gamma_small", true, true, {PLAIN(GAMMA, 8), .shape = 0.3}},
-    {"gamma_one", true, true, {PLAIN(GAMMA, 8), .shape = 1}},
-    {"gamma_large", true, true, {DRAW(GAMMA, 8), .shift = -0.0, .scale = 2, .shape = 7.5}},
-    {"bytes", true, false, {PLAIN(BYTES, 1)}},
-    {"integers_bool", true, false, {PLAIN(BOOL, 1), .range = 1}},
-    {"integers_uint8", true, false, {PLAIN(LEMIRE_INTEGER, 1), .low = 5, .range = 194}},
-    {"integers_uint16", true, false, {PLAIN(LEMIRE_INTEGER, 2), .low = 5, .range = 194}},
-    {"integers_uint32", true, true, {PLAIN(LEMIRE_INTEGER, 4), .low = 5, .range = 9999994}},
-    {"integers_uint64", true, true, {PLAIN(LEMIRE_INTEGER, 8), .low = 5, .range = 9999994}},
-    {"normal", false, true, {DRAW(ZIGGURAT_NORMAL, 8), .shift = 1.5, .scale = 3}},
-    {"normal32", false, true, {DRAW(ZIGGURAT_NORMAL32, 4), .shift = 1.5, .scale = 3}},
-    {"exponential", false, true, {PLAIN(ZIGGURAT_EXPONENTIAL, 8)}},
-    {"exponential32", false, true, {PLAIN(ZIGGURAT_EXPONENTIAL32, 4)}},
+    const xt_distribution *row;
+    xt_number parameters[XT_MOST_PARAMETERS];
+    size_t integer_size;
+    int variant;
+} example;
+
+#define INTEGERS(low, high, size) \
+    &xt_integers, {{.whole = low}, {.whole = high}, {.whole = 1}}, .integer_size = size
+
+static const example EXAMPLES[] = {
+    {"u32", true, true, .row = &xt_our_next_u32},
+    {"u64", true, true, .row = &xt_our_next_u64},
+    {"uniform", true, true, .row = &xt_our_uniform},
+    {"uniform32", true, true,
+     .row = &(const xt_distribution){.type = XT_FLOAT32, .prepare = xt_prepare_uniform32}},
+    {"bit", true, true, .row = &xt_our_bit},
+    {"below", true, true, &xt_our_below, .parameters = {{.whole = 1000}}},
+    {"phase", true, true, .row = &xt_our_phase},
+    {"gaussian", true, true, .row = &xt_our_gaussian},
+    {"complex", true, true, &xt_our_complex_gaussian, .parameters = {{0.3}}},
+    {"gamma_small", true, true, &xt_our_gamma, .parameters = {{0.3}, {1}}},
+    {"gamma_one", true, true, &xt_our_gamma, .parameters = {{1}, {1}}},
+    {"gamma_large", true, true, &xt_our_gamma, .parameters = {{7.5}, {2}}},
+    {"bytes", true, false, .row = &xt_our_bytes},
+    {"integers_bool", true, false, INTEGERS(0, 2, 1), .variant = XT_BOOLEAN},
+    {"integers_uint8", true, false, INTEGERS(5, 200, 1)},
+    {"integers_uint16", true, false, INTEGERS(5, 200, 2)},
+    {"integers_uint32", true, true, INTEGERS(5, 10000000, 4)},
+    {"integers_uint64", true, true, INTEGERS(5, 10000000, 8)},
+    {"normal", false, true, &xt_generator_normal, .parameters = {{1.5}, {3}}},
+    {"normal32", false, true, &xt_normal32, .parameters = {{1.5}, {3}}},
+    {"exponential", false, true, .row = &xt_generator_standard_exponential},
+    {"exponential32", false, true, .row = &xt_standard_exponential32},
+    /* Single values take no table, so these compare the tables with the plain samplers. */
+    {"inversion", false, true, &xt_random_state_binomial, .parameters = {{.whole = 10}, {0.3}}},
+    {"btpe", false, true, &xt_random_state_binomial, .parameters = {{.whole = 1000}, {0.3}}},
+    {"products", false, true, &xt_random_state_poisson, .parameters = {{4}}},
+    {"ptrs", false, true, &xt_random_state_poisson, .parameters = {{100}}},
 };
 
 static uint64_t filled[2 * LONG_FILL], singles[2 * LONG_FILL];
 
+/* Returns the size of a value. */
+static size_t fill(xt_engine engine, const example *what, void *out, size_t count) {
+    xt_source source = {.engine = engine};
+    xt_draw draw;
+    xt_start_draw(&draw, what->row, what->variant);
+    draw.value_size = what->integer_size ? what->integer_size : draw.value_size;
+    memcpy(draw.parameters, what->parameters, sizeof draw.parameters);
+    what->row->prepare(&draw, count);
+    xt_fill_all(&source, &draw, out, count);
+    free(draw.table);
+    return draw.value_size;
+}
+
 /* After one 32-bit draw, so that a half word waits or pairs straddle blocks. */
-static xt_engine start(xt_mt *mt) {
-    xt_engine engine = {.mt = mt};
-    if (mt)
-        xt_mt_seed_2002(mt, SEED);
-    else
-        xt_xoshiro_seed(&engine.xoshiro, SEED);
-    xt_next_u32(&engine);
-    return engine;
+static xt_engine start(xt_engine_kind kind, xt_state_copy *state) {
+    xt_mt mt;
+    xt_xoshiro xoshiro;
+    xt_mt_seed_2002(&mt, SEED);
+    xt_xoshiro_seed(&xoshiro, SEED); /* any four words will do for a PCG */
+    xt_engine seeded = kind == XT_MT19937 ? xt_mt_view(&mt) : xt_xoshiro_view(&xoshiro);
+    seeded.kind = kind;
+    xt_next_u32(&seeded);
+    return xt_copy_engine(&seeded, state);
 }
 
 static void require(bool condition, const char *what, size_t count) {
@@ -72,45 +96,53 @@ static void require(bool condition, const char *what, size_t count) {
 }
 
 static void require_same_future(xt_engine engine, xt_engine other, const char *what, size_t count) {
-    xt_mt copies[2];
-    if (engine.mt) {
-        copies[0] = *engine.mt, copies[1] = *other.mt;
-        engine.mt = &copies[0], other.mt = &copies[1];
-    }
+    xt_state_copy copies[2];
+    engine = xt_copy_engine(&engine, &copies[0]), other = xt_copy_engine(&other, &copies[1]);
     for (int i = 0; i < 8; i++)
         require(xt_next_u32(&engine) == xt_next_u32(&other), what, count);
 }
 
-static void check_boundaries(bool mt, const char *name, const xt_draw *draw) {
+static void check_boundaries(xt_engine_kind kind, const example *what) {
     static const size_t EDGES[] = {1, 4, 8, 16, 32, 64, 312, 624, 1920, 3840, 7680};
-    xt_mt states[2];
-    xt_engine singly = start(mt ? &states[0] : NULL);
-    size_t drawn = 0;
+    xt_state_copy states[2];
+    xt_engine singly = start(kind, &states[0]);
+    size_t drawn = 0, bytes = 0;
     for (size_t i = 0; i < 3 * XT_COUNT(EDGES); i++) {
         size_t count = EDGES[i / 3] + i % 3 - 1;
         for (; drawn < count; drawn++)
-            xt_fill(&singly, draw, (char *)singles + drawn * draw->value_size, 1);
-        xt_engine engine = start(mt ? &states[1] : NULL);
-        xt_fill(&engine, draw, filled, count);
-        require(memcmp(filled, singles, count * draw->value_size) == 0, name, count);
-        require_same_future(engine, singly, name, count);
+            bytes += fill(singly, what, (char *)singles + bytes, 1);
+        xt_engine engine = start(kind, &states[1]);
+        fill(engine, what, filled, count);
+        require(memcmp(filled, singles, bytes) == 0, what->name, count);
+        require_same_future(engine, singly, what->name, count);
     }
 }
 
-static void check_jumps(void) {
-    xt_mt states[2];
-    xt_engine jumped = start(NULL), drawn = start(NULL);
-    xt_xoshiro_advance(&jumped.xoshiro, (const uint8_t[32]){0x45, 0x23, 0x01});
-    xt_fill_u64(&drawn, filled, 0x012345);
-    require_same_future(jumped, drawn, "the xoshiro jump", 0x012345);
+/* Far enough for the Twister to jump, and not just twist. */
+static void check_jump(xt_engine_kind kind) {
+    enum { FILLS = 13 };
+    xt_state_copy states[2];
+    xt_engine jumped = start(kind, &states[0]), drawn = start(kind, &states[1]);
+    xt_skip_u64(&jumped, FILLS * LONG_FILL);
+    for (int i = 0; i < FILLS; i++)
+        xt_fill_u64(&drawn, filled, LONG_FILL);
+    require_same_future(jumped, drawn, "the jump", kind);
+}
 
-    uint64_t power[XT_MT_POLYNOMIAL_LIMBS] = {1};
-    jumped = start(&states[0]), drawn = start(&states[1]);
-    xt_mt_extend_power(power, 0x02), xt_mt_extend_power(power, 0x70), xt_mt_extend_power(power, 0);
-    xt_mt_apply_power(jumped.mt, power); /* 0x027000 words are 256 blocks */
-    xt_mt_refresh(jumped.mt, 1);
-    xt_mt_refresh(drawn.mt, 257);
-    require(memcmp(states[0].block, states[1].block, 4 * XT_MT_WORDS) == 0, "the MT jump", 256);
+/* NumPy's PCG64 and PCG64DXSM give these first words from the state 1 and the increment 3. */
+static void check_pcg_in_either_order(void) {
+    static const uint64_t FIRST[][3] = {
+        {0xEC60E53261800AAB, 0x3EFB1C429CEFD272, 0x05322331643FF3D4},
+        {0x0000000000000000, 0x0000000000000000, 0xDC9911DAD0841F01}};
+    for (xt_pcg_high_first = 1; xt_pcg_high_first >= 0; xt_pcg_high_first--)
+        for (int dxsm = 0; dxsm < 2; dxsm++) {
+            xt_xoshiro state = {.s = {0}};
+            state.s[xt_pcg_high_first] = 1, state.s[2 + xt_pcg_high_first] = 3;
+            xt_fill_u64(&(xt_engine){dxsm ? XT_PCG64DXSM : XT_PCG64, state.s, &state.half}, filled,
+                        100);
+            require(memcmp(filled, FIRST[dxsm], sizeof FIRST[0]) == 0, "PCG", (size_t)dxsm);
+        }
+    xt_pcg_high_first = 0;
 }
 
 /* Of the values as unsigned integers, so that byte order plays no part. */
@@ -127,24 +159,26 @@ static uint64_t digest(size_t value_size) {
 }
 
 static void check_backend(void) {
-    check_jumps();
-    for (int mt = 0; mt < 2; mt++)
-        for (size_t i = 0; i < XT_COUNT(DRAWS); i++) {
-            const xt_draw *draw = &DRAWS[i].draw;
-            if (DRAWS[i].splittable)
-                check_boundaries(mt, DRAWS[i].name, draw);
-            if (!DRAWS[i].pinned)
+    static const char *const PINNED_ENGINES[] = {
+        [XT_XOSHIRO256] = "Xoshiro256", [XT_MT19937] = "MT19937"};
+    for (xt_engine_kind kind = XT_XOSHIRO256; kind <= XT_PCG64; kind++) {
+        check_jump(kind);
+        for (const example *what = EXAMPLES; what < EXAMPLES + XT_COUNT(EXAMPLES); what++) {
+            if (what->splittable)
+                check_boundaries(kind, what);
+            if (!what->pinned || kind >= XT_COUNT(PINNED_ENGINES))
                 continue;
-            xt_mt state;
-            xt_engine engine = start(mt ? &state : NULL);
-            xt_fill(&engine, draw, filled, LONG_FILL);
-            printf("%s %s %s %016" PRIx64 "\n", xt_current_backend(), mt ? "MT19937" : "Xoshiro256",
-                   DRAWS[i].name, digest(draw->value_size));
+            xt_state_copy state;
+            size_t value_size = fill(start(kind, &state), what, filled, LONG_FILL);
+            printf("%s %s %s %016" PRIx64 "\n", xt_current_backend(), PINNED_ENGINES[kind],
+                   what->name, digest(value_size));
         }
+    }
 }
 
 int main(void) {
     const char *name;
+    check_pcg_in_either_order();
     for (size_t i = 0; (name = xt_usable_backend(i)); i++) {
         xt_use_backend(name);
         check_backend();

@@ -1,29 +1,16 @@
-"""The compiled module, completed with the part that uses the CPython API."""
+"""The compiled module, and the way its fast methods get onto classes. Nothing here needs NumPy."""
 
-import ctypes
 import os
-import sys
 
 from .. import _native as native
+from .._backends import choose_backend
 from .._native import ffi, lib
 
-__all__ = ["ffi", "fnv1a64", "lib", "native"]
+__all__ = ["ffi", "lib", "native"]
 
 if not lib.xt_register():
     raise ImportError("xotwist could not start; the cause is printed above")
-
-
-def _address(function: str) -> int:
-    return ctypes.cast(ctypes.pythonapi[function], ctypes.c_void_p).value or 0
-
-
-# See csrc/python/cpython.h.
-_FROM_BYTES = (
-    "PyLong_FromUnsignedNativeBytes" if sys.version_info >= (3, 13) else "_PyLong_FromByteArray"
-)
-native.link_cpython(_address("PyObject_Vectorcall"), _address(_FROM_BYTES))
+choose_backend()
 
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=native.after_fork)
-
-fnv1a64 = native.fnv1a64

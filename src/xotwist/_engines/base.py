@@ -4,7 +4,7 @@ import copy
 import copyreg
 import math
 from collections.abc import Mapping
-from typing import Any, ClassVar, Literal, Self, SupportsIndex, TypeAlias, overload
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self, SupportsIndex, TypeAlias, overload
 
 import numpy as np
 from numpy.random.bit_generator import ISeedSequence, ISpawnableSeedSequence
@@ -12,26 +12,35 @@ from numpy.typing import NDArray
 
 from .. import _arguments
 from .._arguments import Integers, Size
-from .._binding import native
-from .._draws import Draw
+from .._binding import ffi, native
 from .._files import access, checkpoint, text_states
-from .._source import Source
+from .._numpy.layouts import bit_generator_fields
+from .unusual_calls import add_draws
+
+if TYPE_CHECKING:
+    from .draws import EngineDraws as BitGenerator
+else:
+    from numpy.random import BitGenerator
 
 Seed: TypeAlias = SupportsIndex | Integers | ISeedSequence | None
 Format: TypeAlias = Literal["json", "mtwist", "libstdc++", "libc++"]
 
 
-class Engine(Source):
+class Engine(BitGenerator):
     """The base of `Xoshiro256` and `MT19937`: a seeded stream, and a NumPy BitGenerator.
 
     Threads may share an engine. A fill of n values equals n single draws.
     """
 
-    __slots__ = ()
+    __module__ = "xotwist"
+    __slots__ = ("_seeding", "_state")
 
+    _state: native.State
     # A seed sequence, or the entropy to make one from when it is first needed.
     _seeding: Any
     _SAVED_NAME: ClassVar[str]
+    _WORD_BITS: ClassVar[int]
+    _C_TYPE: ClassVar[str]
 
     def __new__(cls, *args: Any, **kwargs: Any) -> Self:
         if not hasattr(cls, "_WORD_BITS"):
@@ -53,6 +62,10 @@ class Engine(Source):
     def _seed_from_sequence(self, sequence: ISeedSequence) -> None:
         raise NotImplementedError
 
+    def _seed_as_cpython(self, number: int) -> None:
+        """Seed for a Random on this engine. It takes the lock itself."""
+        self.seed(number)
+
     def _get_state(self) -> dict[str, Any]:
         raise NotImplementedError
 
@@ -62,24 +75,23 @@ class Engine(Source):
     def _state_words(self) -> NDArray[np.uint32]:
         raise NotImplementedError
 
-    @property
-    def _c_state(self) -> Any:
-        """A pointer to the engine's own C struct."""
-        raise NotImplementedError
-
     def _advance(self, words: int) -> None:
         raise NotImplementedError
 
-    def _future(self) -> object:
+    def _identity(self) -> object:
         """Return a value that two engines share exactly when they will draw the same."""
         raise NotImplementedError
+
+    @property
+    def _c_state(self) -> Any:
+        return ffi.cast(self._C_TYPE, self._state.address)
 
     def seed(self, seed: Seed = None) -> None:
         """Restart from an integer, a sequence of integers or a SeedSequence.
 
         None takes the whole state from the operating system.
         """
-        with self._core:
+        with self.lock:
             if type(seed) is int or (
                 hasattr(seed, "__index__") and not _arguments.is_sequence(seed)
             ):
@@ -99,7 +111,7 @@ class Engine(Source):
     @property
     def state(self) -> dict[str, Any]:
         """The state as a NumPy-style dict. Setting it leaves the seed sequence as it is."""
-        with self._core:
+        with self.lock:
             return self._get_state()
 
     @state.setter
@@ -109,7 +121,7 @@ class Engine(Source):
         name = "MT19937" if self._WORD_BITS == 32 else "Xoshiro256"
         if state.get("bit_generator") != name or not isinstance(state.get("state"), Mapping):
             raise ValueError(f"state must have 'bit_generator': {name!r} and a dict 'state'")
-        with self._core:
+        with self.lock:
             try:
                 self._set_state(state)
             except KeyError as missing:
@@ -122,22 +134,19 @@ class Engine(Source):
         return engine
 
     def _restart_at(self, state: Mapping[str, Any]) -> None:
-        with self._core:
+        with self.lock:
             self.state = state
             self._seeding = self._state_words()
 
     def advance(self, n: SupportsIndex) -> Self:
         """Skip n >= 0 of the engine's own words, in time logarithmic in n. Returns the engine."""
         words = _arguments.integer(n, "n")
-        with self._core:
+        with self.lock:
             self._advance(words)
         return self
 
-    def _skip(self, draw: Draw, count: int) -> None:
-        self._advance(-(-count * (draw.bits or 0) // self._WORD_BITS))
-
     def _jump(self, words: int) -> Self:
-        with self._core:
+        with self.lock:
             self._advance(words)
             self._seeding = self._state_words()
         return self
@@ -153,7 +162,7 @@ class Engine(Source):
     @property
     def seed_seq(self) -> ISeedSequence:
         """The SeedSequence whose children `spawn` uses."""
-        with self._core:
+        with self.lock:
             if not isinstance(self._seeding, ISeedSequence):
                 self._seeding = np.random.SeedSequence(self._seeding)
             return self._seeding
@@ -162,7 +171,7 @@ class Engine(Source):
 
     def spawn(self, n_children: int) -> list[Self]:
         """Return new, independent engines of this class, seeded by children of `seed_seq`."""
-        with self._core:
+        with self.lock:
             sequence = self.seed_seq
             if not isinstance(sequence, ISpawnableSeedSequence):
                 raise TypeError("the engine's seed sequence cannot spawn")
@@ -174,7 +183,7 @@ class Engine(Source):
     def copy(self) -> Self:
         """Return an independent engine that will draw and spawn what this one would."""
         twin = Engine.__new__(type(self))
-        with self._core:
+        with self.lock:
             twin._c_state[0] = self._c_state[0]
             twin._seeding = copy.copy(self._seeding)
         if hasattr(self, "__dict__"):
@@ -188,16 +197,16 @@ class Engine(Source):
         """Whether both will draw the same numbers."""
         if not isinstance(other, Engine):
             return NotImplemented
-        return self is other or self._future() == other._future()
+        return self is other or self._identity() == other._identity()
 
     def __getstate__(self) -> tuple[Any, ...]:
-        with self._core:
+        with self.lock:
             state = self.state, copy.copy(self.seed_seq)
         return (*state, vars(self)) if getattr(self, "__dict__", None) else state
 
     def __setstate__(self, saved: Any) -> None:
         state, sequence, *attributes = (saved, self.seed_seq) if isinstance(saved, dict) else saved
-        with self._core:
+        with self.lock:
             self.state = state
             self._seeding = sequence
         if attributes:
@@ -217,9 +226,9 @@ class Engine(Source):
             checkpoint.write(file, self._SAVED_NAME, *Engine.__getstate__(self)[:2])
 
     @property
-    def lock(self) -> native.Core:  # type: ignore[override]
+    def lock(self) -> native.Lock:  # type: ignore[override]
         """The re-entrant lock that our draws and NumPy's share."""
-        return self._core
+        return self._state.lock
 
     @overload  # type: ignore[override]
     def random_raw(self, size: None = None, output: Literal[True] = True) -> int: ...
@@ -234,3 +243,7 @@ class Engine(Source):
             return None
         draw = self.next_u32 if self._WORD_BITS == 32 else self.next_u64
         return draw() if size is None else draw(size).astype(np.uint64, copy=False)
+
+
+native.set_engine_layout(Engine, *bit_generator_fields())
+add_draws(Engine, "engine", slot="_state")

@@ -12,14 +12,12 @@ from numpy.typing import NDArray
 from .. import _arguments
 from .._arguments import Integers
 from .._binding import ffi, lib
-from .._fast import accelerate
 from .base import Engine
+from .unusual_calls import add_draws
 
 WORDS: int = lib.XT_MT_WORDS
 PERIOD: int = 2**lib.XT_MT_DEGREE - 1
 TOP_BIT = 2**31
-# Up to here, twisting block after block is quicker than a jump.
-MOST_TWISTS = 4000
 
 
 class MT19937(Engine):
@@ -30,11 +28,12 @@ class MT19937(Engine):
     numpy.random.MT19937.
     """
 
+    __module__ = "xotwist"
     __slots__ = ()
 
     _SAVED_NAME = "MT19937"
     _WORD_BITS = 32
-    _WORK_PER_THREAD = 2**28
+    _C_TYPE = "xt_mt *"
 
     @classmethod
     def from_state(cls, state: Integers | Mapping[str, Any], pos: SupportsIndex = WORDS) -> Self:
@@ -46,10 +45,6 @@ class MT19937(Engine):
         checksum = zlib.crc32(words["key"].astype("<u4").tobytes())
         return f"<{type(self).__name__} pos={words['pos']} key_crc32={checksum:#010x}>"
 
-    @property
-    def _c_state(self) -> Any:
-        return self._c_engine.mt
-
     def _seed_from_integer(self, seed: int) -> None:
         lib.xt_mt_seed_2002(self._c_state, _arguments.integer(seed, "seed", 0, 2**32 - 1))
         self._seeding = seed
@@ -57,8 +52,11 @@ class MT19937(Engine):
     def _seed_from_integers(self, seed: Any) -> None:
         self._seed_by_array(_arguments.words(seed, "seed", 32))
 
+    def _seed_as_cpython(self, number: int) -> None:
+        self._seed_by_array(limbs(number))
+
     def _seed_by_array(self, key: NDArray[np.uint32]) -> None:
-        with self._core:
+        with self.lock:
             lib.xt_mt_seed_by_array(self._c_state, ffi.from_buffer("uint32_t[]", key), len(key))
             self._seeding = key
 
@@ -76,13 +74,7 @@ class MT19937(Engine):
 
     def _set_state(self, state: Mapping[str, Any]) -> None:
         key = _arguments.words(state["state"]["key"], "key", 32, WORDS)
-        if key[0] < TOP_BIT and not np.count_nonzero(key[1:]):
-            raise ValueError(
-                "key must not be all zero, apart from the low 31 bits of its first word"
-            )
-        fresh = ffi.new(
-            "xt_mt *", {"pos": _arguments.integer(state["state"]["pos"], "pos", 0, WORDS)}
-        )
+        fresh = ffi.new("xt_mt *", {"pos": check_block(key, state["state"]["pos"])})
         ffi.memmove(fresh.block, key, key.nbytes)
         self._c_state[0] = fresh[0]
 
@@ -96,16 +88,23 @@ class MT19937(Engine):
         # On a copy, so that Ctrl-C leaves the engine where it was.
         moved = ffi.new("xt_mt *", self._c_state[0])
         twists, last = divmod(moved.pos + words - 1, WORDS)
-        if twists > MOST_TWISTS:
-            lib.xt_mt_apply_power(moved, _power_of_x((twists - 1) * WORDS % PERIOD))
+        if twists > lib.XT_MT_MOST_TWISTS:
+            lib.xt_mt_apply_power(moved.block, _power_of_x((twists - 1) * WORDS % PERIOD))
             twists = 1
-        lib.xt_mt_refresh(moved, twists)
+        lib.xt_mt_twist(moved.block, twists)
         moved.pos = last + 1
         self._c_state[0] = moved[0]
 
-    def _future(self) -> bytes:
+    def _identity(self) -> bytes:
         # Different blocks and positions can give one stream, but 624 outputs fix all the rest.
         return self.copy().next_u32(WORDS).tobytes()
+
+
+def check_block(key: NDArray[np.uint32], pos: object) -> int:
+    """Refuse a state that would give only zeros, or read outside its block. Return the position."""
+    if not key[1] and key[0] < TOP_BIT and not np.count_nonzero(key[1:]):
+        raise ValueError("key must not be all zero, apart from the low 31 bits of its first word")
+    return _arguments.integer(pos, "pos", 0, WORDS)
 
 
 def state_dict(key: object, pos: object) -> dict[str, Any]:
@@ -127,4 +126,4 @@ def _power_of_x(exponent: int) -> Any:
     return power
 
 
-accelerate(MT19937, "engine", general=Engine)
+add_draws(MT19937, "engine", slot="_state")

@@ -9,10 +9,9 @@ from numpy.typing import NDArray
 
 from .. import _arguments
 from .._arguments import Integers
-from .._binding import ffi, lib
-from .._draws import Draw
-from .._fast import accelerate
+from .._binding import lib
 from .base import Engine
+from .unusual_calls import add_draws
 
 PERIOD = 2**256 - 1
 
@@ -24,11 +23,12 @@ class Xoshiro256(Engine):
     goes through NumPy's SeedSequence.
     """
 
+    __module__ = "xotwist"
     __slots__ = ()
 
     _SAVED_NAME = "Xoshiro256"
     _WORD_BITS = 64
-    _WORK_PER_THREAD = 2**26
+    _C_TYPE = "xt_xoshiro *"
 
     @classmethod
     def from_state(cls, state: Integers | Mapping[str, Any]) -> Self:
@@ -40,13 +40,9 @@ class Xoshiro256(Engine):
         return self._jump(2**192)
 
     def __repr__(self) -> str:
-        words, has_half, half = self._future()
+        words, has_half, half = self._identity()
         waiting = f" half={half:#010x}" if has_half else ""
         return f"<{type(self).__name__} s=[{', '.join(f'{w:#018x}' for w in words)}]{waiting}>"
-
-    @property
-    def _c_state(self) -> Any:
-        return ffi.addressof(self._c_engine, "xoshiro")
 
     def _seed_from_integer(self, seed: int) -> None:
         if seed >= 2**64:
@@ -64,7 +60,7 @@ class Xoshiro256(Engine):
         self._seeding = sequence
 
     def _get_state(self) -> dict[str, Any]:
-        words, has_half, half = self._future()
+        words, has_half, half = self._identity()
         return _state_dict(np.array(words, np.uint64), has_half, half)
 
     def _set_state(self, state: Mapping[str, Any]) -> None:
@@ -73,29 +69,18 @@ class Xoshiro256(Engine):
             raise ValueError("state must not be all zero: it would give only zeros")
         has_half = _arguments.integer(state.get("has_uint32", 0), "has_uint32", 0, 1)
         half = _arguments.integer(state["uinteger"], "uinteger", 0, 2**32 - 1) if has_half else 0
-        self._c_state[0] = {"s": words, "half": half, "has_half": has_half}
+        self._c_state[0] = {"s": words, "half": {"waiting": has_half, "value": half}}
 
     def _state_words(self) -> NDArray[np.uint32]:
-        return np.array(self._future()[0], "<u8").view("<u4").astype(np.uint32)
+        return np.array(self._identity()[0], "<u8").view("<u4").astype(np.uint32)
 
     def _advance(self, words: int) -> None:
-        lib.xt_xoshiro_advance(self._c_state, (words % PERIOD).to_bytes(32, "little"))
+        lib.xt_xoshiro_advance(self._c_state.s, (words % PERIOD).to_bytes(32, "little"))
 
-    def _skip(self, draw: Draw, count: int) -> None:
-        if draw.bits != 32 or count == 0:
-            super()._skip(draw, count)
-            return
-        if self._c_state.has_half:
-            self.next_u32()
-            count -= 1
-        self._advance(count // 2)
-        if count % 2:
-            self.next_u32()
-
-    def _future(self) -> tuple[list[int], int, int]:
-        with self._core:
+    def _identity(self) -> tuple[list[int], int, int]:
+        with self.lock:
             state = self._c_state
-            return list(state.s), state.has_half, state.half
+            return list(state.s), state.half.waiting, state.half.value * state.half.waiting
 
 
 def _state_dict(words: object, has_half: int = 0, half: int = 0) -> dict[str, Any]:
@@ -107,4 +92,4 @@ def _state_dict(words: object, has_half: int = 0, half: int = 0) -> dict[str, An
     }
 
 
-accelerate(Xoshiro256, "engine", general=Engine)
+add_draws(Xoshiro256, "engine", slot="_state")

@@ -30,3 +30,6 @@ def load(file: access.File, format: Format = "json") -> Engine:
         engine = Engine.__new__(_CLASSES[name])
         engine.__setstate__((state, sequence))
         return engine
+
+
+load.__module__ = "xotwist"  # pickles name it, and must outlast a change of layout

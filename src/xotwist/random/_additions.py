@@ -1,167 +1,114 @@
-"""Generator's `out`, `dtype` and `workers` where NumPy has none, for any parameters and engine.
+"""Our `out`, `dtype` and `workers`, for the calls that the fast methods pass on.
 
-Fast methods in C take the common calls, and send those with only NumPy's arguments to NumPy.
+Those are calls with a mistake, with unusual parameters, or on another bit generator. NumPy draws
+them, on one thread.
 """
 
-from collections.abc import Callable
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from .. import _arguments, _draws
-from .._engines.base import Engine
-from .._engines.xoshiro256 import Xoshiro256
-from . import _outputs
+from .. import _arguments
+from .._binding.methods import FastMethod, original
 
-_Host: Any = np.random.Generator
-
-
-class Additions(np.random.Generator):
-    __slots__ = ()
-
-    _matches_numpy: ClassVar[bool] = True  # whether our arithmetic rounds as this NumPy's does
-
-    def random(
-        self, size: Any = None, dtype: Any = np.float64, out: Any = None, *, workers: int = 1
-    ) -> Any:
-        """As NumPy's `random`. `workers` threads share a large fill (-1 for every core)."""
-        engine = self.bit_generator
-        if _arguments.thread_count(workers) == 1 or not isinstance(engine, Engine):
-            return _Host.random(self, size, dtype, out)
-        return _uniform_in_threads(engine, (-0.0, 1.0), (size, dtype, out), workers)
-
-    def uniform(
-        self,
-        low: Any = 0.0,
-        high: Any = 1.0,
-        size: Any = None,
-        *,
-        dtype: Any = np.float64,
-        out: Any = None,
-        workers: int = 1,
-    ) -> Any:
-        """As NumPy's `uniform`, with `dtype`, `out` and `workers` as in `random`."""
-        engine = self.bit_generator
-        serial = _arguments.thread_count(workers) == 1 or not self._matches_numpy
-        if serial and _adds_nothing(dtype, out):
-            return _Host.uniform(self, low, high, size)
-        trial = _Host.uniform(_scratch(), low, high)
-        line = low, np.asarray(high, np.float64) - np.asarray(low, np.float64)
-        if isinstance(engine, Engine) and np.ndim(trial) == 0:
-            return _uniform_in_threads(engine, line, (size, dtype, out), workers)
-        return _shift_and_scale(
-            trial, lambda out: _Host.random(self, None, dtype, out), line, (size, dtype, out)
-        )
-
-    def normal(
-        self,
-        loc: Any = 0.0,
-        scale: Any = 1.0,
-        size: Any = None,
-        *,
-        dtype: Any = np.float64,
-        out: Any = None,
-    ) -> Any:
-        """As NumPy's `normal`, with `dtype` and `out` as in `standard_normal`."""
-        if _adds_nothing(dtype, out):
-            return _Host.normal(self, loc, scale, size)
-        return _shift_and_scale(
-            _Host.normal(_scratch(), loc, scale),
-            lambda out: self.standard_normal(None, dtype, out),
-            (loc, scale),
-            (size, dtype, out),
-        )
-
-    def exponential(
-        self, scale: Any = 1.0, size: Any = None, *, dtype: Any = np.float64, out: Any = None
-    ) -> Any:
-        """As NumPy's `exponential`, with `dtype` and `out` as in `standard_exponential`."""
-        if _adds_nothing(dtype, out):
-            return _Host.exponential(self, scale, size)
-        return _shift_and_scale(
-            _Host.exponential(_scratch(), scale),
-            lambda out: self.standard_exponential(None, dtype, "zig", out),
-            (-0.0, scale),
-            (size, dtype, out),
-        )
-
-    def gamma(
-        self,
-        shape: Any,
-        scale: Any = 1.0,
-        size: Any = None,
-        *,
-        dtype: Any = np.float64,
-        out: Any = None,
-    ) -> Any:
-        """As NumPy's `gamma`, with `dtype` and `out` as in `standard_gamma`."""
-        if _adds_nothing(dtype, out):
-            return _Host.gamma(self, shape, scale, size)
-        return _shift_and_scale(
-            _Host.gamma(_scratch(), shape, scale),
-            lambda out: self.standard_gamma(_outputs.parameter(shape, out.dtype), None, dtype, out),
-            (-0.0, scale),
-            (size, dtype, out),
-        )
-
-    def integers(
-        self,
-        low: Any,
-        high: Any = None,
-        size: Any = None,
-        dtype: Any = np.int64,
-        endpoint: bool = False,
-        *,
-        out: Any = None,
-    ) -> Any:
-        """As NumPy's `integers`, with `out` as in `random`: its dtype must be `dtype`."""
-        if out is None:
-            return _Host.integers(self, low, high, size, dtype, endpoint)
-        bounds = np.broadcast_shapes(np.shape(low), np.shape(high))
-        _outputs.output(size, np.dtype(dtype), out, bounds)
-        target = np.asarray(out) if bounds else _outputs.in_memory_order(out)
-        target[...] = _Host.integers(self, low, high, target.shape, dtype, endpoint)
-        return out
+_PIECE = 2**16  # values that NumPy makes at a time for an `out`
 
 
-def _adds_nothing(dtype: Any, out: Any) -> bool:
-    return out is None and np.dtype(dtype) == np.float64
+def _host(name: str) -> Any:
+    return original(np.random.Generator, name)
 
 
-def _scratch() -> np.random.Generator:
-    return np.random.Generator(Xoshiro256(0))
+def call_with_additions(method: FastMethod, generator: Any, /, *args: Any, **kwargs: Any) -> Any:
+    _arguments.thread_count(kwargs.pop("workers", 1))
+    additions = method.additions or ""
+    out = kwargs.pop("out", None) if "out=" in additions else None
+    dtype = _real_dtype(kwargs.pop("dtype", np.float64)) if "dtype=" in additions else None
+    if out is None and (dtype is None or dtype == np.float64):
+        return _host(method.name)(generator, *args, **kwargs)
+    given = method.arguments_by_name(args, kwargs)
+    size = given.pop("size")
+    if dtype is None:
+        return _integers(generator, size, out, **given)
+    # An empty draw raises whatever NumPy raises for these parameters.
+    parameters = [np.array(value, np.float64) for value in given.values()]
+    shape = np.broadcast_shapes(*(parameter.shape for parameter in parameters))
+    _host(method.name)(generator, *given.values(), size=(0, *shape))
+    filled = _output(size, dtype, out, shape)
+    if method.name == "gamma" and not filled.flags.c_contiguous:
+        raise ValueError("out must be C-contiguous, as for NumPy's standard_gamma")
+    fill = _fill_float64 if dtype == np.float64 else _fill_float32
+    fill(generator, method.name, parameters, np.asarray(filled))
+    return filled.item() if size is None and out is None and not filled.ndim else filled
 
 
-def _uniform_in_threads(
-    engine: Engine, line: tuple[Any, Any], result: tuple[Any, Any, Any], workers: int
-) -> Any:
-    size, dtype, out = result
-    dtype = _outputs.real_dtype(dtype)
-    shift, scale = (float(_outputs.parameter(value, dtype)) for value in line)
-    draw = _draws.uniform(dtype)
-    draw = draw._replace(fields=draw.fields | {"shift": shift, "scale": scale})
-    if size is None and out is None:
-        return engine._draw(draw, None, None, workers)
-    out = _outputs.output(size, dtype, out)
-    engine._draw(draw, None, _outputs.in_memory_order(out), workers)
+def _real_dtype(dtype: Any) -> np.dtype[Any]:
+    checked: np.dtype[Any] = np.dtype(dtype)
+    if checked not in (np.float64, np.float32):
+        raise TypeError(f"dtype must be float64 or float32, not {checked!r}")
+    return checked
+
+
+def _output(size: Any, dtype: np.dtype[Any], out: Any, parameter_shape: tuple[int, ...]) -> Any:
+    """Return `out` or a new array, checked as NumPy checks its own `out`."""
+    if out is None:
+        out = np.empty(parameter_shape if size is None else size, dtype)
+    else:
+        flags = _arguments.writable_array(out, "out").flags
+        if not (flags.forc and flags.aligned and out.dtype.isnative):
+            raise ValueError("out must be contiguous, aligned and in the machine's byte order")
+        _arguments.output(size, out, dtype)
+    if np.broadcast_shapes(parameter_shape, out.shape) != out.shape:
+        raise ValueError(f"parameters of shape {parameter_shape} do not fit shape {out.shape}")
     return out
 
 
-def _shift_and_scale(
-    trial: Any, fill: Callable[[Any], object], line: tuple[Any, Any], result: tuple[Any, Any, Any]
-) -> Any:
-    """Return shift + scale * x for the standard values x that `fill` writes.
+def _in_memory_order(array: NDArray[Any], out: NDArray[Any]) -> NDArray[Any]:
+    """NumPy fills a Fortran-ordered array in memory order."""
+    return array if out.flags.c_contiguous else array.T
 
-    `trial` is NumPy's draw with the same parameters from another generator. It has raised
-    whatever NumPy raises for them, and has their broadcast shape.
-    """
-    size, dtype, out = result
-    dtype = _outputs.real_dtype(dtype)
-    shift, scale = (_outputs.parameter(value, dtype) for value in line)
-    filled = _outputs.output(size, dtype, out, np.shape(trial))
-    values = np.asarray(filled)
-    fill(values)
+
+def _fill_float64(
+    generator: Any, name: str, parameters: list[NDArray[Any]], out: NDArray[Any]
+) -> None:
+    """By NumPy's own method, so that the values round as its plain call's do."""
+    spread = [
+        _in_memory_order(np.broadcast_to(values, out.shape), out).flat if values.ndim else values
+        for values in parameters
+    ]
+    flat = _in_memory_order(out, out).reshape(-1)
+    for first in range(0, flat.size, _PIECE):
+        piece = slice(first, first + _PIECE)
+        given = [values[piece] if isinstance(values, np.flatiter) else values for values in spread]
+        flat[piece] = _host(name)(generator, *given, size=len(flat[piece]))
+
+
+def _fill_float32(
+    generator: Any, name: str, parameters: list[NDArray[Any]], out: NDArray[Any]
+) -> None:
+    try:
+        with np.errstate(over="raise", invalid="ignore", under="ignore"):
+            *first, last = (values.astype(np.float32) for values in parameters)
+            scale = (
+                (parameters[1] - parameters[0]).astype(np.float32) if name == "uniform" else last
+            )
+    except FloatingPointError:
+        raise ValueError("a parameter is too large for float32") from None
+    standard = _host("random" if name == "uniform" else f"standard_{name}")
+    standard(generator, *(first if name == "gamma" else ()), dtype=np.float32, out=out)
     with np.errstate(all="ignore"):
-        values *= scale
-        values += shift
-    return filled.item() if size is None and out is None and not filled.ndim else filled
+        out *= scale
+        if name in ("uniform", "normal"):
+            out += first[0]
+        if name == "uniform":  # rounding can reach `high`
+            np.copyto(out, np.nextafter(last, first[0]), where=(out >= last) & (first[0] < last))
+
+
+def _integers(
+    generator: Any, size: Any, out: Any, low: Any, high: Any, dtype: Any, endpoint: Any
+) -> Any:
+    bounds = np.broadcast_shapes(np.shape(low), np.shape(high))
+    array = np.asarray(_output(size, np.dtype(dtype), out, bounds))
+    target = array if bounds else _in_memory_order(array, array)
+    target[...] = _host("integers")(generator, low, high, target.shape, dtype, endpoint)
+    return out

@@ -1,110 +1,108 @@
-"""RandomState on our MT19937. NumPy's own seeding and state methods refuse a foreign engine."""
+"""RandomState. NumPy's own seeding and state methods refuse our MT19937, so those are extended."""
 
+from abc import ABCMeta
 from typing import Any
 
 import numpy as np
+from numpy.random import MT19937 as NumpyTwister
 
-from .._binding import native
-from .._engines.base import Engine
-from .._engines.mt19937 import MT19937, WORDS, state_dict
-from .._fast import accelerate, withdraw_unless_equal
+from .._binding.methods import original
+from .._engines.mt19937 import MT19937, WORDS, check_block, state_dict
+from .._numpy.methods import bind_all
+from . import _stand_in
 
 _Host: Any = np.random.RandomState
 
-# NumPy reads unusual seeds and states into this one, and so raises what it raises for them.
-_interpreter = _Host(0)
-_interpreter_lock = native.new_lock()
 
-
-class RandomState(np.random.RandomState):
-    """numpy.random.RandomState, vectorised: the same numbers from the same seed."""
-
-    __module__ = "xotwist.random"
-    __slots__ = ("_core",)
-
-    def __init__(self, seed: Any = None) -> None:
-        if hasattr(seed, "capsule"):
-            self._attach(seed)
+def seed_generator(generator: Any, /, seed: Any = None) -> None:
+    """Reseed, with whatever NumPy's `seed` takes."""
+    engine = generator._bit_generator
+    if not isinstance(engine, MT19937):
+        original(_Host, "seed")(generator, seed)
+        return
+    with engine.lock:
+        if seed is None or (isinstance(seed, int | np.integer) and 0 <= seed < 2**32):
+            MT19937.seed(engine, seed)
         else:
-            engine = Engine.__new__(MT19937)
-            _seed_as_numpy(engine, seed)
-            self._attach(engine)
-
-    def _attach(self, bit_generator: Any) -> None:
-        """Draw from `bit_generator` from now on, and drop the spare Gaussian."""
-        if not hasattr(bit_generator, "capsule"):
-            raise TypeError(f"expected a bit generator, not {type(bit_generator).__name__}")
-        _Host.__init__(self, bit_generator)
-        self._core = bit_generator._core if isinstance(bit_generator, Engine) else None
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self._bit_generator,), self.get_state(legacy=False)
-
-    def seed(self, seed: Any = None) -> None:
-        """Reseed, with whatever NumPy's `seed` takes."""
-        engine = self._bit_generator
-        if not isinstance(engine, MT19937):
-            _Host.seed(self, seed)
-            return
-        with engine.lock:
-            _seed_as_numpy(engine, seed)
-            self._attach(engine)
-
-    def get_state(self, legacy: bool = True) -> Any:
-        """Return the state in NumPy's form, the spare Gaussian included."""
-        engine = self._bit_generator
-        if not isinstance(engine, MT19937):
-            return _Host.get_state(self, legacy)
-        with engine.lock:
-            state = _Host.get_state(self, False)
-        if not legacy:
-            return state
-        words = state["state"]
-        return "MT19937", words["key"], words["pos"], state["has_gauss"], state["gauss"]
-
-    def set_state(self, state: Any) -> None:
-        """Set a state from `get_state`, ours or NumPy's. An error changes nothing."""
-        engine = self._bit_generator
-        if not isinstance(engine, Engine):
-            _Host.set_state(self, state)
-            return
-        if isinstance(engine, MT19937) and not _is_plain_legacy_state(state):
-            with _interpreter_lock:
-                _interpreter.set_state(state)
-                state = _interpreter.get_state(legacy=False)
-        with engine.lock:
-            # NumPy sets the spare before the engine has had the chance to refuse.
-            before = _Host.get_state(self, False)
-            try:
-                _Host.set_state(self, state)
-            except BaseException:
-                _Host.set_state(self, before)
-                raise
+            reader = _Host(0)  # it raises what NumPy raises for the seed
+            reader.seed(seed)
+            engine._restart_at(state_dict(*reader.get_state()[1:3]))
+        _Host.set_state(generator, engine.state)  # drops the spare Gaussian
 
 
-def _is_plain_legacy_state(state: Any) -> bool:
-    if type(state) is not tuple or len(state) != 5 or type(state[2]) is not int:
-        return False
-    return type(state[1]) is np.ndarray and (state[1].dtype, state[1].shape) == (
-        np.uint32,
-        (WORDS,),
+def get_state(generator: Any, /, legacy: bool = True) -> Any:
+    """Return the state in NumPy's form, the spare Gaussian included."""
+    engine = generator._bit_generator
+    if not isinstance(engine, MT19937):
+        return _Host.get_state(generator, legacy)
+    with engine.lock:
+        state = _Host.get_state(generator, False)
+    words = state["state"]
+    return (
+        ("MT19937", words["key"], words["pos"], state["has_gauss"], state["gauss"])
+        if legacy
+        else state
     )
 
 
-def _seed_as_numpy(engine: MT19937, seed: Any) -> None:
-    if seed is None or (isinstance(seed, int | np.integer) and 0 <= seed < 2**32):
-        MT19937.seed(engine, seed)
+def set_state(generator: Any, /, state: Any) -> None:
+    """Set a state from `get_state`, ours or NumPy's. An error changes nothing."""
+    if isinstance(generator._bit_generator, (NumpyTwister, MT19937)):
+        _Host.set_state(generator, _checked_twister_state(state))
         return
-    with _interpreter_lock:
-        _interpreter.seed(seed)
-        _, key, pos, *_ = _interpreter.get_state()
-    engine._restart_at(state_dict(key, pos))
+    before = _Host.get_state(generator, False)
+    try:
+        _Host.set_state(generator, state)
+    except BaseException:
+        _Host.set_state(generator, before)  # NumPy sets the spare before the rest can fail
+        raise
 
 
-accelerate(RandomState, "random_state", general=_Host)
+def _checked_twister_state(state: Any) -> tuple[Any, ...]:
+    """Return a state that NumPy cannot fail to set halfway, and that is safe to draw from."""
+    parts: Any = state
+    if type(state) is dict and type(words := state.get("state")) is dict:
+        spare = state.get("has_gauss", 0), state.get("gauss", 0.0)
+        parts = state.get("bit_generator"), words.get("key"), words.get("pos"), *spare
+    if not (
+        type(parts) is tuple
+        and [*map(type, parts)] == [str, np.ndarray, int, int, float]
+        and (parts[0], parts[1].dtype, parts[1].shape) == ("MT19937", np.uint32, (WORDS,))
+    ):
+        reader = _Host(0)  # it raises what NumPy raises for the state
+        reader.set_state(state)
+        parts = reader.get_state()
+    check_block(parts[1], parts[2])
+    return parts  # type: ignore[no-any-return]
 
-withdraw_unless_equal(
-    RandomState(1),
-    _Host(1),
-    {"uniform": (1.5, 4.1, 64), "standard_normal": (101,), "normal": (1.5, 3.1, 101)},
-)
+
+class RandomState(np.random.RandomState, metaclass=ABCMeta):
+    """numpy.random.RandomState, faster: the same numbers from the same seed."""
+
+    __module__ = "xotwist.random"
+    __slots__ = ()
+
+    def seed(self, seed: Any = None) -> None:
+        seed_generator(self, seed)
+
+    def get_state(self, legacy: bool = True) -> Any:
+        """Return the state in NumPy's form, the spare Gaussian included."""
+        return get_state(self, legacy)
+
+    def set_state(self, state: Any) -> None:
+        """Set a state from `get_state`, ours or NumPy's. An error changes nothing."""
+        set_state(self, state)
+
+    @classmethod
+    def __subclasshook__(cls, other: type) -> Any:
+        return _stand_in.claims(cls, RandomState, other)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _stand_in.reduce(self, RandomState, self.get_state(legacy=False))
+
+    def __setstate__(self, state: Any) -> None:
+        self.set_state(_stand_in.restore_attributes(self, state))
+
+
+for _name, _method in bind_all(RandomState, "random_state").items():
+    setattr(RandomState, _name, _method)

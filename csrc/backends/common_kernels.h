@@ -1,0 +1,9 @@
+/* The kernels that compile at any width, one lane included, and their entries in a table. */
+#include "distributions/ours/kernel.h"
+#include "kernels.h"
+#include "plain_loops.h"
+
+#define COMMON_KERNELS \
+    .top24 = top24, .affine = affine, .affine32 = affine32, .lemire_groups = lemire_groups, \
+    .gaussian = gaussian, .complex_gaussian = complex_gaussian, .gamma_squeeze = gamma_squeeze, \
+    .gamma_settle = gamma_settle, .gamma_shrink = gamma_shrink

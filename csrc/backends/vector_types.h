@@ -1,0 +1,12 @@
+/* Vector types of VECTOR_BYTES bytes, on which C's operators work lane by lane.
+ * The backend defines VECTOR_BYTES and TARGET, the attribute that names its instructions. */
+#include "common.h"
+
+#define LANES (VECTOR_BYTES / 8)
+#define OP XT_INLINE TARGET
+#define KERNEL static TARGET
+
+typedef uint32_t vu32 __attribute__((vector_size(VECTOR_BYTES)));
+typedef uint64_t vu64 __attribute__((vector_size(VECTOR_BYTES)));
+typedef int64_t vi64 __attribute__((vector_size(VECTOR_BYTES)));
+typedef double vf64 __attribute__((vector_size(VECTOR_BYTES)));

@@ -1,0 +1,141 @@
+/* A distribution is one row of table.h: its method's signature, the limits of its parameters, and
+ * the functions that sample it. The method, its help and its self-check all come from that row. */
+#ifndef XT_DISTRIBUTION_H
+#define XT_DISTRIBUTION_H
+#include "backends/kernels.h"
+#include "reader.h"
+#include <float.h>
+#include <math.h>
+
+#define XT_MOST_PARAMETERS 3
+
+typedef union {
+    double real;
+    int64_t whole;
+    uint64_t bits;
+} xt_number;
+
+/* The parameters that a sampler takes: from low to high, neither of them negative. A call with
+ * any other is passed on. That includes -0.0, which NumPy refuses. */
+typedef struct {
+    xt_number low, high;
+    bool whole, either_sign;
+    const char *text; /* for the engines' messages */
+} xt_limit;
+
+#define XT_REALS(from, to) {.low.real = (from), .high.real = (to)}
+#define XT_WHOLES(from, to) {.low.whole = (from), .high.whole = (to), .whole = true}
+#define XT_FINITE {.high.real = DBL_MAX, .either_sign = true}
+#define XT_NON_NEGATIVE XT_REALS(0.0, DBL_MAX)
+#define XT_POSITIVE XT_REALS(DBL_MIN, DBL_MAX)
+
+/* Doubles that are not negative order as their bits do. */
+XT_INLINE bool xt_within(const xt_limit *limit, xt_number x) {
+    uint64_t bits = x.bits & UINT64_MAX >> limit->either_sign;
+    return bits - limit->low.bits <= limit->high.bits - limit->low.bits;
+}
+
+/* The parameters of a run of values. A stride is 1, or 0 where one number serves them all. */
+typedef struct {
+    const xt_number *at;
+    size_t stride;
+} xt_column;
+
+XT_INLINE double xt_real(xt_column column, size_t i) { return column.at[i * column.stride].real; }
+XT_INLINE int64_t xt_whole(xt_column column, size_t i) {
+    return column.at[i * column.stride].whole;
+}
+
+typedef enum {
+    XT_FLOAT64,
+    XT_FLOAT32,
+    XT_COMPLEX128,
+    XT_INT64,
+    XT_UINT64,
+    XT_UINT32,
+    XT_UINT8
+} xt_value_type;
+
+typedef struct xt_draw xt_draw;
+
+/* Makes some of the `wanted` values in a short time, and says how many: none, if it rejected every
+ * word. It must end at the first value or attempt that uses up the words that it drew ahead. */
+typedef size_t xt_step(xt_source *source, const xt_draw *draw, void *out, size_t wanted);
+
+/* Makes `count` values, at most XT_CHUNK, each with parameters of its own. */
+typedef void xt_each(xt_source *source, const xt_draw *draw, const xt_column *parameters, void *out,
+                     size_t count);
+#define XT_CHUNK 256
+
+/* Turns the standard values of a step into the distribution's own, in place. */
+typedef void xt_finish(const xt_column *parameters, void *values, size_t count);
+
+typedef struct xt_distribution {
+    const char *name;
+    const char *signature; /* in Python's syntax, with the parameters first */
+    const char *additions; /* the keywords that our Generator has and NumPy's lacks */
+    const char *doc;       /* where there is no host to take it from */
+    const char *examples;  /* parameters for the self-check, one set a regime, between semicolons */
+    xt_value_type type;
+    int parameter_count;
+    xt_limit limits[XT_MOST_PARAMETERS];
+    bool (*agree)(const xt_column *parameters, size_t count); /* a limit on several at once */
+
+    /* Turns the parameters into constants and picks a step. `count` tells whether a table pays. */
+    void (*prepare)(xt_draw *draw, size_t count);
+    /* `prepare` and `each` read the parameters with a bit here. Only `finish` reads the rest. */
+    unsigned sampled;
+    xt_each *each;
+    xt_finish *finish;
+
+    const struct xt_distribution *float32; /* what that dtype chooses */
+    const struct xt_distribution *inverse; /* what method='inv' chooses */
+    int later_variants; /* how often NumPy changed it; the self-check finds the installed one */
+} xt_distribution;
+
+/* A distribution with its parameters. */
+struct xt_draw {
+    const xt_distribution *distribution;
+    xt_number parameters[XT_MOST_PARAMETERS];
+    size_t value_size;
+    int variant; /* 0 for the newest NumPy, and higher for older ones */
+
+    /* The rest is for `prepare` to set. */
+    xt_step *step;
+    size_t least_bits;      /* of the stream that a value uses */
+    bool fixed_width;       /* whether it never uses more */
+    bool half_words;        /* whether they come from next_u32 */
+    size_t longest_stretch; /* for threads, if it should be shorter than usual */
+    void *table;            /* from malloc */
+    xt_number constants[20];
+};
+
+XT_INLINE void xt_start_draw(xt_draw *draw, const xt_distribution *distribution, int variant) {
+    static const uint8_t SIZES[] = {8, 4, 16, 8, 8, 4, 1};
+    draw->distribution = distribution;
+    draw->value_size = SIZES[distribution->type];
+    draw->variant = variant;
+    draw->least_bits = draw->longest_stretch = 0;
+    draw->fixed_width = draw->half_words = false;
+    draw->table = NULL;
+}
+
+XT_INLINE void xt_use_step(xt_draw *draw, xt_step *step, size_t least_bits) {
+    draw->step = step;
+    draw->least_bits = least_bits;
+}
+
+XT_INLINE void xt_use_fixed_step(xt_draw *draw, xt_step *step, size_t bits) {
+    xt_use_step(draw, step, bits);
+    draw->fixed_width = true;
+}
+
+/* What several distributions share, from ours/words.c and finishes.c. */
+
+void xt_prepare_uniform(xt_draw *draw, size_t count);
+void xt_prepare_uniform32(xt_draw *draw, size_t count);
+
+/* The first parameter is the scale; or the shift, and the second the scale. */
+xt_finish xt_scale, xt_scale32, xt_shift_and_scale, xt_shift_and_scale32;
+
+#endif

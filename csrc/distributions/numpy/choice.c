@@ -1,0 +1,121 @@
+#include "choice.h"
+#include "guide.h"
+#include "integers.h"
+#include <stdlib.h>
+
+bool xt_running_sums(const double *p, double *sums, size_t population) {
+    bool valid = true;
+    double sum = 0;
+    for (size_t i = 0; i < population; i++) {
+        valid &= p[i] >= 0;
+        sums[i] = sum += p[i];
+    }
+    return valid;
+}
+
+/* NumPy divides the sums by the last, and counts those that are at most u. */
+typedef struct {
+    const double *sums;
+    size_t population;
+    double total;
+} weights;
+
+/* The answer lies among the `span` indices from `first`. Comparing with u times the total, which
+ * needs no division, finds it or a neighbour. */
+XT_INLINE int64_t search(const weights *given, double u, size_t first, size_t span) {
+    const double *sums = given->sums, *at = sums + first, scaled = u * given->total;
+    for (size_t half; (half = span / 2); span -= half)
+        at += half & -(size_t)(at[half - 1] <= scaled);
+    const double doubt = scaled * 0x1p-50;
+    if (XT_UNLIKELY(*at <= scaled + doubt || (at > sums && at[-1] >= scaled - doubt))) {
+        while (*at / given->total <= u)
+            at++;
+        while (at > sums && at[-1] / given->total > u)
+            at--;
+    }
+    return at - sums;
+}
+
+static size_t step_searching(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
+    const weights given = *(const weights *)draw->constants;
+    xt_number *values = out;
+    size_t count = xt_min(wanted, XT_BLOCK);
+    xt_take_uniforms(source, out, count);
+    for (size_t i = 0; i < count; i++)
+        values[i].whole = search(&given, values[i].real, 0, given.population);
+    return count;
+}
+
+XT_INLINE bool search_cell(const weights *given, double u, const uint32_t *cell, int64_t *value) {
+    size_t first = cell[0] / 2, last = xt_min(cell[1] / 2, given->population - 1);
+    *value = search(given, u, first, last - first + 1);
+    return true;
+}
+
+XT_GUIDED_STEP(step_guided, weights, below, search_cell)
+
+void xt_prepare_weighted(xt_draw *draw, const double *sums, size_t population, size_t count) {
+    static const xt_distribution indices = {.type = XT_INT64};
+    const double total = sums[population - 1];
+    xt_start_draw(draw, &indices, 0);
+    *(weights *)draw->constants = (weights){sums, population, total};
+    if (population <= INT32_MAX)
+        draw->table = xt_make_guide(sums, total, population, 0x1p-50, count);
+    xt_use_fixed_step(draw, draw->table ? step_guided : step_searching, 64);
+}
+
+/* A round draws as many as are missing, with replacement, and keeps those that are new. */
+static size_t advance_weighted(xt_job *job, xt_source *source) {
+    xt_distinct_picks *picks = (xt_distinct_picks *)job;
+    if (picks->left_in_round == 0) {
+        xt_running_sums(picks->p, picks->sums, picks->population);
+        picks->left_in_round = job->total - job->done;
+    }
+    xt_draw draw;
+    xt_prepare_weighted(&draw, picks->sums, picks->population, 0);
+    int64_t *drawn = picks->picks + job->done;
+    size_t count = draw.step(source, &draw, drawn, picks->left_in_round), kept = 0;
+    picks->left_in_round -= count;
+    for (size_t i = 0; i < count; i++) {
+        int64_t pick = drawn[kept] = drawn[i];
+        kept += picks->p[pick] > 0;
+        picks->p[pick] = 0;
+    }
+    return kept;
+}
+
+void xt_start_weighted_picks(xt_distinct_picks *picks, size_t count) {
+    picks->left_in_round = 0;
+    picks->job = xt_new_job(advance_weighted, count, 8 + picks->population / count);
+}
+
+/* Adds the pick to the set, and says whether it is new there. */
+XT_INLINE bool add(uint64_t *taken, int bits, uint64_t pick) {
+    uint64_t entry = pick * XT_GOLDEN_GAMMA >> (64 - bits);
+    for (; taken[entry]; entry = (entry + 1) & ((UINT64_C(1) << bits) - 1))
+        if (taken[entry] == pick + 1)
+            return false;
+    taken[entry] = pick + 1;
+    return true;
+}
+
+/* Floyd's algorithm (Bentley, 1987): a pick that is taken gives way to the largest allowed. */
+static size_t advance_floyd(xt_job *job, xt_source *source) {
+    const xt_distinct_picks *picks = (xt_distinct_picks *)job;
+    const size_t count = xt_min(job->total - job->done, XT_BLOCK);
+    const uint64_t first = picks->population - job->total + job->done;
+    uint64_t words[XT_BLOCK];
+    xt_reader from =
+        xt_read_ahead(source, words, first + count > UINT32_MAX ? 0 : count - (first == 0), 4);
+    for (uint64_t i = 0; i < count; i++) {
+        uint64_t pick = xt_read_bounded(&from, first + i, false);
+        if (!add(picks->taken, picks->bits, pick))
+            add(picks->taken, picks->bits, pick = first + i);
+        picks->picks[job->done + i] = (int64_t)pick;
+    }
+    return count;
+}
+
+void xt_start_floyds_picks(xt_distinct_picks *picks, size_t count) {
+    picks->job = xt_new_job(advance_floyd, count, 16);
+}

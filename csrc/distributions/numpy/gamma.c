@@ -1,0 +1,138 @@
+/* standard_gamma, gamma and chisquare. */
+#include "gamma.h"
+#include "distributions/generator/float32.h"
+
+XT_INLINE double read_small(xt_reader *from, double shape, xt_dialect dialect) {
+    if (shape == 0 || shape == 1)
+        return shape == 0 ? 0 : xt_read_exponential(from, dialect);
+    for (;;) {
+        double base = xt_read_uniform(from), allowance = xt_read_exponential(from, dialect);
+        if (base > 1.0 - shape)
+            allowance += xt_gamma_tail(shape, &base);
+        double x = pow(base, 1.0 / shape);
+        if (x <= allowance)
+            return x;
+    }
+}
+
+double xt_read_small_gamma(xt_reader *from, double shape, bool legacy) {
+    return legacy ? read_small(from, shape, (xt_dialect){true, 0})
+                  : read_small(from, shape, (xt_dialect){false, 0});
+}
+
+/* The words of an attempt do not depend on the verdicts, so each stage has a pass of its own. */
+XT_INLINE size_t step_small(xt_source *source, double shape, double *bases, size_t wanted,
+                            xt_dialect dialect) {
+    enum { MOST = 512 };
+    uint64_t words[XT_BLOCK];
+    double allowances[MOST];
+    uint16_t in_tail[MOST];
+    bool accepted[MOST];
+    size_t attempts = 0, tails = 0;
+    for (xt_reader from = xt_read_ahead(source, words, 2 * xt_min(wanted, MOST), 8);
+         xt_words_ahead(&from); attempts++) {
+        bases[attempts] = xt_read_uniform(&from);
+        allowances[attempts] = xt_read_exponential(&from, dialect);
+    }
+    for (size_t i = 0; i < attempts; i++) {
+        in_tail[tails] = (uint16_t)i;
+        tails += bases[i] > 1.0 - shape;
+    }
+    for (size_t i = 0; i < tails; i++)
+        allowances[in_tail[i]] += xt_gamma_tail(shape, &bases[in_tail[i]]);
+    const double exponent = 1.0 / shape;
+    for (size_t i = 0; i < attempts; i++) {
+        bases[i] = pow(bases[i], exponent);
+        accepted[i] = bases[i] <= allowances[i];
+    }
+    return xt_keep_accepted(bases, accepted, attempts);
+}
+
+XT_INLINE double shape_of(const xt_draw *draw) {
+    return ((const xt_gamma *)draw->constants)->shape;
+}
+
+static size_t generator_small(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
+    return step_small(source, shape_of(draw), out, wanted, (xt_dialect){false, 0});
+}
+
+static size_t random_state_small(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
+    return step_small(source, shape_of(draw), out, wanted, (xt_dialect){true, 0});
+}
+
+XT_INLINE size_t prepare(xt_gamma *gamma, const xt_number *given, xt_dialect dialect) {
+    return xt_prepare_gamma(gamma, given[0].real, dialect);
+}
+
+XT_SAMPLERS(gamma, xt_gamma, double, prepare, xt_read_gamma)
+
+#define FEW 8
+
+static void prepare_generator(xt_draw *draw, size_t count) {
+    generator_gamma_prepare(draw, count);
+    if (shape_of(draw) == 1)
+        xt_prepare_ziggurat_exponential(draw, count);
+    else if (shape_of(draw) < 1 && shape_of(draw) > 0 && count > FEW)
+        draw->step = generator_small;
+}
+
+static void prepare_random_state(xt_draw *draw, size_t count) {
+    random_state_gamma_prepare(draw, count);
+    if (shape_of(draw) == 1)
+        xt_prepare_legacy_exponential(draw, count);
+    else if (shape_of(draw) < 1 && shape_of(draw) > 0 && count > FEW)
+        draw->step = random_state_small;
+}
+
+#define GENERATORS .prepare = prepare_generator, .each = generator_gamma_each, .sampled = 1
+#define RANDOM_STATES .prepare = prepare_random_state, .each = random_state_gamma_each, .sampled = 1
+#define STANDARD_GAMMA .examples = "0.3; 1; 1.1; 7.7; 0", .limits = {XT_NON_NEGATIVE}
+
+const xt_distribution xt_generator_standard_gamma = {
+    .name = "standard_gamma",
+    .parameter_count = 1,
+    .signature = "shape, size=None, dtype='float64', out=None",
+    XT_ADDS_WORKERS,
+    STANDARD_GAMMA,
+    GENERATORS,
+    .float32 = &xt_standard_gamma32,
+};
+const xt_distribution xt_random_state_standard_gamma = {XT_METHOD(standard_gamma, 1, "shape"),
+                                                        STANDARD_GAMMA, RANDOM_STATES};
+
+static void scale(const xt_column *parameters, void *values, size_t count) {
+    xt_scale(parameters + 1, values, count);
+}
+
+#define GAMMA \
+    XT_METHOD(gamma, 2, "shape, scale=1.0"), .examples = "0.3, 3.1; 1, 3.1; 1.1, 0.7", \
+        .limits = {XT_NON_NEGATIVE, XT_NON_NEGATIVE}, .finish = scale
+
+const xt_distribution xt_generator_gamma = {GAMMA, XT_ADDS_OUT, GENERATORS, .float32 = &xt_gamma32};
+const xt_distribution xt_random_state_gamma = {GAMMA, RANDOM_STATES};
+
+/* A chi-square is twice the gamma of half its degrees of freedom. */
+
+static void twice(const xt_column *parameters, void *values, size_t count) {
+    static const xt_number TWO = {.real = 2};
+    xt_scale(&(xt_column){&TWO, 0}, values, count);
+}
+
+#define CHISQUARE(class, additions) \
+    static void class##_chisquare_prepare(xt_draw *draw, size_t count) { \
+        draw->parameters[0].real /= 2; \
+        prepare_##class(draw, count); \
+    } \
+    static void class##_chisquare_each(xt_source *source, const xt_draw *draw, \
+                                       const xt_column *df, void *out, size_t count) { \
+        xt_number shapes[XT_CHUNK]; \
+        for (size_t i = 0; i < count; i++) \
+            shapes[i].real = xt_real(*df, i) / 2; \
+        class##_gamma_each(source, draw, (xt_column[]){{shapes, 1}, df[1], df[2]}, out, count); \
+    } \
+    const xt_distribution xt_##class##_chisquare = { \
+        XT_METHOD(chisquare, 1, "df"),    .examples = "0.7; 2; 2.3", .limits = {XT_POSITIVE}, \
+        XT_SAMPLED_BY(class##_chisquare), .finish = twice,           additions}
+
+CHISQUARE(generator, XT_ADDS_WORKERS);
+CHISQUARE(random_state, );

@@ -1,0 +1,24 @@
+/* What depends on the installed NumPy: how it rounds, and how it decides close cases. */
+#ifndef XT_HOST_H
+#define XT_HOST_H
+#include "distributions/distribution.h"
+
+/* a b + c, where NumPy has them in one expression. Clang fuses those if the processor can, so
+ * NumPy's wheels for Apple Silicon round them once, and those for Linux twice. Of two products in
+ * a sum, it fuses the left one. */
+XT_INLINE double xt_mad_if(bool fuses, double a, double b, double c) {
+    return XT_UNLIKELY(fuses) ? fma(a, b, c) : a * b + c;
+}
+
+XT_INLINE double xt_mad(double a, double b, double c) { return xt_mad_if(xt_numpy.fuses, a, b, c); }
+
+/* Generator's Poisson and binomial change between releases, but only in the last digits of their
+ * tests. So we decide an attempt where it is clear, and otherwise give its uniforms to NumPy's own
+ * code. These say whether that accepted them, and if so set the value. */
+bool xt_ask_numpy_poisson(double rate, const double uniforms[2], int64_t *value);
+bool xt_ask_numpy_binomial(int64_t n, double p, const double *uniforms, size_t count,
+                           int64_t *value);
+
+double xt_numpy_log_factorial(int64_t k);
+
+#endif

@@ -1,0 +1,197 @@
+#include "hypergeometric.h"
+#include "distributions/random_state/log_gamma.h"
+#include "integers.h"
+#include <stdlib.h>
+
+typedef struct {
+    int64_t good, bad, sample;
+    int64_t rarer, commoner, part; /* the smaller of the sample and the rest */
+    bool from_urn;
+    double centre, width, end, log_weight_of_mode;
+} hypergeometric;
+
+/* Minus the logarithm of P(k), apart from a constant. */
+XT_INLINE double log_weight(const hypergeometric *urn, int64_t k, xt_dialect dialect) {
+    const int64_t cells[] = {k, urn->rarer - k, urn->part - k, urn->commoner - urn->part + k};
+    double sum = 0;
+    for (size_t i = 0; i < XT_COUNT(cells); i++)
+        sum += dialect.legacy ? xt_legacy_log_gamma((double)(cells[i] + 1))
+                              : xt_numpy_log_factorial(cells[i]);
+    return sum;
+}
+
+XT_INLINE int64_t smaller(int64_t a, int64_t b) { return a < b ? a : b; }
+
+/* Generator's urn takes half words and its HRUA whole ones, so it promises neither here. */
+XT_INLINE size_t prepare(hypergeometric *urn, const xt_number *given, xt_dialect dialect) {
+    const int64_t good = given[0].whole, bad = given[1].whole, sample = given[2].whole;
+    const int64_t total = good + bad, rarer = smaller(good, bad),
+                  part = smaller(sample, total - sample);
+    *urn = (hypergeometric){good,
+                            bad,
+                            sample,
+                            rarer,
+                            total - rarer,
+                            part,
+                            .from_urn = dialect.legacy ? sample <= 10 : part < 10};
+    if (urn->from_urn)
+        return dialect.legacy && rarer > 0;
+    const double p = (double)rarer / (double)total;
+    const double q = dialect.legacy ? 1.0 - p : (double)urn->commoner / (double)total;
+    const double drawn = (double)(dialect.legacy ? sample : part);
+    const double deviation =
+        sqrt((double)(total - part) * drawn * p * q / (double)(total - 1) + 0.5);
+    urn->centre = dialect.legacy ? xt_mad((double)part, p, 0.5) : (double)part * p + 0.5;
+    urn->width = xt_mad(1.7155277699214135, deviation, 0.8989161620588988);
+    urn->end = fmin((double)smaller(part, rarer) + 1, floor(urn->centre + 16 * deviation));
+    int64_t mode = (int64_t)((double)(part + 1) * (double)(rarer + 1) / (double)(total + 2));
+    urn->log_weight_of_mode = log_weight(urn, mode, dialect);
+    return dialect.legacy ? 2 : 0;
+}
+
+XT_INLINE int64_t good_among(const hypergeometric *urn, int64_t rarer_in_part) {
+    int64_t good_in_part = urn->good > urn->bad ? urn->part - rarer_in_part : rarer_in_part;
+    return urn->part < urn->sample ? urn->good - good_in_part : good_in_part;
+}
+
+static bool accepts(const hypergeometric *urn, int64_t k, double u, xt_dialect dialect) {
+    double log_ratio = urn->log_weight_of_mode - log_weight(urn, k, dialect);
+    return xt_mad(u, 4.0 - u, -3.0) <= log_ratio ||
+           (u * (u - log_ratio) < 1 && 2.0 * log(u) <= log_ratio);
+}
+
+XT_INLINE double point_of(const hypergeometric *urn, const double uniforms[2]) {
+    return urn->centre + urn->width * (uniforms[1] - 0.5) / uniforms[0];
+}
+
+/* A rejected word leaves everything as it is, so one loop without a branch serves all items. */
+XT_INLINE int64_t from_generators_urn(xt_reader *from, const hypergeometric *urn,
+                                      xt_dialect dialect) {
+    int64_t total = urn->good + urn->bad, good = urn->good;
+    const int64_t end = total - urn->part;
+    while ((total > end) & (good > 0) & (total > good)) {
+        int64_t pick = xt_read_u32(from) & (int64_t)xt_mask_for((uint64_t)total - 1);
+        good -= pick < good;
+        total -= pick < total;
+    }
+    good = total == good ? end : good;
+    return urn->part < urn->sample ? good : urn->good - good;
+}
+
+XT_INLINE int64_t from_legacy_urn(xt_reader *from, const hypergeometric *urn) {
+    double rarer = (double)urn->rarer;
+    for (int64_t total = urn->good + urn->bad, end = total - urn->sample; total > end && rarer > 0;
+         total--)
+        rarer -= floor(xt_read_uniform(from) + rarer / (double)total);
+    int64_t drawn = urn->rarer - (int64_t)rarer;
+    return urn->good > urn->bad ? urn->sample - drawn : drawn;
+}
+
+XT_INLINE int64_t sample(xt_reader *from, const hypergeometric *urn, xt_dialect dialect) {
+    if (urn->from_urn)
+        return dialect.legacy ? from_legacy_urn(from, urn)
+                              : from_generators_urn(from, urn, dialect);
+    for (double uniforms[2];;) {
+        xt_read_pair(from, uniforms);
+        double x = point_of(urn, uniforms);
+        if (x >= 0 && x < urn->end && accepts(urn, (int64_t)x, uniforms[0], dialect))
+            return good_among(urn, (int64_t)x);
+    }
+}
+
+int64_t xt_single_hypergeometric(xt_source *source, int64_t good, int64_t bad, int64_t count) {
+    const xt_dialect dialect = {false, 0};
+    hypergeometric urn;
+    xt_reader from = xt_read_singly(source);
+    prepare(&urn, (xt_number[]){{.whole = good}, {.whole = bad}, {.whole = count}}, dialect);
+    return sample(&from, &urn, dialect);
+}
+
+/* The largest first uniform that accepts each of `count` values from `first`. NaN follows, for any
+ * other value. */
+typedef struct {
+    size_t first, count;
+    double bounds[];
+} bounds;
+
+static bounds *tabulate(const hypergeometric *urn, size_t uses, xt_dialect dialect) {
+    const size_t first = (size_t)fmax(2 * urn->centre - urn->end - 1, 0),
+                 count = (size_t)urn->end - first;
+    bounds *table =
+        count > 65536 || count > uses ? NULL : malloc(sizeof *table + (count + 1) * sizeof(double));
+    if (!table)
+        return NULL;
+    table->first = first, table->count = count;
+    for (size_t i = 0; i < count; i++)
+        table->bounds[i] =
+            exp((urn->log_weight_of_mode - log_weight(urn, (int64_t)(first + i), dialect)) / 2);
+    table->bounds[count] = NAN;
+    return table;
+}
+
+XT_INLINE bool attempt(const hypergeometric *urn, const bounds *table, const double uniforms[2],
+                       int64_t *value, xt_dialect dialect) {
+    const double x = point_of(urn, uniforms);
+    const bool inside = (x >= 0) & (x < urn->end);
+    const int64_t k = (int64_t)xt_select(inside, x, urn->end - 1);
+    const double bound =
+        table ? table->bounds[xt_min((size_t)k - table->first, table->count)] : NAN;
+    *value = good_among(urn, k);
+    if (XT_UNLIKELY(!(fabs(uniforms[0] - bound) > 1e-9 * bound))) {
+        const hypergeometric copy = *urn; /* leaves the step's own in registers */
+        return inside && accepts(&copy, k, uniforms[0], dialect);
+    }
+    return inside & (uniforms[0] < bound);
+}
+
+XT_SAMPLERS(hypergeometric, hypergeometric, int64_t, prepare, sample)
+XT_PAIRED_STEP(generator_hrua, hypergeometric, int64_t, false, attempt)
+XT_PAIRED_STEP(random_state_hrua, hypergeometric, int64_t, true, attempt)
+
+static size_t generator_urn(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
+    const hypergeometric urn = *(const hypergeometric *)draw->constants;
+    uint64_t words[XT_BLOCK];
+    size_t made = 0;
+    for (xt_reader from = xt_read_ahead(source, words, wanted, 4); xt_words_ahead(&from);)
+        ((int64_t *)out)[made++] = from_generators_urn(&from, &urn, (xt_dialect){false, 0});
+    return made;
+}
+
+static void prepare_generator(xt_draw *draw, size_t count) {
+    generator_hypergeometric_prepare(draw, count);
+    const hypergeometric *urn = (const hypergeometric *)draw->constants;
+    if (!urn->from_urn) {
+        xt_use_step(draw, generator_hrua, 128);
+        draw->table = tabulate(urn, count, (xt_dialect){false, 0});
+    } else if (urn->part > 0 && urn->rarer > 0) {
+        xt_use_step(draw, generator_urn, 32);
+        draw->half_words = true;
+    }
+}
+
+static void prepare_random_state(xt_draw *draw, size_t count) {
+    random_state_hypergeometric_prepare(draw, count);
+    const hypergeometric *urn = (const hypergeometric *)draw->constants;
+    if (!urn->from_urn && (draw->table = tabulate(urn, count, (xt_dialect){true, 0})))
+        draw->step = random_state_hrua;
+}
+
+static bool urn_holds_sample(const xt_column *given, size_t count) {
+    bool all = true;
+    for (size_t i = 0; i < count; i++)
+        all &= xt_whole(given[0], i) + xt_whole(given[1], i) >= xt_whole(given[2], i);
+    return all;
+}
+
+#define HYPERGEOMETRIC(smallest_sample) \
+    XT_METHOD(hypergeometric, 3, "ngood, nbad, nsample"), .type = XT_INT64, \
+        .examples = "7, 3, 4; 30, 9, 33; 0, 5, 2; 20, 30, 10; 70, 30, 60; 10**8, 10**7, 10**6", \
+        .limits = {XT_WHOLES(0, XT_LARGEST_URN), XT_WHOLES(0, XT_LARGEST_URN), \
+                   XT_WHOLES(smallest_sample, 2 * XT_LARGEST_URN)}, \
+        .agree = urn_holds_sample, .sampled = 7
+
+const xt_distribution xt_generator_hypergeometric = {HYPERGEOMETRIC(0), XT_ADDS_WORKERS,
+                                                     .prepare = prepare_generator,
+                                                     .each = generator_hypergeometric_each};
+const xt_distribution xt_random_state_hypergeometric = {
+    HYPERGEOMETRIC(1), .prepare = prepare_random_state, .each = random_state_hypergeometric_each};

@@ -1,0 +1,105 @@
+/* Functions of one uniform, the same in both classes: laplace, gumbel, logistic and triangular. */
+#include "sampler.h"
+
+/* A uniform of 0 has no logarithm, and is drawn again. */
+static size_t step_nonzero(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
+    double *values = out;
+    size_t count = xt_min(wanted, XT_BLOCK), made = 0;
+    xt_take_uniforms(source, values, count);
+    uint64_t zeros = 0;
+    for (size_t i = 0; i < count; i++)
+        zeros += values[i] == 0;
+    if (!zeros)
+        return count;
+    for (size_t i = 0; i < count; i++)
+        if (values[i] != 0)
+            values[made++] = values[i];
+    return made;
+}
+
+static void prepare_nonzero(xt_draw *draw, size_t count) { xt_use_step(draw, step_nonzero, 64); }
+
+static void laplace(const xt_column *parameters, void *out, size_t count) {
+    static const double SIGNS[] = {1, -1};
+    double *values = out;
+    for (size_t i = 0; i < count; i++) {
+        double u = values[i], lower = u + u, upper = 2.0 - u - u;
+        values[i] = SIGNS[u >= 0.5] * log(fmin(lower, upper));
+    }
+    xt_shift_and_scale(parameters, values, count);
+}
+
+static void gumbel(const xt_column *parameters, void *out, size_t count) {
+    double *values = out;
+    for (size_t i = 0; i < count; i++)
+        values[i] = -log(1.0 - values[i]);
+    for (size_t i = 0; i < count; i++)
+        values[i] = -log(values[i]);
+    xt_shift_and_scale(parameters, values, count);
+}
+
+static void logistic(const xt_column *parameters, void *out, size_t count) {
+    double *values = out;
+    for (size_t i = 0; i < count; i++)
+        values[i] /= 1.0 - values[i];
+    for (size_t i = 0; i < count; i++)
+        values[i] = log(values[i]);
+    xt_shift_and_scale(parameters, values, count);
+}
+
+#define BOTH_ROWS(name, ...) \
+    const xt_distribution xt_generator_##name = {__VA_ARGS__, XT_ADDS_WORKERS}; \
+    const xt_distribution xt_random_state_##name = {__VA_ARGS__}
+
+#define LOCATED(name) \
+    BOTH_ROWS(name, XT_METHOD(name, 2, "loc=0.0, scale=1.0"), .examples = "1.3, 3.1", \
+              .limits = {XT_FINITE, XT_NON_NEGATIVE}, .prepare = prepare_nonzero, .finish = name)
+
+LOCATED(laplace);
+LOCATED(gumbel);
+LOCATED(logistic);
+
+enum { LEFT, MODE, RIGHT };
+
+static bool is_triangle(const xt_column *corners, size_t count) {
+    bool all = true;
+    for (size_t i = 0; i < count; i++) {
+        double left = xt_real(corners[LEFT], i), mode = xt_real(corners[MODE], i);
+        double right = xt_real(corners[RIGHT], i);
+        all &= (left <= mode) & (mode <= right) & (left < right);
+    }
+    return all;
+}
+
+/* Either side is as likely, so the formula's terms are looked up and not branched on. */
+typedef struct {
+    double share_of_left, corner[2], area[2];
+} triangle;
+
+XT_INLINE triangle triangle_at(const xt_column *corners, size_t i) {
+    double left = xt_real(corners[LEFT], i), mode = xt_real(corners[MODE], i);
+    double right = xt_real(corners[RIGHT], i), base = right - left;
+    return (triangle){
+        (mode - left) / base, {left, right}, {(mode - left) * base, (right - mode) * base}};
+}
+
+XT_INLINE double point_in(const triangle *shape, double u) {
+    static const double FROM[] = {0, 1}, SIGN[] = {1, -1};
+    size_t side = !(u <= shape->share_of_left);
+    return shape->corner[side] + SIGN[side] * sqrt(fabs(FROM[side] - u) * shape->area[side]);
+}
+
+static void triangular(const xt_column *corners, void *out, size_t count) {
+    double *values = out;
+    bool varies = corners[LEFT].stride | corners[MODE].stride | corners[RIGHT].stride;
+    triangle shape = triangle_at(corners, 0);
+    for (size_t i = 0; i < count; i++) {
+        if (varies)
+            shape = triangle_at(corners, i);
+        values[i] = point_in(&shape, values[i]);
+    }
+}
+
+BOTH_ROWS(triangular, XT_METHOD(triangular, 3, "left, mode, right"), .examples = "-1.3, 0.2, 3.1",
+          .limits = {XT_FINITE, XT_FINITE, XT_FINITE}, .agree = is_triangle,
+          .prepare = xt_prepare_uniform, .finish = triangular);

@@ -1,0 +1,34 @@
+/* The inverse Gaussian (Michael, Schucany and Haas, 1976). */
+#include "standard.h"
+
+typedef struct {
+    double mean, scale;
+} wald;
+
+XT_INLINE size_t prepare(wald *constants, const xt_number *given, xt_dialect dialect) {
+    *constants = (wald){given[0].real, given[1].real};
+    return 1 + xt_normal_words(dialect);
+}
+
+/* NumPy 2.3.4 gave Generator a form of the smaller root that does not cancel. */
+XT_INLINE double smaller_root(double mean, double scale, double y, xt_dialect dialect) {
+    if (dialect.legacy || dialect.variant)
+        return xt_mad(mean / (2 * scale), y - sqrt(xt_mad(4 * scale, y, y * y)), mean);
+    return mean * (1 - 2 / (1 + sqrt(1 + 4 * scale / y)));
+}
+
+XT_INLINE double sample(xt_reader *from, const wald *constants, xt_dialect dialect) {
+    double mean = constants->mean, normal = xt_read_normal(from, dialect);
+    double x = smaller_root(mean, constants->scale, mean * normal * normal, dialect);
+    double roots[] = {mean * mean / x, x}; /* a branch between them could not be predicted */
+    return roots[xt_read_uniform(from) <= mean / (mean + x)];
+}
+
+XT_SAMPLERS(wald, wald, double, prepare, sample)
+
+#define WALD \
+    XT_METHOD(wald, 2, "mean, scale"), .examples = "1.3, 3.1", .limits = {XT_POSITIVE, XT_POSITIVE}
+
+const xt_distribution xt_generator_wald = {WALD, XT_ADDS_WORKERS, XT_SAMPLED_BY(generator_wald),
+                                           .later_variants = 1};
+const xt_distribution xt_random_state_wald = {WALD, XT_SAMPLED_BY(random_state_wald)};

@@ -1,0 +1,85 @@
+/* Zipf's distribution, by rejection (Devroye, 1986). */
+#include "sampler.h"
+#include <stdlib.h>
+
+typedef struct {
+    double exponent; /* a - 1 */
+    double root, two_to_exponent;
+    double least_uniform; /* NumPy 2.1 made Generator skip those whose value would overflow */
+    bool always_one;      /* and stop at a = 1025, where the test can only fail */
+} zipf;
+
+XT_INLINE size_t prepare(zipf *constants, const xt_number *a, xt_dialect dialect) {
+    const bool older_way = dialect.legacy || dialect.variant;
+    const double exponent = a->real - 1.0;
+    *constants = (zipf){exponent, -1.0 / exponent, pow(2.0, exponent),
+                        older_way ? 0 : pow(0x1p63, -exponent), !older_way && a->real >= 1025};
+    return constants->always_one ? 0 : 2;
+}
+
+/* The two terms of the test that depend on the value alone. */
+typedef struct {
+    double excess, bound;
+} terms;
+
+#define TABULATED 256
+
+XT_INLINE terms terms_of(const zipf *constants, double x) {
+    double growth = pow(1.0 + 1.0 / x, constants->exponent);
+    return (terms){growth - 1.0, growth / constants->two_to_exponent};
+}
+
+XT_INLINE bool attempt(const zipf *constants, const terms *table, const double uniforms[2],
+                       int64_t *value, xt_dialect dialect) {
+    double x =
+        floor(pow(xt_mad(uniforms[0], constants->least_uniform, 1 - uniforms[0]), constants->root));
+    if (XT_UNLIKELY(!(x >= 1 && x <= 0x1p63)))
+        return false;
+    *value = (int64_t)x;
+    terms known = table && x <= TABULATED ? table[*value - 1] : terms_of(constants, x);
+    return uniforms[1] * x * known.excess / (constants->two_to_exponent - 1.0) <= known.bound;
+}
+
+XT_INLINE int64_t sample(xt_reader *from, const zipf *constants, xt_dialect dialect) {
+    double uniforms[2];
+    int64_t value = 1;
+    while (!constants->always_one && !from->source->stopped) {
+        xt_read_pair(from, uniforms);
+        if (attempt(constants, NULL, uniforms, &value, dialect))
+            break;
+    }
+    return value;
+}
+
+XT_SAMPLERS(zipf, zipf, int64_t, prepare, sample)
+XT_PAIRED_STEP(step_in_pairs, zipf, int64_t, false, attempt)
+
+static void choose_step(xt_draw *draw, size_t count) {
+    const zipf *constants = (const zipf *)draw->constants;
+    if (count < 8 || constants->always_one)
+        return;
+    terms *table = draw->table = count < 2 * TABULATED ? NULL : malloc(TABULATED * sizeof *table);
+    for (int x = 1; table && x <= TABULATED; x++)
+        table[x - 1] = terms_of(constants, x);
+    draw->step = step_in_pairs;
+}
+
+static void prepare_generator(xt_draw *draw, size_t count) {
+    generator_zipf_prepare(draw, count);
+    choose_step(draw, count);
+}
+
+static void prepare_random_state(xt_draw *draw, size_t count) {
+    random_state_zipf_prepare(draw, count);
+    choose_step(draw, count);
+}
+
+/* The huge values on which NumPy never returns stay here, where they answer Ctrl-C. */
+#define ZIPF \
+    XT_METHOD(zipf, 1, "a"), .examples = "1.1; 2.3", .type = XT_INT64, \
+        .limits = {XT_REALS(1 + DBL_EPSILON, INFINITY)}, .sampled = 1
+
+const xt_distribution xt_generator_zipf = {ZIPF, XT_ADDS_WORKERS, .prepare = prepare_generator,
+                                           .each = generator_zipf_each, .later_variants = 1};
+const xt_distribution xt_random_state_zipf = {ZIPF, .prepare = prepare_random_state,
+                                              .each = random_state_zipf_each};

@@ -1,0 +1,47 @@
+/* The engines' own integers: below and bit. */
+#include "distributions/shuffle.h"
+#include "distributions/table.h"
+
+static size_t step_below(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
+    double uniforms[XT_BLOCK];
+    int64_t *values = out, n = draw->parameters[0].whole;
+    size_t count = xt_min(wanted, XT_BLOCK);
+    xt_take_uniforms(source, uniforms, count);
+    for (size_t i = 0; i < count; i++)
+        values[i] = xt_below(uniforms[i], n);
+    return count;
+}
+
+static void prepare_below(xt_draw *draw, size_t count) { xt_use_fixed_step(draw, step_below, 64); }
+
+const xt_distribution xt_our_below = {
+    .name = "below",
+    .signature = "n, *, size=None, out=None, workers=1",
+    .doc = "Draw integers from 0 to n - 1, as floor(n * uniform), for n up to 2**32.",
+    .type = XT_INT64,
+    .parameter_count = 1,
+    .limits = {{.low.whole = 1,
+                .high.whole = INT64_C(1) << 32,
+                .whole = true,
+                .text = "from 1 to 2**32 (Generator.integers takes more)"}},
+    .prepare = prepare_below,
+};
+
+static size_t step_bit(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
+    uint64_t words[XT_BLOCK], *values = out;
+    size_t count = xt_min(wanted, XT_BLOCK);
+    xt_take_u64(source, words, count);
+    for (size_t i = 0; i < count; i++)
+        values[i] = words[i] >> 63;
+    return count;
+}
+
+static void prepare_bit(xt_draw *draw, size_t count) { xt_use_fixed_step(draw, step_bit, 64); }
+
+const xt_distribution xt_our_bit = {
+    .name = "bit",
+    .signature = "size=None, *, out=None, workers=1",
+    .doc = "Draw 0 or 1, as int64 in arrays: the top bit of next_u64.",
+    .type = XT_INT64,
+    .prepare = prepare_bit,
+};

@@ -1,0 +1,58 @@
+/* The one driver of all distributions: single values, arrays, array parameters, streams, threads.
+ */
+#ifndef XT_FILL_H
+#define XT_FILL_H
+#include "distributions/distribution.h"
+#include "job.h"
+#include "layout.h"
+
+/* A parameter for each value of a fill. With no axes, it is the same for all. */
+typedef struct {
+    const char *data;
+    xt_layout layout;
+} xt_parameter_array;
+
+/* The job counts values. */
+typedef struct {
+    xt_job job;
+    const xt_draw *draw;
+    char *out;
+    size_t workers;
+    const xt_parameter_array *parameters; /* if any is an array */
+    xt_xoshiro *streams;                  /* if each row of the output has its own */
+    size_t row_length;
+} xt_fill;
+
+/* Each starts the job of a prepared draw. */
+void xt_start_fill(xt_fill *fill, const xt_draw *draw, void *out, size_t count, size_t workers);
+void xt_start_stream_fill(xt_fill *fill, const xt_draw *draw, void *out, xt_xoshiro *streams,
+                          size_t rows, size_t row_length, size_t workers);
+/* This one prepares the draw itself, if the sampler's own parameters are scalars. */
+void xt_start_broadcast_fill(xt_fill *fill, xt_draw *draw, const xt_parameter_array *parameters,
+                             void *out, size_t count);
+
+/* The parameters of `count` values from `first`, at most XT_CHUNK. `room` holds scattered ones. */
+void xt_columns_of(const xt_parameter_array *parameters, size_t first, size_t count,
+                   xt_column columns[XT_MOST_PARAMETERS], xt_number room[][XT_CHUNK]);
+
+/* One step of the draw, finished. */
+XT_INLINE size_t xt_finished_step(xt_source *source, const xt_draw *draw, void *out,
+                                  size_t wanted) {
+    xt_finish *finish = draw->distribution->finish;
+    if (!finish)
+        return draw->step(source, draw, out, wanted);
+    /* Few enough values to be still in the cache for the second pass. */
+    size_t made = draw->step(source, draw, out, xt_min(wanted, 8 * XT_BLOCK));
+    const xt_number *given = draw->parameters;
+    if (made)
+        finish((xt_column[]){{given, 0}, {given + 1, 0}, {given + 2, 0}}, out, made);
+    return made;
+}
+
+/* For draws that cannot reject for ever. */
+XT_INLINE void xt_fill_all(xt_source *source, const xt_draw *draw, char *out, size_t count) {
+    for (size_t made = 0; made < count;)
+        made += xt_finished_step(source, draw, out + made * draw->value_size, count - made);
+}
+
+#endif

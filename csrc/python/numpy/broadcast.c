@@ -1,0 +1,138 @@
+#include "broadcast.h"
+
+/* Widens `shape` to take in the array's. */
+static bool broadcast_with(Shape *shape, PyArrayObject *array) {
+    const int axes = PyArray_NDIM(array), more = axes - shape->axes;
+    if (more > 0) {
+        memmove(shape->lengths + more, shape->lengths, (size_t)shape->axes * sizeof(npy_intp));
+        for (int axis = 0; axis < more; axis++)
+            shape->lengths[axis] = 1;
+        shape->axes = axes;
+    }
+    npy_intp *lengths = shape->lengths + (shape->axes - axes);
+    for (int axis = 0; axis < axes; axis++) {
+        if (lengths[axis] == 1)
+            lengths[axis] = PyArray_DIM(array, axis);
+        if (PyArray_DIM(array, axis) != 1 && PyArray_DIM(array, axis) != lengths[axis])
+            return false;
+    }
+    return true;
+}
+
+/* The array as it is seen from an output of this shape, which may be walked in Fortran order. */
+static bool spread(PyArrayObject *array, const npy_intp *lengths, int axes, bool backwards,
+                   xt_parameter_array *spread) {
+    const int missing = axes - PyArray_NDIM(array);
+    spread->data = PyArray_DATA(array);
+    spread->layout.axes = 0;
+    for (int i = 0; missing >= 0 && i < axes; i++) {
+        const int axis = backwards ? axes - 1 - i : i, own = axis - missing;
+        const bool repeats = own < 0 || PyArray_DIM(array, own) == 1;
+        if ((!repeats && PyArray_DIM(array, own) != lengths[axis]) ||
+            !xt_add_axis(&spread->layout, (size_t)lengths[axis],
+                         repeats ? 0 : PyArray_STRIDE(array, own)))
+            return false;
+    }
+    if (spread->layout.axes == 1 && spread->layout.strides[0] == 0)
+        spread->layout.axes = 0;
+    return missing >= 0;
+}
+
+typedef struct {
+    PyArrayObject *arrays[XT_MOST_PARAMETERS]; /* NULL for a single number */
+    xt_number numbers[XT_MOST_PARAMETERS];
+    xt_parameter_array spread[XT_MOST_PARAMETERS];
+    Shape shape; /* of them all */
+} Parameters;
+
+static bool spread_all(Parameters *all, const npy_intp *lengths, int axes, bool backwards) {
+    for (int i = 0; i < XT_MOST_PARAMETERS; i++) {
+        all->spread[i].data = (const char *)&all->numbers[i];
+        all->spread[i].layout.axes = 0;
+        if (all->arrays[i] && !spread(all->arrays[i], lengths, axes, backwards, &all->spread[i]))
+            return false;
+    }
+    return true;
+}
+
+static bool read_parameters(Parameters *all, PyObject *const *given, const bool *whole) {
+    all->shape.axes = 0;
+    for (int i = 0; i < XT_MOST_PARAMETERS; i++) {
+        xt_number *number = &all->numbers[i];
+        if (!given[i] || (whole[i] ? read_integer(given[i], &number->whole)
+                                   : read_real(given[i], &number->real)))
+            continue;
+        if (!(all->arrays[i] = array_of(given[i], whole[i] ? NPY_INT64 : NPY_DOUBLE)) ||
+            !broadcast_with(&all->shape, all->arrays[i]))
+            return false;
+    }
+    return all->shape.axes > 0;
+}
+
+static bool all_valid(Parameters *all, Validator *valid, const void *context) {
+    const npy_intp total = PyArray_OverflowMultiplyList(all->shape.lengths, all->shape.axes);
+    bool ok = total > 0 && spread_all(all, all->shape.lengths, all->shape.axes, false);
+    for (size_t first = 0; ok && first < (size_t)total; first += XT_CHUNK) {
+        xt_number room[XT_MOST_PARAMETERS][XT_CHUNK];
+        xt_column columns[XT_MOST_PARAMETERS];
+        const size_t count = xt_min((size_t)total - first, XT_CHUNK);
+        xt_columns_of(all->spread, first, count, columns, room);
+        ok = valid(columns, count, context) &&
+             (first % (1 << 22) || !first || PyErr_CheckSignals() == 0);
+    }
+    return ok;
+}
+
+static bool may_overlap(PyArrayObject *array, PyArrayObject *contiguous) {
+    const char *low = PyArray_DATA(array), *high = low + PyArray_ITEMSIZE(array),
+               *start = PyArray_DATA(contiguous);
+    for (int axis = 0; axis < PyArray_NDIM(array); axis++) {
+        npy_intp reach = (PyArray_DIM(array, axis) - 1) * PyArray_STRIDE(array, axis);
+        *(reach < 0 ? &low : &high) += reach;
+    }
+    return low < start + PyArray_NBYTES(contiguous) && start < high;
+}
+
+static PyObject *fill(Call *call, xt_draw *draw, Parameters *all, PyArrayObject *out) {
+    for (int i = 0; i < XT_MOST_PARAMETERS; i++)
+        if (all->arrays[i] && may_overlap(all->arrays[i], out)) {
+            Py_SETREF(all->arrays[i],
+                      (PyArrayObject *)PyArray_NewCopy(all->arrays[i], NPY_KEEPORDER));
+            if (!all->arrays[i])
+                return NULL;
+        }
+    if (!spread_all(all, PyArray_DIMS(out), PyArray_NDIM(out), !PyArray_IS_C_CONTIGUOUS(out)))
+        return PASS;
+    xt_fill job;
+    xt_start_broadcast_fill(&job, draw, all->spread, PyArray_DATA(out), (size_t)PyArray_SIZE(out));
+    bool ok = run_job(&call->access, &job.job, false);
+    free(draw->table);
+    return ok ? Py_NewRef(out) : NULL;
+}
+
+PyObject *deliver_broadcast(Call *call, xt_draw *draw, const Target *target,
+                            PyObject *const given[XT_MOST_PARAMETERS],
+                            const bool whole[XT_MOST_PARAMETERS], Validator *valid,
+                            const void *context) {
+    Parameters all;
+    size_t unused;
+    memset(all.arrays, 0, sizeof all.arrays);
+    memcpy(all.numbers, draw->parameters, sizeof all.numbers);
+    PyObject *result = PASS;
+    if (read_workers(target->workers, &unused) && read_parameters(&all, given, whole)) {
+        /* Allocating first refuses an absurd shape before every parameter in it is checked. */
+        PyArrayObject *out = target_array(target, -1, &all.shape);
+        if (!out)
+            PyErr_Clear(); /* NumPy may have another error to raise first */
+        if (out && (PyObject *)out != PASS) {
+            if (PyArray_OverflowMultiplyList(all.shape.lengths, all.shape.axes) <=
+                    PyArray_SIZE(out) &&
+                all_valid(&all, valid, context))
+                result = fill(call, draw, &all, out);
+            Py_DECREF(out);
+        }
+    }
+    for (int i = 0; i < XT_MOST_PARAMETERS; i++)
+        Py_XDECREF(all.arrays[i]);
+    return result;
+}

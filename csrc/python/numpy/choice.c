@@ -1,0 +1,176 @@
+/* choice, in all its forms. */
+#include "methods.h"
+
+#include "distributions/numpy/choice.h"
+
+enum { A, SIZE, REPLACE, P, AXIS, SHUFFLE };
+
+typedef struct {
+    PyArrayObject *items; /* NULL if `a` is a number */
+    PyArrayObject *p;
+    double *sums, few_sums[64];
+    int64_t population;
+    int axis;
+    bool replace, shuffle;
+} Choice;
+
+static bool read_population(const Call *call, Choice *choice) {
+    if (read_integer(call->arg[A], &choice->population))
+        return choice->population > 0;
+    PyArrayObject *items = choice->items = array_of(call->arg[A], NPY_NOTYPE);
+    if (!items || !read_axis(call->arg[AXIS], items, &choice->axis) ||
+        (is_legacy(call) && PyArray_NDIM(items) != 1))
+        return false;
+    return (choice->population = PyArray_DIM(items, choice->axis)) > 0;
+}
+
+/* NumPy compensates its sum. Ours is plain, so one that is close to the tolerance is left to NumPy.
+ */
+static bool read_probabilities(PyObject *given, Choice *choice) {
+    const size_t count = (size_t)choice->population;
+    PyArrayObject *p = choice->p = contiguous_array_of(given, NPY_DOUBLE);
+    if (!p || PyArray_NDIM(p) != 1 || PyArray_DIM(p, 0) != choice->population)
+        return false;
+    choice->sums = count <= XT_COUNT(choice->few_sums) ? choice->few_sums
+                                                       : PyMem_Malloc(count * sizeof(double));
+    const bool is_float32 =
+        PyArray_Check(given) && PyArray_TYPE((PyArrayObject *)given) == NPY_FLOAT;
+    const double tolerance = is_float32 ? 3.45e-4 : 1.49e-8;
+    return choice->sums && xt_running_sums(PyArray_DATA(p), choice->sums, count) &&
+           fabs(choice->sums[count - 1] - 1) + (double)count * DBL_EPSILON < tolerance;
+}
+
+static bool has_enough_to_pick(const Choice *choice, size_t count) {
+    size_t possible = (size_t)choice->population;
+    const double *p = choice->p ? PyArray_DATA(choice->p) : NULL;
+    for (int64_t i = 0; p && i < choice->population; i++)
+        possible -= p[i] == 0;
+    return count <= possible;
+}
+
+static bool pick_distinct_by_weight(Call *call, const Choice *choice, int64_t *picks,
+                                    size_t count) {
+    const size_t bytes = (size_t)choice->population * sizeof(double);
+    xt_distinct_picks job = {.picks = picks,
+                             .population = (size_t)choice->population,
+                             .p = PyMem_Malloc(bytes),
+                             .sums = choice->sums};
+    if (!job.p)
+        return PyErr_NoMemory();
+    memcpy(job.p, PyArray_DATA(choice->p), bytes);
+    xt_start_weighted_picks(&job, count);
+    bool ok = run_job(&call->access, &job.job, false);
+    PyMem_Free(job.p);
+    return ok;
+}
+
+/* Generator shuffles the tail of all indices for a large share of a large population. */
+XT_INLINE bool shuffles_population(const Call *call, const Choice *choice, size_t count) {
+    const size_t population = (size_t)choice->population;
+    return is_legacy(call) ||
+           (population > 10000 && count > population / (choice->shuffle ? 50 : 20));
+}
+
+static bool pick_by_floyd(Call *call, const Choice *choice, int64_t *picks, size_t count) {
+    const int bits =
+        xt_bit_length(count) + (count < 4096 ? 3 : 1); /* room that spares most probes */
+    xt_distinct_picks job = {.picks = picks,
+                             .population = (size_t)choice->population,
+                             .taken = PyMem_Calloc((size_t)1 << bits, sizeof(uint64_t)),
+                             .bits = bits};
+    if (!job.taken)
+        return PyErr_NoMemory();
+    xt_start_floyds_picks(&job, count);
+    bool ok = run_job(&call->access, &job.job, false);
+    PyMem_Free(job.taken);
+    xt_shuffle shuffle = {.rule = XT_PARTNER_LEMIRE,
+                          .items = (char *)picks,
+                          .length = count,
+                          .item_size = 8,
+                          .stride = 8};
+    xt_shuffle_lanes_together(&shuffle, choice->shuffle ? count - 1 : 0);
+    return ok && run_job(&call->access, &shuffle.job, false);
+}
+
+static bool pick(Call *call, const Choice *choice, int64_t *picks, size_t count) {
+    const size_t population = (size_t)choice->population;
+    if (choice->replace && !choice->p)
+        return draw_below(call, choice->population, picks, count);
+    if (choice->replace) {
+        xt_draw draw;
+        xt_prepare_weighted(&draw, choice->sums, population, count);
+        return run_draw(call, &draw, picks, count, 1);
+    }
+    if (choice->p)
+        return pick_distinct_by_weight(call, choice, picks, count);
+    if (!shuffles_population(call, choice, count))
+        return pick_by_floyd(call, choice, picks, count);
+    return is_legacy(call)
+               ? shuffle_indices(call, XT_PARTNER_LOW_BITS, population, population - 1, 0, count,
+                                 picks)
+               : shuffle_indices(call, XT_PARTNER_LEMIRE, population, xt_min(count, population - 1),
+                                 population - count, count, picks);
+}
+
+static PyObject *one_item(const Call *call, const Choice *choice, int64_t index) {
+    PyArrayObject *items = choice->items;
+    if (!items)
+        return PyLong_FromLongLong(index);
+    /* Generator takes a copy, where indexing gives a view of a row or of a structured item. */
+    if (is_legacy(call) || (PyArray_NDIM(items) == 1 && PyArray_TYPE(items) != NPY_VOID))
+        return PySequence_GetItem((PyObject *)items, (Py_ssize_t)index);
+    return PyObject_CallMethod((PyObject *)items, "take", "Li", (long long)index, choice->axis);
+}
+
+static PyObject *choose(Call *call, const Choice *choice) {
+    Shape shape;
+    shape.axes = 0;
+    if (!absent(call->arg[SIZE]) && (!read_shape(call->arg[SIZE], &shape) || shape.axes == 0))
+        return PASS;
+    const npy_intp count = PyArray_OverflowMultiplyList(shape.lengths, shape.axes);
+    if (count <= 0 || (choice->items && shape.axes + PyArray_NDIM(choice->items) > NPY_MAXDIMS))
+        return PASS;
+    if (!choice->replace && (!has_enough_to_pick(choice, (size_t)count) || count > MOST_INDICES ||
+                             (!choice->p && shuffles_population(call, choice, (size_t)count) &&
+                              choice->population > MOST_INDICES)))
+        return PASS;
+    int64_t index;
+    if (shape.axes == 0)
+        return pick(call, choice, &index, 1) ? one_item(call, choice, index) : NULL;
+    PyObject *picks = PyArray_SimpleNew(shape.axes, shape.lengths, NPY_INT64);
+    if (picks && !pick(call, choice, PyArray_DATA((PyArrayObject *)picks), (size_t)count))
+        Py_CLEAR(picks);
+    if (picks && choice->items)
+        Py_SETREF(picks, PyArray_TakeFrom(choice->items, picks, choice->axis, NULL, NPY_RAISE));
+    return picks;
+}
+
+static PyObject *choice_body(Call *call) {
+    Choice choice;
+    choice.items = choice.p = NULL, choice.sums = NULL;
+    bool plain = counts_in_int64(call) && read_flag(call->arg[REPLACE], true, &choice.replace) &&
+                 read_flag(call->arg[SHUFFLE], true, &choice.shuffle) &&
+                 read_population(call, &choice) &&
+                 (absent(call->arg[P]) || read_probabilities(call->arg[P], &choice));
+    PyObject *result = plain ? choose(call, &choice) : PASS;
+    Py_XDECREF(choice.items);
+    Py_XDECREF(choice.p);
+    if (choice.sums != choice.few_sums)
+        PyMem_Free(choice.sums);
+    return result;
+}
+
+#define EXAMPLES \
+    "7; [1.5, 2.5, 4], 99; 4, p=[0, 0.3, 0.7, 0]; 4, 700, p=[0, 0.3, 0.7, 0]; 99, 70, False; " \
+    "20, 15, False, np.arange(20) / 190"
+
+NUMPY_METHOD(generator, choice, choice_body,
+             "a, size=None, replace=True, p=None, axis=0, shuffle=True",
+             .hooks = CALLS(random) | CALLS(integers),
+             .examples = EXAMPLES
+             "; 10000, 201, False; 10001, 200, False; 10001, 201, False; "
+             "10001, 500, False, shuffle=False; 10001, 501, False, shuffle=False");
+NUMPY_METHOD(random_state, choice, choice_body, "a, size=None, replace=True, p=None",
+             .examples = EXAMPLES,
+             .hooks = CALLS(random_sample) | CALLS(rand) | CALLS(randint) | CALLS(permutation) |
+                      CALLS(shuffle));

@@ -1,0 +1,191 @@
+/* Generator's integers, and RandomState's randint and tomaxint. */
+#include "methods.h"
+
+#include "broadcast.h"
+#include "distributions/numpy/integers.h"
+
+enum { LOW, HIGH, SIZE, DTYPE, ENDPOINT }; /* the arguments */
+enum { EXCLUDED = 2 };                     /* the parameter of xt_integers after LOW and HIGH */
+
+/* The types that NumPy's results have. One of the C types long and long long is not among them. */
+typedef struct {
+    int type;
+    size_t size;
+    int64_t smallest;
+    uint64_t largest;
+} IntegerType;
+
+static const IntegerType TYPES[] = {
+    {NPY_INT64, 8, INT64_MIN, INT64_MAX},
+    {NPY_UINT64, 8, 0, UINT64_MAX},
+    {NPY_INT32, 4, INT32_MIN, INT32_MAX},
+    {NPY_UINT32, 4, 0, UINT32_MAX},
+    {NPY_INT16, 2, INT16_MIN, INT16_MAX},
+    {NPY_UINT16, 2, 0, UINT16_MAX},
+    {NPY_INT8, 1, INT8_MIN, INT8_MAX},
+    {NPY_UINT8, 1, 0, UINT8_MAX},
+    {NPY_BOOL, 1, 0, 1},
+};
+
+/* An integer from -2^63 to 2^64 - 1. */
+typedef struct {
+    bool negative;
+    uint64_t bits;
+} bound;
+
+static bool read_bound(PyObject *arg, bool less_one, bound *result) {
+    int64_t value;
+    if (read_integer(arg, &value)) {
+        *result = (bound){value < less_one, (uint64_t)value - less_one};
+        return value > INT64_MIN || !less_one;
+    }
+    if (!(PyLong_CheckExact(arg) || Py_IS_TYPE(arg, &PyUInt64ArrType_Type)))
+        return false;
+    PyObject *whole = PyNumber_Index(arg);
+    PyObject *reduced = whole ? PyNumber_Subtract(whole, less_one ? Py_True : Py_False) : NULL;
+    *result = (bound){false, reduced ? PyLong_AsUnsignedLongLong(reduced) : 0};
+    bool fits = !PyErr_Occurred();
+    PyErr_Clear();
+    Py_XDECREF(whole);
+    Py_XDECREF(reduced);
+    return fits;
+}
+
+static bool in_order(bound a, bound b) {
+    return a.negative == b.negative ? a.bits <= b.bits : a.negative;
+}
+
+static bool read_scalar_bounds(PyObject *const *given, const IntegerType *type, xt_draw *draw) {
+    bound low = {false, 0}, high;
+    if ((given[LOW] && !read_bound(given[LOW], false, &low)) ||
+        !read_bound(given[HIGH], draw->parameters[EXCLUDED].whole, &high) || !in_order(low, high) ||
+        !in_order((bound){type->smallest < 0, (uint64_t)type->smallest}, low) ||
+        !in_order(high, (bound){false, type->largest}))
+        return false;
+    draw->parameters[LOW].bits = low.bits, draw->parameters[HIGH].bits = high.bits,
+    draw->parameters[EXCLUDED].bits = 0;
+    return true;
+}
+
+static bool bounds_fit(const xt_column *given, size_t count, const void *context) {
+    const IntegerType *type = context;
+    const int64_t excluded = given[EXCLUDED].at->whole,
+                  largest = (int64_t)xt_min(type->largest, INT64_MAX - 1) + excluded;
+    bool all = true;
+    for (size_t i = 0; i < count; i++) {
+        int64_t low = xt_whole(given[LOW], i), high = xt_whole(given[HIGH], i);
+        all &= (low >= type->smallest) & (high <= largest) & (low <= high) &
+               ((low != high) | !excluded);
+    }
+    return all;
+}
+
+static void start_integers(const Call *call, xt_draw *draw, const IntegerType *type) {
+    xt_start_draw(draw, &xt_integers,
+                  (is_legacy(call) ? XT_MASKED : 0) | (type->type == NPY_BOOL ? XT_BOOLEAN : 0));
+    draw->value_size = type->size;
+}
+
+/* Of 32 or 64 bits, for which a fill would start no sooner than this ends. */
+XT_INLINE bool draw_one(Call *call, uint64_t low, uint64_t range, uint64_t *value) {
+    xt_reader from = xt_read_singly(&call->access.source);
+    if (!enter(&call->access))
+        return false;
+    *value = low + xt_read_bounded(&from, range, is_legacy(call));
+    leave(&call->access);
+    return !call->access.source.stopped;
+}
+
+bool draw_below(Call *call, int64_t bound, int64_t *out, size_t count) {
+    if (count == 1)
+        return draw_one(call, 0, (uint64_t)bound - 1, (uint64_t *)out);
+    xt_draw draw;
+    start_integers(call, &draw, &TYPES[0]);
+    draw.parameters[LOW].whole = 0, draw.parameters[HIGH].whole = bound,
+    draw.parameters[EXCLUDED].whole = 1;
+    xt_integers.prepare(&draw, count);
+    return run_draw(call, &draw, out, count, 1);
+}
+
+/* NumPy returns its own scalar, unless the dtype was Python's int or bool. */
+static PyObject *single_integer(Call *call, xt_draw *draw, int type, bool python_type) {
+    union {
+        uint64_t bits;
+        int64_t wide;
+        int32_t narrow;
+        npy_bool flag;
+    } value;
+    const uint64_t low = draw->parameters[LOW].bits;
+    if (draw->value_size == 8 ? !draw_one(call, low, draw->parameters[HIGH].bits - low, &value.bits)
+                              : (xt_integers.prepare(draw, 1), !run_draw(call, draw, &value, 1, 1)))
+        return NULL;
+    if (python_type && type == NPY_BOOL)
+        return PyBool_FromLong(value.flag);
+    if (python_type)
+        return PyLong_FromLongLong(draw->value_size == 8 ? value.wide : value.narrow);
+    if (type == NPY_INT64) {
+        PyObject *scalar = PyArrayScalar_New(Int64);
+        if (scalar)
+            PyArrayScalar_ASSIGN(scalar, Int64, value.wide);
+        return scalar;
+    }
+    PyArray_Descr *descr = PyArray_DescrFromType(type);
+    PyObject *scalar = PyArray_Scalar(&value, descr, NULL);
+    Py_DECREF(descr);
+    return scalar;
+}
+
+static PyObject *integers_body(Call *call) {
+    PyObject **arg = call->arg, *dtype = arg[DTYPE];
+    const bool python_int = dtype == (PyObject *)&PyLong_Type || (is_legacy(call) && !dtype);
+    const int number = is_legacy(call) && python_int ? NPY_LONG : read_dtype(dtype, NPY_INT64);
+    const IntegerType *type = TYPES;
+    while (type < TYPES + XT_COUNT(TYPES) && type->type != number)
+        type++;
+    bool endpoint;
+    if (type == TYPES + XT_COUNT(TYPES) || !arg[LOW] || !read_flag(arg[ENDPOINT], false, &endpoint))
+        return PASS;
+
+    PyObject *given[] = {absent(arg[HIGH]) ? NULL : arg[LOW],
+                         absent(arg[HIGH]) ? arg[LOW] : arg[HIGH], NULL};
+    Target target = target_of(call, number, EITHER_ORDER);
+    xt_draw draw;
+    start_integers(call, &draw, type);
+    draw.parameters[LOW].whole = draw.parameters[HIGH].whole = 0,
+    draw.parameters[EXCLUDED].whole = !endpoint;
+    if (!read_scalar_bounds(given, type, &draw)) {
+        target.orders = NPY_ARRAY_C_CONTIGUOUS;
+        return deliver_broadcast(call, &draw, &target, given, (bool[]){true, true, true},
+                                 bounds_fit, type);
+    }
+    size_t unused;
+    if (target.size || target.out)
+        return deliver(call, &draw, &target);
+    return target.workers && !read_workers(target.workers, &unused)
+               ? PASS
+               : single_integer(call, &draw, number,
+                                python_int || dtype == (PyObject *)&PyBool_Type);
+}
+
+#define EXAMPLES \
+    "7; -5, 1000, 700; 3 << 30, None, 99, 'u4'; 0, 3 << 61, 99; 0, 2**64, 9, 'u8'; 5, 6, 3; " \
+    "3, 200, 99, 'u1'; -9, 40000 // 3, 99, 'i2'; 0, 2, 99, bool; 0, [1, 5, 2**40, 3 << 30] * 20; " \
+    "[0, 3] * 50, 200, None, 'u1'"
+
+NUMPY_METHOD(generator, integers, integers_body,
+             "low, high=None, size=None, dtype='int64', endpoint=False",
+             .additions = "out=None, workers=1", .examples = EXAMPLES "; 1, 6, 99, endpoint=True");
+NUMPY_METHOD(random_state, randint, integers_body, "low, high=None, size=None, dtype='long'",
+             .examples = EXAMPLES);
+
+/* A word without its lowest bit, which is what multiplication makes of this range. */
+static PyObject *tomaxint_body(Call *call) {
+    xt_draw draw;
+    xt_start_draw(&draw, &xt_integers, 0);
+    draw.parameters[LOW].whole = 0, draw.parameters[HIGH].whole = INT64_MAX,
+    draw.parameters[EXCLUDED].whole = 0;
+    Target target = target_of(call, NPY_INT64, 0);
+    return counts_in_int64(call) ? deliver(call, &draw, &target) : PASS;
+}
+
+NUMPY_METHOD(random_state, tomaxint, tomaxint_body, "size=None", .examples = "; 99");

@@ -1,0 +1,12 @@
+/* Shuffles of lists and arrays. Each returns None, or PASS for what it does not handle. */
+#ifndef XT_SHUFFLES_H
+#define XT_SHUFFLES_H
+#include "distributions/shuffle.h"
+#include "method.h"
+
+PyObject *shuffle_list(Call *call, xt_partner_rule rule, PyObject *list);
+
+/* Moves whole slices along the axis, or if `apart` gives each lane along it an order of its own. */
+PyObject *shuffle_array(Call *call, xt_partner_rule rule, PyObject *array, int axis, bool apart);
+
+#endif

@@ -1,0 +1,373 @@
+/* The distributions of Random. Each does CPython's arithmetic in CPython's order, with the
+ * platform's libm. Where that arithmetic could raise, it is handed to CPython. */
+#include "random_object.h"
+
+#define TWO_PI (2 * XT_PI)
+#define E 0x1.5bf0a8b145769p+1
+
+static PyObject *call_math(const char *function, double x) {
+    return PyObject_CallMethod(math_module, function, "d", x);
+}
+
+/* The result of `operation`, which takes over both operands. Either may be NULL for an error. */
+static PyObject *combine(binaryfunc operation, PyObject *a, PyObject *b) {
+    PyObject *result = a && b ? operation(a, b) : NULL;
+    Py_XDECREF(a);
+    Py_XDECREF(b);
+    return result;
+}
+
+static PyObject *to_the_power(PyObject *base, PyObject *exponent) {
+    return PyNumber_Power(base, exponent, Py_None);
+}
+
+static PyObject *scaled_power(double scale, double base, double exponent) {
+    double power = pow(base, exponent);
+    if (base > 0 && isnormal(power))
+        return PyFloat_FromDouble(scale * power);
+    return combine(PyNumber_Multiply, PyFloat_FromDouble(scale),
+                   combine(to_the_power, PyFloat_FromDouble(base), PyFloat_FromDouble(exponent)));
+}
+
+XT_INLINE bool draw_uniform(Call *call, double *u) {
+    if (!enter(&call->access))
+        return false;
+    *u = xt_next_uniform(&call->access.source.engine);
+    leave(&call->access);
+    return true;
+}
+
+/* Evaluates `sampler`, which reads from `from`. It is false if an exception is set. */
+#define SAMPLE(call, result, sampler) \
+    (enter(&(call)->access) && (from = xt_read_singly(&(call)->access.source), result = sampler, \
+                                leave(&(call)->access), !(call)->access.source.stopped))
+
+XT_INLINE bool read_optional(PyObject *arg, double missing, double *value) {
+    *value = missing;
+    return !arg || read_float(arg, value);
+}
+
+XT_INLINE bool read_between(PyObject *arg, double low, double high, double *value) {
+    return read_float(arg, value) && *value >= low && *value <= high;
+}
+
+METHOD(uniform, locate, "uniform", "a, b", .examples = "1.3, 4", .hooks = CALLS(random)) {
+    double a, b, u;
+    if (!read_float(call->arg[0], &a) || !read_float(call->arg[1], &b))
+        return PASS;
+    return draw_uniform(call, &u) ? PyFloat_FromDouble(a + (b - a) * u) : NULL;
+}
+
+METHOD(triangular, locate, "triangular", "low=0.0, high=1.0, mode=None",
+       .examples = "; -1.3, 4, 0.2", .hooks = CALLS(random)) {
+    double low, high, mode, peak = 0.5, u;
+    if (!read_optional(call->arg[0], 0, &low) || !read_optional(call->arg[1], 1, &high))
+        return PASS;
+    if (!absent(call->arg[2]) &&
+        (!read_float(call->arg[2], &mode) || !isfinite(peak = (mode - low) / (high - low))))
+        return PASS;
+    if (!draw_uniform(call, &u))
+        return NULL;
+    const double ends[] = {low, high, low}, areas[] = {u * peak, (1.0 - u) * (1.0 - peak)};
+    const size_t side = u > peak; /* a branch on it could not be predicted */
+    return PyFloat_FromDouble(ends[side] + (ends[side + 1] - ends[side]) * sqrt(areas[side]));
+}
+
+/* mu + z sigma, for arguments of any type. */
+XT_INLINE PyObject *located(const Call *call, double z) {
+    PyObject *mu = call->arg[0], *sigma = call->arg[1];
+    double shift, scale;
+    if (read_optional(mu, 0, &shift) && read_optional(sigma, 1, &scale))
+        return PyFloat_FromDouble(shift + z * scale);
+    return combine(PyNumber_Add, mu ? Py_NewRef(mu) : PyFloat_FromDouble(0),
+                   combine(PyNumber_Multiply, PyFloat_FromDouble(z),
+                           sigma ? Py_NewRef(sigma) : PyFloat_FromDouble(1)));
+}
+
+/* Puts `value` into gauss_next if that holds None or a float, and returns what it held. Otherwise
+ * it returns NULL. The attribute is a slot of our Random, and in the dict of CPython's. */
+XT_INLINE PyObject *exchange_spare(const Call *call, PyObject *value) {
+    PyObject *holder = call->access.lock ? call->self : call->access.owner, *held;
+    Py_BEGIN_CRITICAL_SECTION(holder);
+    if (holder == call->self && call->binding->offset) {
+        PyObject **slot = field_at(holder, gauss_next_offset);
+        held = *slot == Py_None || (*slot && PyFloat_CheckExact(*slot)) ? *slot : NULL;
+        if (held)
+            *slot = Py_NewRef(value);
+    } else {
+        PyObject **attributes = _PyObject_GetDictPtr(holder);
+        held = attributes && *attributes ? PyDict_GetItemWithError(*attributes, gauss_next_name)
+                                         : NULL;
+        held = held == Py_None || (held && PyFloat_CheckExact(held)) ? Py_NewRef(held) : NULL;
+        if (held && held != value && PyDict_SetItem(*attributes, gauss_next_name, value) < 0)
+            Py_CLEAR(held);
+    }
+    Py_END_CRITICAL_SECTION();
+    return held;
+}
+
+/* Box and Muller's pair: the cosine part now, and the sine part next time. */
+METHOD(gauss, locate, "gauss", "mu=0.0, sigma=1.0", .examples = "1.3, 3",
+       .hooks = CALLS(random) | KEEPS_GAUSS_NEXT) {
+    double u1, u2;
+    PyObject *spare = exchange_spare(call, Py_None);
+    if (!spare)
+        return PASS;
+    const bool was_waiting = spare != Py_None;
+    const double z = was_waiting ? PyFloat_AS_DOUBLE(spare) : 0;
+    Py_DECREF(spare);
+    if (was_waiting)
+        return located(call, z);
+    if (!draw_uniform(call, &u1) || !draw_uniform(call, &u2))
+        return NULL;
+    volatile double angle = u1 * TWO_PI; /* or the compiler calls sincos, which may round apart */
+    double radius = sqrt(-2.0 * log(1.0 - u2)), cosine = cos(angle);
+    if (!(spare = PyFloat_FromDouble(sin(angle) * radius)))
+        return NULL;
+    Py_XDECREF(exchange_spare(call, spare));
+    Py_DECREF(spare);
+    return PyErr_Occurred() ? NULL : located(call, cosine * radius);
+}
+
+/* Kinderman and Monahan's ratio of uniforms (1977). */
+XT_INLINE double read_normal(xt_reader *from) {
+    const double width = 0x1.b72cd3f331398p+0; /* 4 exp(-1/2) / sqrt 2, as CPython rounds it */
+    for (;;) {
+        double u1 = xt_read_uniform(from), u2 = 1.0 - xt_read_uniform(from),
+               z = width * (u1 - 0.5) / u2;
+        if (z * z / 4.0 <= -log(u2))
+            return z;
+    }
+}
+
+METHOD(normalvariate, locate, "normalvariate", "mu=0.0, sigma=1.0", .examples = "1.3, 3",
+       .hooks = CALLS(random)) {
+    xt_reader from;
+    double z;
+    return SAMPLE(call, z, read_normal(&from)) ? located(call, z) : NULL;
+}
+
+METHOD(lognormvariate, locate, "lognormvariate", "mu, sigma", .examples = "0.3, 1.1; 709, 1",
+       .hooks = CALLS(random) | CALLS(normalvariate)) {
+    xt_reader from;
+    double mu, sigma, z;
+    if (!read_float(call->arg[0], &mu) || !read_float(call->arg[1], &sigma))
+        return PASS;
+    if (!SAMPLE(call, z, read_normal(&from)))
+        return NULL;
+    double exponent = mu + z * sigma;
+    return exponent < 700 ? PyFloat_FromDouble(exp(exponent)) : call_math("exp", exponent);
+}
+
+METHOD(expovariate, locate, "expovariate", PY_VERSION_HEX >= 0x030C0000 ? "lambd=1.0" : "lambd",
+       .examples = "3.1", .hooks = CALLS(random)) {
+    double rate, u;
+    if (!read_optional(call->arg[0], PY_VERSION_HEX >= 0x030C0000, &rate) || rate == 0)
+        return PASS;
+    return draw_uniform(call, &u) ? PyFloat_FromDouble(-log(1.0 - u) / rate) : NULL;
+}
+
+METHOD(paretovariate, locate, "paretovariate", "alpha", .examples = "2.3; 0.001",
+       .hooks = CALLS(random)) {
+    double alpha, u;
+    if (!read_float(call->arg[0], &alpha) || alpha == 0)
+        return PASS;
+    return draw_uniform(call, &u) ? scaled_power(1, 1.0 - u, -1.0 / alpha) : NULL;
+}
+
+METHOD(weibullvariate, locate, "weibullvariate", "alpha, beta", .examples = "3.1, 2.3",
+       .hooks = CALLS(random)) {
+    double alpha, beta, u;
+    if (!read_float(call->arg[0], &alpha) || !read_float(call->arg[1], &beta) || beta == 0)
+        return PASS;
+    return draw_uniform(call, &u) ? scaled_power(alpha, -log(1.0 - u), 1.0 / beta) : NULL;
+}
+
+/* Best and Fisher (1979). Returns the cosine of the angle, and which way it turns. */
+static double read_vonmises(xt_reader *from, double kappa, bool *forwards) {
+    const double s = 0.5 / kappa, r = s + sqrt(1.0 + s * s), q = 1.0 / r;
+    for (;;) {
+        double z = cos(XT_PI * xt_read_uniform(from)), d = z / (r + z), u = xt_read_uniform(from);
+        if (u < 1.0 - d * d || u <= (1.0 - d) * exp(d)) {
+            *forwards = xt_read_uniform(from) > 0.5;
+            return (q + z) / (1.0 + q * z);
+        }
+    }
+}
+
+METHOD(vonmisesvariate, locate, "vonmisesvariate", "mu, kappa",
+       .examples = "0.3, 1e-6; 0.3, 1.7; -13, 31", .hooks = CALLS(random)) {
+    xt_reader from;
+    double mu, kappa, cosine, u;
+    bool forwards;
+    if (!read_between(call->arg[0], -DBL_MAX, DBL_MAX, &mu) ||
+        !read_between(call->arg[1], -DBL_MAX, 1e12, &kappa))
+        return PASS;
+    if (kappa <= 1e-6)
+        return draw_uniform(call, &u) ? PyFloat_FromDouble(TWO_PI * u) : NULL;
+    if (!SAMPLE(call, cosine, read_vonmises(&from, kappa, &forwards)))
+        return NULL;
+    if (fabs(cosine) > 1)
+        return call_math("acos", cosine);
+    double angle = mu + (forwards ? 1 : -1) * acos(cosine);
+    angle = fabs(angle) < TWO_PI ? angle : fmod(angle, TWO_PI);
+    return PyFloat_FromDouble(angle + (angle < 0 ? TWO_PI : 0.0)); /* as Python's % */
+}
+
+/* Cheng (1977). */
+static double read_large_gamma(xt_reader *from, double alpha) {
+    const double log_4 = 0x1.62e42fefa39efp+0, squeeze = 1.0 + log(4.5),
+                 root = sqrt(2.0 * alpha - 1.0);
+    for (;;) {
+        double u1 = xt_read_uniform(from);
+        if (!(u1 > 1e-7 && u1 < 0.9999999))
+            continue;
+        double z = u1 * u1 * (1.0 - xt_read_uniform(from)), v = log(u1 / (1.0 - u1)) / root,
+               x = alpha * exp(v);
+        double r = (alpha - log_4) + (alpha + root) * v - x;
+        if (r + squeeze - 4.5 * z >= 0 || r >= log(z))
+            return x;
+    }
+}
+
+/* Below a shape of 1 it is Ahrens and Dieter's GS (1974). */
+static double read_gamma(xt_reader *from, double alpha) {
+    if (alpha >= 1)
+        return alpha > 1 ? read_large_gamma(from, alpha) : -log(1.0 - xt_read_uniform(from));
+    for (const double b = (E + alpha) / E;;) {
+        double p = b * xt_read_uniform(from),
+               x = p <= 1 ? pow(p, 1.0 / alpha) : -log((b - p) / alpha);
+        if (xt_read_uniform(from) <= (p <= 1 ? exp(-x) : pow(x, alpha - 1.0)))
+            return x;
+    }
+}
+
+XT_INLINE bool read_shape_parameter(PyObject *arg, double *value) {
+    return read_between(arg, 1e-300, 1e100, value);
+}
+
+METHOD(gammavariate, locate, "gammavariate", "alpha, beta", .examples = "0.3, 3.1; 1, 3.1; 2.3, 3",
+       .hooks = CALLS(random)) {
+    xt_reader from;
+    double alpha, beta, x;
+    if (!read_shape_parameter(call->arg[0], &alpha) ||
+        !read_between(call->arg[1], DBL_MIN, DBL_MAX, &beta))
+        return PASS;
+    return SAMPLE(call, x, read_gamma(&from, alpha)) ? PyFloat_FromDouble(x * beta) : NULL;
+}
+
+static double read_beta(xt_reader *from, double alpha, double beta) {
+    double y = read_gamma(from, alpha);
+    return y ? y / (y + read_gamma(from, beta)) : 0.0;
+}
+
+METHOD(betavariate, locate, "betavariate", "alpha, beta", .examples = "0.3, 2.3; 1, 0.7; 0.0005, 3",
+       .hooks = CALLS(random) | CALLS(gammavariate)) {
+    xt_reader from;
+    double alpha, beta, x;
+    if (!read_shape_parameter(call->arg[0], &alpha) || !read_shape_parameter(call->arg[1], &beta))
+        return PASS;
+    return SAMPLE(call, x, read_beta(&from, alpha, beta)) ? PyFloat_FromDouble(x) : NULL;
+}
+
+#if PY_VERSION_HEX >= 0x030C0000
+/* The samplers return these in place of a count where CPython raises. */
+enum { LOG2_OF_ZERO = -1, LOG_OF_ZERO = -2, DIVISION_BY_ZERO = -3, ALREADY_RAISED = -4 };
+
+/* Devroye's (1980) geometric gaps between successes. */
+static double read_small_binomial(xt_reader *from, double n, double p) {
+    const double log_q = log2(1.0 - p);
+    double successes = 0;
+    for (double trials = 0; log_q != 0; successes++) {
+        double u = xt_read_uniform(from);
+        if (u == 0)
+            return LOG2_OF_ZERO;
+        if ((trials += floor(log2(u) / log_q) + 1) > n)
+            break;
+    }
+    return successes;
+}
+
+/* By CPython's own lgamma, which is not the platform's. NaN means that an exception is set. */
+static double cpython_log_factorial(double k) {
+    PyObject *result = PyErr_Occurred() ? NULL : call_math("lgamma", k + 1);
+    double value = result ? PyFloat_AsDouble(result) : NAN;
+    Py_XDECREF(result);
+    return value;
+}
+
+static double log_ratio(double (*log_factorial)(double), double n, double p, double k) {
+    const double mode = floor((n + 1) * p);
+    return (log_factorial(mode) + log_factorial(n - mode)) - log_factorial(k) -
+           log_factorial(n - k) + (k - mode) * log(p / (1.0 - p));
+}
+
+static double libm_log_factorial(double k) { return lgamma(k + 1); }
+
+/* Hormann's (1993) transformed rejection, BTRS. */
+static double read_large_binomial(xt_reader *from, double n, double p) {
+    const double deviation = sqrt(n * p * (1.0 - p)), b = 1.15 + 2.53 * deviation;
+    const double a = -0.0873 + 0.0248 * b + 0.01 * p, centre = n * p + 0.5;
+    for (;;) {
+        double u = xt_read_uniform(from) - 0.5, edge = 0.5 - fabs(u);
+        if (edge == 0)
+            return DIVISION_BY_ZERO;
+        double k = floor((2.0 * a / edge + b) * u + centre);
+        if (k < 0 || k > n)
+            continue;
+        double v = xt_read_uniform(from);
+        if (edge >= 0.07 && v <= 0.92 - 4.2 / b)
+            return k;
+        if (v == 0)
+            return LOG_OF_ZERO;
+        double height = log(v * ((2.83 + 5.1 / b) * deviation / (a / (edge * edge) + b)));
+        double allowed = log_ratio(libm_log_factorial, n, p, k);
+        if (fabs(height - allowed) < (n + 100) * 0x1p-40 &&
+            isnan(allowed = log_ratio(cpython_log_factorial, n, p, k)))
+            return ALREADY_RAISED;
+        if (height <= allowed)
+            return k;
+    }
+}
+
+METHOD(binomialvariate, locate, "binomialvariate", "n=1, p=0.5",
+       .examples = "; 20, 0.3; 20, 0.9; 1000, 0.3; 10**9, 0.7",
+       .hooks = CALLS(random) | CALLS(binomialvariate)) {
+    xt_reader from;
+    int64_t trials = 1;
+    double p, count;
+    if ((call->arg[0] && !read_int(call->arg[0], &trials)) || trials < 0 ||
+        trials > INT64_C(1) << 40 || !read_optional(call->arg[1], 0.5, &p) || !(p > 0 && p < 1))
+        return PASS;
+    if (trials == 1)
+        return draw_uniform(call, &count) ? PyLong_FromLong(count < p) : NULL;
+    const double n = (double)trials, rarer = p > 0.5 ? 1.0 - p : p;
+    if (!SAMPLE(call, count,
+                n * rarer < 10 ? read_small_binomial(&from, n, rarer)
+                               : read_large_binomial(&from, n, rarer)))
+        return NULL;
+    if (count >= 0)
+        return PyLong_FromDouble(p > 0.5 ? n - count : count);
+    if (count == DIVISION_BY_ZERO)
+        return combine(PyNumber_TrueDivide, PyFloat_FromDouble(1), PyFloat_FromDouble(0));
+    return count == ALREADY_RAISED ? NULL : call_math(count == LOG2_OF_ZERO ? "log2" : "log", 0);
+}
+#endif
+
+static const Method *const METHODS[] = {&uniform,
+                                        &triangular,
+                                        &gauss,
+                                        &normalvariate,
+                                        &lognormvariate,
+                                        &expovariate,
+                                        &paretovariate,
+                                        &weibullvariate,
+                                        &vonmisesvariate,
+                                        &gammavariate,
+                                        &betavariate,
+#if PY_VERSION_HEX >= 0x030C0000
+                                        &binomialvariate,
+#endif
+                                        NULL};
+
+const Family stdlib_distribution_family = {"stdlib", .methods = METHODS};

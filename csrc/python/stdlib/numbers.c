@@ -1,0 +1,132 @@
+/* The fast methods of Random that return bits and integers, and random itself. */
+#include "random_object.h"
+
+#include "distributions/table.h"
+#include "fill/fill.h"
+
+XT_INLINE bool view_if_free(PyObject *self, const Binding *binding, xt_engine *engine) {
+    PyObject *holder = holder_of_state(self, binding);
+    if (is_random_object(holder, self))
+        return *engine = view_inside(holder), true;
+    State *state = (State *)holder;
+    return Py_IS_TYPE(holder, &state_type) && !state->lock->owner &&
+           (*engine = state->engine, true);
+}
+
+ENTRY(random_entry, locate, single_uniform)
+UNIFORM_ENTRY(quick_random_entry, view_if_free, locate, random_entry)
+static const Method random_method = {"random", "", .examples = "", .entry = quick_random_entry};
+
+/* getrandbits as little-endian bytes. The job counts them. */
+typedef struct {
+    xt_job job;
+    uint8_t *out;
+    uint64_t bits;
+} bits_fill;
+
+static size_t advance_bits(xt_job *job, xt_source *source) {
+    const bits_fill *fill = (bits_fill *)job;
+    const size_t whole = (size_t)(fill->bits / 32 * 4);
+    if (job->done < whole) {
+        xt_draw draw;
+        xt_start_draw(&draw, &xt_u32_bytes, 0);
+        xt_u32_bytes.prepare(&draw, whole);
+        return draw.step(source, &draw, fill->out + job->done, whole - job->done);
+    }
+    uint64_t top = next_bits(&source->engine, fill->bits % 32);
+    for (size_t i = whole; i < job->total; i++, top >>= 8)
+        fill->out[i] = (uint8_t)top;
+    return job->total - whole;
+}
+
+static bool fill_bits(Call *call, uint8_t *out, uint64_t bits) {
+    const size_t length = (size_t)((bits + 7) / 8);
+    if (bits > 512) {
+        bits_fill fill = {xt_new_job(advance_bits, length, 1), out, bits};
+        return run_job(&call->access, &fill.job, false);
+    }
+    const xt_engine engine = call->access.source.engine;
+    uint8_t few[512 / 8];
+    if (!enter(&call->access))
+        return false;
+    for (size_t first = 0; first < bits; first += 32) {
+        uint64_t word = next_bits(&engine, (int)xt_min(bits - first, 32));
+        for (size_t k = 0; k < 4; k++)
+            few[first / 8 + k] = (uint8_t)(word >> 8 * k);
+    }
+    leave(&call->access);
+    memcpy(out, few, length);
+    return true;
+}
+
+static PyObject *many_bits(Call *call, uint64_t bits) {
+    const size_t length = (size_t)((bits + 7) / 8);
+    uint8_t few[256], *bytes = length <= sizeof few ? few : PyMem_Malloc(length);
+    if (!bytes)
+        return PyErr_NoMemory();
+    PyObject *value =
+        fill_bits(call, bytes, bits) ? _PyLong_FromByteArray(bytes, length, true, false) : NULL;
+    if (bytes != few)
+        PyMem_Free(bytes);
+    return value;
+}
+
+METHOD(getrandbits, locate, "getrandbits", "k, /", .examples = "0; 7; 45; 70; 999") {
+    const xt_engine engine = call->access.source.engine;
+    int64_t bits;
+    if (!read_int(call->arg[0], &bits) || bits < 0)
+        return PASS;
+    if (bits > 64)
+        return many_bits(call, (uint64_t)bits);
+    if (!enter(&call->access))
+        return NULL;
+    uint64_t value = bits ? next_bits(&engine, (int)bits) : 0;
+    leave(&call->access);
+    return PyLong_FromUnsignedLongLong(value);
+}
+
+METHOD(randbytes, locate, "randbytes", "n", .examples = "7; 99", .hooks = CALLS(getrandbits)) {
+    int64_t length;
+    if (!read_int(call->arg[0], &length) || length < 0 || length > INT64_MAX / 8)
+        return PASS;
+    PyObject *bytes = PyBytes_FromStringAndSize(NULL, (Py_ssize_t)length);
+    if (bytes && !fill_bits(call, (uint8_t *)PyBytes_AS_STRING(bytes), 8 * (uint64_t)length))
+        Py_CLEAR(bytes);
+    return bytes;
+}
+
+/* One of start, start + step, ...: `count` numbers that all fit 64 signed bits. */
+XT_INLINE PyObject *pick_from_range(Call *call, int64_t start, int64_t step, uint64_t count) {
+    uint64_t index;
+    if (!draw_below_once(call, count, &index))
+        return NULL;
+    return PyLong_FromLongLong((int64_t)((uint64_t)start + (uint64_t)step * index));
+}
+
+METHOD(randrange, locate, "randrange", "start, stop=None, step=1",
+       .examples = "64; 3, 2**40, 7; 9, -99, -4", .hooks = CALLS_RANDBELOW) {
+    PyObject *first = call->arg[0], *second = call->arg[1], *third = call->arg[2];
+    int64_t start = 0, stop, step = 1;
+    bool plain = absent(second) ? !third && read_int(first, &stop)
+                                : read_int(first, &start) && read_int(second, &stop) &&
+                                      (!third || read_int(third, &step));
+    if (!plain || !(step > 0 ? start < stop : step < 0 && start > stop))
+        return PASS;
+    uint64_t count = step > 0 ? (uint64_t)stop - (uint64_t)start : (uint64_t)start - (uint64_t)stop;
+    if (step != 1)
+        count = (count - 1) / (step > 0 ? (uint64_t)step : 0 - (uint64_t)step) + 1;
+    return pick_from_range(call, start, step, count);
+}
+
+METHOD(randint, locate, "randint", "a, b", .examples = "1, 64; -5, 2**40",
+       .hooks = CALLS(randrange) | CALLS_RANDBELOW) {
+    int64_t low, high;
+    if (!read_int(call->arg[0], &low) || !read_int(call->arg[1], &high) || low > high ||
+        high == INT64_MAX)
+        return PASS;
+    return pick_from_range(call, low, 1, (uint64_t)high - (uint64_t)low + 1);
+}
+
+const Family stdlib_number_family = {
+    "stdlib", .methods = (const Method *const[]){&random_method, &getrandbits, &randbytes,
+                                                 &randrange, &randint, NULL}};

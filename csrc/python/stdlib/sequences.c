@@ -1,0 +1,243 @@
+/* The fast methods of Random that pick from sequences. */
+#include "random_object.h"
+
+#include "python/shuffles.h"
+
+/* The length of a sequence whose indexing runs no user code, else -1. */
+XT_INLINE Py_ssize_t plain_length(PyObject *arg) {
+    if (arg && (PyList_CheckExact(arg) || PyTuple_CheckExact(arg)))
+        return Py_SIZE(arg);
+    if (!arg || !(PyUnicode_CheckExact(arg) || PyRange_Check(arg) || PyBytes_CheckExact(arg)))
+        return -1;
+    Py_ssize_t length = PySequence_Size(arg);
+    if (length < 0)
+        PyErr_Clear();
+    return length;
+}
+
+/* The index is checked, since the population may have shrunk meanwhile. */
+XT_INLINE PyObject *item_at(PyObject *population, uint64_t index) {
+#ifndef Py_GIL_DISABLED
+    if (PyList_CheckExact(population) && index < (uint64_t)PyList_GET_SIZE(population))
+        return Py_NewRef(PyList_GET_ITEM(population, (Py_ssize_t)index));
+#endif
+    return PySequence_GetItem(population, (Py_ssize_t)index);
+}
+
+/* Several picks are drawn at a time, so that their items can be fetched from memory together. */
+#define BATCH 256
+
+/* Puts the picked items into the result, from its place `first`. */
+static bool take(PyObject *result, size_t first, PyObject *population, const uint64_t *picks,
+                 size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        PyObject *item = item_at(population, picks[i]);
+        if (!item)
+            return false;
+        PyList_SET_ITEM(result, (Py_ssize_t)(first + i), item);
+    }
+    return first + count == (size_t)PyList_GET_SIZE(result) || PyErr_CheckSignals() == 0;
+}
+
+METHOD(choice, locate, "choice", "seq", .examples = "list(range(40)); 'abcd'",
+       .hooks = CALLS_RANDBELOW) {
+    Py_ssize_t length = plain_length(call->arg[0]);
+    uint64_t index;
+    if (length <= 0)
+        return PASS;
+    return draw_below_once(call, (uint64_t)length, &index) ? item_at(call->arg[0], index) : NULL;
+}
+
+METHOD(shuffle, locate, "shuffle", "x", .examples = "list(range(17))", .hooks = CALLS_RANDBELOW) {
+    return shuffle_list(call, XT_PARTNER_TOP_BITS, call->arg[0]);
+}
+
+typedef struct {
+    uint64_t length;
+    /* As a pool, entry i holds the xor of i and the index that stands there, so that zeroed memory
+     * is a full pool. Otherwise it is a hash set of 2^bits entries that hold a pick plus 1. */
+    uint64_t *scratch;
+    bool pooled;
+    int bits;
+} sampling;
+
+/* Makes up to `count` picks after the first `made`, and says how many. */
+static size_t pick_distinct(const sampling *from, xt_source *source, size_t made, uint64_t *picks,
+                            size_t count) {
+    uint64_t *scratch = from->scratch, last = from->length - 1 - made;
+    size_t kept = 0;
+    if (from->pooled) { /* each pick leaves the pool, and the pool's last item fills the gap */
+        uint32_t places[BATCH];
+        size_t drawn = xt_pick_partners(source, XT_PARTNER_TOP_BITS, (uint32_t)last, places, count);
+        for (; kept < drawn; kept++, last--) {
+            picks[kept] = scratch[places[kept]] ^ places[kept];
+            scratch[places[kept]] = scratch[last] ^ last ^ places[kept];
+        }
+        return kept;
+    }
+    for (const xt_engine engine = source->engine;
+         count--;) { /* a pick that is taken is drawn again */
+        uint64_t pick = picks[kept] = next_below(&engine, from->length);
+        uint64_t entry = pick * XT_GOLDEN_GAMMA >> (64 - from->bits);
+        while (scratch[entry] && scratch[entry] != pick + 1)
+            entry = (entry + 1) & ((UINT64_C(1) << from->bits) - 1);
+        kept += !scratch[entry];
+        scratch[entry] = pick + 1;
+    }
+    return kept;
+}
+
+static PyObject *pick_sample(Call *call, const sampling *from, size_t count) {
+    PyObject *result = PyList_New((Py_ssize_t)count);
+    for (size_t made = 0, kept; result && made < count; made += kept) {
+        uint64_t picks[BATCH];
+        bool entered = enter(&call->access);
+        kept = entered ? pick_distinct(from, &call->access.source, made, picks,
+                                       xt_min(count - made, BATCH))
+                       : 0;
+        if (entered)
+            leave(&call->access);
+        if (!entered || !take(result, made, call->arg[0], picks, kept))
+            Py_CLEAR(result);
+    }
+    return result;
+}
+
+METHOD(sample, locate, "sample", "population, k, *, counts=None", .hooks = CALLS_RANDBELOW,
+       .examples = "range(21), 5; range(22), 5; range(85), 6; range(86), 6; 'abc', 3") {
+    Py_ssize_t length = plain_length(call->arg[0]);
+    int64_t count;
+    if (!absent(call->arg[2]) || !read_int(call->arg[1], &count) || count < 0 || count > length ||
+        count > 1 << 28)
+        return PASS;
+    /* CPython takes the pool if a list of the population is no larger than a set of the picks. */
+    int64_t set_size =
+        count > 5 ? INT64_C(1) << (xt_bit_length(3 * (uint64_t)count) + 1) / 2 * 2 : 0;
+    sampling from = {(uint64_t)length, NULL, length <= 21 + set_size,
+                     xt_bit_length(3 * (uint64_t)count + 1)};
+    if (!(from.scratch = PyMem_Calloc(from.pooled ? (size_t)length : (size_t)1 << from.bits,
+                                      sizeof(uint64_t))))
+        return PyErr_NoMemory();
+    PyObject *result = pick_sample(call, &from, (size_t)count);
+    PyMem_Free(from.scratch);
+    return result;
+}
+
+/* Cumulative weights: our sums of `weights`, or the caller's own, which are read only where the
+ * search goes, since a call may be far shorter than they are. */
+typedef struct {
+    double *sums;
+    PyObject *given;
+    double total;
+} cumulative;
+
+XT_INLINE bool read_weight(PyObject *weights, Py_ssize_t i, double *weight) {
+    PyObject *item = item_at(weights, (uint64_t)i);
+    bool plain = read_float(item, weight);
+    if (!item)
+        PyErr_Clear();
+    Py_XDECREF(item);
+    return plain;
+}
+
+/* Python sums ints exactly, and so do doubles while the sums stay small. */
+static bool sum_weights(PyObject *weights, Py_ssize_t length, cumulative *result) {
+    double weight, sum = 0;
+    if (!(result->sums = PyMem_Malloc((size_t)length * sizeof(double))))
+        return false;
+    for (Py_ssize_t i = 0; i < length; i++) {
+        if (!read_weight(weights, i, &weight) || !(fabs(sum += weight) < 0x1p53))
+            return false;
+        result->sums[i] = sum;
+    }
+    result->total = sum;
+    return true;
+}
+
+/* Whether x < weights[i], or -1 with an exception set. */
+static int below_weight(const cumulative *weights, Py_ssize_t i, double x) {
+    double weight;
+    if (weights->sums)
+        return x < weights->sums[i];
+    if (read_weight(weights->given, i, &weight))
+        return x < weight;
+    PyObject *boxed = PyFloat_FromDouble(x);
+    PyObject *item = boxed ? PySequence_GetItem(weights->given, i) : NULL;
+    int less = item ? PyObject_RichCompareBool(boxed, item, Py_LT) : -1;
+    Py_XDECREF(boxed);
+    Py_XDECREF(item);
+    return less;
+}
+
+/* The very probes of bisect, which matter if the weights are not sorted. Returns -1 on error. */
+static Py_ssize_t bisect(const cumulative *weights, double x, Py_ssize_t high) {
+    Py_ssize_t low = 0;
+    while (low < high) {
+        Py_ssize_t middle = low + (high - low) / 2;
+        int less = below_weight(weights, middle, x);
+        if (less < 0)
+            return -1;
+        high = less ? middle : high;
+        low = less ? low : middle + 1;
+    }
+    return low;
+}
+
+static bool pick_batch(Call *call, Py_ssize_t length, const cumulative *weights, uint64_t *picks,
+                       size_t count) {
+    double uniforms[BATCH];
+    if (!enter(&call->access))
+        return false;
+    xt_take_uniforms(&call->access.source, uniforms, count);
+    leave(&call->access);
+    for (size_t i = 0; i < count; i++) {
+        Py_ssize_t index = weights ? bisect(weights, uniforms[i] * weights->total, length - 1)
+                                   : (Py_ssize_t)(uniforms[i] * (double)length);
+        if (index < 0)
+            return false;
+        picks[i] = (uint64_t)index;
+    }
+    return true;
+}
+
+static PyObject *pick_choices(Call *call, Py_ssize_t length, const cumulative *weights,
+                              size_t count) {
+    /* A caller's own weight may raise in the search, and then no later uniform must be gone. */
+    const size_t most = weights && !weights->sums ? 1 : BATCH;
+    PyObject *result = PyList_New((Py_ssize_t)count);
+    for (size_t made = 0; result && made < count; made += most) {
+        uint64_t picks[BATCH];
+        size_t batch = xt_min(count - made, most);
+        if (!pick_batch(call, length, weights, picks, batch) ||
+            !take(result, made, call->arg[0], picks, batch))
+            Py_CLEAR(result);
+    }
+    return result;
+}
+
+METHOD(choices, locate, "choices", "population, weights=None, *, cum_weights=None, k=1",
+       .hooks = CALLS(random),
+       .examples = "'abc', k=3; 'abcd', [0, 1.5, 3, 0], k=3; 'abc', cum_weights=[1, 2.5, 4]") {
+    PyObject *relative = call->arg[1], *running = call->arg[2];
+    Py_ssize_t length = plain_length(call->arg[0]);
+    int64_t count = 1;
+    if (length <= 0 || (int64_t)length > INT64_C(1) << 53 ||
+        (call->arg[3] && !read_int(call->arg[3], &count)) || count < 0)
+        return PASS;
+    if (absent(relative) && absent(running))
+        return pick_choices(call, length, NULL, (size_t)count);
+
+    cumulative weights = {.given = running};
+    bool plain = absent(relative) ? plain_length(running) == length &&
+                                        read_weight(running, length - 1, &weights.total)
+                                  : absent(running) && plain_length(relative) == length &&
+                                        sum_weights(relative, length, &weights);
+    PyObject *result = plain && weights.total > 0 && isfinite(weights.total)
+                           ? pick_choices(call, length, &weights, (size_t)count)
+                           : PASS;
+    PyMem_Free(weights.sums);
+    return result;
+}
+
+const Family stdlib_sequence_family = {
+    "stdlib", .methods = (const Method *const[]){&choice, &choices, &shuffle, &sample, NULL}};

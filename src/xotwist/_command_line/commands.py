@@ -1,0 +1,88 @@
+"""The commands info and bytes."""
+
+import argparse
+import os
+import sys
+
+from .. import MT19937, Engine, Xoshiro256, __version__, backend, backends
+from .._binding.self_check import withdrawals
+from .._numpy import self_check as numpy_checks
+from ..stdlib import _self_check as stdlib_checks
+
+ENGINES = {"xoshiro256": Xoshiro256, "mt19937": MT19937}
+BUFFER_BYTES = 2**20
+
+
+def whole_number(text: str) -> int:
+    number = int(text, 16 if text.lower().startswith("0x") else 10)
+    if number < 0:
+        raise argparse.ArgumentTypeError(f"must be at least 0, not {number}")
+    return number
+
+
+def write_bytes(engine: Engine, count: int | None) -> None:
+    """Write `count` bytes to standard output, or with None until the reader closes it."""
+    buffer = memoryview(bytearray(BUFFER_BYTES))
+    while count is None or count > 0:
+        piece = buffer[:count]
+        engine.fill_bytes(piece)
+        sys.stdout.buffer.write(piece)
+        count = None if count is None else count - len(piece)
+    sys.stdout.buffer.flush()
+
+
+def check_every_method() -> dict[str, str]:
+    """Run each self-check that has not run yet, and return the reason for each withdrawal."""
+    for method in stdlib_checks.METHODS:
+        stdlib_checks.check_of(method)()
+    for methods in numpy_checks.METHODS.values():
+        for method in methods:
+            numpy_checks.check(method)
+    return withdrawals
+
+
+def print_info() -> None:
+    print(f"xotwist {__version__}\nbackend: {backend()}\nusable: {', '.join(backends())}")
+    withdrawn = check_every_method()
+    print(f"withdrawn: {len(withdrawn) or 'nothing'}")
+    for name, reason in withdrawn.items():
+        print(f"  {name}: {reason}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m xotwist")
+    commands = parser.add_subparsers(dest="command", required=True)
+    commands.add_parser(
+        "run", help="run a script or a module with random and numpy.random made fast"
+    )
+    commands.add_parser("info", help="print the version, the backends and any withdrawn methods")
+    raw = commands.add_parser("bytes", help="write an engine's raw stream to standard output")
+    raw.add_argument("--engine", choices=ENGINES, default="xoshiro256", help="default: %(default)s")
+    raw.add_argument("--seed", type=whole_number, required=True, help="decimal, or hex after 0x")
+    raw.add_argument("--count", type=whole_number, help="bytes to write; default: no end")
+    arguments = parser.parse_args()
+
+    if arguments.command == "info":
+        print_info()
+        return
+    try:
+        engine = ENGINES[arguments.engine](arguments.seed)
+    except ValueError as error:
+        raw.error(str(error))
+    if sys.stdout.isatty():
+        raw.error("refusing to write raw bytes to a terminal; use a pipe or a file")
+    try:
+        write_bytes(engine, arguments.count)
+    except KeyboardInterrupt:
+        _exit_without_flushing(130)
+    except BrokenPipeError:
+        _exit_without_flushing(0)
+    except OSError as error:
+        print(f"python -m xotwist: cannot write: {error.strerror}", file=sys.stderr)
+        _exit_without_flushing(1)
+
+
+def _exit_without_flushing(status: int) -> None:
+    # Python would try the unwritten bytes again at exit, and complain.
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    sys.exit(status)

@@ -1,0 +1,182 @@
+"""The calls that the fast methods of the engines and of Streams pass on.
+
+Each is either refused with a message, or made plain and given to the fast method again.
+"""
+
+import collections
+from collections.abc import Callable, MutableSequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .. import _arguments
+from .._binding.methods import FastMethod, family
+
+SCRATCH = 2**15  # values of the buffer through which one thread fills an irregular array
+MOST_ITEMS = 2**32  # of a shuffle
+
+
+def add_draws(cls: type, family_name: str, *, slot: str) -> None:
+    """Give `cls` a family of fast methods.
+
+    CPython calls a C method fastest on the very class that it was made for, which is why each
+    subclass of ours gets its own.
+    """
+    for method in family(family_name):
+        setattr(cls, method.name, _bind(cls, method, slot))
+
+
+def _bind(cls: type, method: FastMethod, slot: str) -> Any:
+    def unusual(self: Any, /, *args: Any, **kwargs: Any) -> Any:
+        given = method.arguments_by_name(args, kwargs)
+        is_streams = method.family == "streams"
+        if "workers" in given:
+            given["workers"] = _arguments.thread_count(given["workers"])
+        handle: Any = {"shuffle": _shuffle, "fill_bytes": _fill_bytes}.get(method.name, _draw)
+        with self._rows[0] if is_streams else self.lock:
+            return handle(method, fast.__get__(self), len(self) if is_streams else None, **given)
+
+    fast = method.bind(cls, unusual, slot=slot)
+    return fast
+
+
+def checked_parameters(method: FastMethod, given: dict[str, Any]) -> dict[str, float]:
+    """Return a distribution's own parameters, as plain numbers within the limits of its row."""
+    checked: dict[str, float] = {}
+    for (name, value), (low, high, accepted) in zip(given.items(), method.limits, strict=True):
+        number = (
+            _arguments.integer(value, name, None)
+            if type(low) is int
+            else _arguments.real(value, name)
+        )
+        if not low <= number <= high:
+            raise ValueError(f"{name} must be {accepted}, not {_arguments.shown(number)}")
+        checked[name] = number
+    return checked
+
+
+def uniform_dtype(dtype: Any, out: object = None) -> np.dtype[Any]:
+    if dtype is None:
+        single = isinstance(out, np.ndarray) and out.dtype.type is np.float32
+        return np.dtype(np.float32 if single else np.float64)
+    if isinstance(dtype, int | float | np.number):
+        raise TypeError(
+            "this uniform takes a size and a dtype, not bounds: it draws from [0, 1). "
+            "For bounds, use xotwist.random.Generator(engine).uniform(low, high)"
+        )
+    try:
+        return np.dtype({np.float64: "f8", np.float32: "f4"}[np.dtype(dtype).type])
+    except (KeyError, TypeError):
+        raise TypeError(f"dtype must be float64 or float32, not {dtype!r}") from None
+
+
+def _draw(
+    method: FastMethod,
+    fast: Callable[..., Any],
+    rows: int | None,
+    /,
+    size: Any,
+    out: Any,
+    workers: int,
+    **given: Any,
+) -> Any:
+    dtype = uniform_dtype(given.pop("dtype"), out) if "dtype" in given else np.dtype(method.dtype)
+    parameters = checked_parameters(method, given)
+    result = _arguments.output(size, out, dtype, rows)
+    array = np.asarray(result)
+
+    def fill(plain: NDArray[Any]) -> None:
+        fast(**parameters, out=plain, workers=workers)
+
+    # The rows of Streams are drawn together, and threads need large pieces.
+    most = array.size if rows is not None else SCRATCH if workers == 1 else SCRATCH << 8
+    _fill_any_layout(fill, array, dtype, most)
+    return result.item() if size is None and out is None and rows is None else result
+
+
+def _fill_any_layout(
+    fill: Callable[[NDArray[Any]], None], array: NDArray[Any], dtype: np.dtype[Any], most: int
+) -> None:
+    """Fill in C order, through copies of at most `most` values if C cannot write in place."""
+    if array.flags.carray and array.dtype.isnative and array.dtype.num == dtype.num:
+        fill(array)
+    elif array.size <= most:
+        scratch = np.empty(array.shape, dtype)
+        fill(scratch)
+        array[...] = scratch
+    else:
+        rows = most * len(array) // array.size
+        for first in range(0, len(array), rows or 1):
+            _fill_any_layout(
+                fill, array[first : first + rows] if rows else array[first], dtype, most
+            )
+
+
+def _check_rows(array: NDArray[Any], rows: int, name: str, dimensions: int) -> None:
+    if array.ndim < dimensions or len(array) != rows:
+        wanted = f"({rows}, {'n, ' * (dimensions - 1)}...)"
+        raise ValueError(f"{name} must have shape {wanted}, not {array.shape}")
+
+
+def _fill_bytes(
+    method: FastMethod, fast: Callable[..., Any], rows: int | None, /, buffer: Any, workers: int
+) -> None:
+    array = _arguments.byte_buffer(buffer)
+    if rows is not None:
+        _check_rows(array, rows, "buffer", 1)
+    if array.nbytes == 0:
+        return
+    # A view of some fields has the others among its bytes, and assignment leaves those alone.
+    in_place = array.flags.c_contiguous and not array.dtype.names
+    target = array if in_place else np.empty(array.shape, array.dtype)
+    fast(target.reshape(rows or 1, -1).view(np.uint8), workers=workers)
+    if not in_place:
+        for name in array.dtype.names or [...]:
+            array[name] = target[name]
+
+
+def _shuffle(
+    method: FastMethod, fast: Callable[..., Any], rows: int | None, /, items: Any, **workers: int
+) -> None:
+    if rows is not None or isinstance(items, np.ndarray):
+        _arguments.writable_array(items, "items")
+    if rows is not None:
+        _check_rows(items, rows, "items", 2)
+    elif not (items.ndim if isinstance(items, np.ndarray) else isinstance(items, MutableSequence)):
+        kind = type(items).__name__
+        raise TypeError(f"items must be a mutable sequence or an array with an axis, not {kind}")
+    length = len(items) if rows is None else items.shape[1]
+    if length > MOST_ITEMS:
+        raise ValueError(f"items must number at most 2**32, not {length}")
+    if length == 0:
+        return
+    order = np.arange(length, dtype=np.int64)
+    order = order if rows is None else np.tile(order, (rows, 1))
+    fast(order, **workers)
+    if isinstance(items, np.ndarray):
+        _reorder_array(items, order if rows is None else (np.arange(rows)[:, np.newaxis], order))
+    else:
+        _reorder_sequence(items, order.tolist())
+
+
+def _reorder_array(items: NDArray[Any], index: Any) -> None:
+    if isinstance(items, np.ma.MaskedArray):
+        # Assignment would skip what a hard mask covers, and so lose values.
+        _reorder_array(np.ma.getdata(items), index)
+        if (mask := np.ma.getmask(items)) is not np.ma.nomask:
+            _reorder_array(mask, index)  # type: ignore[arg-type]
+        return
+    reordered = items[index]
+    for name in items.dtype.names or [...]:
+        items[name] = reordered[name]
+
+
+def _reorder_sequence(items: MutableSequence[Any], order: list[int]) -> None:
+    before = list(items)
+    if isinstance(items, collections.deque):  # whose middle is slow to reach
+        items.clear()
+        items.extend([before[index] for index in order])
+    else:
+        for place, index in enumerate(order):
+            items[place] = before[index]

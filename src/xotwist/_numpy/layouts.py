@@ -1,0 +1,181 @@
+"""Finds and proves where NumPy's objects keep their state, and tells csrc/python/numpy/layout.h.
+
+The layouts are private. Each is read from an object in a known state, then written, and both are
+checked against NumPy's public methods. What fails its proof is left to NumPy's own code.
+"""
+
+import functools
+import os
+import struct
+import threading
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from .._binding import ffi, lib, native
+from .._binding.methods import original
+from .._binding.self_check import withdrawals
+
+native.import_numpy(os.cpu_count() or 1)
+
+WORD = 8  # bytes of a pointer
+
+
+class LayoutError(Exception):
+    pass
+
+
+def memory_of(instance: object) -> Any:
+    return ffi.buffer(ffi.cast("char *", id(instance)), type(instance).__basicsize__)
+
+
+def _offset_of(instance: object, content: bytes, name: str) -> int:
+    memory = bytes(memory_of(instance))
+    offsets = [i for i in range(0, len(memory), WORD) if memory.startswith(content, i)]
+    if len(offsets) != 1:
+        raise LayoutError(f"{name} is in {len(offsets)} places")
+    return offsets[0]
+
+
+def _offset_of_field(instance: object, value: object, name: str) -> int:
+    return _offset_of(instance, struct.pack("P", id(value)), name)
+
+
+def _callbacks(bit_generator: Any) -> Any:
+    """Return its bitgen_t as five pointers, of which the first leads to the state."""
+    return ffi.cast("uintptr_t(*)[5]", native.callbacks_address(bit_generator.capsule))[0]
+
+
+def bit_generator_fields() -> tuple[int, int, int]:
+    """Return the offsets of the lock, the capsule and the bitgen_t in any BitGenerator."""
+    probe: Any = np.random.SFC64(0)
+    return (
+        _offset_of_field(probe, probe.lock, "the lock"),
+        _offset_of_field(probe, probe.capsule, "the capsule"),
+        native.callbacks_address(probe.capsule) - id(probe),
+    )
+
+
+def _inside(instance: object, address: int, kind: str) -> Any:
+    """Return a pointer to `kind` at the address, if that lies within the object."""
+    if not 0 <= address - id(instance) <= type(instance).__basicsize__ - ffi.sizeof(kind):
+        raise LayoutError("its state lies outside the object")
+    return ffi.cast(f"{kind} *", address)
+
+
+def _twister_view(probe: Any) -> tuple[Any, Any]:
+    state, shown = _inside(probe, _callbacks(probe)[0], "xt_mt"), probe.state["state"]
+    if (list(state.block), state.pos) != (shown["key"].tolist(), shown["pos"]):
+        raise LayoutError("its state is not where we read it")
+    return state.block, ffi.addressof(state, "pos")
+
+
+def _pcg_view(probe: Any) -> tuple[Any, Any]:
+    address, shown = _callbacks(probe)[0], probe.state
+    first = _inside(probe, address, "uintptr_t")[0]
+    words, half = _inside(probe, first, "uint64_t"), _inside(probe, address + WORD, "xt_half")
+    _inside(probe, first + 3 * WORD, "uint64_t")
+    high_first = words[0] == shown["state"]["state"] >> 64
+    numbers = [words[i + high_first] | words[i + 1 - high_first] << 64 for i in (0, 2)]
+    found = [*numbers, half.waiting, half.value]
+    if found != [*shown["state"].values(), shown["has_uint32"], shown["uinteger"]]:
+        raise LayoutError("its state is not where we read it")
+    lib.xt_pcg_high_first = high_first
+    return words, half
+
+
+def _prove_bit_generator(cls: Any, kind: int, view: Callable[[Any], tuple[Any, Any]]) -> None:
+    probe, twin = np.random.Generator(cls(1)), np.random.Generator(cls(1))
+    draw = functools.partial(
+        original(np.random.Generator, "integers"), low=0, high=2**32, dtype=np.uint32
+    )
+    draw(probe), draw(twin)  # now half a word waits
+    engine = ffi.new("xt_engine *", [kind, *view(probe.bit_generator)])
+    words = np.empty(701, np.uint32)
+    lib.xt_fill_u32(engine, ffi.from_buffer(words), len(words))
+    if not np.array_equal(words, draw(twin, size=len(words))):
+        raise LayoutError("our kernel gives other words")
+    if _comparable(probe.bit_generator.state) != _comparable(twin.bit_generator.state):
+        raise LayoutError("its state is not where we write it")
+    native.recognise_bit_generator(kind, probe.bit_generator.capsule)
+
+
+def _comparable(state: Any) -> object:
+    return state | {
+        "state": {name: np.asarray(part).tolist() for name, part in state["state"].items()}
+    }
+
+
+def _prove_spare(probe: Any) -> int:
+    value = 0.3
+    probe.set_state(probe.get_state(legacy=False) | {"has_gauss": 1, "gauss": value})
+    offset = _offset_of(probe, struct.pack("d", value), "the spare Gaussian") - WORD
+    memory = memory_of(probe)
+    if struct.unpack_from("i", memory, offset) != (1,):
+        raise LayoutError("the spare Gaussian has no flag before it")
+    struct.pack_into("id", memory, offset, 0, 2 * value)
+    state = probe.get_state(legacy=False)
+    if (state["has_gauss"], state["gauss"]) != (0, 2 * value):
+        raise LayoutError("the spare Gaussian is not where we write it")
+    return offset
+
+
+def _prove_class(cls: Any) -> None:
+    bit_generator = np.random.PCG64(1)
+    probe, is_random_state = cls(bit_generator), cls is np.random.RandomState
+    native.set_class_layout(
+        is_random_state,
+        _offset_of_field(probe, bit_generator, "the bit generator"),
+        _offset_of(probe, bytes(ffi.buffer(_callbacks(bit_generator))), "the bitgen_t"),
+        _offset_of_field(probe, bit_generator.lock, "the lock"),
+        _prove_spare(probe) if is_random_state else 0,
+    )
+
+
+def _describe_lock() -> None:
+    """Look for a word of NumPy's lock that is 0 just while it is free, to save taking it."""
+    lock: Any = np.random.PCG64(1).lock
+
+    def zero_words() -> set[int]:
+        memory = bytes(memory_of(lock))
+        return {
+            i
+            for i in range(object.__basicsize__, len(memory), WORD)
+            if not any(memory[i : i + WORD])
+        }
+
+    candidates = zero_words()
+    with lock:
+        candidates -= zero_words()
+        if reentrant := lock.acquire(blocking=False):
+            candidates -= zero_words()
+            lock.release()
+            candidates -= zero_words()
+    candidates &= zero_words()
+    native.set_host_locks(
+        type(lock), min(candidates, default=0), reentrant, threading.main_thread().ident or 0
+    )
+
+
+PROOFS: dict[str, Callable[[], None]] = {
+    "MT19937": lambda: _prove_bit_generator(np.random.MT19937, lib.XT_MT19937, _twister_view),
+    "PCG64": lambda: _prove_bit_generator(np.random.PCG64, lib.XT_PCG64, _pcg_view),
+    "PCG64DXSM": lambda: _prove_bit_generator(np.random.PCG64DXSM, lib.XT_PCG64DXSM, _pcg_view),
+    "Generator": lambda: _prove_class(np.random.Generator),
+    "RandomState": lambda: _prove_class(np.random.RandomState),
+}
+
+
+@functools.cache
+def proven() -> set[str]:
+    """Run every proof, once, and return the names of the classes that passed."""
+    _describe_lock()
+    passed = set()
+    for name, proof in PROOFS.items():
+        try:
+            proof()
+            passed.add(name)
+        except LayoutError as error:
+            withdrawals[f"the layout of numpy.random.{name}"] = str(error)
+    return passed

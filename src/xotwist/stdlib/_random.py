@@ -1,0 +1,167 @@
+"""The class behind xotwist.stdlib."""
+
+from __future__ import annotations
+
+import random
+import sys
+from abc import ABCMeta
+
+from .._binding import native
+from .._binding.methods import original
+from ._primitives import Primitives, seed_number
+from ._self_check import METHODS, check_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, Self
+
+    from .._engines.base import Engine
+
+
+class _EngineAttribute:
+    """The engine drawn from. Its fills and this object's methods share one stream."""
+
+    # Not a property, so that a subclass may have an attribute `engine` of its own.
+    def __get__(self, generator: Random | None, owner: type) -> Engine:
+        if generator is None:
+            return self  # type: ignore[return-value]
+        if not hasattr(generator, "_xotwist_holder"):
+            _move_into_an_engine(generator)
+        return generator._xotwist_engine
+
+
+class Random(random.Random, Primitives, metaclass=ABCMeta):  # type: ignore[misc]
+    """random.Random, with the same values from the same seed, and its methods in C.
+
+    `Random(engine)` draws from that Xoshiro256 or MT19937 itself, not from a copy.
+    """
+
+    __module__ = "xotwist.stdlib"
+    __slots__ = ("_xotwist_engine", "_xotwist_holder", "_xotwist_seed", "gauss_next")
+
+    gauss_next: float | None
+    engine = _EngineAttribute()
+
+    # Naming it here makes random.Random.__init_subclass__ give this class its own _randbelow.
+    getrandbits = Primitives.getrandbits
+
+    def __init__(self, x: int | float | str | bytes | bytearray | Engine | None = None) -> None:
+        if type(x) is not int and _is_engine(x):
+            _attach(self, x)
+        else:
+            super().__init__(x)  # type: ignore[arg-type]
+
+    @classmethod
+    def __subclasshook__(cls, other: type) -> Any:
+        return (cls is Random and random.Random in other.__mro__) or NotImplemented
+
+    def setstate(self, state: tuple[Any, ...]) -> None:
+        """Restore a state from getstate(), ours or random.Random's. An error changes nothing."""
+        spare = getattr(self, "gauss_next", None)
+        try:
+            super().setstate(state)
+        except BaseException:
+            self.gauss_next = spare
+            raise
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        cls = Random if type(self) is SharedRandom else type(self)
+        if hasattr(self, "_xotwist_engine"):
+            source: object = self._xotwist_engine
+        else:
+            seed = getattr(self, "_xotwist_seed", None)
+            source = None if seed is None else hex(seed_number(seed))
+        # CPython calls the class without arguments. Where that cannot work, attributes are copied.
+        if cls is Random or _takes_no_arguments(cls):
+            return _on_engine, (cls, source), self.getstate()
+        return _on_engine, (cls, source, vars(self)), self.getstate()
+
+    def __copy__(self) -> Self:
+        recipe: Any = self.__reduce_ex__(4)
+        restore, arguments, state = recipe[:3]
+        if restore is _on_engine and _is_engine(arguments[1]):
+            # A copy of a random.Random shares nothing, so this one must not share the engine.
+            arguments = (arguments[0], arguments[1].copy(), *arguments[2:])
+        twin: Self = restore(*arguments)
+        twin.__setstate__(state)  # type: ignore[attr-defined]
+        return twin
+
+
+class SharedRandom(Random):
+    """Draws from the generator behind the functions of `random`, in place."""
+
+    __module__ = "xotwist.stdlib"
+    __slots__ = ()
+
+    def __init__(self) -> None:
+        self._xotwist_holder = random._inst
+
+    @property
+    def gauss_next(self) -> float | None:
+        return self._xotwist_holder.gauss_next  # type: ignore[no-any-return]
+
+    @gauss_next.setter
+    def gauss_next(self, value: float | None) -> None:
+        self._xotwist_holder.gauss_next = value
+
+
+def _is_engine(value: object) -> bool:
+    engines = sys.modules.get("xotwist._engines.base")  # without it there is no engine yet
+    return isinstance(value, getattr(engines, "Engine", ()))
+
+
+def _attach(generator: Random, engine: Any) -> None:
+    # CPython's own unbound methods still reach the built-in state, which must not stay all zero.
+    random.Random.__base__.seed(generator)  # type: ignore[union-attr]
+    generator._xotwist_engine, generator._xotwist_holder = engine, engine._state
+    generator.gauss_next = None
+
+
+def _move_into_an_engine(generator: Random) -> None:
+    from .._engines.mt19937 import MT19937
+
+    seed = getattr(generator, "_xotwist_seed", None)
+    engine = MT19937()
+    if seed is not None:
+        engine._seed_as_cpython(seed_number(seed))  # for the children that it spawns
+    native.move_state(generator, engine._state, engine)
+
+
+def _takes_no_arguments(cls: type) -> bool:
+    import inspect
+
+    try:
+        inspect.signature(cls).bind()
+    except TypeError:
+        return False
+    return True
+
+
+def _on_engine(cls: type[Random], source: Any, attributes: dict[str, Any] | None = None) -> Random:
+    """Start to unpickle a Random, on an engine or with its last seed. Saved pickles name this."""
+    generator = cls.__new__(cls) if cls is Random or attributes is not None else cls()
+    if attributes:
+        vars(generator).update(attributes)
+    if _is_engine(source):
+        _attach(generator, source)
+    else:
+        generator._xotwist_seed = int(source, 16) if source else None
+    return generator
+
+
+_on_engine.__module__ = "xotwist.stdlib"
+
+native.set_random_classes(random.Random, Random)
+for _method in METHODS:
+    _host = original(random.Random, _method.name)
+    setattr(
+        Random,
+        _method.name,
+        _method.bind(
+            Random,
+            vars(Primitives).get(_method.name, _host),
+            doc=_host.__doc__,
+            slot="_xotwist_holder",
+            check=check_of(_method),
+        ),
+    )
