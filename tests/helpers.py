@@ -1,5 +1,6 @@
 """Tables and comparisons that several test modules share."""
 
+import copy
 import gc
 import json
 import os
@@ -15,6 +16,7 @@ import pytest
 import reference
 
 import xotwist as xt
+from xotwist._binding import native
 
 TESTS = Path(__file__).parent
 ROOT = TESTS.parent
@@ -22,6 +24,15 @@ VECTORS = TESTS / "vectors"
 
 ONES = [1, 0x4FC71C71C71C71C7, 0, 0]  # a xoshiro state whose next word is 2**64 - 1
 ZERO = [1, 0, 0, 0]  # and one whose next word is 0
+
+# Those on which the fast paths run.
+BIT_GENERATORS = [
+    np.random.MT19937,
+    np.random.PCG64DXSM,
+    xt.MT19937,
+    xt.Xoshiro256,
+    np.random.PCG64,
+]
 
 needs_fork = pytest.mark.skipif(not hasattr(os, "fork"), reason="needs POSIX processes")
 
@@ -155,6 +166,45 @@ def fingerprint(value):
     if isinstance(value, dict):
         return {key: fingerprint(item) for key, item in value.items()}
     return type(value), value if isinstance(value, int) else repr(value)
+
+
+class Pair:
+    """Our Generator or RandomState and NumPy's, each on its own bit generator from `make`."""
+
+    def __init__(self, kind, make, odd=False):
+        self.kind = kind
+        self.ours, self.theirs = getattr(xt.random, kind)(make()), getattr(np.random, kind)(make())
+        # Then a half word waits, or the place in the block is odd; and RandomState has a spare.
+        for generator in (self.ours, self.theirs) * odd:
+            getattr(np.random, kind).bytes(generator, 4)
+            getattr(np.random, kind).standard_normal(generator)
+
+    def assert_same_state(self):
+        ours, theirs = (
+            fingerprint(g.get_state(False) if self.kind == "RandomState" else g.bit_generator.state)
+            for g in (self.ours, self.theirs)
+        )
+        assert ours == theirs
+
+    def alike(self, name, *arguments, **keywords):
+        """Compare what a call returns, raises and warns of, and what it leaves behind."""
+        results = []
+        for generator in (self.ours, self.theirs):
+            own = copy.deepcopy(arguments) if name == "shuffle" else arguments
+            result = outcome(getattr(generator, name), *own, **keywords)
+            results.append((result, fingerprint(own) if name == "shuffle" else None))
+        same = results[0] == results[1]  # pytest would take minutes to show the difference
+        assert same, (name, arguments, keywords, repr(results[0])[:300], repr(results[1])[:300])
+        self.assert_same_state()
+        return results[0][0][0]
+
+    def fast(self, name, *arguments, **keywords):
+        """As `alike`, for a call that must succeed without any help from NumPy's method."""
+        assert native.is_fast(getattr(self.ours, name))
+        before = native.passed_on()
+        result = self.alike(name, *arguments, **keywords)
+        assert not isinstance(result, type), (name, arguments, keywords, result)
+        assert native.passed_on() == before, f"{name}{arguments} {keywords} was passed on"
 
 
 def leaks(work, watched):

@@ -21,9 +21,10 @@ XT_INLINE double rounding_margin(double rate, double k) { return 1e-9 + (rate + 
 
 bool xt_ptrs_accepts(const xt_poisson *poisson, xt_ptrs_point point, double u, double v,
                      bool legacy) {
-    if (xt_ptrs_cut_off(point, v) || point.count >= 0x1p63)
+    /* A count past 2^63 becomes whatever the processor makes of it, as in NumPy. */
+    if (xt_ptrs_cut_off(point, v) || (int64_t)point.count < 0)
         return false;
-    double k = floor(point.count), inverse = 1 / k, square = point.edge * point.edge;
+    double k = (double)(int64_t)point.count, inverse = 1 / k, square = point.edge * point.edge;
     double height = v * poisson->inverse_alpha * square / (poisson->a + poisson->b * square);
     double clearance = log_scaled_probability(poisson->rate, k, inverse) -
                        0.5 * log(height * height * (2 * XT_PI) * k);
