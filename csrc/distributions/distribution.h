@@ -35,6 +35,8 @@ XT_INLINE bool xt_within(const xt_limit *limit, xt_number x) {
     return bits - limit->low.bits <= limit->high.bits - limit->low.bits;
 }
 
+bool xt_all_within(const xt_limit *limit, const xt_number *numbers, size_t count);
+
 /* The parameters of a run of values. A stride is 1, or 0 where one number serves them all. */
 typedef struct {
     const xt_number *at;
@@ -55,6 +57,16 @@ typedef enum {
     XT_UINT32,
     XT_UINT8
 } xt_value_type;
+
+/* For numbers that are not NaN. On x86, fmin and fmax are calls, and elsewhere these would branch.
+ */
+#ifdef __x86_64__
+XT_INLINE double xt_lesser(double a, double b) { return a < b ? a : b; }
+XT_INLINE double xt_greater(double a, double b) { return a > b ? a : b; }
+#else
+#define xt_lesser fmin
+#define xt_greater fmax
+#endif
 
 typedef struct xt_draw xt_draw;
 

@@ -51,12 +51,13 @@ XT_INLINE void xt_take_uniforms(xt_source *source, double *out, size_t count) {
 typedef struct {
     xt_source *source;
     const char *next, *end;
-    int low_shift; /* see xt_uniform_of */
+    int low_shift;                      /* see xt_uniform_of */
+    struct xt_polar_pairs *polar_pairs; /* see random_state/polar.h */
 } xt_reader;
 
 /* A reader with nothing drawn ahead, from which words of both widths may be read. */
 XT_INLINE xt_reader xt_read_singly(xt_source *source) {
-    return (xt_reader){source, NULL, NULL, source->engine.kind == XT_MT19937 ? 6 : 11};
+    return (xt_reader){source, NULL, NULL, source->engine.kind == XT_MT19937 ? 6 : 11, NULL};
 }
 
 XT_INLINE xt_reader xt_read_ahead(xt_source *source, uint64_t buffer[XT_BLOCK], size_t certain,

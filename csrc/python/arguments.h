@@ -23,6 +23,14 @@ XT_INLINE bool read_real(PyObject *arg, double *value) {
     return true;
 }
 
+XT_INLINE bool read_number(PyObject *arg, bool whole, xt_number *number) {
+    xt_number read; /* or the caller's could not stay in a register */
+    const bool plain = whole ? read_integer(arg, &read.whole) : read_real(arg, &read.real);
+    if (plain)
+        *number = read;
+    return plain;
+}
+
 /* A bool, or `missing`. */
 XT_INLINE bool read_flag(PyObject *arg, bool missing, bool *value) {
     *value = arg ? arg == Py_True : missing;

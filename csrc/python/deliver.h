@@ -30,15 +30,98 @@ PyArrayObject *target_array(const Target *target, npy_intp rows, const Shape *un
 /* Runs a prepared draw, and frees its table. False means that an exception is set. */
 bool run_draw(Call *call, xt_draw *draw, void *out, size_t count, size_t workers);
 
-/* The draw must have its parameters, and is prepared here. */
-PyObject *deliver(Call *call, xt_draw *draw, const Target *target);
+/* For the rest, the draw must have its parameters, and is prepared here. They are inlined, since a
+ * single value is little more than they are. */
+PyObject *deliver_array(Call *call, xt_draw *draw, const Target *target);
+
+XT_INLINE PyObject *deliver_number(Call *call, xt_draw *draw) {
+    union {
+        double parts[2];
+        float single;
+        uint32_t half;
+        xt_number number;
+    } value;
+    draw->distribution->prepare(draw, 1);
+    /* Nearly always, one step makes the value. */
+    if (!enter(&call->access))
+        return NULL;
+    size_t made = xt_finished_step(&call->access.source, draw, &value, 1);
+    leave(&call->access);
+    if (call->access.source.stopped ||
+        ((!made || draw->table) && !run_draw(call, draw, &value, 1 - made, 1)))
+        return NULL;
+    switch (draw->distribution->type) {
+    case XT_FLOAT64:
+        return PyFloat_FromDouble(value.number.real);
+    case XT_FLOAT32:
+        return PyFloat_FromDouble(value.single);
+    case XT_COMPLEX128:
+        return PyComplex_FromDoubles(value.parts[0], value.parts[1]);
+    case XT_INT64:
+        return PyLong_FromLongLong(value.number.whole);
+    default:
+        return PyLong_FromUnsignedLongLong(draw->value_size == 8 ? value.number.bits : value.half);
+    }
+}
+
+XT_INLINE PyObject *deliver(Call *call, xt_draw *draw, const Target *target) {
+    size_t unused;
+    if (target->size || target->out)
+        return deliver_array(call, draw, target);
+    return !target->workers || read_workers(target->workers, &unused) ? deliver_number(call, draw)
+                                                                      : PASS;
+}
 
 PyObject *deliver_bytes(Call *call, Py_ssize_t length);
 
+XT_INLINE bool is_text(PyObject *arg, const char *text) {
+    return PyUnicode_CheckExact(arg) && PyUnicode_CompareWithASCIIString(arg, text) == 0;
+}
+
 /* Picks the row for the call's dtype and method, and starts its draw. Returns false to pass on. */
-bool start_draw(const Call *call, bool is_engine, xt_draw *draw, Target *target);
+XT_INLINE bool start_draw(const Call *call, bool is_engine, xt_draw *draw, Target *target) {
+    static const int TYPES[] = {NPY_DOUBLE, NPY_FLOAT,  NPY_CDOUBLE,
+                                NPY_INT64,  NPY_UINT64, NPY_UINT32};
+    const Binding *binding = call->binding;
+    const xt_distribution *row = binding->method.distribution;
+    PyObject *dtype = call->arg[binding->dtype_at], *method = call->arg[binding->method_at];
+    /* NumPy refuses a Fortran-ordered `out` where the sampler itself has parameters. */
+    *target = target_of(call, 0, is_engine || row->sampled ? NPY_ARRAY_C_CONTIGUOUS : EITHER_ORDER);
+    if (method && !is_text(method, "zig") && !(is_text(method, "inv") && (row = row->inverse)))
+        return false;
+    int precision = NPY_DOUBLE;
+    if (dtype && !(is_engine && dtype == Py_None))
+        precision = read_dtype(dtype, NPY_DOUBLE);
+    else if (is_engine && row->float32 && target->out && PyArray_Check(target->out))
+        precision = PyArray_TYPE((PyArrayObject *)target->out);
+    if (precision != NPY_DOUBLE && !(precision == NPY_FLOAT && (row = row->float32)))
+        return false;
+    xt_start_draw(draw, row, binding->variant);
+    target->type = TYPES[row->type];
+    return true;
+}
 
 /* Reads parameters that are all single numbers within their limits. */
-bool read_scalar_parameters(const Call *call, xt_draw *draw);
+XT_INLINE bool read_scalar_parameters(const Call *call, xt_draw *draw) {
+    const Binding *binding = call->binding;
+    const xt_distribution *row = draw->distribution;
+    xt_number *given = draw->parameters;
+    XT_UNROLL
+    for (int i = 0; i < XT_MOST_PARAMETERS; i++) {
+        if (i == row->parameter_count)
+            break;
+        PyObject *arg = call->arg[binding->parameter_at[i]];
+        const xt_limit *limit = &row->limits[i];
+        xt_number number = binding->defaults[i];
+        if (arg && PyFloat_CheckExact(arg) && !limit->whole)
+            number.real = PyFloat_AS_DOUBLE(arg);
+        else if (!(arg ? read_number(arg, limit->whole, &number) : !binding->required[i]))
+            return false;
+        if (!xt_within(limit, number))
+            return false;
+        given[i] = number;
+    }
+    return !row->agree || row->agree((xt_column[]){{given, 0}, {given + 1, 0}, {given + 2, 0}}, 1);
+}
 
 #endif

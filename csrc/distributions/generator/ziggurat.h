@@ -84,6 +84,11 @@ XT_INLINE size_t inside_run(bool normal, const word *words, size_t count, real *
 }
 
 XT_INLINE size_t step_ziggurat(xt_source *source, bool normal, real *out, size_t wanted) {
+    if (wanted == 1) {
+        xt_reader singly = xt_read_singly(source);
+        const word bits = read_word(&singly);
+        return inside(normal, bits, out) || outside(normal, &singly, bits, out);
+    }
     uint64_t words[XT_BLOCK];
     xt_reader from = xt_read_ahead(source, words, wanted, sizeof(word));
     size_t made = 0;

@@ -11,7 +11,7 @@ static void tabulate(xt_draw *draw, size_t count, bool legacy) {
     if (count > 1 && binomial->regime == XT_INVERSION)
         xt_tabulate_inversion(draw, count, legacy);
     else if (count > 1 && binomial->regime == XT_BTPE)
-        xt_tabulate_btpe(draw, count, legacy);
+        xt_tabulate_btpe(draw, count);
 }
 
 static void prepare_generator(xt_draw *draw, size_t count) {

@@ -31,7 +31,7 @@ XT_INLINE size_t xt_prepare_binomial(xt_binomial *binomial, int64_t trials, doub
         binomial->regime = XT_NO_SUCCESS;
         return 0;
     }
-    binomial->p = p = fmin(p, 1.0 - p);
+    binomial->p = p = xt_lesser(p, 1.0 - p);
     const double q = 1.0 - p;
     if (p * n <= 30) {
         binomial->regime = XT_INVERSION;
@@ -60,8 +60,9 @@ bool xt_inversion_attempt(const xt_binomial *binomial, double u, int64_t *count,
 bool xt_btpe_attempt(const xt_binomial *binomial, double u, double v, int64_t *count, bool legacy);
 
 /* Where a point in the triangle lies. `area` is the first uniform times the whole hat's. */
-XT_INLINE double xt_btpe_in_triangle(const xt_binomial *binomial, double area, double v) {
-    return xt_mad(-binomial->areas[0], v, binomial->mode + 0.5) + area;
+XT_INLINE double xt_btpe_in_triangle(const xt_binomial *binomial, double area, double v,
+                                     bool fuses) {
+    return xt_mad_if(fuses, -binomial->areas[0], v, binomial->mode + 0.5) + area;
 }
 
 XT_INLINE int64_t xt_successes(const xt_binomial *binomial, int64_t count) {
@@ -80,7 +81,8 @@ XT_INLINE int64_t xt_read_binomial(xt_reader *from, const xt_binomial *binomial,
     for (;;) {
         double u = xt_read_uniform(from), v = xt_read_uniform(from), area = u * binomial->areas[3];
         if (area <= binomial->areas[0])
-            return xt_successes(binomial, (int64_t)xt_btpe_in_triangle(binomial, area, v));
+            return xt_successes(binomial,
+                                (int64_t)xt_btpe_in_triangle(binomial, area, v, xt_numpy.fuses));
         if (xt_btpe_attempt(binomial, u, v, &count, dialect.legacy))
             return xt_successes(binomial, count);
     }
@@ -88,6 +90,6 @@ XT_INLINE int64_t xt_read_binomial(xt_reader *from, const xt_binomial *binomial,
 
 /* These switch a prepared draw to a table, if `count` values repay one. */
 void xt_tabulate_inversion(xt_draw *draw, size_t count, bool legacy);
-void xt_tabulate_btpe(xt_draw *draw, size_t count, bool legacy);
+void xt_tabulate_btpe(xt_draw *draw, size_t count);
 
 #endif

@@ -1,15 +1,16 @@
 /* The binomial by BTPE. A point under the hat is accepted if its height is below P(y) / P(mode). */
 #include "binomial.h"
-#include <stdlib.h>
+#include "heights.h"
+#include "rough.h"
 
 typedef struct {
     double x, height; /* the count before it is rounded down; infinite for a sure rejection */
 } point;
 
-XT_INLINE point in_parallelogram(const xt_binomial *binomial, double area, double v) {
+XT_INLINE point in_parallelogram(const xt_binomial *binomial, double area, double v, bool fuses) {
     const double reach = binomial->areas[0], mode = binomial->mode;
     double x = (mode + 0.5 - reach) + (area - reach) / binomial->band;
-    return (point){x, xt_mad(v, binomial->band, 1.0) - fabs(mode - x + 0.5) / reach};
+    return (point){x, xt_mad_if(fuses, v, binomial->band, 1.0) - fabs(mode - x + 0.5) / reach};
 }
 
 XT_INLINE point in_tail(const xt_binomial *binomial, double area, double v) {
@@ -46,7 +47,7 @@ static double exact_ratio(const xt_binomial *binomial, double y) {
 #define MARGIN 1e-9
 
 static bool below_product(const xt_binomial *binomial, double y, double height) {
-    const double low = fmin(y, binomial->mode), high = fmax(y, binomial->mode);
+    const double low = xt_lesser(y, binomial->mode), high = xt_greater(y, binomial->mode);
     if (high - low <= 20) {
         const double odds = binomial->p / (1.0 - binomial->p);
         double products[2] = {1, 1}; /* their ratio is P(high) / P(low) */
@@ -115,73 +116,116 @@ static bool accepts(const xt_binomial *binomial, point at, double u, double v, b
     return xt_ask_numpy_binomial((int64_t)binomial->n, binomial->p, (double[]){u, v}, 2, &count);
 }
 
+/* ln(P(y) / P(mode)) is the two deviances at the mode less those at y, and half the logarithm of
+ * the ratio of y (n - y). The margin holds the rest of Stirling's series, and NumPy's error in it.
+ */
+XT_INLINE bool soon_accepts(const xt_binomial *binomial, point at, double u, double v,
+                            bool legacy) {
+    const double n = binomial->n, mean = n * binomial->p, mode = binomial->mode, y = floor(at.x);
+    const double s = (y - mean) / (y + mean), other_s = (mean - y) / (2 * n - y - mean);
+    const double variance = variance_of(binomial), inverse = 1 / variance;
+    const double deviance =
+        xt_rough_deviance(y, mean, s) + xt_rough_deviance(n - y, n - mean, other_s);
+    const double spread = y * (n - y) / (mode * (n - mode));
+    const double clearance = 0.5 * (mode - mean) * (mode - mean) * inverse - deviance -
+                             0.5 * xt_rough_log(at.height * at.height * spread);
+    const double margin = 3 * XT_ROUGH_LOG_ERROR + XT_ROUGH_DEVIANCE_ERROR * deviance +
+                          n * 0x1p-48 + (variance > 42 ? 1.3 : 0.3) * inverse;
+    if (XT_UNLIKELY(!((fabs(clearance) > margin) &
+                      (xt_greater(fabs(s), fabs(other_s)) < XT_ROUGH_DEVIANCE_LIMIT) &
+                      (at.height > 0))))
+        return accepts(binomial, at, u, v, legacy);
+    return clearance > 0;
+}
+
 bool xt_btpe_attempt(const xt_binomial *binomial, double u, double v, int64_t *count, bool legacy) {
     const double area = u * binomial->areas[3];
     point at = area > binomial->areas[1] ? in_tail(binomial, area, v)
-                                         : in_parallelogram(binomial, area, v);
+                                         : in_parallelogram(binomial, area, v, xt_numpy.fuses);
     *count = (int64_t)at.x;
-    return accepts(binomial, at, u, v, legacy);
+    return soon_accepts(binomial, at, u, v, legacy);
 }
 
-/* For `count` values of y from `first`, the heights below which and above which every release
- * agrees. NaN follows, for any other y. */
-typedef struct {
-    size_t first, count;
-    interval heights[];
-} verdicts;
-
-static interval heights_at(const xt_binomial *binomial, double y, double ratio) {
+/* The heights below which and above which every release agrees. */
+static void set_heights(xt_heights *table, const xt_binomial *binomial, double y, double ratio) {
     const double distance = fabs(y - binomial->mode);
     interval heights = {ratio, ratio};
     if (!is_multiplied_out(binomial, distance)) {
         const interval logs = squeeze(binomial, distance);
         const double low = exp(logs.low), high = exp(logs.high), doubt = series_doubt(binomial, y);
-        heights.low = fmin(fmax(ratio * (1 - doubt), low), high);
-        heights.high = fmin(fmax(ratio * (1 + 2 * doubt), low), high);
+        heights.low = xt_lesser(xt_greater(ratio * (1 - doubt), low), high);
+        heights.high = xt_lesser(xt_greater(ratio * (1 + 2 * doubt), low), high);
     }
-    return (interval){fmin(heights.low, 1) * (1 - MARGIN), heights.high * (1 + MARGIN)};
+    xt_set_heights(table, (size_t)y, xt_lesser(heights.low, 1) * (1 - MARGIN),
+                   heights.high * (1 + MARGIN));
 }
 
-XT_INLINE bool tabulated_attempt(const xt_binomial *binomial, const verdicts *table,
-                                 const double uniforms[2], int64_t *value, xt_dialect dialect) {
-    const double area = uniforms[0] * binomial->areas[3], v = uniforms[1];
-    point at = in_parallelogram(binomial, area, v);
-    const bool in_triangle = area <= binomial->areas[0];
-    at.x = xt_select(in_triangle, xt_btpe_in_triangle(binomial, area, v), at.x);
-    at.height = xt_select(in_triangle, -1, at.height);
-    if (XT_UNLIKELY(area > binomial->areas[1]))
-        at = in_tail(binomial, area, v);
-    *value = xt_successes(binomial, (int64_t)at.x);
-    const interval heights =
-        table->heights[xt_min((size_t)(int64_t)at.x - table->first, table->count)];
-    const bool below = at.height < heights.low;
-    if (XT_UNLIKELY(below == (at.height > heights.high))) {
-        const xt_binomial copy = *binomial; /* leaves the step's own in registers */
-        return accepts(&copy, at, uniforms[0], v, dialect.legacy);
-    }
-    return below;
+XT_INLINE const xt_binomial *binomial_of(const xt_draw *draw) {
+    return (const xt_binomial *)draw->constants;
 }
 
-XT_PAIRED_STEP(generator_step, xt_binomial, int64_t, false, tabulated_attempt)
-XT_PAIRED_STEP(random_state_step, xt_binomial, int64_t, true, tabulated_attempt)
+XT_INLINE void locate_in_body(const xt_binomial binomial, const double *restrict uniforms,
+                              int64_t *restrict values, xt_number *restrict heights, size_t count,
+                              bool fuses) {
+    for (size_t i = 0; i < count; i++) {
+        const double area = uniforms[2 * i] * binomial.areas[3], v = uniforms[2 * i + 1];
+        const point at = in_parallelogram(&binomial, area, v, fuses);
+        const bool in_triangle = area <= binomial.areas[0];
+        const xt_number x = {xt_btpe_in_triangle(&binomial, area, v, fuses)};
+        values[i] = (int64_t)xt_number_if(in_triangle, x, (xt_number){at.x}).real;
+        heights[i] =
+            xt_number_if(in_triangle, (xt_number){XT_SURELY_ACCEPTED}, (xt_number){at.height});
+    }
+}
 
-void xt_tabulate_btpe(xt_draw *draw, size_t uses, bool legacy) {
-    const xt_binomial *binomial = (const xt_binomial *)draw->constants;
+/* The tails need a logarithm, so they are listed and mended afterwards. */
+static void locate(const xt_draw *draw, const double *uniforms, int64_t *values, xt_number *heights,
+                   size_t count) {
+    const xt_binomial binomial = *binomial_of(draw);
+    if (xt_numpy.fuses)
+        locate_in_body(binomial, uniforms, values, heights, count, true);
+    else
+        locate_in_body(binomial, uniforms, values, heights, count, false);
+    bool is_in_tail[XT_MOST_POINTS];
+    uint16_t tails[XT_MOST_POINTS + 1];
+    for (size_t i = 0; i < count; i++)
+        is_in_tail[i] = uniforms[2 * i] * binomial.areas[3] > binomial.areas[1];
+    for (size_t k = 0, listed = xt_list_places(is_in_tail, count, tails); k < listed; k++) {
+        const size_t i = tails[k];
+        const point at =
+            in_tail(&binomial, uniforms[2 * i] * binomial.areas[3], uniforms[2 * i + 1]);
+        values[i] = (int64_t)at.x, heights[i].real = at.height;
+    }
+}
+
+static bool settle(const xt_draw *draw, const double uniforms[2]) {
+    int64_t count;
+    return xt_btpe_attempt(binomial_of(draw), uniforms[0], uniforms[1], &count,
+                           draw->distribution == &xt_random_state_binomial);
+}
+
+static size_t step(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
+    const xt_binomial binomial = *binomial_of(draw);
+    int64_t *values = out;
+    const size_t made = xt_step_by_heights(source, draw, values, wanted, locate, settle);
+    for (size_t i = 0; binomial.flipped && i < made; i++)
+        values[i] = xt_successes(&binomial, values[i]);
+    return made;
+}
+
+void xt_tabulate_btpe(xt_draw *draw, size_t uses) {
+    const xt_binomial *binomial = binomial_of(draw);
     const double n = binomial->n, mode = binomial->mode, odds = binomial->p / (1.0 - binomial->p);
     const double reach = floor(2.5 * binomial->areas[0]) + 8; /* over five deviations */
-    const double first = fmax(mode - reach, 0), last = fmin(mode + reach, n);
+    const double first = xt_greater(mode - reach, 0), last = xt_lesser(mode + reach, n);
     const size_t count = (size_t)(last - first) + 1;
-    verdicts *table = count > 32768 || 3 * count > uses
-                          ? NULL
-                          : malloc(sizeof *table + (count + 1) * sizeof(interval));
+    xt_heights *table = draw->table =
+        3 * count > uses ? NULL : xt_new_heights((size_t)first, count);
     if (!table)
         return;
-    table->first = (size_t)first, table->count = count;
     for (double y = mode, ratio = 1; y <= last; ratio *= (n - y) * odds / (y + 1), y++)
-        table->heights[(size_t)(y - first)] = heights_at(binomial, y, ratio);
+        set_heights(table, binomial, y, ratio);
     for (double y = mode, ratio = 1; y >= first; ratio *= y / ((n - y + 1) * odds), y--)
-        table->heights[(size_t)(y - first)] = heights_at(binomial, y, ratio);
-    table->heights[count] = (interval){NAN, NAN};
-    draw->table = table;
-    draw->step = legacy ? random_state_step : generator_step;
+        set_heights(table, binomial, y, ratio);
+    draw->step = step;
 }

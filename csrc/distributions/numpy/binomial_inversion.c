@@ -5,7 +5,7 @@
 /* RandomState's search, to the last bit. Ten deviations out, it gives up and draws again. */
 static bool legacy_attempt(const xt_binomial *binomial, double u, int64_t *count) {
     const double n = binomial->n, p = binomial->p, q = 1.0 - p, mean = n * p;
-    const double bound = fmin(n, xt_mad(10.0, sqrt(xt_mad(mean, q, 1)), mean));
+    const double bound = xt_lesser(n, xt_mad(10.0, sqrt(xt_mad(mean, q, 1)), mean));
     double k = 0;
     for (double probability = binomial->none; u > probability;) {
         if (++k > bound)
@@ -21,7 +21,7 @@ static bool legacy_attempt(const xt_binomial *binomial, double u, int64_t *count
 #define LONGEST_SEARCH 56
 
 XT_INLINE int last_searched(const xt_binomial *binomial) {
-    return (int)fmin(binomial->n, 9 + 1.5 * binomial->n * fmax(binomial->p, 0));
+    return (int)xt_lesser(binomial->n, 9 + 1.5 * binomial->n * xt_greater(binomial->p, 0));
 }
 
 /* More than the error of any sum of probabilities. NumPy 2.4 took n ulps out of Generator's P(0).

@@ -9,7 +9,7 @@ XT_INLINE double read_small(xt_reader *from, double shape, xt_dialect dialect) {
         double base = xt_read_uniform(from), allowance = xt_read_exponential(from, dialect);
         if (base > 1.0 - shape)
             allowance += xt_gamma_tail(shape, &base);
-        double x = pow(base, 1.0 / shape);
+        const double x = pow(base, 1.0 / shape);
         if (x <= allowance)
             return x;
     }
@@ -25,27 +25,23 @@ XT_INLINE size_t step_small(xt_source *source, double shape, double *bases, size
                             xt_dialect dialect) {
     enum { MOST = 512 };
     uint64_t words[XT_BLOCK];
-    double allowances[MOST];
-    uint16_t in_tail[MOST];
-    bool accepted[MOST];
-    size_t attempts = 0, tails = 0;
+    double allowances[MOST], exponent = 1.0 / shape;
+    uint16_t places[MOST + 1];
+    bool marked[MOST];
+    size_t attempts = 0;
     for (xt_reader from = xt_read_ahead(source, words, 2 * xt_min(wanted, MOST), 8);
          xt_words_ahead(&from); attempts++) {
         bases[attempts] = xt_read_uniform(&from);
         allowances[attempts] = xt_read_exponential(&from, dialect);
+        marked[attempts] = bases[attempts] > 1.0 - shape;
     }
-    for (size_t i = 0; i < attempts; i++) {
-        in_tail[tails] = (uint16_t)i;
-        tails += bases[i] > 1.0 - shape;
-    }
-    for (size_t i = 0; i < tails; i++)
-        allowances[in_tail[i]] += xt_gamma_tail(shape, &bases[in_tail[i]]);
-    const double exponent = 1.0 / shape;
+    for (size_t k = 0, tails = xt_list_places(marked, attempts, places); k < tails; k++)
+        allowances[places[k]] += xt_gamma_tail(shape, &bases[places[k]]);
     for (size_t i = 0; i < attempts; i++) {
         bases[i] = pow(bases[i], exponent);
-        accepted[i] = bases[i] <= allowances[i];
+        marked[i] = bases[i] <= allowances[i];
     }
-    return xt_keep_accepted(bases, accepted, attempts);
+    return xt_keep_accepted(bases, marked, attempts);
 }
 
 XT_INLINE double shape_of(const xt_draw *draw) {

@@ -15,7 +15,7 @@ xt_guide *xt_make_guide(const double *thresholds, double total, size_t count, do
         return NULL;
     guide->shift = 65 - xt_bit_length(size);
     for (uint32_t i = 0; i < count; i++) {
-        double share = thresholds[i] / total, first = fmax(share - margin, 0),
+        double share = thresholds[i] / total, first = xt_greater(share - margin, 0),
                last = share + margin;
         for (size_t end = xt_min((size_t)(first * (double)size), size); cell < end; cell++)
             guide->cells[cell] = 2 * i;

@@ -1,7 +1,7 @@
 #include "hypergeometric.h"
 #include "distributions/random_state/log_gamma.h"
+#include "heights.h"
 #include "integers.h"
-#include <stdlib.h>
 
 typedef struct {
     int64_t good, bad, sample;
@@ -43,7 +43,7 @@ XT_INLINE size_t prepare(hypergeometric *urn, const xt_number *given, xt_dialect
         sqrt((double)(total - part) * drawn * p * q / (double)(total - 1) + 0.5);
     urn->centre = dialect.legacy ? xt_mad((double)part, p, 0.5) : (double)part * p + 0.5;
     urn->width = xt_mad(1.7155277699214135, deviation, 0.8989161620588988);
-    urn->end = fmin((double)smaller(part, rarer) + 1, floor(urn->centre + 16 * deviation));
+    urn->end = xt_lesser((double)smaller(part, rarer) + 1, floor(urn->centre + 16 * deviation));
     int64_t mode = (int64_t)((double)(part + 1) * (double)(rarer + 1) / (double)(total + 2));
     urn->log_weight_of_mode = log_weight(urn, mode, dialect);
     return dialect.legacy ? 2 : 0;
@@ -107,49 +107,52 @@ int64_t xt_single_hypergeometric(xt_source *source, int64_t good, int64_t bad, i
     return sample(&from, &urn, dialect);
 }
 
-/* The largest first uniform that accepts each of `count` values from `first`. NaN follows, for any
- * other value. */
-typedef struct {
-    size_t first, count;
-    double bounds[];
-} bounds;
-
-static bounds *tabulate(const hypergeometric *urn, size_t uses, xt_dialect dialect) {
-    const size_t first = (size_t)fmax(2 * urn->centre - urn->end - 1, 0),
-                 count = (size_t)urn->end - first;
-    bounds *table =
-        count > 65536 || count > uses ? NULL : malloc(sizeof *table + (count + 1) * sizeof(double));
-    if (!table)
-        return NULL;
-    table->first = first, table->count = count;
-    for (size_t i = 0; i < count; i++)
-        table->bounds[i] =
-            exp((urn->log_weight_of_mode - log_weight(urn, (int64_t)(first + i), dialect)) / 2);
-    table->bounds[count] = NAN;
+/* An attempt's height is its first uniform, which must not exceed the root of P(k) / P(mode). */
+static xt_heights *tabulate(const hypergeometric *urn, size_t uses, xt_dialect dialect) {
+    const double reach = 4 * urn->width + 2; /* nearly seven deviations */
+    const size_t first = (size_t)xt_greater(urn->centre - reach, 0),
+                 end = (size_t)xt_lesser(urn->centre + reach, urn->end);
+    xt_heights *table = end - first > uses ? NULL : xt_new_heights(first, end - first);
+    for (size_t k = first; table && k < end; k++) {
+        double bound = exp((urn->log_weight_of_mode - log_weight(urn, (int64_t)k, dialect)) / 2);
+        xt_set_heights(table, k, bound * (1 - 1e-9), bound * (1 + 1e-9));
+    }
     return table;
 }
 
-XT_INLINE bool attempt(const hypergeometric *urn, const bounds *table, const double uniforms[2],
-                       int64_t *value, xt_dialect dialect) {
-    const double x = point_of(urn, uniforms);
-    const bool inside = (x >= 0) & (x < urn->end);
-    const int64_t k = (int64_t)xt_select(inside, x, urn->end - 1);
-    const double bound =
-        table ? table->bounds[xt_min((size_t)k - table->first, table->count)] : NAN;
-    *value = good_among(urn, k);
-    if (XT_UNLIKELY(!(fabs(uniforms[0] - bound) > 1e-9 * bound))) {
-        const hypergeometric copy = *urn; /* leaves the step's own in registers */
-        return inside && accepts(&copy, k, uniforms[0], dialect);
+XT_INLINE const hypergeometric *urn_of(const xt_draw *draw) {
+    return (const hypergeometric *)draw->constants;
+}
+
+static void locate(const xt_draw *draw, const double *restrict uniforms, int64_t *restrict values,
+                   xt_number *restrict heights, size_t count) {
+    const hypergeometric urn = *urn_of(draw);
+    for (size_t i = 0; i < count; i++) {
+        const double x = point_of(&urn, uniforms + 2 * i);
+        values[i] = (int64_t)x;
+        heights[i] = xt_number_if((x >= 0) & (x < urn.end), (xt_number){uniforms[2 * i]},
+                                  (xt_number){XT_SURELY_REJECTED});
     }
-    return inside & (uniforms[0] < bound);
+}
+
+static bool settle(const xt_draw *draw, const double uniforms[2]) {
+    const xt_dialect dialect = {draw->distribution == &xt_random_state_hypergeometric, 0};
+    return accepts(urn_of(draw), (int64_t)point_of(urn_of(draw), uniforms), uniforms[0], dialect);
+}
+
+static size_t step_tabulated(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
+    const hypergeometric urn = *urn_of(draw);
+    int64_t *values = out;
+    const size_t made = xt_step_by_heights(source, draw, values, wanted, locate, settle);
+    for (size_t i = 0; i < made; i++)
+        values[i] = good_among(&urn, values[i]);
+    return made;
 }
 
 XT_SAMPLERS(hypergeometric, hypergeometric, int64_t, prepare, sample)
-XT_PAIRED_STEP(generator_hrua, hypergeometric, int64_t, false, attempt)
-XT_PAIRED_STEP(random_state_hrua, hypergeometric, int64_t, true, attempt)
 
 static size_t generator_urn(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
-    const hypergeometric urn = *(const hypergeometric *)draw->constants;
+    const hypergeometric urn = *urn_of(draw);
     uint64_t words[XT_BLOCK];
     size_t made = 0;
     for (xt_reader from = xt_read_ahead(source, words, wanted, 4); xt_words_ahead(&from);)
@@ -159,10 +162,10 @@ static size_t generator_urn(xt_source *source, const xt_draw *draw, void *out, s
 
 static void prepare_generator(xt_draw *draw, size_t count) {
     generator_hypergeometric_prepare(draw, count);
-    const hypergeometric *urn = (const hypergeometric *)draw->constants;
+    const hypergeometric *urn = urn_of(draw);
     if (!urn->from_urn) {
-        xt_use_step(draw, generator_hrua, 128);
         draw->table = tabulate(urn, count, (xt_dialect){false, 0});
+        xt_use_step(draw, draw->table ? step_tabulated : draw->step, 128);
     } else if (urn->part > 0 && urn->rarer > 0) {
         xt_use_step(draw, generator_urn, 32);
         draw->half_words = true;
@@ -171,9 +174,9 @@ static void prepare_generator(xt_draw *draw, size_t count) {
 
 static void prepare_random_state(xt_draw *draw, size_t count) {
     random_state_hypergeometric_prepare(draw, count);
-    const hypergeometric *urn = (const hypergeometric *)draw->constants;
+    const hypergeometric *urn = urn_of(draw);
     if (!urn->from_urn && (draw->table = tabulate(urn, count, (xt_dialect){true, 0})))
-        draw->step = random_state_hrua;
+        draw->step = step_tabulated;
 }
 
 static bool urn_holds_sample(const xt_column *given, size_t count) {

@@ -24,7 +24,7 @@ static void laplace(const xt_column *parameters, void *out, size_t count) {
     double *values = out;
     for (size_t i = 0; i < count; i++) {
         double u = values[i], lower = u + u, upper = 2.0 - u - u;
-        values[i] = SIGNS[u >= 0.5] * log(fmin(lower, upper));
+        values[i] = SIGNS[u >= 0.5] * log(xt_lesser(lower, upper));
     }
     xt_shift_and_scale(parameters, values, count);
 }

@@ -12,13 +12,6 @@ XT_INLINE xt_number *next_row(const xt_multivariate *draw) {
     return draw->out + draw->job.done * draw->width;
 }
 
-static bool all_within(const xt_number *numbers, size_t count, xt_limit limit) {
-    bool all = true;
-    for (size_t i = 0; i < count; i++)
-        all &= xt_within(&limit, numbers[i]);
-    return all;
-}
-
 /* A Dirichlet is gammas over their sum. */
 XT_INLINE size_t gamma_rows(xt_multivariate *draw, xt_source *source, xt_dialect dialect) {
     const xt_gamma *gammas = draw->constants;
@@ -28,8 +21,10 @@ XT_INLINE size_t gamma_rows(xt_multivariate *draw, xt_source *source, xt_dialect
         drawing += gammas[i].shape > 0;
     uint64_t words[XT_BLOCK];
     double *row = &next_row(draw)->real;
-    for (xt_reader from = xt_read_ahead(source, words, most * drawing, 8); xt_words_ahead(&from);
-         rows++, row += width) {
+    xt_reader from = xt_read_ahead(source, words, most * drawing, 8);
+    xt_polar_pairs pairs;
+    xt_look_ahead_for_pairs(&from, &pairs);
+    for (; xt_words_ahead(&from); rows++, row += width) {
         double sum = 0;
         for (size_t i = 0; i < width; i++)
             sum += row[i] = xt_read_gamma(&from, &gammas[i], dialect);
@@ -74,7 +69,7 @@ bool xt_start_dirichlet(xt_multivariate *draw, size_t rows) {
     for (size_t i = 0; i < draw->width; i++) {
         if (!xt_within(&limit, alpha[i]) && (draw->dialect.legacy || alpha[i].bits != 0))
             return false;
-        largest = fmax(largest, alpha[i].real);
+        largest = xt_greater(largest, alpha[i].real);
     }
     const bool sticks = !draw->dialect.legacy && largest < 0.1;
     if (largest == 0 ||
@@ -128,13 +123,13 @@ bool xt_start_multinomial(xt_multivariate *draw, size_t rows) {
     const size_t width = draw->width;
     for (size_t row = 0; row < (draw->weights_stride ? rows : 1); row++) {
         const xt_number *pvals = draw->weights + row * width;
-        if (!all_within(pvals, width, (xt_limit)XT_REALS(0.0, 1)) ||
+        if (!xt_all_within(&(xt_limit)XT_REALS(0.0, 1), pvals, width) ||
             !leave_room_for_the_last(pvals, width))
             return false;
     }
     draw->job = xt_new_job(advance_multinomial, rows, 64 * width);
-    return all_within(draw->trials.at, draw->trials.stride ? rows : 1,
-                      (xt_limit)XT_WHOLES(0, XT_MOST_TRIALS));
+    return xt_all_within(&(xt_limit)XT_WHOLES(0, XT_MOST_TRIALS), draw->trials.at,
+                         draw->trials.stride ? rows : 1);
 }
 
 static int64_t sum_of_colors(const xt_multivariate *draw) {
@@ -166,7 +161,7 @@ static size_t advance_marginals(xt_job *job, xt_source *source) {
 }
 
 bool xt_start_multivariate_hypergeometric(xt_multivariate *draw, size_t rows) {
-    if (!all_within(draw->weights, draw->width, (xt_limit)XT_WHOLES(0, XT_LARGEST_URN)))
+    if (!xt_all_within(&(xt_limit)XT_WHOLES(0, XT_LARGEST_URN), draw->weights, draw->width))
         return false;
     const int64_t total = sum_of_colors(draw), sample = draw->trials.at->whole;
     draw->job = xt_new_job(advance_marginals, rows, 64 * draw->width);

@@ -1,11 +1,12 @@
 #include "poisson.h"
 #include "distributions/random_state/log_gamma.h"
-#include <stdlib.h>
+#include "heights.h"
 
 /* RandomState's test, to the last bit. */
 static bool legacy_accepts(const xt_poisson *poisson, double k, double edge, double v) {
-    double rate = poisson->rate, hat = poisson->a / (edge * edge) + poisson->b;
-    return log(v) + log(poisson->inverse_alpha) - log(hat) <=
+    double rate = poisson->rate,
+           hat = xt_ptrs_a(poisson, xt_numpy.fuses) / (edge * edge) + poisson->b;
+    return log(v) + log(xt_ptrs_inverse_alpha(poisson)) - log(hat) <=
            xt_mad(k, log(rate), -rate) - xt_legacy_log_gamma(k + 1);
 }
 
@@ -16,93 +17,136 @@ XT_INLINE double log_scaled_probability(double rate, double k, double inverse) {
     return k * log(rate * inverse) + (k - rate) - series;
 }
 
-/* More than any NumPy's error in ln P(k), and than ours. */
-XT_INLINE double rounding_margin(double rate, double k) { return 1e-9 + (rate + k) * 0x1p-43; }
-
-bool xt_ptrs_accepts(const xt_poisson *poisson, xt_ptrs_point point, double u, double v,
-                     bool legacy) {
+bool xt_ptrs_accepts(const xt_poisson *poisson, double u, double v, bool legacy) {
+    const xt_ptrs_point point = xt_ptrs_locate(poisson, u, xt_numpy.fuses);
     /* A count past 2^63 becomes whatever the processor makes of it, as in NumPy. */
     if (xt_ptrs_cut_off(point, v) || (int64_t)point.count < 0)
         return false;
-    double k = (double)(int64_t)point.count, inverse = 1 / k, square = point.edge * point.edge;
-    double height = v * poisson->inverse_alpha * square / (poisson->a + poisson->b * square);
+    double k = (double)(int64_t)point.count, inverse = 1 / k,
+           height = xt_ptrs_height(poisson, point, v);
     double clearance = log_scaled_probability(poisson->rate, k, inverse) -
                        0.5 * log(height * height * (2 * XT_PI) * k);
     double cube = inverse * inverse * inverse;
     /* At k = 0 the clearance is NaN, which is no clearer. */
-    if (fabs(clearance) > rounding_margin(poisson->rate, k) + cube * cube * (1.0 / 1680))
+    if (fabs(clearance) > xt_ptrs_rounding(poisson->rate, k) + cube * cube * (1.0 / 1680))
         return clearance > 0;
     int64_t value;
     return legacy ? legacy_accepts(poisson, k, point.edge, v)
                   : xt_ask_numpy_poisson(poisson->rate, (double[]){u, v}, &value);
 }
 
-/* The count goes on without a branch, which would be mispredicted once a value. */
+/* Says whether uniform i ends a value, and leaves the product that includes the next. */
+XT_INLINE bool ends_value(double *product, double floor, const double *uniforms, size_t i) {
+    const bool ends = *product <= floor;
+    *product = xt_select(ends, uniforms[i + 1], *product * uniforms[i + 1]);
+    return ends;
+}
+
+/* Marks the uniforms that end a value, without a branch, and returns the unfinished product.
+ *
+ * Each product waits for the one before. So several stretches run side by side, each on the guess
+ * that a value starts with it. The true products then run on into each, until they end where its
+ * own do. */
+static double mark_ends(const double *uniforms, size_t count, double floor, bool *ends) {
+    enum { STRETCHES = 3 };
+    const size_t length = count < 1024 ? 0 : count / STRETCHES;
+    double products[STRETCHES];
+    XT_UNROLL
+    for (size_t k = 0; k < STRETCHES; k++)
+        products[k] = uniforms[k * length];
+    for (size_t i = 0; i < length; i++) {
+        XT_UNROLL
+        for (size_t k = 0; k < STRETCHES; k++)
+            ends[k * length + i] = ends_value(&products[k], floor, uniforms, k * length + i);
+    }
+    double product = products[0];
+    XT_UNROLL
+    for (size_t k = 1; k < STRETCHES; k++)
+        for (size_t i = k * length; i < (k + 1) * length; i++) {
+            const bool guessed = ends[i],
+                       found = ends[i] = ends_value(&product, floor, uniforms, i);
+            if (guessed & found) {
+                product = products[k];
+                break;
+            }
+        }
+    for (size_t i = STRETCHES * length; i < count; i++)
+        ends[i] = ends_value(&product, floor, uniforms, i);
+    return product;
+}
+
 static size_t step_products(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
     const double floor = ((const xt_poisson *)draw->constants)->floor;
     double uniforms[XT_BLOCK + 1];
-    uint16_t ends[XT_BLOCK + 1];
+    bool ends[XT_BLOCK];
+    uint16_t lasts[1 + XT_BLOCK + 1];
     int64_t *values = out;
-    size_t count = xt_min(wanted, XT_BLOCK), made = 0;
+    const size_t count = xt_min(wanted, XT_BLOCK);
     xt_take_uniforms(source, uniforms, count);
     uniforms[count] = 1;
-    double product = uniforms[0];
-    bool ended = false;
-    ends[0] = 0;
-    for (size_t i = 1; i <= count; i++) {
-        ended = product <= floor;
-        ends[made + 1] = (uint16_t)i;
-        made += ended;
-        product = xt_select(ended, uniforms[i], product * uniforms[i]);
-    }
+    double product = mark_ends(uniforms, count, floor, ends);
+    const size_t made = xt_list_places(ends, count, lasts + 1);
+    lasts[0] = UINT16_MAX; /* one before the first */
     for (size_t i = 0; i < made; i++)
-        values[i] = ends[i + 1] - ends[i] - 1;
-    if (ended)
+        values[i] = (uint16_t)(lasts[i + 1] - lasts[i] - 1);
+    if (ends[count - 1])
         return made;
     xt_reader from = xt_read_singly(source);
-    for (values[made] = (int64_t)(count - ends[made]); (product *= xt_read_uniform(&from)) > floor;)
+    for (values[made] = (uint16_t)(count - 1 - lasts[made]);
+         (product *= xt_read_uniform(&from)) > floor;)
         values[made]++;
     return made + 1;
 }
 
-/* P(k) over inverse_alpha, for `count` values of k from `first`. NaN follows, for any other k. */
-typedef struct {
-    double first, count, margin, heights[];
-} probabilities;
-
-static probabilities *tabulate(const xt_poisson *poisson, size_t uses) {
-    double rate = poisson->rate, mode = floor(rate), reach = floor(7 * sqrt(rate)) + 10;
-    double first = fmax(mode - reach, 0), count = mode + reach - first;
-    probabilities *table = count > 32768 || 2 * count > (double)uses
-                               ? NULL
-                               : malloc(sizeof *table + ((size_t)count + 1) * sizeof(double));
-    if (!table)
-        return NULL;
-    table->first = first, table->count = count, table->margin = rounding_margin(rate, 2 * rate);
-    double *at_mode = table->heights + (size_t)(mode - first);
-    *at_mode = exp(log_scaled_probability(rate, mode, 1 / mode)) / sqrt(2 * XT_PI * mode) /
-               poisson->inverse_alpha;
-    for (ptrdiff_t i = 1; i < reach; i++)
-        at_mode[i] = at_mode[i - 1] * (rate / (mode + (double)i));
-    for (ptrdiff_t i = 1; i <= mode - first; i++)
-        at_mode[-i] = at_mode[1 - i] * ((mode + 1 - (double)i) / rate);
-    table->heights[(size_t)count] = NAN;
+static xt_heights *tabulate(double rate, size_t uses) {
+    const double mode = floor(rate), reach = floor(7 * sqrt(rate)) + 10;
+    const double first = xt_greater(mode - reach, 0), end = mode + reach,
+                 margin = xt_ptrs_rounding(rate, end);
+    xt_heights *table = 2 * (end - first) > (double)uses
+                            ? NULL
+                            : xt_new_heights((size_t)first, (size_t)(end - first));
+    const double at_mode =
+        table ? exp(log_scaled_probability(rate, mode, 1 / mode)) / sqrt(2 * XT_PI * mode) : 0;
+    for (double k = mode, p = at_mode; table && k < end; k++, p *= rate / k)
+        xt_set_heights(table, (size_t)k, p * (1 - margin), p * (1 + margin));
+    for (double k = mode, p = at_mode; table && k >= first; p *= k / rate, k--)
+        xt_set_heights(table, (size_t)k, p * (1 - margin), p * (1 + margin));
     return table;
 }
 
-XT_INLINE bool tabulated_attempt(const xt_poisson *poisson, const probabilities *table,
-                                 const double uniforms[2], int64_t *value, xt_dialect dialect) {
-    const double v = uniforms[1];
-    xt_ptrs_point point = xt_ptrs_locate(poisson, uniforms[0]);
-    *value = (int64_t)point.count;
-    size_t row = xt_min((uint64_t)*value - (uint64_t)table->first, (size_t)table->count);
-    double square = point.edge * point.edge;
-    double allowed = table->heights[row] * (poisson->a + poisson->b * square);
-    double clearance = allowed - v * square;
-    bool squeezed = xt_ptrs_squeezed(poisson, point, v), cut_off = xt_ptrs_cut_off(point, v);
-    if (XT_UNLIKELY(!((fabs(clearance) > table->margin * allowed) | cut_off)))
-        return squeezed || xt_ptrs_accepts(poisson, point, uniforms[0], v, dialect.legacy);
-    return squeezed | ((clearance > 0) & !cut_off);
+XT_INLINE void locate_all(const xt_poisson poisson, const double *restrict uniforms,
+                          int64_t *restrict values, xt_number *restrict heights, size_t count,
+                          bool fuses) {
+    for (size_t i = 0; i < count; i++) {
+        const double v = uniforms[2 * i + 1];
+        const xt_ptrs_point point = xt_ptrs_locate(&poisson, uniforms[2 * i], fuses);
+        values[i] = (int64_t)point.count;
+        xt_number height = {xt_ptrs_height(&poisson, point, v)};
+        height = xt_number_if(xt_ptrs_cut_off(point, v), (xt_number){XT_SURELY_REJECTED}, height);
+        heights[i] = xt_number_if(xt_ptrs_squeezed(&poisson, point, v),
+                                  (xt_number){XT_SURELY_ACCEPTED}, height);
+    }
+}
+
+XT_INLINE const xt_poisson *poisson_of(const xt_draw *draw) {
+    return (const xt_poisson *)draw->constants;
+}
+
+static void locate(const xt_draw *draw, const double *uniforms, int64_t *values, xt_number *heights,
+                   size_t count) {
+    if (xt_numpy.fuses)
+        locate_all(*poisson_of(draw), uniforms, values, heights, count, true);
+    else
+        locate_all(*poisson_of(draw), uniforms, values, heights, count, false);
+}
+
+static bool settle(const xt_draw *draw, const double uniforms[2]) {
+    return xt_ptrs_accepts(poisson_of(draw), uniforms[0], uniforms[1],
+                           draw->distribution == &xt_random_state_poisson);
+}
+
+static size_t step_tabulated(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
+    return xt_step_by_heights(source, draw, out, wanted, locate, settle);
 }
 
 XT_INLINE size_t prepare(xt_poisson *poisson, const xt_number *rate, xt_dialect dialect) {
@@ -110,27 +154,25 @@ XT_INLINE size_t prepare(xt_poisson *poisson, const xt_number *rate, xt_dialect 
 }
 
 XT_SAMPLERS(poisson, xt_poisson, int64_t, prepare, xt_read_poisson)
-XT_PAIRED_STEP(generator_tabulated, xt_poisson, int64_t, false, tabulated_attempt)
-XT_PAIRED_STEP(random_state_tabulated, xt_poisson, int64_t, true, tabulated_attempt)
 
-static void choose_step(xt_draw *draw, size_t count, xt_step *tabulated) {
-    const xt_poisson *poisson = (const xt_poisson *)draw->constants;
-    if (count < 32 || poisson->rate == 0)
+static void choose_step(xt_draw *draw, size_t count) {
+    const double rate = poisson_of(draw)->rate;
+    if (count < 32 || rate == 0)
         return;
-    if (poisson->rate < 10)
+    if (rate < 10)
         draw->step = step_products;
-    else if ((draw->table = tabulate(poisson, count)))
-        draw->step = tabulated;
+    else if ((draw->table = tabulate(rate, count)))
+        draw->step = step_tabulated;
 }
 
 static void prepare_generator(xt_draw *draw, size_t count) {
     generator_poisson_prepare(draw, count);
-    choose_step(draw, count, generator_tabulated);
+    choose_step(draw, count);
 }
 
 static void prepare_random_state(xt_draw *draw, size_t count) {
     random_state_poisson_prepare(draw, count);
-    choose_step(draw, count, random_state_tabulated);
+    choose_step(draw, count);
 }
 
 #define POISSON \

@@ -9,6 +9,7 @@
  * `prepare` returns how many words a value is certain to use. */
 #ifndef XT_SAMPLER_H
 #define XT_SAMPLER_H
+#include "distributions/random_state/polar.h"
 #include "distributions/table.h"
 #include "host.h"
 
@@ -24,6 +25,9 @@ typedef struct {
                                 size_t stride, size_t certain, value_type *out, size_t wanted) { \
         uint64_t words[XT_BLOCK]; \
         xt_reader from = xt_read_ahead(source, words, certain, word_size); \
+        xt_polar_pairs pairs; \
+        if (is_legacy) \
+            xt_look_ahead_for_pairs(&from, &pairs); \
         size_t made = 0; \
         do \
             out[made] = \
@@ -83,6 +87,10 @@ typedef struct {
 
 /* Moves the 8-byte values that were accepted to the front, and says how many they are. */
 size_t xt_keep_accepted(void *values, const bool *accepted, size_t count);
+
+/* Lists the places that are marked, and says how many they are. `places` needs room for one more.
+ */
+size_t xt_list_places(const bool *marked, size_t count, uint16_t *places);
 
 /* Defines a step for a sampler whose every attempt takes two uniforms:
  *

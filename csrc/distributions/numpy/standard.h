@@ -2,7 +2,6 @@
 #ifndef XT_STANDARD_H
 #define XT_STANDARD_H
 #include "distributions/generator/ziggurat64.h"
-#include "distributions/random_state/polar.h"
 #include "sampler.h"
 
 XT_INLINE double xt_read_normal(xt_reader *from, xt_dialect dialect) {

@@ -43,6 +43,68 @@ static size_t make_pairs(xt_source *source, double *values, size_t wanted) {
     return 2 * pairs;
 }
 
+/* From the top 31 bits of both words, and in doubt true. */
+XT_INLINE bool may_be_inside(const char *words) {
+    const int64_t x = (int64_t)(((const uint64_t *)words)[0] >> 33) - (1 << 30);
+    const int64_t y = (int64_t)(((const uint64_t *)words)[1] >> 33) - (1 << 30);
+    return x * x + y * y < (INT64_C(1) << 60) + (INT64_C(1) << 40);
+}
+
+/* Makes twice as many pairs as the last guess gave, so that a sampler with no pattern wastes
+ * little. */
+static void foresee_pairs(const xt_reader *from, xt_polar_pairs *ahead) {
+    ahead->doubt += ahead->used < 3 ? 1 : ahead->used > 7 && ahead->doubt > 0 ? -1 : 0;
+    if (ahead->used == 1 && ahead->count > 1)
+        ahead->gap = (size_t)(from->next - ahead->pairs[0].end);
+    const size_t most = xt_min(2 * ahead->used + 2, XT_MOST_PAIRS), gap = ahead->gap;
+    const size_t bytes = (size_t)(from->end - from->next);
+    size_t found[XT_MOST_PAIRS], count = 0;
+    for (size_t at = 0; count < most && at + 16 <= bytes;) {
+        const size_t inside = may_be_inside(from->next + at);
+        found[count] = at;
+        count += inside;
+        at += 16 + (gap & -inside);
+    }
+    double squares[XT_MOST_PAIRS], factors[XT_MOST_PAIRS];
+    for (size_t i = 0; i < count; i++) {
+        const uint64_t *words = (const uint64_t *)(from->next + found[i]);
+        const double x = 2.0 * xt_uniform_of(from, words[0]) - 1.0,
+                     y = 2.0 * xt_uniform_of(from, words[1]) - 1.0;
+        squares[i] = xt_polar_square(xt_numpy.fuses, x, y);
+        count = XT_UNLIKELY(!inside_circle(&squares[i])) ? i : count;
+        ahead->pairs[i].start = i ? ahead->pairs[i - 1].end + gap : from->next;
+        ahead->pairs[i].end = (const char *)(words + 2);
+        ahead->pairs[i].first = y, ahead->pairs[i].second = x;
+    }
+    for (size_t i = 0; i < count; i++)
+        factors[i] = log(squares[i]);
+    for (size_t i = 0; i < count; i++) {
+        const double factor = xt_polar_factor(squares[i], factors[i]);
+        ahead->pairs[i].first *= factor, ahead->pairs[i].second *= factor;
+    }
+    ahead->pairs[count].start = NULL;
+    ahead->used = 0, ahead->count = count;
+}
+
+double xt_read_unforeseen_pair(xt_reader *from) {
+    enum { FEWEST_BYTES = 128, MOST_DOUBT = 8 };
+    if (from->polar_pairs && from->polar_pairs->doubt < MOST_DOUBT &&
+        from->end - from->next >= FEWEST_BYTES) {
+        foresee_pairs(from, from->polar_pairs);
+        if (from->polar_pairs->count)
+            return xt_read_polar(from);
+    }
+    double x, y, square;
+    do {
+        x = 2.0 * xt_read_uniform(from) - 1.0;
+        y = 2.0 * xt_read_uniform(from) - 1.0;
+        square = xt_polar_square(xt_numpy.fuses, x, y);
+    } while (square >= 1 || square == 0);
+    const double factor = xt_polar_factor(square, log(square));
+    from->source->spare->waiting = 1, from->source->spare->value = factor * x;
+    return factor * y;
+}
+
 size_t xt_step_polar(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
     enum { FEW = 12 };
     if (wanted > FEW && !source->spare->waiting) {

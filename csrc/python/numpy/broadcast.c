@@ -58,9 +58,7 @@ static bool spread_all(Parameters *all, const npy_intp *lengths, int axes, bool 
 static bool read_parameters(Parameters *all, PyObject *const *given, const bool *whole) {
     all->shape.axes = 0;
     for (int i = 0; i < XT_MOST_PARAMETERS; i++) {
-        xt_number *number = &all->numbers[i];
-        if (!given[i] || (whole[i] ? read_integer(given[i], &number->whole)
-                                   : read_real(given[i], &number->real)))
+        if (!given[i] || read_number(given[i], whole[i], &all->numbers[i]))
             continue;
         if (!(all->arrays[i] = array_of(given[i], whole[i] ? NPY_INT64 : NPY_DOUBLE)) ||
             !broadcast_with(&all->shape, all->arrays[i]))

@@ -5,14 +5,10 @@
 
 static bool within_limits(const xt_column *parameters, size_t count, const void *context) {
     const xt_distribution *row = context;
-    uint64_t outside = 0;
-    for (int i = 0; i < row->parameter_count; i++) {
-        const xt_limit limit = row->limits[i];
-        const xt_number *numbers = parameters[i].at;
-        for (size_t k = 0, distinct = parameters[i].stride ? count : 1; k < distinct; k++)
-            outside |= !xt_within(&limit, numbers[k]);
-    }
-    return !outside && (!row->agree || row->agree(parameters, count));
+    for (int i = 0; i < row->parameter_count; i++)
+        if (!xt_all_within(&row->limits[i], parameters[i].at, parameters[i].stride ? count : 1))
+            return false;
+    return !row->agree || row->agree(parameters, count);
 }
 
 static PyObject *with_array_parameters(Call *call, xt_draw *draw, const Target *target) {

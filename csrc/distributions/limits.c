@@ -1,0 +1,21 @@
+#include "distribution.h"
+
+/* The top halves settle nearly every array, and vector units take twice as many of those at a time.
+ */
+bool xt_all_within(const xt_limit *limit, const xt_number *numbers, size_t count) {
+    const uint32_t *halves = (const uint32_t *)numbers + !xt_big_endian(),
+                   mask = UINT32_MAX >> limit->either_sign;
+    uint32_t lowest = UINT32_MAX, highest = 0;
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t top = halves[2 * i] & mask;
+        lowest = top < lowest ? top : lowest;
+        highest = top > highest ? top : highest;
+    }
+    if ((uint64_t)lowest << 32 >= limit->low.bits &&
+        ((uint64_t)highest << 32 | UINT32_MAX) <= limit->high.bits)
+        return true;
+    uint64_t outside = 0;
+    for (size_t i = 0; i < count; i++)
+        outside |= !xt_within(limit, numbers[i]);
+    return !outside;
+}
