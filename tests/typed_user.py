@@ -1,6 +1,8 @@
 """A user's script that calls every public name. test_typing.py runs it and type-checks it."""
 
+import contextlib
 import io
+import random as host_random
 from typing import Any, assert_type
 
 import numpy as np
@@ -46,7 +48,7 @@ def engines(rng: xt.Engine) -> None:
     file = io.StringIO()
     rng.save(file)
     file.seek(0)
-    assert_type(xt.load(file), xt.Engine)
+    assert_type(xt.load(file, expect=xt.Engine), xt.Engine)
     np.random.Generator(rng)
 
 
@@ -56,6 +58,29 @@ def states() -> None:
     assert_type(xt.MT19937([1, 2]).spawn(2), list[xt.MT19937])
     assert_type(xt.backend(), str)
     assert_type(xt.backends(), list[str])
+
+
+def saved(
+    rng: np.random.BitGenerator | np.random.Generator | host_random.Random | xt.Streams,
+) -> io.StringIO:
+    file = io.StringIO()
+    xt.save(file, rng)
+    return io.StringIO(file.getvalue())
+
+
+def checkpoints() -> None:
+    assert_type(xt.load(saved(random.default_rng(1)), expect=random.Generator), random.Generator)
+    assert_type(xt.load(saved(host_random.Random(1)), expect=stdlib.Random), stdlib.Random)
+    assert_type(xt.load(saved(xt.streams(1, "", 0, [1])), expect=xt.Streams), xt.Streams)
+    assert_type(xt.load(saved(random.SFC64(1)), expect=random.SFC64), random.SFC64)
+    annotated: np.random.Generator = xt.load(saved(np.random.default_rng(1)))
+    annotated.random()
+    xt.load(saved(xt.Xoshiro256(1))).gaussian()
+    xt.save(io.StringIO(), random.RandomState(1))
+    xt.save(io.StringIO(), np.random)
+    xt.save(io.StringIO(), xt.MT19937(1), format="libc++")
+    with contextlib.suppress(TypeError):  # strict mypy reports an `ignore` that is not needed
+        xt.save(io.StringIO(), 42)  # type: ignore[arg-type]
 
 
 def campaigns() -> None:
@@ -159,6 +184,7 @@ if __name__ == "__main__":
     engines(xt.Xoshiro256(1))
     engines(xt.MT19937())
     states()
+    checkpoints()
     campaigns()
     other_programs()
     standard_library()

@@ -1,6 +1,6 @@
 """Fuzzes the four state-file readers with Atheris, guided by coverage.
 
-Any input must give a ValueError that names the file, or an engine that draws and survives
+Any input must give a ValueError that names the file, or a generator that draws and survives
 being saved again. A failing input is written to the current folder.
 """
 
@@ -9,6 +9,7 @@ import io
 import os
 import sys
 from pathlib import Path
+from typing import Any
 
 from support import (
     ROOT,
@@ -34,26 +35,39 @@ def fuzz(format: str, corpus: Path, seconds: int) -> None:
 
     with atheris.instrument_imports(include=["xotwist"]):
         import xotwist as xt
+        from xotwist import load, random, save, stdlib
 
     path = corpus.parent / "input"
+
+    def text_of(rng: Any, format: Any = "json") -> str:
+        file = io.StringIO()
+        save(file, rng, format)
+        return file.getvalue()
+
+    def draws(rng: Any) -> list[Any]:
+        """These reject some words, so they would hang on a dead state."""
+        if isinstance(rng, xt.Streams):
+            return [rng.next_u32().tolist(), rng.gamma(2.5, size=3).tolist()]
+        if isinstance(rng, stdlib.Random):
+            return [rng.gauss(), rng.gammavariate(2.5, 1), rng.engine.seed_seq.pool.tolist()]
+        if isinstance(rng, random.RandomState):
+            return rng.randn(700).tolist()
+        generator = random.default_rng(rng)
+        pool = getattr(generator.bit_generator.seed_seq, "pool", [])
+        return [*generator.integers(3, size=700), *generator.gamma(2.5, size=3), *pool]
 
     def try_input(data: bytes) -> None:
         path.write_bytes(data)
         try:
-            engine = xt.load(path, format)
+            rng = load(path, format)
         except ValueError as error:
             assert str(path) in str(error)
             return
-        saved = io.StringIO()
-        engine.save(saved)
-        again = xt.load(io.StringIO(saved.getvalue()))
-        assert again == engine and again.uniform(700).tolist() == engine.uniform(700).tolist()
-        assert again.seed_seq.pool.tolist() == engine.seed_seq.pool.tolist()
+        again = load(io.StringIO(text_of(rng)))
+        assert type(again) is type(rng) and draws(again) == draws(rng)
         if format != "json":  # a draw first, so that libc++'s format has words to undo
-            engine.next_u32(1 + len(data) % 624)
-            saved = io.StringIO()
-            engine.save(saved, "libc++")
-            assert xt.load(io.StringIO(saved.getvalue()), "libc++") == engine
+            rng.next_u32(1 + len(data) % 624)
+            assert load(io.StringIO(text_of(rng, "libc++")), "libc++") == rng
 
     limits = [f"-max_total_time={seconds}", "-timeout=5", "-max_len=16000", "-verbosity=0"]
     atheris.Setup([sys.argv[0], str(corpus), "-print_final_stats=1", *limits], try_input)
@@ -63,6 +77,7 @@ def fuzz(format: str, corpus: Path, seconds: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seconds", type=int, default=120, help="for each reader")
+    parser.add_argument("--formats", nargs="+", choices=SAMPLES, default=list(SAMPLES))
     parser.add_argument("--inside", nargs=2, help=argparse.SUPPRESS)
     arguments = parser.parse_args()
     if arguments.inside:
@@ -76,10 +91,10 @@ def main() -> None:
         library = f"-print-file-name=libclang_rt.fuzzer_no_main-{os.uname().machine}.a"
         libfuzzer = {"LIBFUZZER_LIB": output("clang", library).strip()}
         pip_install(python, copy_of_source(folder), "atheris", env=libfuzzer)
-        for format, pattern in SAMPLES.items():
+        for format in arguments.formats:
             corpus = folder / format
             corpus.mkdir()
-            for sample in ROOT.glob(pattern):
+            for sample in ROOT.glob(SAMPLES[format]):
                 (corpus / sample.name).write_bytes(sample.read_bytes())
             print(f"== {format}", flush=True)
             run(python, __file__, "--seconds", arguments.seconds, "--inside", format, corpus)

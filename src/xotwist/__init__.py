@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from ._engines.streams import Streams, batch_rng, fnv1a64, member, stream, streams
     from ._engines.xoshiro256 import Xoshiro256
     from ._files.load import load
+    from ._files.save import save
     from ._install import install, uninstall
 
 __version__ = "0.1.0"
@@ -32,6 +33,7 @@ __all__ = [
     "install",
     "load",
     "member",
+    "save",
     "stream",
     "streams",
     "uninstall",
@@ -45,6 +47,7 @@ _HOMES = {
     "._engines.streams": ("Streams", "batch_rng", "fnv1a64", "member", "stream", "streams"),
     "._engines.xoshiro256": ("Xoshiro256",),
     "._files.load": ("load",),
+    "._files.save": ("save",),
     "._install": ("install", "uninstall"),
     # Dask builds a permutation with the `arange` of the package that the bit generator comes from.
     "numpy": ("arange",),

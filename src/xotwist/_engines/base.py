@@ -223,7 +223,7 @@ class Engine(BitGenerator):
         if text_states.is_text_format(format):
             text_states.write(file, self.state, format)
         else:
-            checkpoint.write(file, self._SAVED_NAME, *Engine.__getstate__(self)[:2])
+            checkpoint.write_engine(file, self._SAVED_NAME, *Engine.__getstate__(self)[:2])
 
     @property
     def lock(self) -> native.Lock:  # type: ignore[override]

@@ -14,8 +14,6 @@ from typing import IO, Any, TypeAlias
 
 File: TypeAlias = str | os.PathLike[str] | IO[str]
 
-MOST_CHARACTERS = 2**20  # of one saved state
-
 _MOST_LINKS = 64  # more than Linux, macOS or Windows will follow
 _DESCRIPTOR = re.compile(r"(?:/dev|/proc/(?P<process>\d+)(?:/task/\d+)?)/fd/(?P<number>\d+)")
 

@@ -1,0 +1,443 @@
+"""`save` and `load` for every kind of generator. The original, drawing on, is the reference."""
+
+import contextlib
+import io
+import json
+import pickle
+import random
+import sys
+import threading
+from unittest import mock
+
+import numpy as np
+import pytest
+from helpers import TESTS, VECTORS, fingerprint, needs_fork, run_python, vectors
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from saved_generators import ENGINES, FIXTURES, MAKERS, NUMPYS, future, used
+
+import xotwist as xt
+from xotwist import compat, mtwist, stdlib
+from xotwist import random as xr
+from xotwist._files import checkpoint, trials
+
+SAVED = TESTS / "saved"
+OUR_CLASS = {
+    random.Random: stdlib.Random,
+    np.random.Generator: xr.Generator,
+    np.random.RandomState: xr.RandomState,
+}
+
+
+def text_of(rng, format="json"):
+    file = io.StringIO()
+    xt.save(file, rng, format)
+    return file.getvalue()
+
+
+def reloaded(rng):
+    return xt.load(io.StringIO(text_of(rng)))
+
+
+def fixture(name):
+    return (SAVED / f"v2_{name}.json").read_text()
+
+
+@pytest.mark.parametrize("make", MAKERS.values(), ids=MAKERS)
+@settings(max_examples=max(4, settings().max_examples // 25))
+@given(seed=st.integers(0, 2**32 - 1), count=st.integers(0, 700))
+def test_every_kind_continues_exactly(make, seed, count):
+    for drawn in (count, count + 1):
+        rng, never_saved = used(make(seed), drawn), used(make(seed), drawn)
+        loaded = reloaded(rng)
+        assert type(loaded) is OUR_CLASS.get(type(rng), type(rng))
+        assert text_of(loaded) == text_of(rng)
+        assert future(loaded, 631) == future(rng, 631) == future(never_saved, 631)
+
+
+def test_every_kind_continues_in_a_fresh_process(tmp_path):
+    expected = {}
+    for name, make in MAKERS.items():
+        xt.save(tmp_path / name, rng := used(make(5)))
+        expected[name] = future(rng)
+    code = """
+        import pathlib, sys, xotwist
+        from saved_generators import future
+        folder = pathlib.Path(sys.argv[1])
+        print({name: future(xotwist.load(folder / name)) for name in sys.argv[2:]})
+    """
+    assert run_python(code, tmp_path, *MAKERS, cwd=TESTS).stdout == f"{expected}\n"
+
+
+@pytest.mark.parametrize("name", FIXTURES)
+def test_files_of_format_version_2(name):
+    # The spare Gaussian's last bit is the libm's, so the files' own is compared by tolerance.
+    original, saved = used(FIXTURES[name](2026)), json.loads(fixture(name))
+    written = json.loads(text_of(original))
+    if "spare_gaussian" in saved:
+        spare = float.fromhex(saved["spare_gaussian"])
+        assert spare == pytest.approx(float.fromhex(written["spare_gaussian"]), rel=1e-14)
+        saved["spare_gaussian"] = written["spare_gaussian"]
+    assert written == saved
+    assert text_of(xt.load(SAVED / f"v2_{name}.json")) == fixture(name)
+    assert future(xt.load(io.StringIO(json.dumps(saved)))) == future(original)
+
+
+@pytest.mark.parametrize("cls", ENGINES)
+def test_engines_stay_in_version_1(cls):
+    path = SAVED / f"v1_{cls.__name__}.json"
+    assert text_of(xt.load(path)) == path.read_text()
+
+
+def test_the_spare_gaussian_is_the_hosts_next_value():
+    for ours, host, method in [
+        (stdlib.Random(1), random.Random(1), "gauss"),
+        (xr.RandomState(1), np.random.RandomState(1), "randn"),
+    ]:
+        assert getattr(ours, method)() == getattr(host, method)()
+        assert getattr(reloaded(ours), method)() == getattr(host, method)()
+
+
+@given(st.floats(allow_nan=False, allow_infinity=False))
+def test_any_finite_spare_keeps_its_bits(spare):
+    rng = stdlib.Random(xt.Xoshiro256(1))
+    rng.gauss_next = spare
+    assert reloaded(rng).gauss_next.hex() == spare.hex()
+
+
+@pytest.mark.parametrize("cls", NUMPYS)
+@pytest.mark.parametrize("count", [1, 2])
+def test_numpys_state_dicts_compare_equal(cls, count):
+    rng = used(np.random.RandomState(cls(1)), count)
+    assert fingerprint(reloaded(rng).get_state(False)) == fingerprint(rng.get_state(False))
+
+
+def test_no_seed_sequence_stays_none():
+    loaded = reloaded(np.random.default_rng(np.random.Philox(key=1)))
+    assert loaded.bit_generator.seed_seq is None
+    with pytest.raises(TypeError):
+        loaded.spawn(1)
+
+
+@pytest.mark.parametrize("seed", [0, -5, 2**200, 1.5, "text" * 2000, b"", None], ids=type)
+def test_a_randoms_engine_has_the_same_children_and_is_not_made_by_saving(seed):
+    rng = used(stdlib.Random(seed))
+    loaded = reloaded(rng)
+    assert not hasattr(rng, "_xotwist_engine") and not hasattr(loaded, "_xotwist_engine")
+    children = rng.engine.spawn(2)
+    assert loaded.engine.spawn(2) == children
+    if seed is not None:
+        assert stdlib.Random(seed).engine.spawn(2) == children
+    assert future(reloaded(rng)) == future(rng)  # now on its engine, with two children counted
+
+
+def test_a_hosts_random_gives_every_load_the_same_children():
+    rng = random.Random(1)
+    first, second, other = reloaded(rng), reloaded(rng), reloaded(random.Random(2))
+    assert first.engine.spawn(1) == second.engine.spawn(1) != other.engine.spawn(1)
+    assert vars(rng) == {"gauss_next": None}
+
+
+@pytest.mark.parametrize(
+    ("module", "draw", "restore"),
+    [
+        *[(m, m.gauss, lambda rng, m=m: m.setstate(rng.getstate())) for m in (random, stdlib)],
+        *[(m, m.randn, lambda rng, m=m: m.set_state(rng.get_state())) for m in (np.random, xr)],
+        (mtwist, mtwist.lrand, lambda rng: mtwist.setstate(rng)),
+    ],
+)
+def test_a_module_stands_for_its_global_generator(module, draw, restore):
+    draw()
+    loaded = reloaded(module)
+    expected = [draw() for _ in range(3)]
+    restore(loaded)
+    assert [draw() for _ in range(3)] == expected
+
+
+@needs_fork
+def test_a_forked_child_saves_the_state_that_it_will_draw_from(tmp_path):
+    code = """
+        import os, sys, xotwist as xt, xotwist.random as xr
+        xr.rand()
+        if os.fork() == 0:
+            xt.save(sys.argv[1], xr)
+            os._exit(xt.load(sys.argv[1]).rand() != xr.rand())
+        assert os.wait()[1] == 0 and xt.load(sys.argv[1]).rand() != xr.rand()
+    """
+    run_python(code, tmp_path / "child")
+
+
+def test_the_hosts_objects_are_saved_while_installed():
+    code = """
+        import io, random, numpy as np, xotwist as xt
+        from saved_generators import future, used
+        with xt.install():
+            for rng in random.Random(1), np.random.RandomState(1), np.random.default_rng(1):
+                xt.save(file := io.StringIO(), used(rng))
+                assert future(xt.load(io.StringIO(file.getvalue()))) == future(rng)
+    """
+    run_python(code, cwd=TESTS)
+
+
+def subclass(base, **members):
+    return type("Mine", (base,), members)
+
+
+@pytest.mark.parametrize("base", ENGINES + NUMPYS)
+def test_a_subclass_of_a_bit_generator_loads_as_its_base(base):
+    for wrap in (lambda bits: bits, xr.Generator, np.random.RandomState):
+        rng = used(wrap(subclass(base)(1)))
+        loaded = reloaded(rng)
+        assert type(getattr(loaded, "_bit_generator", loaded)) is base
+        assert future(loaded) == future(rng)
+
+
+@pytest.mark.parametrize(
+    ("base", "arguments", "loads_as"),
+    [
+        *[(cls, [1], stdlib.Random) for cls in (random.Random, stdlib.Random)],
+        *[(cls, [1], xr.RandomState) for cls in (np.random.RandomState, xr.RandomState)],
+        *[(cls, [xt.MT19937(1)], xr.Generator) for cls in (np.random.Generator, xr.Generator)],
+        (xt.Streams, [1, "ber", 3, range(3)], xt.Streams),
+    ],
+)
+def test_a_subclass_loads_as_its_base_whatever_it_calls_its_state(base, arguments, loads_as):
+    methods = dict.fromkeys(["getstate", "get_state", "__getstate__"], lambda *_, **__: "extra")
+    rng = used(subclass(base, **methods)(*arguments))
+    loaded = reloaded(rng)
+    assert type(loaded) is loads_as and future(loaded) == future(rng)
+
+
+def test_numpys_twister_in_a_text_format():
+    case = vectors("other_languages")["cpp"]["state_files"][0]
+    twister = np.random.RandomState(case["seed"])._bit_generator
+    twister.random_raw(case["draws"])
+    assert text_of(twister, "libstdc++") == (VECTORS / case["file"]).read_text()
+    assert text_of(xt.MT19937.from_state(twister.state), "mtwist") == text_of(twister, "mtwist")
+
+
+def with_state(bit_generator, **words):
+    bit_generator.state = bit_generator.state | {"state": bit_generator.state["state"] | words}
+    return bit_generator
+
+
+def random_with(words=None, spare=None):
+    rng = random.Random(1)
+    rng.setstate((3, words or rng.getstate()[1], spare))
+    return rng
+
+
+def patched_random():
+    rng = random.Random(1)
+    rng.random = lambda: 0.5
+    return rng
+
+
+THIRD_PARTY = subclass(np.random.BitGenerator)
+ZEROS = np.zeros(624, np.uint32)
+REFUSED = [
+    (random.SystemRandom, "json", TypeError, "no state"),
+    (subclass(random.Random, random=lambda _: 0.5), "json", TypeError, r"replaces random\(\)"),
+    (subclass(stdlib.Random, getrandbits=lambda _, k: 0), "json", TypeError, "getrandbits"),
+    (patched_random, "json", TypeError, "replaces random"),
+    (THIRD_PARTY, "json", TypeError, "bit generator Mine"),
+    (THIRD_PARTY, "mtwist", TypeError, "bit generator Mine"),
+    (lambda: np.random.Generator(THIRD_PARTY()), "json", TypeError, "bit generator Mine"),
+    (lambda: np.random.RandomState(THIRD_PARTY()), "json", TypeError, "bit generator Mine"),
+    *[
+        (subclass(cls, __init__=lambda _: None), "json", TypeError, "__init__")
+        for cls in (np.random.PCG64, np.random.Generator, np.random.RandomState)
+    ],
+    (lambda: xr.default_rng(subclass(xr.SeedSequence)(1)), "json", TypeError, "hold a Mine"),
+    (lambda: mock.Mock(spec=random.Random), "json", TypeError, "not Mock"),
+    (lambda: compat.like("r", 1), "json", TypeError, "rng must be"),
+    (lambda: "run.json", "json", TypeError, "file comes first"),
+    (lambda: sys, "json", TypeError, "module sys"),
+    (lambda: random_with(spare="1"), "json", TypeError, "spare"),
+    (lambda: random_with(spare=float("nan")), "json", ValueError, "spare"),
+    (lambda: random_with((0,) * 625), "json", ValueError, "zero"),
+    (lambda: with_state(xr.MT19937(1), key=ZEROS), "json", ValueError, "zero"),
+    (lambda: with_state(xr.MT19937(1), pos=700), "mtwist", ValueError, "pos"),
+    (lambda: with_state(xr.PCG64(1), inc=2), "json", ValueError, "odd"),
+    (lambda: stdlib.Random(bytes(range(256)) * 2**12), "json", ValueError, "too long"),
+    (lambda: xr.PCG64(xr.SeedSequence(1, pool_size=300)), "json", ValueError, "pool_size"),
+    (lambda: xr.RandomState(1), "libc++", ValueError, "not a RandomState"),
+    (lambda: xr.PCG64(1), "mtwist", ValueError, "only an MT19937"),
+    (lambda: xr.default_rng(1), "yaml", ValueError, "format must be"),
+]
+
+
+@pytest.mark.parametrize(("make", "format", "error", "words"), REFUSED, ids=range(len(REFUSED)))
+def test_what_cannot_be_saved_whole_is_refused_before_the_file(
+    make, format, error, words, tmp_path
+):
+    # Opening this path would raise another error.
+    with pytest.raises(error, match=words):
+        xt.save(tmp_path / "absent" / "run.json", make(), format)
+
+
+def changed(name, section=None, **fields):
+    record = json.loads(fixture(name))
+    (record[section] if section else record).update(fields)
+    return json.dumps(record)
+
+
+LIVE = " ".join(["0123456789abcdef"] * 4)
+DAMAGED = [
+    (changed("Streams", kind="os.system"), '"kind"'),
+    (changed("Streams", version=0), "version 0"),
+    (changed("Streams", version=1), '"engine" is missing'),
+    (changed("Streams", trials=LIVE), "must be a list"),
+    *[
+        (changed("Streams", trials=[LIVE, text]), r"trials\[1\]")
+        for text in (LIVE[1:], LIVE + " 1", LIVE + "\n", 5, " ".join(["0" * 16] * 4) + " 00000001")
+    ],
+    *[
+        (changed("Generator_numpy_PCG64", engine=name), '"engine"')
+        for name in ("numpy.BitGenerator", "numpy.seed", "random.Random", "PCG64", ["numpy.PCG64"])
+    ],
+    (changed("Generator_numpy_PCG64", version=1), '"engine"'),
+    (changed("Generator_numpy_PCG64", "state", state="0x0", inc="0x0"), "odd"),
+    (changed("Generator_numpy_PCG64", "state", state=hex(2**128)), "128 bits"),
+    (changed("Generator_numpy_PCG64", "state", has_uint32=2), "has_uint32"),
+    (changed("Generator_Xoshiro256", seed_sequence=None), "seed_sequence"),
+    *[(changed("BitGenerator_numpy_Philox", "state", buffer_pos=n), "buffer_pos") for n in (-1, 5)],
+    (changed("BitGenerator_numpy_Philox", "state", key=[1]), "2 words"),
+    (changed("BitGenerator_numpy_SFC64", "state", state=[1]), "4 words"),
+    *[
+        (changed(name, "state", **fields), words)
+        for name in ("RandomState_seeded", "Random_seeded")
+        for fields, words in [({"pos": 625}, "pos"), ({"key": [1] + [0] * 623}, "zero")]
+    ],
+    (changed("Random_Xoshiro256", engine="numpy.PCG64"), '"engine"'),
+    (changed("Random_seeded", seed=None), "seed"),
+    *[
+        (changed("RandomState_seeded", spare_gaussian=value), "spare_gaussian")
+        for value in ("1.5", 1.5, "nan", "inf", "0x1p1024", "0x1p99999", True)
+    ],
+    (changed("Generator_numpy_PCG64", padding=[LIVE] * 20_000), "1 MB"),
+    (changed("Streams", version=10**30), "version"),
+]
+
+
+@pytest.mark.parametrize(("text", "words"), DAMAGED, ids=range(len(DAMAGED)))
+def test_damage_is_reported_with_the_file_and_the_field(text, words, tmp_path):
+    (tmp_path / "broken").write_text(text)
+    with pytest.raises(ValueError, match=f"broken: .*{words}"):
+        xt.load(tmp_path / "broken")
+
+
+JSON_VALUES = st.recursive(
+    st.none()
+    | st.booleans()
+    | st.integers(-1, 700)
+    | st.floats()
+    | st.integers(0, 2**130).map(hex)
+    | st.sampled_from(["Random", "RandomState", "Generator", "numpy.MT19937", "numpy.PCG64DXSM"]),
+    lambda values: st.lists(values, max_size=4),
+    max_leaves=4,
+)
+
+
+@given(st.sampled_from(list(FIXTURES)), st.data())
+def test_any_value_in_any_field_gives_a_working_generator_or_a_value_error(name, data):
+    record = json.loads(fixture(name))
+    sections = [record, *(value for value in record.values() if isinstance(value, dict))]
+    section, field = data.draw(st.sampled_from([(s, key) for s in sections for key in s]))
+    section[field] = data.draw(JSON_VALUES)
+    loaded = None
+    with contextlib.suppress(ValueError):
+        loaded = xt.load(io.StringIO(json.dumps(record)))
+    assert loaded is None or future(reloaded(loaded)) == future(loaded)
+
+
+@pytest.mark.parametrize("name", FIXTURES)
+@pytest.mark.parametrize("number", [float, str])
+def test_a_checkpoint_survives_a_tool_that_rewrites_json(name, number):
+    rewritten = json.dumps(json.loads(fixture(name), parse_int=number), sort_keys=True, indent=4)
+    text = "\ufeff" + rewritten.replace("\n", "\r\n")
+    assert text_of(xt.load(io.StringIO(text))) == fixture(name)
+
+
+def test_expect_checks_the_class():
+    path = SAVED / "v2_Generator_numpy_PCG64.json"
+    assert type(xt.load(path, expect=np.random.Generator)) is xr.Generator
+    with pytest.raises(ValueError, match=r"json: holds a xotwist\.random\.Generator, not a .*Eng"):
+        xt.load(path, expect=xt.Engine)
+    with pytest.raises(TypeError, match="expect must be a class"):
+        xt.load(path, expect="Generator")
+
+
+@pytest.mark.parametrize("count", [0, 1, 40_000])
+def test_streams_of_any_length_with_halves_in_some_rows(count, tmp_path):
+    rng = xt.streams(1, "ber", 3, range(count))
+    state = used(rng).__getstate__()
+    state["has_half"][::3] = 0
+    rng.__setstate__(state)
+    xt.save(tmp_path / "run.json", rng)
+    with open(tmp_path / "run.json") as file:
+        assert future(xt.load(tmp_path / "run.json")) == future(xt.load(file)) == future(rng)
+
+
+@pytest.mark.large
+def test_the_most_trials_fit_the_size_limit(tmp_path):
+    rng = xt.streams(1, "ber", 3, range(checkpoint.MOST_TRIALS))
+    rng.next_u32()
+    xt.save(tmp_path / "run.json", rng)
+    assert np.array_equal(xt.load(tmp_path / "run.json").next_u32(2), rng.next_u32(2))
+
+
+def test_too_many_trials_are_refused(monkeypatch):
+    text = text_of(rng := xt.streams(1, "ber", 3, range(2000)))
+    monkeypatch.setattr(trials, "MOST_TRIALS", 1999)
+    with pytest.raises(ValueError, match="at most 1,999 trials"):
+        text_of(rng)
+    with pytest.raises(ValueError, match="limit of 1,999 trials"):
+        xt.load(io.StringIO(text))
+    monkeypatch.setattr(checkpoint, "MOST_TRIALS", 900)
+    with pytest.raises(ValueError, match="limit of 900 trials"):  # before it is parsed
+        xt.load(io.StringIO(text[:-5]))
+
+
+class Endless:
+    def __init__(self, line):
+        self.line, self.given = line, 0
+
+    def read(self, count):
+        self.given += count
+        return (self.line * (count // len(self.line) + 1))[:count]
+
+
+@pytest.mark.parametrize(("line", "most"), [("\0", 2**20), (f'"{LIVE}",\n', 5 * 2**20)])
+def test_an_endless_file_is_read_no_further_than_its_limit(line, most, monkeypatch):
+    monkeypatch.setattr(checkpoint, "MOST_STREAMS_CHARACTERS", 4 * 2**20)
+    with pytest.raises(ValueError, match="over the limit"):
+        xt.load(file := Endless(line))
+    assert file.given == most
+
+
+def test_a_path_past_the_limit_is_refused_by_its_size(tmp_path, monkeypatch):
+    xt.save(tmp_path / "run.json", xt.streams(1, "ber", 3, range(60_000)))
+    monkeypatch.setattr(checkpoint, "MOST_STREAMS_CHARACTERS", 4 * 2**20)
+    with open(tmp_path / "run.json") as file:
+        with pytest.raises(ValueError, match="over the limit"):
+            checkpoint.read(file, whole_file=True)
+        assert file.tell() <= 2 * 2**20
+
+
+def test_a_save_beside_a_drawing_thread_is_a_state_that_the_generator_had():
+    values = np.random.RandomState(np.random.PCG64(1)).randn(60_000).tolist()
+    following = {value: values[i + 1 : i + 3] for i, value in enumerate(values)}
+    rng = np.random.RandomState(np.random.PCG64(1))
+    thread = threading.Thread(target=lambda: [rng.randn(11) for _ in range(5000)])
+    thread.start()
+    texts = [text_of(rng) for _ in range(100)]
+    thread.join()
+    for text in texts:
+        first, *rest = xt.load(io.StringIO(text)).randn(3).tolist()
+        assert following[first] == rest
+
+
+def test_save_can_be_pickled_by_its_public_name():
+    assert b"_files" not in pickle.dumps(xt.save)
+    assert pickle.loads(pickle.dumps(xt.save)) is xt.save
