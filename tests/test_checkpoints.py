@@ -425,17 +425,26 @@ def test_a_path_past_the_limit_is_refused_by_its_size(tmp_path, monkeypatch):
         assert file.tell() <= 2 * 2**20
 
 
-def test_a_save_beside_a_drawing_thread_is_a_state_that_the_generator_had():
-    values = np.random.RandomState(np.random.PCG64(1)).randn(60_000).tolist()
-    following = {value: values[i + 1 : i + 3] for i, value in enumerate(values)}
-    rng = np.random.RandomState(np.random.PCG64(1))
-    thread = threading.Thread(target=lambda: [rng.randn(11) for _ in range(5000)])
-    thread.start()
-    texts = [text_of(rng) for _ in range(100)]
-    thread.join()
-    for text in texts:
-        first, *rest = xt.load(io.StringIO(text)).randn(3).tolist()
-        assert following[first] == rest
+@pytest.mark.parametrize("base", [np.random.PCG64, xt.Xoshiro256])
+@pytest.mark.parametrize("wrap", [xr.Generator, xr.RandomState, np.random.RandomState])
+def test_no_other_thread_can_draw_while_the_parts_are_read(base, wrap):
+    was_free = []
+
+    def try_lock(lock):
+        was_free.append(lock.acquire(blocking=False))
+        if was_free[-1]:
+            lock.release()
+
+    class Watched(base):
+        @property
+        def seed_seq(self):
+            thread = threading.Thread(target=try_lock, args=[self.lock])
+            thread.start()
+            thread.join()
+            return super().seed_seq
+
+    text_of(wrap(Watched(1)))
+    assert was_free == [False]
 
 
 def test_save_can_be_pickled_by_its_public_name():
