@@ -1,24 +1,77 @@
-"""The two charts of compare.py."""
+"""The charts of compare.py."""
 
+import textwrap
 from pathlib import Path
 
-from limits import CHARTED
+import interface
 from matplotlib.figure import Figure
-from report import Row, figure
+from measure import Row
+from sizes import CHARTED
+from verdicts import figure, ratio, title
 
 OURS, PEER, LOSS = "#1f6fb2", "#7a7a7a", "#c8553d"
+CLASS_COLOURS = {"Generator": OURS, "RandomState": "#e08a1e"}
+
+
+def distributions(results: Row) -> Figure | None:
+    """Every call of the whole interface, in alphabetical order over two columns."""
+    ratios: dict[str, dict[str, float]] = {}
+    for row in results["rows"]:
+        if row["group"] in interface.MEANS and ratio(row):
+            call = row["name"].replace("randint", "integers")
+            ratios.setdefault(call, {})[row["group"]] = ratio(row)
+    if not ratios:
+        return None
+    calls, means = sorted(ratios), {mean["group"]: mean["mean"] for mean in results["means"]}
+    height = (len(calls) + 1) // 2
+    every = [value for by_group in ratios.values() for value in by_group.values()]
+    chart = Figure((12, 1.9 + 0.2 * height), layout="constrained")
+    panels = chart.subplots(1, 2)
+    for axes, column in zip(panels, (calls[:height], calls[height:]), strict=True):
+        for group, mean in means.items():
+            if group not in interface.MEANS:
+                continue
+            kind, form = group.split(maxsplit=1)
+            colour, shift = CLASS_COLOURS[kind], -0.14 if kind == "Generator" else 0.14
+            axes.plot(
+                [ratios[call].get(group, float("nan")) for call in column],
+                [place + shift for place in range(len(column))],
+                "o" if form == "arrays" else "x",
+                color=colour,
+                markersize=5 if form == "arrays" else 4,
+                label=f"{group}: geometric mean {figure(mean)}",
+            )
+        for place in range(0, len(column), 2):
+            axes.axhspan(place - 0.5, place + 0.5, color="#f0f0f0", zorder=0)
+        axes.axvline(1, color="black", linewidth=0.8)
+        axes.set_xscale("log")
+        axes.set_xticks([1, 2, 5, 10, 20, 50, 100, 200])
+        axes.set(xlim=(0.8 * min(1, *every), 1.25 * max(2, *every)), ylim=(height - 0.5, -0.5))
+        axes.set_yticks(
+            range(len(column)),
+            [textwrap.shorten(call, 44, placeholder=" …)") for call in column],
+            fontsize=9,
+        )
+        axes.xaxis.set_major_formatter("{x:g}")
+        axes.minorticks_off()
+        axes.tick_params(length=0, labeltop=True)
+        axes.grid(axis="x", alpha=0.4)
+        axes.spines[:].set_visible(False)
+    chart.legend(*panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=2)
+    processor = results["machine"]["processor"]
+    chart.suptitle(f"Times as fast as NumPy, with the same values (log scale)\n{processor}")
+    return chart
 
 
 def speed_up(results: Row) -> Figure | None:
     """Each job against its first peer, the one that it stands in for."""
-    groups = ("engines", "monte-carlo", "stdlib", "generator", "random-state")
-    rows = [row for row in results["rows"] if row["group"] in groups]
+    groups = ("programs", "engines", "monte-carlo", "stdlib", "on Xoshiro256", "random-state")
+    rows = [row for row in results["rows"] if row["group"] in groups and ratio(row)]
     if not rows:
         return None
     chart = Figure((8.5, 1.3 + 0.25 * len(rows)), layout="constrained")
     axes = chart.subplots()
-    prefixes = {"stdlib": "stdlib ", "generator": "Generator: "}
-    names = [f"{prefixes.get(row['group'], '')}{row['name']}" for row in rows]
+    names = [title(row) for row in rows]
     peers = [row["peers"][0] for row in rows]
     colours = [OURS if peer["ratio"] >= 1 else LOSS for peer in peers]
     axes.barh(names, [peer["ratio"] - 1 for peer in peers], left=1, color=colours)
@@ -41,7 +94,9 @@ def speed_up(results: Row) -> Figure | None:
 
 def by_size(results: Row) -> Figure | None:
     curves = {
-        call: [row for row in results["rows"] if row["name"] == f"xotwist default_rng: {call}"]
+        call: [
+            row for row in results["rows"] if row["name"] == f"default_rng.{call}" and ratio(row)
+        ]
         for call in CHARTED
     }
     if not all(curves.values()):
@@ -63,6 +118,10 @@ def by_size(results: Row) -> Figure | None:
 
 def save(results: Row, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    for name, chart in {"speed-up": speed_up(results), "by-size": by_size(results)}.items():
-        if chart:
+    for name, draw in [
+        ("distributions", distributions),
+        ("speed-up", speed_up),
+        ("by-size", by_size),
+    ]:
+        if chart := draw(results):
             chart.savefig(folder / f"{name}.png", dpi=100)

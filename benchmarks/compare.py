@@ -1,10 +1,11 @@
-"""Compares xotwist with its peers and its targets. A ratio is the peer's time over ours.
+"""Compares xotwist with its peers and its targets, and prints Markdown.
 
-Times are ns a value (a call, where a job draws one), as median and interquartile range. "=" marks
-a peer whose values were checked to equal ours.
+A ratio is the peer's time over ours. The exit status is 1 if one of our calls is broken or gives
+other values than it should. docs/performance.md has the method.
 """
 
 import argparse
+import ast
 import contextlib
 import importlib.metadata
 import json
@@ -12,12 +13,18 @@ import os
 import platform
 import re
 import sys
+from collections import Counter
 from pathlib import Path
 
+import interface
 import jobs
 import limits
 import report
-from measure import Job, Timing, time_job
+import sizes
+import verdicts
+import whole_programs
+import yours
+from measure import Job, Row, time_job
 
 import xotwist as xt
 
@@ -27,10 +34,20 @@ try:
 except ImportError as error:
     raise SystemExit(f'{error.name} is missing: run pip install ".[bench]"') from None
 
-PACKAGES = ["numpy", "randomgen", "randompack", "fastrand", "mkl_random"]
+PACKAGES = [
+    "numpy",
+    "numba",
+    "parallel-numpy-rng",
+    "randomgen",
+    "randompack",
+    "fastrand",
+    "mkl_random",
+]
+
+Task = Job | limits.Check
 
 
-def describe_machine() -> report.Row:
+def describe_machine() -> Row:
     versions = {"xotwist": xt.__version__, "Python": platform.python_version()}
     for package in PACKAGES:
         versions[package] = "missing"
@@ -45,103 +62,145 @@ def describe_machine() -> report.Row:
     }
 
 
-def summarise(job: Job, timings: list[Timing]) -> report.Row:
-    def times(timing: Timing) -> report.Row:
-        if not timing.seconds:
-            return {"label": timing.label, "missing": True}
-        ns = 1e9 * timing.median / job.values
-        ratio = timing.median / timings[0].median
-        return {
-            "label": timing.label,
-            "missing": False,
-            "ns": ns,
-            "spread": timing.spread,
-            "ratio": ratio,
-        }
+def expression(text: str) -> str:
+    try:
+        ast.parse(text, mode="eval")
+    except SyntaxError:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a Python expression") from None
+    return text
 
-    peers = [
-        times(timing) | {"must": peer.must, "goal": peer.goal, "same_values": peer.same_values}
-        for peer, timing in zip(job.peers, timings[1:], strict=True)
-    ]
-    return {
-        "group": job.group,
-        "name": job.name,
-        "values": job.values,
-        "ours": times(timings[0]),
-        "peers": peers,
-    }
+
+def existing_file(text: str) -> Path:
+    if not Path(text).is_file():
+        raise argparse.ArgumentTypeError(f"{text} is not a file")
+    return Path(text)
+
+
+def saved_results(text: str) -> Row:
+    with contextlib.suppress(ValueError):
+        results = json.loads(existing_file(text).read_text(encoding="utf-8"))
+        if isinstance(results, dict) and "rows" in results:
+            return results
+    raise argparse.ArgumentTypeError(f"{text} was not written by --json")
 
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "--rows", default="", metavar="REGEX", help="only rows whose 'group name' matches"
+    repeated = {"action": "append", "default": []}
+    add = parser.add_argument
+    add("--rows", **repeated, metavar="NAME", help="part of a printed name, or else a regex")
+    add("--list", action="store_true", help="print the name of each row, and stop")
+    add("--rounds", type=int, default=9, help="the most rounds of a row (default: %(default)s)")
+    add("--all-sizes", action="store_true", help="sweep up to 1e8, in finer steps; slow")
+
+    add = parser.add_argument_group("your own, each as often as you like").add_argument
+    add("--call", **repeated, type=expression, help="a call of Generator, such as 'gamma(7, 2, n)'")
+    add("--program", **repeated, type=existing_file, metavar="FILE", help="a seeded script")
+    add(
+        "--generator",
+        **repeated,
+        type=expression,
+        help="a peer with Generator's methods, such as 'np.random.Generator(np.random.Philox(1))'",
     )
-    parser.add_argument(
-        "--list", action="store_true", help="print each row's group and name, and stop"
-    )
-    parser.add_argument(
-        "--rounds", type=int, default=15, help="alternating rounds (default: %(default)s)"
-    )
-    parser.add_argument(
-        "--all-sizes",
-        action="store_true",
-        help="take every call to 1e8 values; even with --rounds 1, a quarter of an hour",
-    )
-    parser.add_argument("--json", type=Path, metavar="FILE", help="also write the results here")
-    parser.add_argument("--charts", type=Path, metavar="FOLDER", help="also draw the charts here")
+
+    add = parser.add_argument_group("results").add_argument
+    add("--tables", type=Path, metavar="FILE", help="write the long tables here, not to the screen")
+    add("--json", type=Path, metavar="FILE", help="also write the results here")
+    add("--charts", type=Path, metavar="FOLDER", help="also draw the charts here")
+    add("--beside", type=saved_results, metavar="FILE", help="compare with another run's --json")
     arguments = parser.parse_args()
     if arguments.rounds < 1:
         parser.error("--rounds must be at least 1")
-    try:
-        arguments.rows = re.compile(arguments.rows, re.IGNORECASE)
-    except re.error as error:
-        parser.error(f"--rows is no regular expression: {error}")
     return arguments
 
 
-def main() -> None:
+def title(task: Task) -> str:
+    return f"{task.group}: {task.name}"
+
+
+def matching(wanted: str, titles: set[str]) -> set[str]:
+    """Names are full of brackets, so text counts as a regex only if no name contains it."""
+    found = {name for name in titles if wanted.strip("` ").lower() in name.lower()}
+    if not found:
+        with contextlib.suppress(re.error):
+            found = set(filter(re.compile(wanted, re.IGNORECASE).search, titles))
+    if not found:
+        raise SystemExit(f"--rows {wanted!r} matches nothing; --list shows the rows")
+    return found
+
+
+def choose_tasks(arguments: argparse.Namespace) -> list[Task]:
+    """The user's own rows always run. Beside them, ours run only if --rows asks for them."""
+    own = [
+        *map(yours.call_job, arguments.call),
+        *(whole_programs.job(yours.GROUP, path) for path in arguments.program),
+    ]
+    compared = list(yours.with_generators(jobs.table(), arguments.generator))
+    tasks = [
+        *whole_programs.table(),
+        *compared,
+        *interface.table(),
+        *sizes.table(arguments.all_sizes),
+        *limits.table(),
+    ]
+    if arguments.rows:
+        titles = set(map(title, [*own, *tasks]))
+        wanted = set().union(*(matching(text, titles) for text in arguments.rows))
+        tasks = [task for task in tasks if title(task) in wanted]
+    elif own:
+        tasks = []
+    elif arguments.generator:
+        tasks = [job for job in compared if any(p.make in arguments.generator for p in job.peers)]
+    return [*yours.with_generators(own, arguments.generator), *tasks]
+
+
+def run(tasks: list[Task], rounds: int) -> Row:
+    rows, checks = [], []
+    for task in (progress := tqdm(tasks, leave=False, unit="row", disable=None)):
+        progress.set_description(task.group)
+        if isinstance(task, limits.Check):
+            checks.append(limits.run(task, rounds))
+            continue
+        rows.append(time_job(task, rounds))
+        if isinstance(task, whole_programs.Program):
+            rows[-1]["share"] = whole_programs.drawing_share(task, rows[-1])
+    machine = describe_machine()
+    if verdicts.EARLIER_PROCESSOR in machine["processor"]:
+        verdicts.add_earlier_ratios(rows)
+    counts = Counter(job.group for job in (*interface.table(), *whole_programs.table()))
+    means = list(verdicts.means(rows, counts))
+    return {"machine": machine, "means": means, "rows": rows, "limits": checks}
+
+
+def write(path: Path, text: str) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text, encoding="utf-8")
+
+
+def main() -> int:
     arguments = parse_arguments()
-    every_job = [
-        *jobs.table(),
-        *limits.sizes(largest=8 if arguments.all_sizes else 6, largest_charted=8),
-        *limits.passed_on(),
-        *limits.large_fills(),
-        *limits.jumps(),
-    ]
-    chosen = [job for job in every_job if arguments.rows.search(f"{job.group} {job.name}")]
-    fills = [
-        (label, call)
-        for label, call in limits.MEMORY_CALLS
-        if arguments.rows.search(f"memory {label}: {call}") and sys.platform != "win32"
-    ]
+    sys.path.append(os.getcwd())  # for the modules that --generator names
+    tasks = choose_tasks(arguments)
     if arguments.list:
-        names = [f"{job.group} {job.name}" for job in chosen]
-        print(
-            *dict.fromkeys(names), *(f"memory {label}: {call}" for label, call in fills), sep="\n"
-        )
-        return
-    if not chosen and not fills:
-        raise SystemExit("--rows matches nothing; --list shows the rows")
+        print(*dict.fromkeys(map(title, tasks)), sep="\n")
+        return 0
 
-    memory = [{"name": ": ".join(fill), "bytes": limits.peak_memory(*fill)} for fill in fills]
-    rows = []
-    for job in (progress := tqdm(chosen, leave=False, unit="row")):
-        progress.set_description(job.group)
-        brief = job.group == "sizes"
-        rounds = min(arguments.rounds, 7) if brief else arguments.rounds
-        rows.append(summarise(job, time_job(job, rounds, 0.004 if brief else 0.02)))
-
-    results = {"machine": describe_machine(), "rows": rows, "memory": memory}
-    print(report.markdown(results), end="")
+    results = run(tasks, arguments.rounds)
+    if arguments.beside:
+        results["limits"] += verdicts.slowdowns(results["rows"], arguments.beside)
+    print(report.summary(results), end="")
+    if arguments.tables:
+        write(arguments.tables, report.page(results))
+    else:
+        print(report.long_tables(results), end="")
     if arguments.json:
-        arguments.json.parent.mkdir(parents=True, exist_ok=True)
-        arguments.json.write_text(json.dumps(results, indent=1) + "\n")
+        write(arguments.json, json.dumps(results, indent=1) + "\n")
     if arguments.charts:
         import charts  # matplotlib is slow to import
 
         charts.save(results, arguments.charts)
+    return int(any(verdicts.failures(results)))
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())

@@ -1,52 +1,18 @@
-"""The table of comparisons. Both sides of a row do the same work and allocate alike."""
+"""The comparisons with targets and peers of their own. Both sides of a row allocate alike."""
 
+import sys
 from collections.abc import Iterator
-from typing import Any
+from dataclasses import replace
 
+from generators import GENERATORS, HOSTS, MILLION, beside_host, by
 from measure import Contender, Job
 
 import xotwist as xt
 
-MILLION = 10**6
 OUT = "out = np.ones(n)"
 OUT32 = "out = np.ones(n, np.float32)"
 ITEMS = "items = list(range(1000))"
 BOX_MULLER = "np.sqrt(-2 * np.log(1 - rng.random(n))) * np.cos(2 * np.pi * rng.random(n))"
-RANDOMPACK_ENGINES = (
-    *("x256++simd", "x256**simd", "sfc64simd", "x256++", "x256**"),
-    *("x128+", "xoro++", "pcg64", "sfc64"),
-)
-
-# label: (expression, module)
-GENERATORS = {
-    "Xoshiro256": ("xt.Xoshiro256(1)", None),
-    "MT19937": ("xt.MT19937(1)", None),
-    "xotwist default_rng": ("xt.random.default_rng(1)", None),
-    "xotwist RandomState": ("xt.random.RandomState(1)", None),
-    "xotwist.stdlib": ("xt.stdlib.Random(1)", None),
-    "random": ("random.Random(1)", None),
-    "NumPy PCG64": ("np.random.default_rng(1)", None),
-    "NumPy SFC64": ("np.random.Generator(np.random.SFC64(1))", None),
-    "NumPy MT19937": ("np.random.Generator(np.random.MT19937(1))", None),
-    "NumPy RandomState": ("np.random.RandomState(1)", None),
-    "NumPy on our engine": ("np.random.Generator(xt.Xoshiro256(1))", None),
-    "randomgen Xoshiro256": ("np.random.Generator(randomgen.Xoshiro256(1))", "randomgen"),
-    "randomgen dSFMT": ("np.random.Generator(randomgen.DSFMT(1))", "randomgen"),
-    "randompack": ("randompack.Rng('{}')", "randompack"),
-    "fastrand": ("fastrand", "fastrand"),
-    "mkl_random": ("mkl_random.RandomState(1, brng='SFMT19937')", "mkl_random"),
-    "plain store loop": ("None", None),
-}
-
-
-def by(
-    label: str, statement: str, must: float | None = None, goal: float | None = None, **options: Any
-) -> Contender:
-    make, module = GENERATORS[label]
-    variants = RANDOMPACK_ENGINES if label == "randompack" else ()
-    return Contender(label, make, statement, must, goal, needs=module, variants=variants, **options)
-
-
 STORE_LOOP = by("plain store loop", "out.fill(0.3)")
 
 
@@ -68,7 +34,7 @@ def engines() -> Iterator[Job]:
     ]
     yield Job("engines", "Xoshiro256.uniform, float32", MILLION, ours, peers, OUT32)
 
-    peer = by("NumPy MT19937", "rng.integers(2**32, size=n, dtype=np.uint32)", 3, 5)
+    peer = by("NumPy MT19937", "rng.integers(2**32, size=n, dtype=np.uint32)", 3, 6)
     yield Job("engines", "MT19937.next_u32", MILLION, by("MT19937", "rng.next_u32(n)"), [peer])
 
     peers = [
@@ -80,7 +46,7 @@ def engines() -> Iterator[Job]:
     peers = [by("random", "rng.random()", 1, 1.5), by("fastrand", "rng.pcg32_uniform()")]
     yield Job("engines", "one uniform()", 1, by("Xoshiro256", "rng.uniform()"), peers)
 
-    peers = [by("NumPy PCG64", "rng.random(10)", 1.5, 3), by("randompack", "rng.unif(10)")]
+    peers = [by("NumPy PCG64", "rng.random(10)", 1.5, 8), by("randompack", "rng.unif(10)")]
     yield Job("engines", "uniform(10)", 10, by("Xoshiro256", "rng.uniform(10)"), peers)
 
 
@@ -101,7 +67,7 @@ def monte_carlo() -> Iterator[Job]:
 
     ours = by("Xoshiro256", "xt.stream(1, 'ber', 3, 7)")
     yield Job(
-        group, "one stream(...)", 1, ours, [by("NumPy PCG64", "np.random.default_rng(1)", 4, 10)]
+        group, "one stream(...)", 1, ours, [by("NumPy PCG64", "np.random.default_rng(1)", 4, 25)]
     )
 
     ours = by("Xoshiro256", "xt.streams(1, 'ber', 3, range(10**5)).uniform(16)")
@@ -111,32 +77,29 @@ def monte_carlo() -> Iterator[Job]:
         "streams(...).uniform(16), per trial",
         10**5,
         ours,
-        [by("NumPy PCG64", loop, 100, 400)],
+        [by("NumPy PCG64", loop, 100, 600)],
     )
 
 
 def stdlib() -> Iterator[Job]:
-    for name, statement, must, goal, rivals in [
-        ("random()", "rng.random()", 1, 1.5, []),
-        (
-            "randint(1, 100)",
-            "rng.randint(1, 100)",
-            5,
-            10,
-            [by("fastrand", "rng.pcg32randint(1, 100)")],
-        ),
-        ("choice, 1000 items", "rng.choice(items)", 5, 10, []),
-        ("gauss(0.0, 1.0)", "rng.gauss(0.0, 1.0)", 5, 10, []),
-        ("shuffle, 1000 items", "rng.shuffle(items)", 10, 25, []),
-        ("sample, 100 of 1000", "rng.sample(items, 100)", 5, 15, []),
-        ("agent simulation", "simulate(rng)", None, None, []),
+    # The host's own calls are quicker from CPython 3.14 on.
+    single = (3, 6) if sys.version_info >= (3, 14) else (5, 10)
+    fastrand = by("fastrand", "rng.pcg32randint(1, 100)")
+    for name, call, targets, *rivals in [
+        ("random()", "random()", (1, 1.5)),
+        ("randint(1, 100)", "randint(1, 100)", single, fastrand),
+        ("choice, 1000 items", "choice(items)", single),
+        ("gauss(0.0, 1.0)", "gauss(0.0, 1.0)", single),
+        ("shuffle, 1000 items", "shuffle(items)", (10, 35)),
+        ("sample, 100 of 1000", "sample(items, 100)", (5, 35)),
     ]:
-        peers = [by("random", statement, must, goal, same_values=True), *rivals]
-        setup = f"{ITEMS}; from agents import simulate"
-        yield Job("stdlib", name, 1, by("xotwist.stdlib", statement), peers, setup)
+        yield beside_host("stdlib", name, "stdlib", call, 1, targets, *rivals, setup=ITEMS)
+
+    ours, host = by("stdlib", "simulate(rng)"), by("random", "simulate(rng)", same_values=True)
+    yield Job("stdlib", "agent simulation", 1, ours, [host], "from programs.agents import simulate")
 
 
-def generator() -> Iterator[Job]:
+def generator_on_xoshiro() -> Iterator[Job]:
     def job(
         name: str,
         statement: str,
@@ -150,7 +113,9 @@ def generator() -> Iterator[Job]:
             by("NumPy on our engine", statement, same_values=True),
             *rivals,
         ]
-        return Job("generator", name, values, by("xotwist default_rng", statement), peers, setup)
+        return Job(
+            "on Xoshiro256", name, values, by("default_rng(Xoshiro256)", statement), peers, setup
+        )
 
     normal = "rng.standard_normal(out=out)"
     rivals = by("randompack", "rng.normal(out=out)", 1.1, 2), by("NumPy SFC64", normal)
@@ -177,14 +142,14 @@ def generator() -> Iterator[Job]:
 def random_state() -> Iterator[Job]:
     for name, statement, *targets in [
         ("randn", "rng.randn(n)", 2, 3),
-        ("permutation", "rng.permutation(n)", 2.4, 4),
+        ("permutation", "rng.permutation(n)", 2.4, 8),
         ("randint(0, 1000)", "rng.randint(0, 1000, n)"),
     ]:
         peers = [
             by("NumPy RandomState", statement, *targets, same_values=True),
             by("mkl_random", statement),
         ]
-        ours = by("xotwist RandomState", statement)
+        ours = by("RandomState", statement)
         yield Job("random-state", f"RandomState.{name}", MILLION, ours, peers)
 
 
@@ -206,5 +171,122 @@ def backends() -> Iterator[Job]:
         yield Job("backends", f"{label}.{name} by backend", MILLION, ours, peers, setup)
 
 
+HOST_STATE = "host's state"
+
+TIME_AN_IMPORT = """
+import subprocess, sys
+def seconds_to_import(module):
+    program = f"from time import perf_counter as now; t = now(); import {module}; print(now() - t)"
+    return subprocess.check_output([sys.executable, "-c", program])
+"""
+
+
+def on_host_state() -> Iterator[Job]:
+    for call, targets, *rivals in [
+        ("random(n)", (2.8, 4), by("numba", "rng.random(n)")),
+        ("standard_normal(n)", (2.3, 3.5), by("numba", "rng.standard_normal(n)")),
+        ("integers(0, 1000, n)", (2.1, 3)),
+    ]:
+        name = f"default_rng(1).{call}"
+        yield beside_host(HOST_STATE, name, "default_rng", call, MILLION, targets, *rivals)
+
+    for drop_in, call, targets in [
+        ("default_rng", "random()", (8, 16)),
+        ("default_rng", "integers(1, 100)", (8, 16)),
+        ("xotwist.random", "rand()", (2.2, 6)),
+        ("xotwist.random", "randint(100)", (8, 20)),
+        ("xotwist.stdlib", "betavariate(2.0, 3.0)", (3, 10)),
+        ("xotwist.stdlib", "gammavariate(2.5, 1.0)", (3, 10)),
+        ("xotwist.stdlib", "triangular(0.0, 3.0, 1.0)", (3, 10)),
+        ("xotwist.stdlib", "vonmisesvariate(0.0, 2.0)", (3, 10)),
+    ]:
+        owner = "default_rng(1)" if drop_in == "default_rng" else drop_in
+        yield beside_host(HOST_STATE, f"{owner}.{call}", drop_in, call, 1, targets)
+
+    ours = Contender("xotwist.stdlib", "None", "seconds_to_import('xotwist.stdlib')")
+    peer = Contender("import numpy", "None", "seconds_to_import('numpy')", 4, 10)
+    name, options = "import xotwist.stdlib", {"round_seconds": 0.001, "self_timed": True}
+    yield Job(HOST_STATE, name, 1, ours, [peer], TIME_AN_IMPORT, **options)
+
+
+def housekeeping() -> Iterator[Job]:
+    """Making, seeding, copying and spawning. Each is checked by a draw from what it leaves."""
+
+    def job(name: str, drop_in: str, ours: str, hosts: str, outcome: str) -> Job:
+        host = by(HOSTS[drop_in], hosts, 0.9, 3, same_values=True)
+        return Job(HOST_STATE, name, 1, by(drop_in, ours), [host], outcome=f"{outcome}.random()")
+
+    for drop_in, kind in [
+        ("default_rng", "Generator"),
+        ("RandomState", "RandomState"),
+        ("stdlib", "Random"),
+    ]:
+        ours, hosts = GENERATORS[drop_in][0], GENERATORS[HOSTS[drop_in]][0]
+        yield job(f"make a {kind}", drop_in, ours, hosts, "result")
+        yield job(f"copy a {kind}", drop_in, *["copy.deepcopy(rng)"] * 2, "result")
+    yield job("spawn a Generator", "default_rng", *["rng.spawn(1)"] * 2, "result[0]")
+    for drop_in, name in [
+        ("RandomState", "a RandomState"),
+        ("stdlib", "a Random"),
+        ("xotwist.random", "xotwist.random"),
+        ("xotwist.stdlib", "xotwist.stdlib"),
+    ]:
+        yield job(f"seed {name}", drop_in, *["rng.seed(7)"] * 2, "rng")
+
+
+def distributions() -> Iterator[Job]:
+    for call, values, targets, *rivals in [
+        ("binomial(10, 0.3, n)", MILLION, (7, 15)),
+        ("binomial(1000, 0.3, n)", MILLION, (2, 5)),
+        ("poisson(0.5, n)", MILLION, (2, 4)),
+        ("poisson(4, n)", MILLION, (1.7, 3)),
+        ("poisson(100, n)", MILLION, (3.2, 6), by("numba", "rng.poisson(100.0, n)")),
+        ("poisson(rates)", MILLION, (1.8, 3)),
+        ("binomial(1000, chances)", MILLION, (1.5, 3)),
+        ("multinomial(1000, p8)", 1, (2, 5)),
+        ("normal(means, sigmas)", MILLION, (3, 5)),
+        ("choice(1000, n, p=p1000)", MILLION, (12, 25)),
+        ("choice(5, p=p5)", 1, (20, 60)),
+    ]:
+        name = f"one {call}" if values == 1 else call
+        yield beside_host("distributions", name, "default_rng", call, values, targets, *rivals)
+
+
+THREADED_VALUES = 30 * MILLION
+THREADED_CALLS = ["standard_normal(size=n)", "gamma(2.5, size=n)", "poisson(100, size=n)"]
+
+
+def with_workers(call: str) -> str:
+    return f"{call[:-1]}, workers=2)"
+
+
+def in_parallel() -> Iterator[Job]:
+    rivals = {
+        "standard_normal(size=n)": [by("parallel-numpy-rng", "rng.standard_normal(n, nthread=2)")],
+        "random(size=n)": [by("parallel-numpy-rng", "rng.random(n, nthread=2)", same_values=True)],
+    }
+    for call in [*THREADED_CALLS, "random(size=n)"]:
+        targets = (1.5, 1.9) if call in THREADED_CALLS else ()
+        serial = by("default_rng", f"rng.{call}", *targets, same_values=True)
+        peers = [replace(serial, label="ours on one thread"), *rivals.get(call, [])]
+        ours = by("default_rng", f"rng.{with_workers(call)}")
+        yield Job("parallel", f"{with_workers(call)}, n = 3e7", THREADED_VALUES, ours, peers)
+
+    ours, peer = by("numba", "rng.walks_on_streams(n)"), by("numba", "rng.walks_on_seeds(n)", 3, 6)
+    peer = replace(peer, label="np.random.seed(i) in numba")
+    yield Job("parallel", "20,000 walks in numba, per walk", 20_000, ours, [peer])
+
+
 def table() -> list[Job]:
-    return [*engines(), *monte_carlo(), *stdlib(), *generator(), *random_state(), *backends()]
+    return [
+        *on_host_state(),
+        *housekeeping(),
+        *distributions(),
+        *in_parallel(),
+        *engines(),
+        *monte_carlo(),
+        *stdlib(),
+        *generator_on_xoshiro(),
+        *random_state(),
+        *backends(),
+    ]

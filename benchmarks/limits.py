@@ -1,101 +1,164 @@
-"""The checks that are not single ratios: sizes, calls passed on, memory and jumps."""
+"""The checks that are not ratios: awkward calls, large fills, jumps, memory and work in order."""
 
 import subprocess
 import sys
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
 
-from jobs import GENERATORS, OUT, STORE_LOOP, by
-from measure import Contender, Job
+from generators import GENERATORS, MILLION, beside_host, by
+from jobs import OUT, STORE_LOOP, THREADED_CALLS, THREADED_VALUES, with_workers
+from measure import NAMES, Job, Row, time_job
 
-HOSTS = {
-    "xotwist default_rng": "NumPy PCG64",
-    "xotwist RandomState": "NumPy RandomState",
-    "xotwist.stdlib": "random",
+from xotwist._binding import lib
+
+MOST_EXTRA_NS = 200
+LEAST_LARGE_RATE = 0.7
+MOST_ADVANCE_MICROSECONDS = {"Xoshiro256": 100, "MT19937": 50_000}
+MOST_MEMORY, MOST_MEMORY_A_WORKER = 10**6, 4 * 10**6
+
+Reading = tuple[str, str, bool | None]  # what was measured, its limit, and whether that holds
+
+
+@dataclass(frozen=True)
+class Check:
+    group: str
+    name: str
+    read: Callable[[int], Reading]  # given the rounds
+
+
+def timed(job: Job, rounds: int) -> Row:
+    row = time_job(job, rounds)
+    for entry in (row["ours"], *row["peers"]):
+        if "problem" in entry:
+            raise RuntimeError(entry.get("reason", entry["problem"]))
+    return row
+
+
+# Small calls with little to gain. Those on SFC64, and others unusual enough, go to the host.
+AWKWARD_CALLS = {
+    "default_rng": ["normal(pair)", "normal(pair, size=2)", "integers(pair)", "beta(2, 3)"],
+    "default_rng(SFC64)": ["random()", "normal(1, 3)", "integers(1, 100)"],
+    "RandomState": ["randn()", "randn(10)", "normal(1, 3)", "uniform(pair, 5)"],
+    "stdlib": ["randrange(2**70)", "choice(pair)", "betavariate(2, 3)"],
 }
 
-# The calls that are drawn in the chart of time by size, and always run up to 10^8.
-CHARTED = ["random(n)", "standard_normal(n)", "integers(0, 1000, n)"]
-SIZED_CALLS = {
-    "xotwist default_rng": [
-        *CHARTED,
-        *("random(n, 'f4')", "uniform(1, 3, n)", "normal(1, 3, n)", "standard_normal(n, 'f4')"),
-        *("exponential(2, n)", "gamma(2.5, 2, n)", "gamma(0.3, 2, n)", "bytes(n)"),
-        *("integers(0, 200, n, 'u1')", "integers(0, 2, n, bool)", "integers(0, 3 << 61, n)"),
-        *("permutation(n)", "choice(1000, n)"),
-    ],
-    "xotwist RandomState": [
-        *("rand(n)", "uniform(1, 3, n)", "randn(n)", "normal(1, 3, n)", "randint(0, 1000, n)"),
-        *("bytes(n)", "permutation(n)", "choice(1000, n)"),
-    ],
-    "xotwist.stdlib": [
-        *("getrandbits(n)", "randbytes(n)", "shuffle(items)", "sample(items, n)"),
-        *("choices('abc', k=n)", "choices('abc', (1, 2, 3), k=n)"),
-    ],
-}
-PASSED_ON = {
-    "xotwist default_rng": ["normal(pair)", "normal(pair, size=2)", "integers(pair)", "beta(2, 3)"],
-    "xotwist RandomState": ["randn()", "randn(10)", "normal(1, 3)", "uniform(pair, 5)"],
-    "xotwist.stdlib": ["randrange(2**70)", "choice(pair)", "betavariate(2, 3)"],
-}
+
+def extra_time(drop_in: str, call: str, rounds: int) -> Reading:
+    row = timed(beside_host("", "", drop_in, call, 1, round_seconds=0.004), rounds)
+    extra = row["ours"]["ns"] - row["peers"][0]["ns"]
+    remark = ", passed on" if row["ours"]["passed_on"] else ""
+    return f"{extra:+,.0f} ns{remark}", f"+{MOST_EXTRA_NS} ns", extra <= MOST_EXTRA_NS
 
 
-def sizes(largest: int, largest_charted: int) -> Iterator[Job]:
-    """Every fast call that takes a size, beside its host, at each power of ten."""
-    for label, calls in SIZED_CALLS.items():
-        for call in calls:
-            statement, setup = f"rng.{call}", "items = list(range(n))" if "items" in call else ""
-            for power in range(1 + (largest_charted if call in CHARTED else largest)):
-                peers = [by(HOSTS[label], statement)]
-                yield Job(
-                    "sizes", f"{label}: {call}", 10**power, by(label, statement), peers, setup
-                )
+def large_fill_rate(engine: str, rounds: int) -> Reading:
+    ours = by(engine, "rng.uniform(out=out)")
+    small, large = (timed(Job("", "", n, ours, [STORE_LOOP], OUT), rounds) for n in (10**6, 10**8))
+    rate = small["ours"]["ns"] / large["ours"]["ns"]
+    holds = rate >= LEAST_LARGE_RATE or large["peers"][0]["ratio"] >= 1
+    return f"{rate:.2f}", f"{LEAST_LARGE_RATE}, or the store loop's", holds
 
 
-def passed_on() -> Iterator[Job]:
-    for label, calls in PASSED_ON.items():
-        for call in calls:
-            ours, host = by(label, f"rng.{call}"), by(HOSTS[label], f"rng.{call}")
-            yield Job("passed-on", f"{label}: {call}", 1, ours, [host], "pair = np.array([2, 3])")
-
-
-def large_fills() -> Iterator[Job]:
-    for label in ("Xoshiro256", "MT19937"):
-        for count in (10**6, 10**8):
-            yield Job(
-                "large-fill", label, count, by(label, "rng.uniform(out=out)"), [STORE_LOOP], OUT
-            )
-
-
-def jumps() -> Iterator[Job]:
+def advance_time(engine: str, rounds: int) -> Reading:
     """Each distance is new, so that no cached polynomial helps."""
-    for label in ("Xoshiro256", "MT19937"):
-        ours = Contender(label, GENERATORS[label][0], "rng.advance(random.getrandbits(128))")
-        yield Job("advance", label, 1, ours, [])
+    job = Job("", "", 1, by(engine, "rng.advance(random.getrandbits(128))"), [])
+    taken, most = timed(job, rounds)["ours"]["ns"] / 1000, MOST_ADVANCE_MICROSECONDS[engine]
+    return f"{taken:,.1f} µs", f"{most:,} µs", taken < most
 
 
-MEMORY_CALLS = [
-    ("Xoshiro256", "uniform(out=out)"),
-    ("MT19937", "uniform(out=out)"),
-    ("Xoshiro256", "gaussian(out=out, workers=2)"),
-    ("Xoshiro256", "gamma(0.3, out=out)"),
-    ("xotwist default_rng", "normal(1, 3, out=out)"),
-    ("NumPy PCG64", "standard_normal(out=out)"),
-]
+MEMORY_CALLS = {
+    "Xoshiro256": [
+        *("uniform(out=out)", "gamma(0.3, out=out)"),
+        *("gaussian(out=out, workers=2)", "gamma(0.3, out=out, workers=2)"),
+    ],
+    "MT19937": ["uniform(out=out)"],
+    "default_rng": [
+        *("normal(1, 3, out=out)", "normal(1, 3, out=out, workers=2)"),
+        *("gamma(2.5, out=out)", "gamma(2.5, out=out, workers=2)", "random(out=out, workers=2)"),
+        # Without a cap, these parameters would ask for tables of several megabytes.
+        *("poisson(1e10, n)", "binomial(10**11, 0.3, n)"),
+    ],
+    "NumPy PCG64": ["standard_normal(out=out)"],
+}
 
+# The small call runs the self-check, and the first large array sets the peak to compare with.
 MEMORY_PROGRAM = """
 import resource, sys, numpy as np, xotwist as xt
-rng, out = {make}, np.ones(30_000_000)
+rng, n, out = {make}, 10, np.ones(10)
+rng.{call}
+n = 10_000_000
+out = np.ones(n)
 before = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+if "out=" not in {call!r}:
+    del out
 rng.{call}
 grown = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before
 print(grown if sys.platform == "darwin" else 1024 * grown)
 """
 
+# Linux hands a process's peak down to its children, where it would hide their growth. The child
+# of a small process starts afresh.
+VIA_A_SMALL_PROCESS = "import subprocess, sys; sys.exit(subprocess.call(sys.argv[1:]))"
 
-def peak_memory(label: str, call: str) -> int:
-    """Return how many bytes a fill of 240 MB adds to the peak resident size of a new process.
 
-    Linux hands a process's peak down to its children, so this must run before the large timings.
-    """
+def peak_memory(label: str, call: str, rounds: int) -> Reading:
+    """How much a fill of 80 MB adds to the peak resident size, beside those 80 MB."""
     program = MEMORY_PROGRAM.format(make=GENERATORS[label][0], call=call)
-    return int(subprocess.check_output([sys.executable, "-c", program]))
+    command = [sys.executable, "-c", VIA_A_SMALL_PROCESS, sys.executable, "-c", program]
+    grown = int(subprocess.check_output(command))
+    # The threads of `gaussian` write in place, so they get no allowance for buffers.
+    has_buffers = "workers=2" in call and not call.startswith("gaussian")
+    most = 2 * MOST_MEMORY_A_WORKER if has_buffers else MOST_MEMORY
+    return f"{grown // 1000:,} kB", f"{most // 1000:,} kB", grown < most
+
+
+def share_in_order(call: str, rounds: int) -> Reading:
+    """The joins, and the tail that one thread finishes, over the time of the serial fill.
+
+    The joins are timed by the library. The tail is counted at its longest, which is one stretch.
+    """
+    names = NAMES | {"rng": eval(GENERATORS["default_rng"][0], dict(NAMES))}
+    eval(f"rng.{call}", names | {"n": MILLION})
+    names["n"] = THREADED_VALUES
+    start = time.perf_counter()
+    eval(f"rng.{call}", names)
+    serial_seconds = time.perf_counter() - start
+    before = lib.xt_threads_so_far()
+    eval(f"rng.{with_workers(call)}", names)
+    after = lib.xt_threads_so_far()
+    if after.joins == before.joins:
+        return "no threads ran", "", False
+    joins = (after.ordered_seconds - before.ordered_seconds) / serial_seconds
+    tail = lib.xt_threading.stretch_values / THREADED_VALUES
+    return f"{joins + tail:.2%} (joins {joins:.2%}, tail up to {tail:.2%})", "", None
+
+
+def table() -> Iterator[Check]:
+    for drop_in, calls in AWKWARD_CALLS.items():
+        for call in calls:
+            yield Check(
+                "time over the host's", f"{drop_in}.{call}", partial(extra_time, drop_in, call)
+            )
+    for engine in MOST_ADVANCE_MICROSECONDS:
+        yield Check(
+            "rate at 1e8 over rate at 1e6", f"{engine}.uniform", partial(large_fill_rate, engine)
+        )
+        yield Check("advance by 128 bits", engine, partial(advance_time, engine))
+    if sys.platform != "win32":  # it has no `resource`
+        for label, calls in MEMORY_CALLS.items():
+            for call in calls:
+                yield Check("peak memory", f"{label}.{call}", partial(peak_memory, label, call))
+    for call in THREADED_CALLS:
+        yield Check(
+            "share done in order", f"{with_workers(call)}, n = 3e7", partial(share_in_order, call)
+        )
+
+
+def run(check: Check, rounds: int) -> Row:
+    row = {"group": check.group, "name": check.name}
+    try:
+        measured, limit, holds = check.read(rounds)
+    except Exception as error:
+        return row | {"measured": "broken", "limit": "", "holds": False, "reason": repr(error)}
+    return row | {"measured": measured, "limit": limit, "holds": holds}

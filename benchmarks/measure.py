@@ -1,23 +1,39 @@
 """Times statements against each other, in alternating rounds."""
 
+import copy
+import importlib
+import importlib.util
+import pickle
 import random
 import statistics
 import timeit
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 import xotwist as xt
-from xotwist._binding import ffi, lib
+from xotwist._binding import lib, native
+
+Row = dict[str, Any]
 
 DEFAULT_BACKEND = xt.backend()
+FEWEST_ROUNDS = 3
+MISSING, BROKEN, OTHER_VALUES = "missing", "broken", "OTHER VALUES"
+
+
+def seeded(module: Any) -> Any:
+    module.seed(1)
+    return module
+
+
+NAMES = {"np": np, "xt": xt, "random": random, "copy": copy, "seeded": seeded}
 
 
 @dataclass(frozen=True)
 class Contender:
-    """A statement that draws from `rng`, which the expression `make` builds."""
+    """An expression that draws from `rng`, which the expression `make` builds."""
 
     label: str
     make: str
@@ -25,7 +41,7 @@ class Contender:
     must: float | None = None  # the least ratio of this contender's time to ours
     goal: float | None = None
     same_values: bool = False  # as ours; checked before timing
-    needs: str | None = None  # a module that may be missing
+    needs: tuple[str, ...] = ()  # modules to import, which may be missing
     backend: str = DEFAULT_BACKEND
     variants: tuple[str, ...] = ()  # for {} in `make`; the fastest one competes
 
@@ -38,83 +54,113 @@ class Job:
     ours: Contender
     peers: Sequence[Contender]
     setup: str = ""  # runs after `make`, with n = values
-
-
-@dataclass
-class Timing:
-    label: str
-    seconds: list[float] = field(default_factory=list)  # of one statement, in each round
-
-    @property
-    def median(self) -> float:
-        return statistics.median(self.seconds)
-
-    @property
-    def spread(self) -> float:
-        """The interquartile range, as a share of the median."""
-        low, high = np.percentile(self.seconds, [25, 75])
-        return float(high - low) / self.median
-
-
-def namespace(job: Job, contender: Contender, variant: str = "") -> dict[str, Any]:
-    names = {"np": np, "xt": xt, "random": random, "ffi": ffi, "lib": lib, "n": job.values}
-    if contender.needs:
-        exec(f"import {contender.needs}", names)
-    names["rng"] = eval(contender.make.format(variant), names)
-    exec(job.setup, names)
-    return names
-
-
-def check_same_values(job: Job, peer: Contender) -> None:
-    results = []
-    for contender in (job.ours, peer):
-        names = namespace(job, contender)
-        lib.xt_use_backend(contender.backend.encode())
-        result = eval(contender.statement, names)
-        results.append(names.get("out", names.get("items")) if result is None else result)
-    lib.xt_use_backend(DEFAULT_BACKEND.encode())
-    if not np.array_equal(*results):
-        raise SystemExit(f"{job.name}: {peer.label} was to give our values, but does not")
+    outcome: str = "result"  # what is compared, once the statement has given its `result`
+    checked_calls: int = 1
+    round_seconds: float = 0.01
+    self_timed: bool = False  # the statement's value is the seconds that count
 
 
 class Runner:
-    def __init__(self, job: Job, contender: Contender, round_seconds: float, variant: str) -> None:
-        self.backend = contender.backend
-        self.timer = timeit.Timer(contender.statement, globals=namespace(job, contender, variant))
-        self.timing = Timing(f"{contender.label} {variant}".strip())
+    def __init__(self, job: Job, contender: Contender, variant: str) -> None:
+        self.job, self.contender = job, contender
+        self.label = f"{contender.label} {variant}".strip()
+        self.names = NAMES | {name: importlib.import_module(name) for name in contender.needs}
+        self.names["n"] = job.values
+        make = contender.make.format(variant) if variant else contender.make
+        self.names["rng"] = eval(make, self.names)
+        exec(job.setup, self.names)
+        self.timer = timeit.Timer(contender.statement, globals=self.names)
         self.calls = 1
-        # These trial runs also touch the memory and let Python specialise the call.
-        while (elapsed := self.run() * self.calls) < round_seconds / 4:
-            self.calls *= 4
-        self.estimate = elapsed / self.calls
-        self.calls = max(1, round(round_seconds / self.estimate))
+        self.seconds: list[float] = []  # of one statement, in each round
+
+    def first_values(self) -> list[bytes]:
+        """Pickled, so that types and every bit count, and later calls cannot change them."""
+        lib.xt_use_backend(self.contender.backend.encode())
+        statement = compile(self.contender.statement, "<statement>", "eval")
+        outcome = compile(self.job.outcome, "<outcome>", "eval")
+        return [
+            pickle.dumps(eval(outcome, self.names, {"result": eval(statement, self.names)}))
+            for _ in range(self.job.checked_calls)
+        ]
 
     def run(self) -> float:
-        if xt.backend() != self.backend:
-            lib.xt_use_backend(self.backend.encode())
+        lib.xt_use_backend(self.contender.backend.encode())
+        if self.job.self_timed:
+            return float(eval(self.contender.statement, self.names))
         return self.timer.timeit(self.calls) / self.calls
 
+    def calibrate(self) -> None:
+        """Choose the calls in a round. The trials also let Python specialise the call."""
+        passed_on = native.passed_on()
+        while (elapsed := self.run()) * self.calls < self.job.round_seconds / 4:
+            self.calls *= 4
+        self.passed_on = native.passed_on() > passed_on
+        self.estimate = elapsed
+        self.calls = max(1, round(self.job.round_seconds / elapsed))
 
-def time_job(job: Job, rounds: int, round_seconds: float) -> list[Timing]:
-    """Return our timing and then each peer's. A missing peer's has no rounds."""
-    runners, timings = [], []
-    for contender in (job.ours, *job.peers):
-        try:
-            if contender.same_values:
-                check_same_values(job, contender)
-            variants = [
-                Runner(job, contender, round_seconds, v) for v in contender.variants or [""]
-            ]
-        except ImportError:
-            timings.append(Timing(contender.label))
-            continue
-        if len(variants) > 1:
-            variants.sort(key=lambda runner: min(runner.run() for _ in range(3)))
-        runners.append(variants[0])
-        timings.append(variants[0].timing)
-    slow = max(runner.estimate for runner in runners) > 0.2
-    for turn in range(min(rounds, 3) if slow else rounds):
+
+def prepare(job: Job, contender: Contender, check: bool) -> tuple[Runner, list[bytes] | None]:
+    runners = [Runner(job, contender, variant) for variant in contender.variants or [""]]
+    values = runners[0].first_values() if check else None
+    for runner in runners:
+        if not check:
+            runner.run()  # a first call may compile, check itself or touch new memory
+        runner.calibrate()
+    if len(runners) > 1:
+        runners.sort(key=lambda runner: min(runner.run() for _ in range(3)))
+    return runners[0], values
+
+
+def run_rounds(job: Job, runners: list[Runner], rounds: int) -> None:
+    slowest = max(runner.estimate for runner in runners)
+    affordable = int(rounds * 3 * job.round_seconds / slowest)
+    for turn in range(min(rounds, max(FEWEST_ROUNDS, affordable))):
         for runner in runners[:: -1 if turn % 2 else 1]:
-            runner.timing.seconds.append(runner.run())
+            # The trial of a long call was a whole round already.
+            reuse = turn == 0 and runner.estimate > job.round_seconds
+            runner.seconds.append(runner.estimate if reuse else runner.run())
+
+
+def time_job(job: Job, rounds: int) -> Row:
+    """Return the job's row. A contender has either a `problem`, or its `ns` and `spread`."""
+    entries, timed, our_values = [], [], None
+    for contender in (job.ours, *job.peers):
+        is_ours = not entries
+        entry: Row = {"label": contender.label, "peer": contender.label}
+        entry |= {key: getattr(contender, key) for key in ("must", "goal", "same_values")}
+        entries.append(entry)
+        if not all(map(importlib.util.find_spec, contender.needs)):
+            entry["problem"] = MISSING
+            continue
+        check = any(peer.same_values for peer in job.peers) if is_ours else contender.same_values
+        try:
+            runner, values = prepare(job, contender, check)
+        except Exception as error:
+            reason = f"{type(error).__name__}: {error}".strip().splitlines()[0]
+            entry |= {"problem": BROKEN, "reason": reason}
+            continue
+        if is_ours:
+            our_values = values
+        if values and our_values and values != our_values:
+            entry["problem"] = OTHER_VALUES
+        else:
+            timed.append((entry, runner))
+    if timed:
+        run_rounds(job, [runner for _, runner in timed], rounds)
     lib.xt_use_backend(DEFAULT_BACKEND.encode())
-    return timings
+
+    ours, *peers = entries
+    for entry, runner in timed:
+        median = statistics.median(runner.seconds)
+        low, high = np.percentile(runner.seconds, [25, 75])
+        entry |= {"label": runner.label, "passed_on": runner.passed_on}
+        entry |= {"ns": 1e9 * median / job.values, "spread": float(high - low) / median}
+        if "ns" in ours:
+            entry["ratio"] = entry["ns"] / ours["ns"]
+    return {
+        "group": job.group,
+        "name": job.name,
+        "values": job.values,
+        "ours": ours,
+        "peers": peers,
+    }

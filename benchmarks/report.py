@@ -1,128 +1,188 @@
-"""Turns the results of compare.py into Markdown tables."""
+"""Turns the results of compare.py into Markdown: a short summary, and the long tables."""
 
 import itertools
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
 
-Row = dict[str, Any]
+import interface
+import sizes
+import verdicts
+import whole_programs
+from measure import Row
+from verdicts import figure, grade, ratio, title
 
-MOST_EXTRA_NS = 200  # of a call that is passed on to the host
-FEWEST_FAST_NORMALS = 100  # RandomState may pass on fewer
-LEAST_LARGE_RATE = 0.7
-MOST_MEMORY = 10**6
-MOST_ADVANCE_NS = {"Xoshiro256": 100e3, "MT19937": 50e6}
-
-
-def figure(value: float) -> str:
-    return f"{value:,.0f}" if value >= 100 else f"{value:.1f}" if value >= 10 else f"{value:.2f}"
-
-
-def verdict(holds: bool) -> str:
-    return "ok" if holds else "MISSED"
+SECTIONS = {
+    "host's state": "On the host's state",
+    "distributions": "Distributions",
+    "parallel": "In parallel",
+    "yours": "Your calls",
+}
+DECADES = [10**power for power in range(9)]
 
 
-def table(title: str, header: Sequence[str], lines: Sequence[Sequence[str]]) -> str:
-    if not lines:
+def table(header: Sequence[str], lines: Iterable[Sequence[str]]) -> str:
+    """Columns with nothing in them are left out."""
+    body = [[cell.replace("|", r"\|") for cell in line] for line in lines]
+    columns = [column for column in zip(header, *body, strict=True) if any(column[1:])]
+    if not columns:
         return ""
-    widths = [max(map(len, column)) for column in zip(header, *lines, strict=True)]
-    rows = (header, ["-" * width for width in widths], *lines)
-    text = ("| " + " | ".join(map(str.ljust, row, widths)) + " |\n" for row in rows)
-    return f"### {title}\n\n{''.join(text)}\n"
+    widths = [max(3, *map(len, column)) for column in columns]
+    first, *rest = zip(*columns, strict=True)
+    rows = (first, ["-" * width for width in widths], *rest)
+    return "".join("| " + " | ".join(map(str.ljust, row, widths)) + " |\n" for row in rows) + "\n"
 
 
-def timed(timing: Row) -> str:
-    return f"{figure(timing['ns'])} ±{timing['spread']:.0%}"
+def section(heading: str, text: str) -> str:
+    return f"## {heading}\n\n{text}" if text else ""
 
 
-def ratio_lines(rows: list[Row]) -> Iterator[list[str]]:
-    for row in rows:
-        for i, peer in enumerate(row["peers"]):
-            ours = [row["name"], timed(row["ours"])] if i == 0 else ["", ""]
-            if peer["missing"]:
-                yield [*ours, peer["label"], "missing", "", "", "", ""]
+def bullets(heading: str, lines: Iterable[str]) -> str:
+    text = "".join(f"- {line}\n" for line in dict.fromkeys(lines))
+    return f"**{heading}**\n\n{text}\n" if text else ""
+
+
+def timed(entry: Row, unit: float = 1) -> str:
+    return entry.get("problem") or f"{figure(entry['ns'] / unit)} ±{entry['spread']:.0%}"
+
+
+def ratio_cell(peer: Row) -> str:
+    return figure(peer["ratio"]) if "ratio" in peer else ""
+
+
+def note(peer: Row) -> str:
+    if "ratio" not in peer:
+        return ""
+    graded = grade(peer["ratio"], peer["must"], peer["goal"]) if peer["must"] else ""
+    remark = "FELL" if peer.get("fell") else "slower" if peer["ratio"] < 1 else ""
+    return ", ".join(filter(None, [graded, remark]))
+
+
+def ratio_table(rows: list[Row], name_groups: bool = False) -> str:
+    def lines() -> Iterator[list[str]]:
+        for row in rows:
+            ours = [f"`{title(row) if name_groups else row['name']}`", timed(row["ours"])]
+            for peer in row["peers"]:
+                label = peer["label"] + (" =" if peer["same_values"] and "ratio" in peer else "")
+                targets = [
+                    f"{peer[key]:g}" if peer.get(key) else "" for key in ("earlier", "must", "goal")
+                ]
+                yield [*ours, label, timed(peer), ratio_cell(peer), *targets, note(peer)]
+                ours = ["", ""]
+
+    header = ["Job", "Our ns", "Peer", "Peer ns", "Ratio", "0.1.0", "Must", "Goal", ""]
+    return table(header, lines())
+
+
+def program_table(rows: list[Row]) -> str:
+    def line(row: Row) -> list[str]:
+        plain, share = row["peers"][0], row["share"]
+        drawing = "" if share is None else f"{share:.0%}"
+        times = timed(plain, 1e6), timed(row["ours"], 1e6)
+        return [f"`{row['name']}`", drawing, *times, ratio_cell(plain)]
+
+    return table(["Program", "Drawing", "Plain ms", "Our ms", "Ratio"], map(line, rows))
+
+
+def interface_table(rows: list[Row], kind: str) -> str:
+    cells: dict[str, list[str]] = {}
+    for first, group in [(0, f"{kind} arrays"), (3, f"{kind} single values")]:
+        for row in (row for row in rows if row["group"] == group):
+            ours, host = row["ours"], row["peers"][0]
+            mark = " (passed on)" if ours.get("passed_on") else ""
+            line = cells.setdefault(row["name"], [""] * 6)
+            line[first : first + 3] = timed(ours), timed(host), ratio_cell(host) + mark
+    header = ["Call", "Array: our ns", "NumPy ns", "Ratio", "Single: our ns", "NumPy ns", "Ratio"]
+    return table(header, ([f"`{name}`", *line] for name, line in sorted(cells.items())))
+
+
+def size_table(rows: list[Row]) -> str:
+    def lines() -> Iterator[list[str]]:
+        for name, group in itertools.groupby(rows, lambda row: row["name"]):
+            ratios = {row["values"]: ratio(row) for row in group}
+            cells = [figure(ratios[size]) if ratios.get(size) else "" for size in DECADES]
+            if None in ratios.values():
+                yield [f"`{name}`", *cells, "", "FAILED"]
                 continue
-            ratio, must, goal = peer["ratio"], peer["must"], peer["goal"]
-            note = "slower" if ratio < 1 else ""
-            if must:
-                note = "goal" if ratio >= goal else verdict(ratio >= must)
-            label = peer["label"] + (" =" if peer["same_values"] else "")
-            yield [*ours, label, timed(peer), figure(ratio), str(must or ""), str(goal or ""), note]
+            worst = min(ratios, key=ratios.get)
+            lowest = f"{figure(ratios[worst])} at {worst:,}"
+            yield [f"`{name}`", *cells, lowest, "ok" if ratios[worst] >= 1 else "MISSED"]
+
+    return table(["Call", "1", "10", *(f"1e{k}" for k in range(2, 9)), "Lowest", ""], lines())
 
 
-def size_lines(rows: list[Row]) -> Iterator[list[str]]:
-    for name, group in itertools.groupby(rows, lambda row: row["name"]):
-        ratios = {row["values"]: row["peers"][0]["ratio"] for row in group}
-        first_fast = (
-            FEWEST_FAST_NORMALS
-            if "RandomState" in name and ("randn" in name or "normal" in name)
-            else 1
-        )
-        holds = all(ratio >= 1 for size, ratio in ratios.items() if size >= first_fast)
-        cells = [figure(ratios[10**k]) if 10**k in ratios else "" for k in range(9)]
-        yield [name, *cells, verdict(holds)]
+def limit_table(checks: list[Row]) -> str:
+    words = {True: "ok", False: "MISSED", None: ""}
+    lines = ([f"`{title(c)}`", c["measured"], c["limit"], words[c["holds"]]] for c in checks)
+    return table(["Check", "Measured", "Limit", ""], lines)
 
 
-def limit_lines(by_group: dict[str, list[Row]], memory: list[Row]) -> Iterator[list[str]]:
-    for row in by_group["passed-on"]:
-        extra = row["ours"]["ns"] - row["peers"][0]["ns"]
-        yield [
-            f"passed on, {row['name']}",
-            f"{extra:+.0f} ns",
-            f"+{MOST_EXTRA_NS} ns",
-            verdict(extra <= MOST_EXTRA_NS),
-        ]
-    fills = by_group["large-fill"]
-    for small, large in zip(fills[::2], fills[1::2], strict=True):
-        rate = small["ours"]["ns"] / large["ours"]["ns"]
-        holds = rate >= LEAST_LARGE_RATE or large["peers"][0]["ratio"] >= 1
-        yield [
-            f"rate at 1e8 over rate at 1e6, {large['name']}.uniform",
-            figure(rate),
-            f"{LEAST_LARGE_RATE}, or the store loop's",
-            verdict(holds),
-        ]
-    for row in by_group["advance"]:
-        ns, most = row["ours"]["ns"], MOST_ADVANCE_NS[row["name"]]
-        yield [
-            f"advance by 128 bits, {row['name']}",
-            f"{figure(ns / 1e3)} µs",
-            f"{figure(most / 1e3)} µs",
-            verdict(ns < most),
-        ]
-    for row in memory:
-        yield [
-            f"peak memory beside out, {row['name']}",
-            f"{row['bytes'] // 1000} kB",
-            f"{MOST_MEMORY // 1000} kB",
-            verdict(row["bytes"] < MOST_MEMORY),
-        ]
+def mean_table(means: list[Row]) -> str:
+    def line(mean: Row) -> list[str]:
+        drawing = " that draw for over a third of their time"
+        name = mean["group"] + (drawing if mean["group"] == whole_programs.GROUP else "")
+        count = f"{mean['rows']}" + (f" of {mean['of']}" if mean["rows"] < mean["of"] else "")
+        ends = [f"{figure(value)} `{row}`" for row, value in (mean["lowest"], mean["best"])]
+        targets = str(mean["must"]), str(mean["goal"]), mean["verdict"]
+        return [name, count, figure(mean["mean"]), *ends, *targets]
+
+    header = [
+        "With the same values",
+        "Rows",
+        "Geometric mean",
+        "Lowest",
+        "Best",
+        "Must",
+        "Goal",
+        "",
+    ]
+    return table(header, map(line, means))
 
 
-def markdown(results: Row) -> str:
-    rows = results["rows"]
-    special = ("sizes", "passed-on", "large-fill", "advance")
-    by_group = {group: [row for row in rows if row["group"] == group] for group in special}
-    ratios = [row for row in rows if row["group"] not in special]
-    machine = results["machine"]
+def machine_lines(machine: Row) -> str:
     versions = ", ".join(f"{name} {version}" for name, version in machine["versions"].items())
+    hardware = f"{machine['processor']}, {machine['cores']} cores, backend {machine['backend']}"
+    return f"{hardware}.\n{versions}.\n\n"
+
+
+def summary(results: Row) -> str:
+    missed = bullets("Missed musts", verdicts.missed_musts(results))
     return "".join(
         [
-            f"{machine['processor']}, {machine['cores']} cores, backend {machine['backend']}.\n",
-            f"{versions}.\n\n",
-            table(
-                "Ratios",
-                ["Job", "Our ns", "Peer", "Peer ns", "Ratio", "Must", "Goal", ""],
-                list(ratio_lines(ratios)),
-            ),
-            table(
-                "Ratio to the host, by size",
-                ["Call", "1", "10", *(f"1e{k}" for k in range(2, 9)), ""],
-                list(size_lines(by_group["sizes"])),
-            ),
-            table(
-                "Limits",
-                ["Check", "Measured", "Limit", ""],
-                list(limit_lines(by_group, results["memory"])),
-            ),
+            machine_lines(results["machine"]),
+            mean_table(results["means"]),
+            bullets("Failures", verdicts.failures(results)),
+            missed or "No must is missed in the rows that were timed.\n\n",
+            bullets("Peers that did not run", verdicts.absent_peers(results)),
         ]
     )
+
+
+def long_tables(results: Row) -> str:
+    programs = [row for row in results["rows"] if "share" in row]
+    rows = [row for row in results["rows"] if "share" not in row]
+
+    def of(group: str) -> list[Row]:
+        return [row for row in rows if row["group"] == group]
+
+    placed = (*SECTIONS, *interface.MEANS, sizes.GROUP)
+    others = [row for row in rows if row["group"] not in placed]
+    return "".join(
+        [
+            section("Whole programs", program_table(programs)),
+            *(section(heading, ratio_table(of(group))) for group, heading in SECTIONS.items()),
+            section("Ratios", ratio_table(others, name_groups=True)),
+            section("Every call of Generator", interface_table(rows, "Generator")),
+            section("Every call of RandomState", interface_table(rows, "RandomState")),
+            section("Ratio to the host, by size", size_table(of(sizes.GROUP))),
+            section("Limits", limit_table(results["limits"])),
+        ]
+    )
+
+
+def page(results: Row) -> str:
+    """The long tables, as a page beside docs/performance.md."""
+    introduction = (
+        "# Results\n\nWritten by `python benchmarks/compare.py --tables FILE`. A ratio is the "
+        "peer's time over ours.\n[Performance](performance.md) has the method, and how to read "
+        "the tables.\n\n"
+    )
+    return (introduction + machine_lines(results["machine"]) + long_tables(results))[:-1]

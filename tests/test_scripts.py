@@ -1,11 +1,17 @@
 """The examples and the benchmark run, and say true things."""
 
+import csv
+import importlib
 import json
+import math
 import multiprocessing
+import re
 import subprocess
 import sys
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from dataclasses import replace
 
+import numpy as np
 import pytest
 from helpers import ROOT
 
@@ -49,16 +55,135 @@ def test_the_campaign_as_a_command(campaign, tmp_path):
     assert (tmp_path / "ber.png").read_bytes().startswith(b"\x89PNG")
 
 
-def test_the_benchmark_reports_ratios_and_missing_peers(tmp_path):
+@pytest.fixture
+def benchmark(monkeypatch):
+    """Imports a module of benchmarks/, and forgets them all afterwards."""
     for module in ("cpuinfo", "tqdm", "matplotlib"):
         pytest.importorskip(module)
-    rows = r"MT19937\.uniform$|agent|advance|passed-on.*choice|sizes.*getrandbits|memory MT"
-    options = ["--rows", rows, "--rounds", "1", "--json", "out.json", "--charts", "."]
-    printed = run_script("benchmarks/compare.py", *options, cwd=tmp_path)
-    results = json.loads((tmp_path / "out.json").read_text())
+    monkeypatch.syspath_prepend(ROOT / "benchmarks")
+    yield importlib.import_module
+    for path in ROOT.glob("benchmarks/*.py"):
+        sys.modules.pop(path.stem, None)
+
+
+def compare(tmp_path, *options, status=0):
+    command = [sys.executable, ROOT / "benchmarks/compare.py", "--rounds", "1", *options]
+    command += ["--json", "out.json"]
+    result = subprocess.run(command, capture_output=True, text=True, cwd=tmp_path, timeout=300)
+    assert result.returncode == status, result.stderr
+    return result.stdout, json.loads((tmp_path / "out.json").read_text())
+
+
+def test_the_benchmark_writes_its_summary_tables_and_charts(benchmark, tmp_path):
+    rows = ["engines: MT19937.uniform", "`Generator single values: poisson(`", "sizes.*getrandbits"]
+    rows += ["advance by 128 bits: Xoshiro256", "peak memory: MT"]
+    options = [f"--rows={row}" for row in rows]
+    printed, results = compare(tmp_path, *options, "--tables", "docs/results.md", "--charts", ".")
     first = results["rows"][0]
-    numpys, mkl = first["peers"]
+    numpys = first["peers"][0]
     assert numpys["ratio"] == pytest.approx(numpys["ns"] / first["ours"]["ns"])
-    assert mkl["missing"] == (results["machine"]["versions"]["mkl_random"] == "missing")
-    assert all(words in printed for words in ("RandomState =", "by size", "advance", "peak memory"))
-    assert (tmp_path / "speed-up.png").exists()
+    ratios = [row["peers"][0]["ratio"] for row in results["rows"] if "poisson" in row["name"]]
+    (mean,) = results["means"]
+    assert mean["mean"] == pytest.approx(math.prod(ratios) ** (1 / len(ratios)))
+    assert (mean["lowest"][1], mean["verdict"]) == (min(ratios), "partial")
+    assert "Geometric mean" in printed and "## " not in printed
+    tables = (tmp_path / "docs/results.md").read_text(encoding="utf-8")
+    assert all(words in tables for words in ("RandomState =", "by size", "advance", "poisson(100)"))
+    assert {path.name for path in tmp_path.glob("*.png")} == {"speed-up.png", "distributions.png"}
+
+
+def test_the_benchmark_takes_a_users_call_and_generators(benchmark, tmp_path):
+    (tmp_path / "mine.py").write_text("from numpy.random import default_rng as make")
+    (tmp_path / "damaged.py").write_text("import a_library_that_is_gone")
+    generators = [f"--generator={module}.make(1)" for module in ("mine", "damaged", "absent")]
+    printed, results = compare(tmp_path, "--call", "gamma(7, 2)", *generators)
+    (row,) = results["rows"]
+    assert [peer.get("problem") for peer in row["peers"]] == [None, None, "broken", "missing"]
+    assert "damaged.make(1) is broken: ModuleNotFoundError" in printed
+
+
+def test_the_benchmark_times_only_programs_that_print_the_same(benchmark, tmp_path):
+    (tmp_path / "unseeded.py").write_text("import random; print(random.random())")
+    (tmp_path / "idle.py").write_text("import random; random.seed(1); print(random.random())")
+    printed, results = compare(tmp_path, "--program=unseeded.py", "--program=idle.py", status=1)
+    unseeded, idle = results["rows"]
+    assert "`yours: unseeded.py` gives other values" in printed
+    assert "ratio" not in unseeded["peers"][0]
+    assert idle["peers"][0]["ratio"] > 0 and idle["share"] < 1 / 3
+
+
+def test_the_stopwatch_counts_draws_and_nothing_else(tmp_path):
+    (tmp_path / "slow.py").write_text(
+        "import random, time\n"
+        "class Slow(list):\n"
+        "    def __getitem__(self, index): time.sleep(0.1)\n"
+        "random.choice(Slow([1])); time.sleep(0.6)"
+    )
+    assert 0.099 < float(run_script("benchmarks/time_draws.py", tmp_path / "slow.py")) < 0.6
+
+
+def test_the_benchmark_sees_one_wrong_bit_and_a_wrong_final_state(benchmark):
+    measure, generators = benchmark("measure"), benchmark("generators")
+    right = generators.beside_host("", "", "default_rng", "random(n)", 5, round_seconds=1e-4)
+    for statement, problem in [
+        ("rng.random(n)", None),
+        ("np.nextafter(rng.random(n), 1)", "OTHER VALUES"),
+        ("rng.random(n + 1)[:n].copy()", "OTHER VALUES"),
+    ]:
+        job = replace(right, ours=generators.by("default_rng", statement))
+        assert measure.time_job(job, 1)["peers"][0].get("problem") == problem
+
+
+def test_the_benchmark_has_a_row_for_every_distribution(benchmark):
+    jobs = list(benchmark("interface").table())
+    others = {"bit_generator", "spawn", "seed", "get_state", "set_state", "bytes"}
+    aliases = {"rand", "randn", "random_sample", "random_integers", "tomaxint"}
+    for kind in ("Generator", "RandomState"):
+        methods = {name for name in dir(getattr(np.random, kind)) if name[0] != "_"}
+        timed = {job.name.partition("(")[0] for job in jobs if job.group == f"{kind} arrays"}
+        assert timed == methods - others - aliases
+
+
+def test_the_benchmark_keeps_the_rows_of_the_last_release(benchmark):
+    jobs = benchmark("jobs").table()
+    rows = {(job.group, job.name, peer.label) for job in jobs for peer in job.peers}
+    with open(ROOT / "benchmarks/ratios_of_0.1.0.csv") as file:
+        earlier = {tuple(line[:3]) for line in list(csv.reader(file))[1:]}
+    assert {group for group, *_ in earlier - rows} <= {"backends"}  # those vary by processor
+
+
+def test_the_benchmark_selects_each_row_by_its_printed_name(benchmark):
+    titles = set(run_script("benchmarks/compare.py", "--list").splitlines())
+    matching = benchmark("compare").matching
+    assert len(titles) > 400 and all(title in matching(title, titles) for title in titles)
+    with pytest.raises(SystemExit, match="matches nothing"):
+        matching("poisson(7", titles)
+
+
+def test_the_benchmark_judges_means_and_musts(benchmark):
+    verdicts = benchmark("verdicts")
+
+    def row(group, ratio, must=None, **more):
+        peer = {"label": "host", "ratio": ratio, "must": must}
+        return {"group": group, "name": str(ratio), "values": 10**6, "peers": [peer], **more}
+
+    programs = [row("programs", r, share=s) for r, s in [(1, 0.4), (2.25, 0.9), (50, 0.3)]]
+    (mean,) = verdicts.means(programs, {"programs": 3})
+    assert (mean["mean"], mean["rows"], mean["verdict"]) == (pytest.approx(1.5), 2, "MISSED")
+    rows = [row("a", 1.9, 2), row("b", 2, 2), row("sizes", 0.99), row("Generator arrays", 0.9)]
+    missed = verdicts.missed_musts({"means": [], "rows": rows, "limits": []})
+    assert re.findall(r"`(.*?):", "".join(missed)) == ["a", "sizes", "Generator arrays"]
+    before, *after = (row("a", 1, ours={"ns": ns}) for ns in (10, 11.9, 12.1))
+    assert [c["holds"] for c in verdicts.slowdowns(after, {"rows": [before]})] == [True, False]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs the resource module")
+def test_the_memory_check_sees_a_temporary_array(benchmark):
+    peak_memory = benchmark("limits").peak_memory
+    assert peak_memory("NumPy PCG64", "random(n)", 1)[2]
+    assert not peak_memory("NumPy PCG64", "random(n).sum(where=np.ones(n, bool))", 1)[2]
+
+
+def test_the_benchmarks_programs_are_unaware_of_xotwist():
+    sources = [path.read_text() for path in ROOT.glob("benchmarks/programs/*.py")]
+    assert sources and not any("xotwist" in source for source in sources)

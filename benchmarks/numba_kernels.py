@@ -1,0 +1,47 @@
+"""The compiled loops: fills from numba's own generator, and short walks with a stream each."""
+
+import numpy as np
+from numba import njit
+
+import xotwist as xt
+
+EDGE = 10  # a walk ends this far from its start, after 100 steps on average
+
+
+@njit
+def random(n: int) -> np.ndarray:
+    return np.random.random(n)
+
+
+@njit
+def standard_normal(n: int) -> np.ndarray:
+    return np.random.standard_normal(n)
+
+
+@njit
+def poisson(rate: float, n: int) -> np.ndarray:
+    return np.random.poisson(rate, n)
+
+
+@njit
+def walks_on_streams(count: int) -> int:
+    steps = 0
+    for i in range(count):
+        rng = xt.stream(1, "walk", 0, i)
+        place = 0
+        while abs(place) < EDGE:
+            place += 1 if rng.uniform() < 0.5 else -1
+            steps += 1
+    return steps
+
+
+@njit
+def walks_on_seeds(count: int) -> int:
+    steps = 0
+    for i in range(count):
+        np.random.seed(i)
+        place = 0
+        while abs(place) < EDGE:
+            place += 1 if np.random.random() < 0.5 else -1
+            steps += 1
+    return steps

@@ -1,0 +1,128 @@
+"""Judges the results against their targets."""
+
+import csv
+import statistics
+from collections.abc import Iterator
+from pathlib import Path
+
+import interface
+import sizes
+import whole_programs
+from measure import BROKEN, OTHER_VALUES, Row
+
+EARLIER_PROCESSOR = "Cortex-A78"  # on which the ratios of 0.1.0 were measured
+MOST_FALL = 0.05  # from those ratios, beyond the noise
+MOST_SLOWDOWN = 0.2  # of a bulk row, beside another build
+FEWEST_BULK_VALUES = 10**4
+
+
+def figure(value: float) -> str:
+    return f"{value:,.0f}" if value >= 100 else f"{value:.1f}" if value >= 10 else f"{value:.2f}"
+
+
+def title(row: Row) -> str:
+    return f"{row['group']}: {row['name']}"
+
+
+def ratio(row: Row) -> float | None:
+    """To the first peer, which is the one that we stand in for."""
+    return row["peers"][0].get("ratio") if row["peers"] else None
+
+
+def grade(value: float, must: float, goal: float) -> str:
+    return "goal" if value >= goal else "ok" if value >= must else "MISSED"
+
+
+def add_earlier_ratios(rows: list[Row]) -> None:
+    with Path(__file__).with_name("ratios_of_0.1.0.csv").open(encoding="utf-8") as file:
+        earlier = {(r["group"], r["job"], r["peer"]): r["ratio"] for r in csv.DictReader(file)}
+    for row in rows:
+        for peer in row["peers"]:
+            if (was := earlier.get((row["group"], row["name"], peer["peer"]))) and "ratio" in peer:
+                noise = peer["spread"] + row["ours"]["spread"]
+                peer["earlier"] = float(was)
+                peer["fell"] = peer["ratio"] < float(was) * (1 - max(MOST_FALL, noise))
+
+
+def means(rows: list[Row], rows_in_group: dict[str, int]) -> Iterator[Row]:
+    """A mean gets a verdict only if every row of its group was timed."""
+    targets = interface.MEANS | {whole_programs.GROUP: whole_programs.TARGETS}
+    for group, (must, goal) in targets.items():
+        timed = [row for row in rows if row["group"] == group and ratio(row)]
+        counted = [row for row in timed if row.get("share", 1) > whole_programs.LEAST_SHARE]
+        if not counted:
+            continue
+        mean = statistics.geometric_mean(map(ratio, counted))
+        lowest, best = min(counted, key=ratio), max(counted, key=ratio)
+        yield {
+            "group": group,
+            "mean": mean,
+            "rows": len(counted),
+            "of": rows_in_group[group],
+            "lowest": [lowest["name"], ratio(lowest)],
+            "best": [best["name"], ratio(best)],
+            "must": must,
+            "goal": goal,
+            "verdict": grade(mean, must, goal) if len(timed) == rows_in_group[group] else "partial",
+        }
+
+
+def slowdowns(rows: list[Row], other: Row) -> Iterator[Row]:
+    """Our time in each bulk row, over our time in another run."""
+    before = {(title(row), row["values"]): row["ours"].get("ns") for row in other["rows"]}
+    for row in rows:
+        was = before.get((title(row), row["values"]))
+        bulk = row["values"] >= FEWEST_BULK_VALUES and row["group"] != sizes.GROUP
+        if bulk and was and "ns" in row["ours"]:
+            times = row["ours"]["ns"] / was
+            yield {
+                "group": "time over the other run's",
+                "name": title(row),
+                "measured": f"{times:.2f}",
+                "limit": f"{1 + MOST_SLOWDOWN}",
+                "holds": times <= 1 + MOST_SLOWDOWN,
+            }
+
+
+def where(row: Row) -> str:
+    return f"`{title(row)}`" + (f" at n = {row['values']:,}" if row["group"] == sizes.GROUP else "")
+
+
+def failures(results: Row) -> Iterator[str]:
+    """What is wrong with xotwist, rather than slow."""
+    for row in results["rows"]:
+        if row["ours"].get("problem") == BROKEN:
+            yield f"{where(row)} is broken: {row['ours']['reason']}"
+        for peer in row["peers"]:
+            if peer.get("problem") == OTHER_VALUES:
+                yield f"{where(row)} gives other values than {peer['label']}"
+    for check in results["limits"]:
+        if "reason" in check:
+            yield f"{where(check)} is broken: {check['reason']}"
+
+
+def missed_musts(results: Row) -> Iterator[str]:
+    for mean in results["means"]:
+        if mean["verdict"] == "MISSED":
+            yield f"the mean of {mean['group']}: {figure(mean['mean'])}, must {mean['must']}"
+    for row in results["rows"]:
+        for peer in (peer for peer in row["peers"] if "ratio" in peer):
+            measured = f"{where(row)}: {figure(peer['ratio'])} beside {peer['label']}"
+            if peer["must"] and peer["ratio"] < peer["must"]:
+                yield f"{measured}, must {peer['must']}"
+            elif peer.get("fell"):
+                yield f"{measured}, was {peer['earlier']:g} in 0.1.0"
+            elif row["group"] in (*interface.MEANS, sizes.GROUP) and peer["ratio"] < 1:
+                yield f"{measured}, so slower than its host"
+    for check in results["limits"]:
+        if check["holds"] is False and "reason" not in check:
+            yield f"{where(check)}: {check['measured']}, limit {check['limit']}"
+
+
+def absent_peers(results: Row) -> Iterator[str]:
+    for row in results["rows"]:
+        for peer in row["peers"]:
+            if peer.get("problem") not in (None, OTHER_VALUES):
+                reason = f": {peer['reason']}" if "reason" in peer else ""
+                must = f", so a must of {where(row)} is untested" if peer["must"] else ""
+                yield f"{peer['label']} is {peer['problem']}{must}{reason}"
