@@ -16,6 +16,9 @@ import sys
 from collections import Counter
 from pathlib import Path
 
+# multivariate_normal would start BLAS threads, which go on spinning through the next rows.
+os.environ.update(OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1")
+
 import interface
 import jobs
 import limits

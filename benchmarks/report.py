@@ -97,14 +97,16 @@ def interface_table(rows: list[Row], kind: str) -> str:
 def size_table(rows: list[Row]) -> str:
     def lines() -> Iterator[list[str]]:
         for name, group in itertools.groupby(rows, lambda row: row["name"]):
-            ratios = {row["values"]: ratio(row) for row in group}
+            by_size = {row["values"]: row for row in group}
+            ratios = {size: ratio(row) for size, row in by_size.items()}
             cells = [figure(ratios[size]) if ratios.get(size) else "" for size in DECADES]
             if None in ratios.values():
                 yield [f"`{name}`", *cells, "", "FAILED"]
                 continue
             worst = min(ratios, key=ratios.get)
             lowest = f"{figure(ratios[worst])} at {worst:,}"
-            yield [f"`{name}`", *cells, lowest, "ok" if ratios[worst] >= 1 else "MISSED"]
+            missed = any(map(verdicts.slower_than_host, by_size.values()))
+            yield [f"`{name}`", *cells, lowest, "MISSED" if missed else "ok"]
 
     return table(["Call", "1", "10", *(f"1e{k}" for k in range(2, 9)), "Lowest", ""], lines())
 

@@ -11,7 +11,8 @@ import whole_programs
 from measure import BROKEN, OTHER_VALUES, Row
 
 EARLIER_PROCESSOR = "Cortex-A78"  # on which the ratios of 0.1.0 were measured
-MOST_FALL = 0.05  # from those ratios, beyond the noise
+MOST_FALL = 0.05  # from those ratios, unless the noise is more
+LEAST_NOISE = 0.02  # between two timings of the same code
 MOST_SLOWDOWN = 0.2  # of a bulk row, beside another build
 FEWEST_BULK_VALUES = 10**4
 
@@ -33,15 +34,23 @@ def grade(value: float, must: float, goal: float) -> str:
     return "goal" if value >= goal else "ok" if value >= must else "MISSED"
 
 
+def noise(row: Row, peer: Row) -> float:
+    return max(LEAST_NOISE, peer["spread"] + row["ours"]["spread"])
+
+
+def slower_than_host(row: Row) -> bool:
+    host = row["peers"][0]
+    return host["ratio"] < 1 / (1 + noise(row, host))
+
+
 def add_earlier_ratios(rows: list[Row]) -> None:
     with Path(__file__).with_name("ratios_of_0.1.0.csv").open(encoding="utf-8") as file:
         earlier = {(r["group"], r["job"], r["peer"]): r["ratio"] for r in csv.DictReader(file)}
     for row in rows:
         for peer in row["peers"]:
             if (was := earlier.get((row["group"], row["name"], peer["peer"]))) and "ratio" in peer:
-                noise = peer["spread"] + row["ours"]["spread"]
                 peer["earlier"] = float(was)
-                peer["fell"] = peer["ratio"] < float(was) * (1 - max(MOST_FALL, noise))
+                peer["fell"] = peer["ratio"] < float(was) * (1 - max(MOST_FALL, noise(row, peer)))
 
 
 def means(rows: list[Row], rows_in_group: dict[str, int]) -> Iterator[Row]:
@@ -112,7 +121,7 @@ def missed_musts(results: Row) -> Iterator[str]:
                 yield f"{measured}, must {peer['must']}"
             elif peer.get("fell"):
                 yield f"{measured}, was {peer['earlier']:g} in 0.1.0"
-            elif row["group"] in (*interface.MEANS, sizes.GROUP) and peer["ratio"] < 1:
+            elif row["group"] in (*interface.MEANS, sizes.GROUP) and slower_than_host(row):
                 yield f"{measured}, so slower than its host"
     for check in results["limits"]:
         if check["holds"] is False and "reason" not in check:

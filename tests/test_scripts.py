@@ -5,6 +5,7 @@ import importlib
 import json
 import math
 import multiprocessing
+import os
 import re
 import subprocess
 import sys
@@ -60,6 +61,7 @@ def benchmark(monkeypatch):
     """Imports a module of benchmarks/, and forgets them all afterwards."""
     for module in ("cpuinfo", "tqdm", "matplotlib"):
         pytest.importorskip(module)
+    monkeypatch.setattr("os.environ", dict(os.environ))  # compare.py sets some variables
     monkeypatch.syspath_prepend(ROOT / "benchmarks")
     yield importlib.import_module
     for path in ROOT.glob("benchmarks/*.py"):
@@ -163,17 +165,19 @@ def test_the_benchmark_selects_each_row_by_its_printed_name(benchmark):
 def test_the_benchmark_judges_means_and_musts(benchmark):
     verdicts = benchmark("verdicts")
 
-    def row(group, ratio, must=None, **more):
-        peer = {"label": "host", "ratio": ratio, "must": must}
+    def row(group, ratio, must=None, ns=1, **more):
+        peer = {"label": "host", "ratio": ratio, "must": must, "spread": 0}
+        more["ours"] = {"ns": ns, "spread": 0}
         return {"group": group, "name": str(ratio), "values": 10**6, "peers": [peer], **more}
 
     programs = [row("programs", r, share=s) for r, s in [(1, 0.4), (2.25, 0.9), (50, 0.3)]]
     (mean,) = verdicts.means(programs, {"programs": 3})
     assert (mean["mean"], mean["rows"], mean["verdict"]) == (pytest.approx(1.5), 2, "MISSED")
-    rows = [row("a", 1.9, 2), row("b", 2, 2), row("sizes", 0.99), row("Generator arrays", 0.9)]
+    rows = [row("a", 1.9, 2), row("b", 2, 2), row("sizes", 0.97), row("Generator arrays", 0.9)]
+    rows += [row("RandomState arrays", 0.99)]  # within the noise
     missed = verdicts.missed_musts({"means": [], "rows": rows, "limits": []})
     assert re.findall(r"`(.*?):", "".join(missed)) == ["a", "sizes", "Generator arrays"]
-    before, *after = (row("a", 1, ours={"ns": ns}) for ns in (10, 11.9, 12.1))
+    before, *after = (row("a", 1, ns=ns) for ns in (10, 11.9, 12.1))
     assert [c["holds"] for c in verdicts.slowdowns(after, {"rows": [before]})] == [True, False]
 
 
