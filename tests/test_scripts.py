@@ -6,7 +6,6 @@ import json
 import math
 import multiprocessing
 import os
-import re
 import subprocess
 import sys
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
@@ -176,7 +175,7 @@ def test_the_benchmark_judges_means_and_musts(benchmark):
     rows = [row("a", 1.9, 2), row("b", 2, 2), row("sizes", 0.97), row("Generator arrays", 0.9)]
     rows += [row("RandomState arrays", 0.99)]  # within the noise
     missed = verdicts.missed_musts({"means": [], "rows": rows, "limits": []})
-    assert re.findall(r"`(.*?):", "".join(missed)) == ["a", "sizes", "Generator arrays"]
+    assert [line[1:].partition(":")[0] for line in missed] == ["a", "sizes", "Generator arrays"]
     before, *after = (row("a", 1, ns=ns) for ns in (10, 11.9, 12.1))
     assert [c["holds"] for c in verdicts.slowdowns(after, {"rows": [before]})] == [True, False]
 
