@@ -8,7 +8,7 @@ import sizes
 import verdicts
 import whole_programs
 from measure import Row
-from verdicts import figure, grade, ratio, title
+from verdicts import LEAST_NOISE, figure, grade, ratio, title
 
 SECTIONS = {
     "host's state": "On the host's state",
@@ -52,7 +52,7 @@ def note(peer: Row) -> str:
     if "ratio" not in peer:
         return ""
     graded = grade(peer["ratio"], peer["must"], peer["goal"]) if peer["must"] else ""
-    remark = "FELL" if peer.get("fell") else "slower" if peer["ratio"] < 1 else ""
+    remark = "FELL" if peer.get("fell") else "slower" if peer["ratio"] < 1 - LEAST_NOISE else ""
     return ", ".join(filter(None, [graded, remark]))
 
 
