@@ -5,7 +5,6 @@ It sees the functions of `random` and `numpy.random`, and the methods of what `d
 
 import random
 import runpy
-import statistics
 import sys
 import timeit
 from collections.abc import Callable
@@ -36,11 +35,14 @@ class Stopwatch:
         return timed
 
 
-def stopwatch_error(calls: int = 10_000) -> float:
+def stopwatch_error(calls: int = 1000, tries: int = 30) -> float:
     """The seconds that the stopwatch adds to a draw, from one that is also timed without it."""
-    stopwatch, draw = Stopwatch(), random.Random().random
-    timeit.timeit(stopwatch.around(draw), number=calls)
-    return (stopwatch.seconds - timeit.timeit(draw, number=calls)) / calls
+    draw = random.Random().random
+    stopwatches = [Stopwatch() for _ in range(tries)]
+    for stopwatch in stopwatches:
+        timeit.timeit(stopwatch.around(draw), number=calls)
+    bare = min(timeit.repeat(draw, number=calls, repeat=tries))
+    return (min(stopwatch.seconds for stopwatch in stopwatches) - bare) / calls
 
 
 def main() -> None:
@@ -66,8 +68,7 @@ def main() -> None:
     try:
         runpy.run_path(sys.argv[0], run_name="__main__")
     finally:
-        error = statistics.median(stopwatch_error() for _ in range(5))
-        print(f"\n{max(stopwatch.seconds - stopwatch.calls * error, 0)}")
+        print(f"\n{max(stopwatch.seconds - stopwatch.calls * stopwatch_error(), 0)}")
 
 
 if __name__ == "__main__":
