@@ -1,9 +1,9 @@
 #include "streams.h"
 
 uint64_t xt_fnv1a64(const uint8_t *bytes, size_t length) {
-    uint64_t hash = UINT64_C(0xCBF29CE484222325);
+    uint64_t hash = XT_FNV_EMPTY;
     for (size_t i = 0; i < length; i++)
-        hash = (hash ^ bytes[i]) * UINT64_C(0x100000001B3);
+        hash = xt_fnv_add(hash, bytes[i]);
     return hash;
 }
 
