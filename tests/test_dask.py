@@ -14,6 +14,8 @@ CALLS = [
     ("gaussian", {}),
     ("complex_gaussian", {"variance": 0.3}),
 ]
+AXES = st.lists(st.tuples(st.integers(0, 9), st.integers(2, 9)), max_size=3)  # length and chunk
+WASTES = st.sampled_from([0, 8, 100])
 
 
 def assert_equals_the_fill(cls, call, shape, chunks, scheduler):
@@ -28,16 +30,46 @@ def assert_equals_the_fill(cls, call, shape, chunks, scheduler):
 
 
 @settings(max_examples=40)
-@given(
-    call=st.sampled_from(CALLS),
-    axes=st.lists(st.tuples(st.integers(0, 9), st.integers(2, 9)), max_size=3),
-    waste=st.sampled_from([0, 8, 100]),
-)
+@given(call=st.sampled_from(CALLS), axes=AXES, waste=WASTES)
 def test_any_chunking(cls, call, axes, waste, monkeypatch):
     monkeypatch.setattr(lazy, "_WASTE", waste)
     monkeypatch.setattr(lazy, "_SLAB", 200)
     shape, chunks = tuple(axis[0] for axis in axes), tuple(axis[1] for axis in axes)
     assert_equals_the_fill(cls, call, shape, chunks, "synchronous")
+
+
+def assert_equals_numpys_random(pcg, dtype, halves, shape, chunks, scheduler):
+    ours, numpys = pcg(5), np.random.Generator(pcg(5))
+    for generator in (np.random.Generator(ours), numpys):
+        generator.random(halves, np.float32)  # one leaves a half word waiting, and two a stale one
+    array = lazy.uniform(ours, shape, chunks=chunks, dtype=dtype)
+    expected = numpys.random(shape, dtype)
+    assert ours.state == numpys.bit_generator.state
+    ours.random_raw(5)
+    assert array.dtype == expected.dtype
+    assert_same_bits(array.compute(scheduler=scheduler), expected)
+
+
+@pytest.mark.parametrize("pcg", [np.random.PCG64, np.random.PCG64DXSM])
+@pytest.mark.parametrize("dtype", [np.float64, np.float32])
+@settings(max_examples=30)
+@given(halves=st.integers(0, 2), axes=AXES, waste=WASTES)
+def test_numpys_pcg_in_any_chunks(pcg, dtype, halves, axes, waste, monkeypatch):
+    monkeypatch.setattr(lazy, "_WASTE", waste)
+    monkeypatch.setattr(lazy, "_SLAB", 200)
+    shape, chunks = tuple(axis[0] for axis in axes), tuple(axis[1] for axis in axes)
+    assert_equals_numpys_random(pcg, dtype, halves, shape, chunks, "synchronous")
+
+
+def test_numpys_pcg_on_a_cluster(cluster):
+    chunks = (2, 0, 5), 11_001
+    assert_equals_numpys_random(np.random.PCG64, np.float32, 1, (7, 30_001), chunks, cluster)
+
+
+def test_numpys_pcg_gives_only_uniforms_and_names_them_apart():
+    with pytest.raises(TypeError, match="engine"):
+        lazy.gaussian(np.random.PCG64(1), 5)
+    assert lazy.uniform(np.random.PCG64(1), 5).name != lazy.uniform(np.random.PCG64DXSM(1), 5).name
 
 
 @pytest.mark.parametrize("call", CALLS, ids=str)

@@ -27,6 +27,8 @@ def test_python_sessions(page, tmp_path, monkeypatch):
     session = "\n".join(blocks(page, "pycon"))
     if "xotwist.dask" in session:
         pytest.importorskip("dask.array")
+    if "import numba" in session:
+        pytest.importorskip("numba")
     examples = doctest.DocTestParser().get_doctest(session, {}, page.name, str(page), 0)
     assert doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(examples).failed == 0
 

@@ -70,6 +70,21 @@ def test_trials_of_every_kind(trials, small_pieces):
     assert together.next_u64().tolist() == [engine.next_u64() for engine in singly(trials)]
 
 
+@pytest.mark.parametrize("halves", [0, 1, 2])
+def test_an_index_gives_a_copy_of_that_rows_engine(halves):
+    trials, engines = xt.streams(1, "ber", 3, TRIALS), singly()
+    for drawn in (trials, *engines):
+        drawn.gamma(0.5, size=3)
+        drawn.next_u32(halves)
+    assert list(trials) == engines
+    assert trials[-2] == trials[np.uint8(3)] == engines[3]
+    assert trials[2].spawn(1) == xt.Xoshiro256.from_state(engines[2].state).spawn(1)
+    copied = trials[2]
+    assert type(copied) is xt.Xoshiro256
+    assert_same_bits(copied.next_u32(5), trials.next_u32(5)[2])
+    assert copied == trials[2] != engines[2]
+
+
 @pytest.mark.parametrize("copier", [copy.copy, lambda trials: pickle.loads(pickle.dumps(trials))])
 def test_copies_continue_alike(copier):
     trials = xt.streams(1, "ber", 3, TRIALS)
@@ -95,6 +110,10 @@ def test_copies_continue_alike(copier):
         (lambda: xt.streams(1, "a", 0, np.ones((2, 2), int)), ValueError, "trials"),
         (lambda: xt.streams(1, "a", 0, [1]).uniform(out=np.empty((2, 3))), ValueError, "row"),
         (lambda: xt.streams(1, "a", 0, [1]).shuffle(np.empty(1)), ValueError, "items"),
+        (lambda: xt.streams(1, "a", 0, [1])[1], IndexError, "row 1"),
+        (lambda: xt.streams(1, "a", 0, [1])[-2], IndexError, "row -2"),
+        (lambda: xt.streams(1, "a", 0, [1])[0.0], TypeError, "row"),
+        (lambda: xt.streams(1, "a", 0, [1])[:1], TypeError, "row"),
     ],
 )
 def test_bad_arguments(call, error, words):
