@@ -212,9 +212,11 @@ def test_engines_are_still_bit_generators_to_numba():
         pass
 
     kernel = njit(lambda engine: (next_uint32(engine), next_double(engine), next_uint64(engine)))
+    declared = njit((numba.typeof(np.random.PCG64()),))(kernel.py_func)
+    model = reference.Xoshiro256(1)
+    expected = model.next_u32(), model.uniform(), model.next_u64()
     for cls in (xt.Xoshiro256, Subclass):
-        model = reference.Xoshiro256(1)
-        assert kernel(cls(1)) == (model.next_u32(), model.uniform(), model.next_u64())
+        assert kernel(cls(1)) == declared(cls(1)) == expected
     assert numba.typeof(Subclass(1)) == numba.typeof(xt.MT19937(1)) != numba.typeof(GLOBAL_ENGINE)
 
 

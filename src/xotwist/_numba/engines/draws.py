@@ -92,12 +92,13 @@ def _float_type(dtype: Any) -> Any:
 
 
 @overload_method(EngineType, "below")
-def _below(self: Any, n: Any) -> Any:
+def _below(self: Any, n: Any, size: Any = None) -> Any:
+    _require_single(size)
     if not isinstance(n, types.Integer | types.Boolean):
         raise TypingError(f"n must be an integer, not {n}")
     bad_n = _complaint("below", 0, "n")
 
-    def compiled(self: Any, n: Any) -> Any:
+    def compiled(self: Any, n: Any, size: Any = None) -> Any:
         status, value = _draw_below(self, n)
         if status:
             raise ValueError(bad_n)

@@ -8,6 +8,7 @@ from typing import Any
 
 from llvmlite import ir
 from numba.core import cgutils, types
+from numba.core.typeconv import Conversion
 from numba.extending import NativeValue, box, intrinsic, models, register_model, unbox
 
 from ..._binding import ffi
@@ -19,6 +20,10 @@ _OWNER, _STATE = range(2)  # the pointers with which an xt_numba_engine starts
 class EngineType(types.Type):
     def __init__(self) -> None:
         super().__init__("Xoshiro256")
+
+    def can_convert_to(self, typing_context: Any, other: Any) -> Any:
+        """Let Python pass an engine to a kernel whose signature asks for any BitGenerator."""
+        return Conversion.safe if isinstance(other, types.NumPyRandomBitGeneratorType) else None
 
 
 engine_type = EngineType()
