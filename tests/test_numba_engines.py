@@ -199,7 +199,10 @@ def test_python_and_compiled_code_share_one_state():
     given, made, again, listed = kernel(engine)
     assert given is engine and made is again is listed[0]
     assert made == odd_engine(xt.Xoshiro256, 5)
-    assert [listed[1].bit() for _ in range(20)] == xt.Xoshiro256(6).bit(20).tolist()
+    first, second, third = xt.Xoshiro256(6).uniform(3)
+    assert listed[1].uniform() == first
+    assert njit(lambda engines: engines[1].uniform())(listed) == second
+    assert listed[1].uniform() == third
     del given, again, listed
     gc.collect()
     assert sys.getrefcount(engine) == references == sys.getrefcount(made)

@@ -61,6 +61,16 @@ def test_an_array_of_draws_is_made_in_parallel_as_numpys_is():
     """)
 
 
+def test_inner_functions_compile():
+    def outer():
+        def inner():
+            return xotwist.random.uniform(2.0, 2.0)
+
+        return inner()
+
+    assert numba.njit(outer)() == 2
+
+
 def test_a_generator_passes_in_and_out():
     kernel = numba.njit(lambda rng: (rng.random(), rng))
     ours, numpys = xotwist.random.default_rng(1), np.random.default_rng(1)

@@ -75,7 +75,8 @@ class _UseNumpysNames(Rewrite):
 
     def __init__(self, state: Any) -> None:
         super().__init__(state)
-        self._applies = state.flags.auto_parallel.enabled and _are_in_use()
+        flags = getattr(state, "flags", None)  # an inner function has none until it is inlined
+        self._applies = _are_in_use() and flags is not None and flags.auto_parallel.enabled
 
     def match(self, func_ir: Any, block: Any, typemap: Any, calltypes: Any) -> bool:
         if not self._applies:
