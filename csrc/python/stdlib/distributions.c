@@ -1,6 +1,6 @@
 /* The distributions of Random. Each does CPython's arithmetic in CPython's order, with the
  * platform's libm. Where that arithmetic could raise, it is handed to CPython. */
-#include "random_object.h"
+#include "spare.h"
 
 #define TWO_PI (2 * XT_PI)
 #define E 0x1.5bf0a8b145769p+1
@@ -84,32 +84,9 @@ XT_INLINE PyObject *located(const Call *call, double z) {
                            sigma ? Py_NewRef(sigma) : PyFloat_FromDouble(1)));
 }
 
-/* Puts `value` into gauss_next if that holds None or a float, and returns what it held. Otherwise
- * it returns NULL. The attribute is a slot of our Random, and in the dict of CPython's. */
-XT_INLINE PyObject *exchange_spare(const Call *call, PyObject *value) {
-    PyObject *holder = call->access.lock ? call->self : call->access.owner, *held;
-    Py_BEGIN_CRITICAL_SECTION(holder);
-    if (holder == call->self && call->binding->offset) {
-        PyObject **slot = field_at(holder, gauss_next_offset);
-        held = *slot == Py_None || (*slot && PyFloat_CheckExact(*slot)) ? *slot : NULL;
-        if (held)
-            *slot = Py_NewRef(value);
-    } else {
-        PyObject **attributes = _PyObject_GetDictPtr(holder);
-        held = attributes && *attributes ? PyDict_GetItemWithError(*attributes, gauss_next_name)
-                                         : NULL;
-        held = held == Py_None || (held && PyFloat_CheckExact(held)) ? Py_NewRef(held) : NULL;
-        if (held && held != value && PyDict_SetItem(*attributes, gauss_next_name, value) < 0)
-            Py_CLEAR(held);
-    }
-    Py_END_CRITICAL_SECTION();
-    return held;
-}
-
 /* Box and Muller's pair: the cosine part now, and the sine part next time. */
 METHOD(gauss, locate, "gauss", "mu=0.0, sigma=1.0", .examples = "1.3, 3",
        .hooks = CALLS(random) | KEEPS_GAUSS_NEXT) {
-    double u1, u2;
     PyObject *spare = exchange_spare(call, Py_None);
     if (!spare)
         return PASS;
@@ -118,15 +95,19 @@ METHOD(gauss, locate, "gauss", "mu=0.0, sigma=1.0", .examples = "1.3, 3",
     Py_DECREF(spare);
     if (was_waiting)
         return located(call, z);
-    if (!draw_uniform(call, &u1) || !draw_uniform(call, &u2))
+    if (!enter(&call->access))
         return NULL;
+    const double u1 = xt_next_uniform(&call->access.source.engine);
+    const double u2 = xt_next_uniform(&call->access.source.engine);
+    leave(&call->access);
     volatile double angle = u1 * TWO_PI; /* or the compiler calls sincos, which may round apart */
     double radius = sqrt(-2.0 * log(1.0 - u2)), cosine = cos(angle);
     if (!(spare = PyFloat_FromDouble(sin(angle) * radius)))
         return NULL;
-    Py_XDECREF(exchange_spare(call, spare));
+    PyObject *replaced = exchange_spare(call, spare);
     Py_DECREF(spare);
-    return PyErr_Occurred() ? NULL : located(call, cosine * radius);
+    Py_XDECREF(replaced);
+    return !replaced && PyErr_Occurred() ? NULL : located(call, cosine * radius);
 }
 
 /* Kinderman and Monahan's ratio of uniforms (1977). */

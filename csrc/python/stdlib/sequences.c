@@ -17,7 +17,10 @@ XT_INLINE Py_ssize_t plain_length(PyObject *arg) {
 
 /* The index is checked, since the population may have shrunk meanwhile. */
 XT_INLINE PyObject *item_at(PyObject *population, uint64_t index) {
-#ifndef Py_GIL_DISABLED
+#ifdef Py_GIL_DISABLED
+    if (PyList_CheckExact(population))
+        return PyList_GetItemRef(population, (Py_ssize_t)index);
+#else
     if (PyList_CheckExact(population) && index < (uint64_t)PyList_GET_SIZE(population))
         return Py_NewRef(PyList_GET_ITEM(population, (Py_ssize_t)index));
 #endif
