@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from . import native
+from . import deep_copies, native
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -100,3 +100,4 @@ def _intact_hooks(cls: type, hooks: tuple[str, ...]) -> int:
 
 
 native.examine_classes_with(_intact_hooks)
+deep_copies.follow_the_hosts(_originals)
