@@ -75,6 +75,11 @@ static PyObject *follow_generator(PyObject *module, PyObject *args) {
     Py_RETURN_NONE;
 }
 
+static PyObject *follow_from_here(PyObject *module, PyObject *generator) {
+    lineage.forked = false, lineage.unseeded = true;
+    return follow(generator, true) ? Py_NewRef(Py_None) : NULL;
+}
+
 static PyObject *note_fork(PyObject *module, PyObject *unused) {
     lineage.forked = true;
     Py_RETURN_NONE;
@@ -89,6 +94,8 @@ PyMethodDef fork_functions[] = {
      "follow_generator(block, reseed, /)\n--\n\n"
      "Takes a block that came from the operating system, or an empty one if the user chose the "
      "state."},
+    {"follow_from_here", follow_from_here, METH_O,
+     "follow_from_here(generator, /)\n--\n\nIt has just been seeded by the operating system."},
     {"note_fork", note_fork, METH_NOARGS, "note_fork()\n--\n\n"},
     {"settle_fork", settle_fork, METH_O,
      "settle_fork(generator, /)\n--\n\nReseeds now, if a draw would."},

@@ -61,7 +61,10 @@ def seed(seed: Any = None) -> None:
         _random_state.seed_generator(_rand, seed)
     else:
         mtrand.seed(seed)
-    _follow(bit_generator.state["state"].get("key", b"") if seed is None else b"")
+    if seed is None:
+        native.follow_from_here(_rand)
+    else:
+        _follow()
 
 
 def get_state(legacy: bool = True) -> Any:

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 from numpy.random import MT19937 as NumpyTwister
+from numpy.random.bit_generator import ISeedSequence
 
 from .._binding.methods import original
 from .._engines.mt19937 import MT19937, WORDS, check_block, state_dict
@@ -12,6 +13,15 @@ from .._numpy.methods import bind_all
 from . import _stand_in
 
 _Host: Any = np.random.RandomState
+
+
+class _Placeholder(ISeedSequence):
+    """NumPy fills a new Twister from the operating system before it seeds it, which is nine tenths
+    of the time to make a RandomState. Seeding overwrites these words and drops this object.
+    """
+
+    def generate_state(self, n_words: int, dtype: Any = np.uint32) -> Any:
+        return [1] * n_words
 
 
 def seed_generator(generator: Any, /, seed: Any = None) -> None:
@@ -81,6 +91,13 @@ class RandomState(np.random.RandomState, metaclass=ABCMeta):
 
     __module__ = "xotwist.random"
     __slots__ = ()
+
+    def __init__(self, seed: Any = None) -> None:
+        if seed is not None and not hasattr(seed, "capsule"):
+            twister: Any = NumpyTwister(_Placeholder())  # type: ignore[arg-type]
+            twister._legacy_seeding(seed)
+            seed = twister
+        _Host.__init__(self, seed)
 
     def seed(self, seed: Any = None) -> None:
         seed_generator(self, seed)

@@ -15,7 +15,8 @@ def reduce(generator: Any, stand_in: type, state: object) -> tuple[Any, ...]:
     if type(generator) is stand_in:
         return stand_in, arguments, state
     # A subclass's __init__ may take anything, so it is not called.
-    attributes = getattr(generator, "__dict__", {})
+    held: Any = object.__getstate__(generator)  # None, a dict, or that and the slots
+    attributes = (held[0] or {}) | held[1] if type(held) is tuple else held or {}
     return _restore, (type(generator), *arguments), (state, attributes)
 
 
@@ -24,7 +25,7 @@ def restore_attributes(generator: object, state: Any) -> Any:
     if type(state) is not tuple or len(state) != 2:
         return state
     for name, value in state[1].items():
-        vars(generator)[name] = value
+        object.__setattr__(generator, name, value)
     return state[0]
 
 

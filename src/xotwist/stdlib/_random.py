@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import random
 import sys
 from abc import ABCMeta
@@ -17,6 +18,9 @@ if TYPE_CHECKING:
 
     from .._engines.base import Engine
 
+_SEED_TYPES = frozenset({int, type(None), str, bytes, float})
+_seed_in_place: Any = random.Random.__base__.seed  # type: ignore[union-attr]
+
 
 class _EngineAttribute:
     """The engine drawn from. Its fills and this object's methods share one stream."""
@@ -30,7 +34,7 @@ class _EngineAttribute:
         return generator._xotwist_engine
 
 
-class Random(random.Random, Primitives, metaclass=ABCMeta):  # type: ignore[misc]
+class Random(random.Random, Primitives, metaclass=ABCMeta):
     """random.Random, with the same values from the same seed, and its methods in C.
 
     `Random(engine)` draws from that Xoshiro256 or MT19937 itself, not from a copy.
@@ -46,10 +50,21 @@ class Random(random.Random, Primitives, metaclass=ABCMeta):  # type: ignore[misc
     getrandbits = Primitives.getrandbits
 
     def __init__(self, x: int | float | str | bytes | bytearray | Engine | None = None) -> None:
-        if type(x) is not int and _is_engine(x):
+        if type(x) not in _SEED_TYPES and _is_engine(x):
             _attach(self, x)
+        elif type(self) is Random:
+            self.seed(x)
         else:
             super().__init__(x)  # type: ignore[arg-type]
+
+    def seed(self, a: Any = None, version: int = 2) -> None:
+        """Restart from None, an int, a float, a str or bytes, as random.Random.seed does."""
+        is_plain = type(self) is Random and (type(a) is int or a is None)
+        if is_plain and not hasattr(self, "_xotwist_holder"):
+            _seed_in_place(self, a)  # the commonest case, without two more Python calls
+            self._xotwist_seed, self.gauss_next = a, None
+        else:
+            super().seed(a, version)
 
     @classmethod
     def __subclasshook__(cls, other: type) -> Any:
@@ -77,14 +92,23 @@ class Random(random.Random, Primitives, metaclass=ABCMeta):  # type: ignore[misc
         return _on_engine, (cls, source, vars(self)), self.getstate()
 
     def __copy__(self) -> Self:
-        recipe: Any = self.__reduce_ex__(4)
-        restore, arguments, state = recipe[:3]
-        if restore is _on_engine and _is_engine(arguments[1]):
-            # A copy of a random.Random shares nothing, so this one must not share the engine.
-            arguments = (arguments[0], arguments[1].copy(), *arguments[2:])
-        twin: Self = restore(*arguments)
-        twin.__setstate__(state)  # type: ignore[attr-defined]
-        return twin
+        return _copy(self, None)  # type: ignore[no-any-return]
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        return _copy(self, memo)  # type: ignore[no-any-return]
+
+
+def _copy(generator: Any, memo: dict[int, Any] | None) -> Any:
+    recipe = generator.__reduce_ex__(4)
+    if isinstance(recipe, str):
+        return generator
+    restore, arguments, *rest = recipe
+    if restore is _on_engine and memo is None and _is_engine(arguments[1]):
+        # A copy of a random.Random shares nothing, so this one must not share the engine.
+        arguments = (arguments[0], arguments[1].copy(), *arguments[2:])
+    elif restore is _on_engine and memo is not None and type(generator) is Random:
+        memo[id(rest[0])] = rest[0]  # or its 625 integers would be visited one by one
+    return copy._reconstruct(generator, memo, restore, arguments, *rest)  # type: ignore[attr-defined]
 
 
 class SharedRandom(Random):
@@ -95,6 +119,10 @@ class SharedRandom(Random):
 
     def __init__(self) -> None:
         self._xotwist_holder = random._inst
+
+    def seed(self, a: Any = None, version: int = 2) -> None:
+        """Reseed the functions of `random` and ours, as random.seed does."""
+        self._xotwist_holder.seed(a, version)
 
     @property
     def gauss_next(self) -> float | None:
@@ -112,7 +140,7 @@ def _is_engine(value: object) -> bool:
 
 def _attach(generator: Random, engine: Any) -> None:
     # CPython's own unbound methods still reach the built-in state, which must not stay all zero.
-    random.Random.__base__.seed(generator)  # type: ignore[union-attr]
+    _seed_in_place(generator)
     generator._xotwist_engine, generator._xotwist_holder = engine, engine._state
     generator.gauss_next = None
 
