@@ -41,7 +41,7 @@ class _Finder:
             return None
         later = sys.meta_path[sys.meta_path.index(self) + 1 :] if self in sys.meta_path else []
         for finder in later:
-            if spec := finder.find_spec(name, path, target):
+            if hasattr(finder, "find_spec") and (spec := finder.find_spec(name, path, target)):
                 spec.loader = _Loader(spec.loader, self)  # type: ignore[assignment]
                 return spec
         return None

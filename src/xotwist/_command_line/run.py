@@ -1,5 +1,7 @@
 """Runs a script or a module under install(), as `python` would."""
 
+from __future__ import annotations
+
 import builtins
 import importlib.machinery
 import io
@@ -10,6 +12,10 @@ import types
 
 from .._import_hook import call_after_import
 from .._install import install
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 USAGE = """usage: python -m xotwist run script.py [arguments]
        python -m xotwist run -m module [arguments]
@@ -34,20 +40,36 @@ def main() -> None:
     # It stays __main__ to the end, for threads, pickles and atexit.
     program = sys.modules["__main__"] = types.ModuleType("__main__")
     vars(program).update(__builtins__=builtins)
+    if sys.version_info < (3, 14):
+        program.__annotations__ = {}
     try:
         if arguments[0] == "-m":
             sys.argv[:] = "-m", *arguments[2:]
             runpy._run_module_as_main(arguments[1])  # type: ignore[attr-defined]
         else:
             sys.argv[:] = arguments
-            _run_path(os.path.join(os.getcwd(), arguments[0]), program)
-    except Exception as error:
-        # The traceback starts at the program, as it would without us.
-        frames = error.__traceback__
+            here = os.getcwd()
+            _run_path(here if arguments[0] == "." else os.path.join(here, arguments[0]), program)
+    except SystemExit:
+        raise
+    except BaseException:
+        _hide_our_frames()
+        raise
+
+
+def _hide_our_frames() -> None:
+    """Make the coming traceback start at the program. Python still chooses how to exit."""
+    report = sys.excepthook
+
+    def report_trimmed(kind: type[BaseException], error: BaseException, frames: Any) -> None:
+        sys.excepthook = report
+        while frames and frames.tb_frame.f_globals is not globals():
+            frames = frames.tb_next
         while frames and frames.tb_frame.f_globals is globals():
             frames = frames.tb_next
-        sys.excepthook(type(error), error.with_traceback(frames), frames)
-        sys.exit(1)
+        report(kind, error.with_traceback(frames), frames)
+
+    sys.excepthook = report_trimmed
 
 
 def _fail(message: str) -> None:
