@@ -54,7 +54,8 @@ _HOMES = {
 }
 
 # Pickles of 0.1.0 look for our functions under these names.
-sys.modules[f"{__name__}._streams"] = sys.modules[f"{__name__}._load"] = sys.modules[__name__]
+for _earlier in ("_engine", "_load", "_mt19937", "_streams", "_xoshiro"):
+    sys.modules[f"{__name__}.{_earlier}"] = sys.modules[__name__]
 
 from . import _binding as _binding  # noqa: E402  (it reports a bad XOTWIST_BACKEND at once)
 
