@@ -2,6 +2,7 @@
 
 import array
 import collections
+import contextlib
 import ctypes
 import inspect
 import math
@@ -10,7 +11,16 @@ import tracemalloc
 
 import numpy as np
 import pytest
-from helpers import DRAWS, FIXED_WIDTH, assert_same_bits, each, model_of, odd_engine, state_of
+from helpers import (
+    DRAWS,
+    FIXED_WIDTH,
+    assert_same_bits,
+    each,
+    model_of,
+    odd_engine,
+    outcome,
+    state_of,
+)
 
 import xotwist as xt
 
@@ -109,6 +119,10 @@ def test_bad_sizes_and_outputs(cls, draw):
         (lambda e: e.below(2.5), TypeError, "n must"),
         (lambda e: e.below(2**32 + 1), ValueError, "Generator.integers"),
         (lambda e: e.below(6, 10), TypeError, "positional"),
+        *[
+            (lambda e, b=b: e.uniform(*b), TypeError, r"takes a size.*Generator\(engine\).uniform")
+            for b in ((0, 1), (-1.0, 1.0), (0, np.float64(2)))
+        ],
         (lambda e: e.uniform(3, "int32"), TypeError, "dtype"),
         (lambda e: e.uniform(3, "nonsense"), TypeError, "dtype"),
         (lambda e: e.uniform(dtype="float32", out=np.empty(3)), TypeError, "out must"),
@@ -185,6 +199,75 @@ def test_every_container_is_shuffled_alike(cls, length, small_pieces):
         after = items.tolist() if isinstance(items, np.ndarray) else list(items)
         assert after == [before[i] for i in order]
         assert state_of(engine) == model.state()
+
+
+def records(shape=12):
+    table = np.zeros(shape, [("before", "i2"), ("id", "i4"), ("after", "f8")])
+    for name in table.dtype.names:
+        table[name].flat = range(table.size)
+    return table
+
+
+@pytest.mark.parametrize("shape", [12, (4, 3)])
+@pytest.mark.parametrize("method", ["fill_bytes", "shuffle"])
+@pytest.mark.parametrize("view", [np.asarray, np.ma.asarray, lambda a: a.view(np.recarray)])
+def test_the_fields_outside_a_view_stay(cls, method, shape, view):
+    table = records(shape)
+    getattr(cls(1), method)(view(table[["id"]]))
+    assert np.array_equal(table[["before", "after"]], records(shape)[["before", "after"]])
+    assert not np.array_equal(table["id"], records(shape)["id"])
+
+
+@pytest.mark.parametrize("method", ["fill_bytes", "shuffle"])
+def test_the_fields_outside_a_view_stay_under_streams(method):
+    table = records((2, 9))
+    getattr(xt.streams(1, "", 0, [1, 2]), method)(table[["id"]])
+    assert np.array_equal(table[["before", "after"]], records((2, 9))[["before", "after"]])
+    assert not np.array_equal(table["id"], records((2, 9))["id"])
+
+
+def test_the_fields_outside_a_view_stay_when_it_comes_as_a_memoryview(cls):
+    table = records()
+    with contextlib.suppress(TypeError, RuntimeError):
+        cls(1).fill_bytes(memoryview(table[["id"]]))
+    assert np.array_equal(table[["before", "after"]], records()[["before", "after"]])
+
+
+def hard_masked(shape=(4,)):
+    values = np.arange(math.prod(shape)).reshape(shape)
+    return np.ma.masked_array(values, values % 3 == 0, hard_mask=True)
+
+
+@pytest.mark.parametrize("shape", [(4,), (9, 2)])
+def test_a_shuffle_loses_nothing_under_a_hard_mask(cls, shape):
+    items, order = hard_masked(shape), list(range(shape[0]))
+    cls(1).shuffle(items), model_of(cls, 1).shuffle(order)
+    assert np.array_equal(items.data, hard_masked(shape).data[order])
+    assert np.array_equal(items.mask, hard_masked(shape).mask[order])
+
+
+@pytest.mark.parametrize("kind", ["Generator", "RandomState"])
+@pytest.mark.parametrize("shape", [(12,), (4, 3)])
+def test_a_drop_in_shuffles_views_and_masks_as_its_host_does(kind, shape):
+    def results(module):
+        rng = getattr(module, kind)(np.random.PCG64(1))
+        table, masked = records(shape), hard_masked(shape)
+        calls = [outcome(rng.shuffle, table[["id"]]), outcome(rng.shuffle, masked)]
+        return calls, table.tolist(), masked.data.tolist(), masked.mask.tolist()
+
+    assert results(xt.random) == results(np.random)
+
+
+def test_a_deque_is_shuffled_without_reaching_into_its_middle(cls):
+    class Watched(collections.deque):
+        def __getitem__(self, *arguments):
+            raise AssertionError("this takes time in proportion to the length")
+
+        __setitem__ = __getitem__
+
+    items, order = Watched(range(999), maxlen=999), list(range(999))
+    cls(1).shuffle(items), model_of(cls, 1).shuffle(order)
+    assert list(items) == order
 
 
 @each(DRAWS)

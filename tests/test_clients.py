@@ -1,6 +1,8 @@
 """Other libraries, given our generators. They come with the `clients` extra."""
 
 import random as cpython_random
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -83,3 +85,60 @@ def test_networkx(name, arguments):
         build(*arguments, seed=cls(1)) for cls in (stdlib.Random, cpython_random.Random)
     )
     assert list(ours.edges) == list(theirs.edges) != []
+
+
+PROGRAM = """
+import random
+import numpy.random as npr
+
+import networkx
+from deap import algorithms, base, creator, tools
+from scipy import stats
+from sklearn import cluster, datasets, model_selection
+
+random.seed(1), npr.seed(1)
+random.gauss(), npr.randn()
+# late
+
+print(networkx.barabasi_albert_graph(100, 2).edges, networkx.gnp_random_graph(20, 0.2).edges)
+print(networkx.watts_strogatz_graph(30, 4, 0.3, seed=random.Random(2)).edges)
+print(networkx.gnm_random_graph(20, 30, seed=npr.default_rng(2)).edges)
+
+creator.create("Fitness", base.Fitness, weights=(1,))
+creator.create("Genes", list, fitness=creator.Fitness)
+toolbox = base.Toolbox()
+toolbox.register("evaluate", lambda genes: (sum(genes),))
+toolbox.register("mate", tools.cxTwoPoint)
+toolbox.register("mutate", tools.mutGaussian, mu=0, sigma=1, indpb=0.3)
+toolbox.register("select", tools.selTournament, tournsize=3)
+population = [tools.initRepeat(creator.Genes, random.random, 8) for _ in range(20)]
+print(algorithms.eaSimple(population, toolbox, 0.5, 0.3, 5, verbose=False)[0])
+
+x, y = datasets.make_classification()
+print(x[0].tolist(), model_selection.train_test_split(y)[0])
+print(cluster.KMeans(3, random_state=npr.RandomState(3)).fit(x).labels_)
+
+for state in (None, 4, npr.RandomState(4), npr.default_rng(4)):
+    for law in (stats.norm(), stats.gamma(2.5), stats.poisson(30), stats.t(3), stats.binom(9, 0.3)):
+        print(law.rvs(5, random_state=state).tolist())
+print(random.gauss(), npr.randn())
+"""
+
+
+def test_a_program_prints_the_same_in_every_way_of_using_us(tmp_path):
+    for library in ("deap", "networkx", "sklearn"):
+        pytest.importorskip(library)
+    proof = "from xotwist._binding import native\n"
+    proof += "assert native.is_fast(random.gauss) and native.is_fast(npr.randn)"
+    swapped = PROGRAM.replace("import random", "import xotwist.stdlib as random")
+    swapped = swapped.replace("numpy.random as", "xotwist.random as")
+    late = PROGRAM.replace("# late", "import xotwist; xotwist.install()")
+
+    def printed(source, *launcher):
+        (tmp_path / "program.py").write_text(source)
+        return subprocess.check_output([sys.executable, *launcher, tmp_path / "program.py"])
+
+    plain = printed(PROGRAM)
+    assert printed(swapped + proof) == plain
+    assert printed(late + proof) == plain
+    assert printed(PROGRAM + proof, "-m", "xotwist", "run") == plain

@@ -3,78 +3,189 @@
 import signal
 
 import pytest
+from distribution_cases import CASES
 from helpers import needs_fork, run_python
 
 import xotwist as xt
 
 pytestmark = needs_fork
 
-# None of these can end within the few milliseconds before the signal.
-LONG_CALLS = [
+# The timer's handler looks at the generator, and raises KeyboardInterrupt at the second new state
+# that it sees. A call that ignores signals until it ends shows it only one. So nothing is timed.
+INTERRUPT = """
+import pickle, signal, sys, threading, time, numpy as np, xotwist as xt
+items, numbers = [0] * 20_000_000, np.ones(10**8, "u2")
+N, few = 400_000_000, np.array([2.5, 30, 0.5, 4])
+
+def look(*_):
+    state = pickle.dumps((source.state, emulation.engine.state, np.count_nonzero(big[::100_003])))
+    if state not in seen:
+        seen.append(state)
+    if len(seen) == 3:
+        raise KeyboardInterrupt
+    signal.setitimer(signal.ITIMER_REAL, 0.002)
+
+signal.signal(signal.SIGALRM, look)
+for call in sys.argv[2:]:
+    big, seen = np.zeros(N if "big" in call else 0), []
+    source = engine = eval(sys.argv[1])(1)
+    generator, legacy = xt.random.Generator(source), xt.random.RandomState(source)
+    rng = xt.stdlib.Random(engine) if isinstance(engine, xt.Engine) else None
+    emulation = xt.compat.like("r", 1)
+    try:
+        look()
+        eval(compile(call, "call", "eval"))
+        time.sleep(0.05)  # for the look at the final state
+    except KeyboardInterrupt:
+        other = threading.Thread(target=generator.random, daemon=True)
+        stopped_at = pickle.loads(seen[-1])[0]
+        went_on = repr(source.state["state"]) != repr(stopped_at["state"]) or big[-2:].any()
+        other.start(), other.join(30)
+        if not went_on and not other.is_alive():
+            continue
+    signal.setitimer(signal.ITIMER_REAL, 0)
+    print(call)
+"""
+
+ENGINE_CALLS = [
     "engine.uniform(out=big)",
     "engine.uniform(out=big[::2])",
     "engine.uniform(out=big, workers=2)",
     "engine.next_u32(out=big.view('u4'))",
-    "engine.next_u64(out=big.view('u8'))",
-    "engine.gaussian(out=big)",
-    "engine.complex_gaussian(out=big.view('c16'))",
-    "engine.gamma(0.5, out=big)",
-    "engine.phase(out=big)",
-    "engine.below(6, out=big.view('i8'))",
-    "engine.bit(out=big.view('i8'))",
+    "engine.next_u64(N)",
+    "engine.gaussian(N)",
+    "engine.complex_gaussian(N // 2)",
+    "engine.gamma(0.5, size=N)",
+    "engine.phase(N)",
+    "engine.below(6, size=N)",
+    "engine.bit(N)",
     "engine.fill_bytes(big.view('u1'))",
     "engine.fill_bytes(memoryview(big).cast('B'))",
     "engine.shuffle(numbers)",
     "engine.shuffle(items)",
-    "engine.advance(3**12000)",
     "xt.streams(1, '', 0, range(1000)).gaussian(out=big.reshape(1000, -1), workers=2)",
     "xt.streams(1, '', 0, [7]).gamma(2, out=big.reshape(1, -1))",
-    "generator.standard_normal(out=big)",
-    "generator.exponential(out=big)",
-    "generator.gamma(0.5, out=big)",
-    "generator.integers(5, out=big.view('i8'))",
-    "generator.bytes(big.nbytes)",
-    "generator.shuffle(numbers)",
-    "legacy.randn(big.size)",
-    "legacy.randint(5, size=big.size)",
-    "rng.randbytes(big.nbytes)",
-    "rng.getrandbits(8 * big.nbytes)",
+    "rng.randbytes(8 * N)",
+    "rng.getrandbits(64 * N)",
     "rng.shuffle(items)",
     "rng.choices(items, k=len(items))",
     "rng.sample(items, len(items))",
-    "compat.like('r', 1).uniform(big.size)",
+    "emulation.uniform(N)",
+    "emulation.normal(N)",
+]
+NUMPY_CALLS = [
+    "generator.random(out=big)",
+    "generator.standard_normal(N, 'f4')",
+    "generator.random(N, workers=2)",
+    "generator.gamma(2.5, size=N, workers=2)",
+    "generator.integers(5, size=N)",
+    "generator.integers([5, 9], size=(N // 2, 2))",
+    "generator.normal(few, 1, (N // 4, 4))",
+    "generator.poisson(few, (N // 4, 4))",
+    "generator.bytes(8 * N)",
+    "generator.shuffle(numbers)",
+    "generator.permuted(rows := numbers.reshape(-1, 100), axis=1, out=rows)",
+    "generator.choice(4, N)",
+    "generator.choice(4, N, p=few / few.sum())",
+    "generator.choice(len(items), len(items), replace=False)",
+    "generator.multinomial(100, few / few.sum(), N // 4)",
+    "generator.dirichlet(few, N // 4)",
+    "legacy.randn(N)",
+    "legacy.randint(5, size=N)",
+    "legacy.zipf(1e4)",
+]
+OTHER_NUMPY_CALLS = [
+    "generator.multivariate_hypergeometric([50, 60], 30, N // 2)",
+    "legacy.choice(4, N, p=few / few.sum())",
+    "legacy.multinomial(100, few / few.sum(), N // 4)",
+    "legacy.binomial(100, few / 31, (N // 4, 4))",
+    *[
+        f"{owner}.{name}(*{cases[len(cases) // 2]}, size=N)"
+        for name, cases in CASES.items()
+        for owner in ("generator", "legacy")
+    ],
 ]
 
 
+def not_stopped(source, calls):
+    return run_python(INTERRUPT, source, *calls).stdout.splitlines()
+
+
 @pytest.mark.large
-def test_ctrl_c_stops_every_long_call_and_leaves_the_engine_usable():
-    """A call counts as stopped if it ends with most of its work undone, so nothing is timed."""
-    result = run_python(
-        """
-        import signal, sys, threading, numpy as np, xotwist as xt
+@pytest.mark.parametrize(
+    ("source", "calls"),
+    [
+        ("xt.MT19937", ENGINE_CALLS),
+        ("np.random.MT19937", NUMPY_CALLS),
+        ("np.random.PCG64", NUMPY_CALLS + OTHER_NUMPY_CALLS),
+    ],
+    ids=["ours", "MT19937", "PCG64"],
+)
+def test_ctrl_c_stops_every_long_call_and_leaves_the_generator_usable(source, calls):
+    assert not_stopped(source, calls) == []
+
+
+def test_a_call_that_ignores_ctrl_c_until_it_ends_is_noticed():
+    deaf = ["np.random.Generator(source).gamma(2, size=10**7)"]
+    assert not_stopped("np.random.PCG64", deaf) == deaf
+
+
+def test_ctrl_c_stops_a_long_jump_and_a_state_of_zeros():
+    run_python("""
+        import random, signal, time, numpy as np, xotwist as xt
+        import xotwist.random as xr, xotwist.stdlib as xs
         signal.signal(signal.SIGALRM, signal.default_int_handler)
-        items, numbers = [0] * 20_000_000, np.ones(10**8, "u2")
-        for call in sys.argv[1:]:
-            big = np.zeros(400_000_000)
-            engine = xt.MT19937(1)
-            generator, legacy = xt.random.Generator(engine), xt.random.RandomState(engine)
-            rng, compat = xt.stdlib.Random(engine), xt.compat
+        engine = xt.MT19937(1)
+        random.setstate((3, (0,) * 625, None))
+        np.random.set_state(("MT19937", [0] * 624, 0))
+        rng = xr.Generator(np.random.get_bit_generator())
+        for call in (
+            "engine.advance(3**12000); xs.normalvariate(); xs.gammavariate(2, 1); "
+            "xs.sample(range(999), 2); xr.randn(); xr.randn(10**5); xr.gamma(2); xr.gumbel(); "
+            "xr.poisson(100, 9); xr.choice(9, 3, False, [1 / 9] * 9); rng.integers(3); "
+            "rng.integers(3, size=10**5); rng.integers(3, size=9, dtype='u1'); "
+            "rng.integers([3, 2**40 + 1]); rng.choice(999, 5, replace=False); "
+            "rng.poisson(100, 10**6, workers=2)"
+        ).split("; "):
             try:
-                signal.setitimer(signal.ITIMER_REAL, 0.005)
+                signal.setitimer(signal.ITIMER_REAL, 0.03)
                 eval(compile(call, "call", "eval"))
-                print("not interrupted:", call)
+                while True:  # some of them do end
+                    time.sleep(0.01)
             except KeyboardInterrupt:
                 pass
-            signal.setitimer(signal.ITIMER_REAL, 0)
-            other = threading.Thread(target=engine.uniform, daemon=True)
-            other.start()
-            other.join(30)
-            if other.is_alive() or big[-2:].any():
-                print("finished or stuck:", call)
-        """,
-        *LONG_CALLS,
-    )
-    assert result.stdout == ""
+        assert engine == xt.MT19937(1)
+        xs.seed(1), xr.seed(1)
+        assert (random.random(), np.random.rand()) == (0.13436424411240122, 0.417022004702574)
+    """)
+
+
+@pytest.mark.parametrize("kind", ["np.random.PCG64", "np.random.MT19937", "xt.Xoshiro256"])
+def test_a_signal_handler_may_draw_during_a_fill(kind):
+    run_python(f"""
+        import signal, numpy as np, xotwist as xt
+        source = {kind}(1)
+        ours, hosts, drawn = xt.random.Generator(source), np.random.Generator(source), []
+        def draw(*_):
+            drawn.extend([ours.random(), hosts.random(), *ours.random(2000), *hosts.random(9)])
+            signal.setitimer(signal.ITIMER_REAL, 0.002)
+        signal.signal(signal.SIGALRM, draw)
+        serial = np.random.Generator({kind}(1))
+        ours.random()
+        for size in (10**7, 4 * 10**7, 16 * 10**7):  # until a fill is long enough to be entered
+            serial.bit_generator.state, drawn[:] = source.state, []
+            signal.setitimer(signal.ITIMER_REAL, 0.002)
+            filled = ours.random(size)
+            signal.signal(signal.SIGALRM, signal.SIG_IGN)
+            expected = serial.random(size + len(drawn))
+            total = lambda values: int(np.asarray(values, float).view("u8").sum())
+            assert (total(filled) + total(drawn)) % 2**64 == total(expected)
+            if filled[0] == expected[0] and filled[-1] != expected[size - 1]:
+                break
+            signal.signal(signal.SIGALRM, draw)
+        else:
+            raise AssertionError("the handler never ran during a fill")
+    """)
 
 
 def test_ctrl_c_ends_a_wait_for_the_lock():

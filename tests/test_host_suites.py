@@ -25,26 +25,37 @@ def has_cpython_suite():
 
 
 @pytest.mark.skipif(not has_cpython_suite(), reason="this Python comes without test.test_random")
-def test_cpython_suite():
-    result = run_python("""
+@pytest.mark.parametrize(
+    "setup",
+    ["sys.modules['random'] = xotwist.stdlib", "xotwist.install()"],
+    ids=["swapped", "installed"],
+)
+def test_cpython_suite(setup):
+    result = run_python(f"""
         import sys, unittest, xotwist.stdlib
-        sys.modules["random"] = xotwist.stdlib
+        from xotwist._binding import native, self_check
+        {setup}
         from test import test_random
-        assert type(test_random.MersenneTwister_TestBasicOps.gen) is xotwist.stdlib.Random
-        unittest.main(test_random)
+        assert native.is_fast(test_random.MersenneTwister_TestBasicOps.gen.gauss)
+        assert unittest.main(test_random, exit=False).result.wasSuccessful()
+        assert not self_check.withdrawals
     """)
     assert int(re.search(r"Ran (\d+) tests", result.stderr)[1]) > 90
 
 
-def test_numpy_suites(tmp_path):
+@pytest.mark.parametrize("how", ["swapped", "installed"])
+def test_numpy_suites(tmp_path, how):
     folder = Path(np.random.__file__).parent / "tests"
     if not folder.exists():
         pytest.skip("this NumPy comes without its tests")
     (tmp_path / "pytest.ini").write_text(f"[pytest]\npythonpath = {TESTS.as_posix()}")
-    paths = [str(folder / f"{module}.py") for module in NUMPY_MODULES]
+    paths = [
+        str(folder / f"{module}.py")
+        for module in NUMPY_MODULES + ["test_smoke"] * (how == "installed")
+    ]
     options = ["-q", "--tb=short", "-c", "pytest.ini", "--noconftest", "-p", "numpy_substitution"]
     result = subprocess.run(
-        [sys.executable, "-m", "pytest", *options, *paths],
+        [sys.executable, "-m", "pytest", *options, f"--xotwist={how}", *paths],
         capture_output=True,
         text=True,
         cwd=tmp_path,

@@ -5,20 +5,20 @@ import collections
 import copy
 import decimal
 import fractions
-import inspect
 import pickle
 import random
 from unittest import mock
 
 import numpy as np
 import pytest
-from helpers import leaks, model_of, outcome, run_python
+from helpers import leaks, model_of, outcome
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 
 import xotwist as xt
 from xotwist import stdlib
+from xotwist._binding import native
 
 FAST_CALLS = {
     "random": (),
@@ -124,7 +124,7 @@ class SideBySide(RuleBasedStateMachine):
         name=st.sampled_from(["triangular", "lognormvariate", "gammavariate", "vonmisesvariate"]),
         a=st.floats(0.1, 9),
     )
-    def inherited(self, name, a):
+    def other_distributions(self, name, a):
         self.call(name, a, 2.0)
 
     @rule(name=st.sampled_from(["choice", "shuffle"]), population=POPULATIONS)
@@ -155,10 +155,12 @@ TestSideBySide.settings = settings(stateful_step_count=60)
 
 @pytest.mark.parametrize("name", FAST_CALLS)
 def test_many_calls_of_each_fast_method(name):
-    assert inspect.ismethoddescriptor(vars(stdlib.Random)[name])
+    assert native.is_fast(vars(stdlib.Random)[name])
+    before = native.passed_on()
     ours, theirs = (getattr(cls(7), name) for cls in (stdlib.Random, random.Random))
     arguments = FAST_CALLS[name]
     assert [ours(*arguments) for _ in range(50_000)] == [theirs(*arguments) for _ in range(50_000)]
+    assert native.passed_on() == before
 
 
 def test_sample_changes_method_where_cpython_does():
@@ -292,16 +294,6 @@ def test_states_seeds_and_pickles_with_a_given_engine(cls):
 def test_a_xoshiro_refuses_a_twisters_state():
     with pytest.raises(ValueError, match="Xoshiro256"):
         stdlib.Random(xt.Xoshiro256(1)).setstate(random.getstate())
-
-
-def test_a_host_with_another_algorithm_gets_its_own_values():
-    run_python("""
-        import random
-        random.Random.uniform = lambda self, a, b: b - (b - a) * self.random()
-        from xotwist import stdlib
-        assert stdlib.Random(1).uniform(1, 2) == random.Random(1).uniform(1, 2)
-        assert stdlib.Random.randint is not random.Random.randint
-    """)
 
 
 @pytest.mark.parametrize("name", FAST_CALLS)
