@@ -58,7 +58,7 @@ def _one_to_a_line(trials: list[str]) -> str:
 
 def read(file: IO[str], *, whole_file: bool) -> tuple[int, Record]:
     """Return the version and the fields."""
-    text = _read_text(file, whole_file).removeprefix("\N{BYTE ORDER MARK}")
+    text = _read_text(file, whole_file).removeprefix("\ufeff")
     record = _parse(text)
     if not isinstance(record, dict) or record.get("format") != FORMAT:
         raise ValueError(f'not a checkpoint: "format" must be "{FORMAT}"')

@@ -86,7 +86,7 @@ def _numbers(file: IO[str]) -> Iterator[_Number]:
     line, count, digits = 1, 0, ""
     for _ in range(MOST_CHARACTERS):
         character = file.read(1)
-        separates = character.isspace() or character in ("", "\N{BYTE ORDER MARK}")
+        separates = character.isspace() or character in ("", "\ufeff")
         if not separates:
             digits += character
         if digits and (separates or len(digits) > LONGEST_NUMBER):
