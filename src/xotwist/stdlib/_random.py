@@ -54,6 +54,7 @@ class Random(random.Random, Primitives, metaclass=ABCMeta):
             _attach(self, x)
         elif type(self) is Random:
             self.seed(x)
+            self.gauss_next = None
         else:
             super().__init__(x)  # type: ignore[arg-type]
 
