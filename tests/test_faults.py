@@ -25,13 +25,13 @@ def look(*_):
         raise KeyboardInterrupt
     signal.setitimer(signal.ITIMER_REAL, 0.002)
 
-signal.signal(signal.SIGALRM, look)
 for call in sys.argv[2:]:
     big, seen = np.zeros(N if "big" in call else 0), []
     source = engine = eval(sys.argv[1])(1)
     generator, legacy = xt.random.Generator(source), xt.random.RandomState(source)
     rng = xt.stdlib.Random(engine) if isinstance(engine, xt.Engine) else None
     emulation = xt.compat.like("r", 1)
+    signal.signal(signal.SIGALRM, look)
     try:
         look()
         eval(compile(call, "call", "eval"))
@@ -43,7 +43,7 @@ for call in sys.argv[2:]:
         other.start(), other.join(30)
         if not went_on and not other.is_alive():
             continue
-    signal.setitimer(signal.ITIMER_REAL, 0)
+    signal.signal(signal.SIGALRM, signal.SIG_IGN)
     print(call)
 """
 
