@@ -18,8 +18,8 @@ typedef struct {
     int variant;
 } xt_dialect;
 
-/* Defines name_prepare and name_each. */
-#define XT_SAMPLER(name, type, value_type, word_size, is_legacy, prepare, sample) \
+/* Defines name_prepare, for parameters that are single numbers. */
+#define XT_SCALAR_SAMPLER(name, type, value_type, word_size, is_legacy, prepare, sample) \
     _Static_assert(sizeof(type) <= sizeof(((xt_draw *)0)->constants), "too many constants"); \
     XT_INLINE size_t name##_run(xt_source *source, int variant, const type *constants, \
                                 size_t stride, size_t certain, value_type *out, size_t wanted) { \
@@ -46,7 +46,11 @@ typedef struct {
         size_t least = prepare((type *)draw->constants, draw->parameters, dialect); \
         xt_use_step(draw, name##_step, 8 * word_size * least); \
         draw->half_words = word_size == 4; \
-    } \
+    }
+
+/* Defines name_prepare and name_each. */
+#define XT_SAMPLER(name, type, value_type, word_size, is_legacy, prepare, sample) \
+    XT_SCALAR_SAMPLER(name, type, value_type, word_size, is_legacy, prepare, sample) \
     static void name##_each(xt_source *source, const xt_draw *draw, const xt_column *parameters, \
                             void *out, size_t count) { \
         type constants[XT_CHUNK]; \

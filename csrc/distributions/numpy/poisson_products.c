@@ -1,0 +1,67 @@
+/* Many Poissons of one small rate. */
+#include "poisson.h"
+
+/* Says whether uniform i ends a value, and leaves the product that includes the next. */
+XT_INLINE bool ends_value(double *product, double floor, const double *uniforms, size_t i) {
+    const bool ends = *product <= floor;
+    *product = xt_select(ends, uniforms[i + 1], *product * uniforms[i + 1]);
+    return ends;
+}
+
+/* Marks the uniforms that end a value, without a branch, and returns the unfinished product.
+ *
+ * Each product waits for the one before. So several stretches run side by side, each on the guess
+ * that a value starts with it. The true products then run on into each, until they end where its
+ * own do. */
+static double mark_ends(const double *uniforms, size_t count, double floor, bool *ends) {
+    enum { STRETCHES = 3 };
+    const size_t length = count < 1024 ? 0 : count / STRETCHES;
+    double products[STRETCHES];
+    XT_UNROLL
+    for (size_t k = 0; k < STRETCHES; k++)
+        products[k] = uniforms[k * length];
+    for (size_t i = 0; i < length; i++) {
+        XT_UNROLL
+        for (size_t k = 0; k < STRETCHES; k++)
+            ends[k * length + i] = ends_value(&products[k], floor, uniforms, k * length + i);
+    }
+    double product = products[0];
+    XT_UNROLL
+    for (size_t k = 1; k < STRETCHES; k++)
+        for (size_t i = k * length; i < (k + 1) * length; i++) {
+            const bool guessed = ends[i],
+                       found = ends[i] = ends_value(&product, floor, uniforms, i);
+            if (guessed & found) {
+                product = products[k];
+                break;
+            }
+        }
+    for (size_t i = STRETCHES * length; i < count; i++)
+        ends[i] = ends_value(&product, floor, uniforms, i);
+    return product;
+}
+
+static size_t step_products(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
+    const double floor = ((const xt_poisson *)draw->constants)->floor;
+    double uniforms[XT_BLOCK + 1];
+    bool ends[XT_BLOCK];
+    uint16_t lasts[1 + XT_BLOCK + 1];
+    int64_t *values = out;
+    const size_t count = xt_min(wanted, XT_BLOCK);
+    xt_take_uniforms(source, uniforms, count);
+    uniforms[count] = 1;
+    double product = mark_ends(uniforms, count, floor, ends);
+    const size_t made = xt_list_places(ends, count, lasts + 1);
+    lasts[0] = UINT16_MAX; /* one before the first */
+    for (size_t i = 0; i < made; i++)
+        values[i] = (uint16_t)(lasts[i + 1] - lasts[i] - 1);
+    if (ends[count - 1])
+        return made;
+    xt_reader from = xt_read_singly(source);
+    for (values[made] = (uint16_t)(count - 1 - lasts[made]);
+         (product *= xt_read_uniform(&from)) > floor;)
+        values[made]++;
+    return made + 1;
+}
+
+void xt_use_poisson_products(xt_draw *draw) { draw->step = step_products; }
