@@ -7,8 +7,14 @@
 
 _Static_assert(sizeof(size_t) == 8, "xotwist needs a 64-bit platform");
 
+/* clang-cl has GCC's extensions, but does not define __GNUC__. */
 #if defined(__GNUC__) || defined(__clang__)
+#define XT_GNU_C
+#endif
+
+#ifdef XT_GNU_C
 #define XT_INLINE static inline __attribute__((always_inline, unused))
+#define XT_NOINLINE __attribute__((noinline))
 #define XT_COLD static __attribute__((noinline, unused))
 #define XT_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define XT_PREFETCH(address) __builtin_prefetch(address, 1)
@@ -18,13 +24,30 @@ _Static_assert(sizeof(size_t) == 8, "xotwist needs a 64-bit platform");
 #define XT_KEEP(integer) __asm__("" : "+r"(integer))
 #else
 #define XT_INLINE static __forceinline
+#define XT_NOINLINE __declspec(noinline)
 #define XT_COLD static __declspec(noinline)
 #define XT_UNLIKELY(condition) (condition)
 #define XT_PREFETCH(address) ((void)(address))
 #define XT_UNROLL_BY(times)
 #define XT_KEEP(integer) ((void)0)
 #endif
+
+/* For a loop of at most 8 rounds, whose number is a constant once its function is inlined. Given a
+ * number, Clang would unroll before it inlines, and leave the rounds in a loop for the remainder.
+ */
+#ifdef __clang__
+#define XT_UNROLL XT_PRAGMA(clang loop unroll(full))
+#else
 #define XT_UNROLL XT_UNROLL_BY(8)
+#endif
+
+/* For a loop that the compiler should vectorise. Clang would unroll it first, and then gather the
+ * copies with shuffles. */
+#ifdef __clang__
+#define XT_VECTOR_LOOP XT_PRAGMA(clang loop interleave_count(4))
+#else
+#define XT_VECTOR_LOOP XT_UNROLL_BY(8)
+#endif
 
 /* The 64-bit words that the xoshiro lanes make at a time, and that a sampler takes at a time.
  * It fits a 32 KB cache, and divides among 4, 6 or 8 lanes without putting them 4 KB apart. */
@@ -46,7 +69,7 @@ XT_INLINE uint64_t xt_rotl(uint64_t x, int bits) { return x << bits | x >> (64 -
 
 /* x must not be 0. */
 XT_INLINE int xt_bit_length(uint64_t x) {
-#if defined(__GNUC__) || defined(__clang__)
+#ifdef XT_GNU_C
     return 64 - __builtin_clzll(x);
 #else
     int length = 0;

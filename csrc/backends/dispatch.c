@@ -52,16 +52,12 @@ const char *xt_usable_backend(size_t index) {
     return backend ? backend->name : NULL;
 }
 
-void xt_install_backend(const xt_kernel_table *backend) {
-    xt_xoshiro_prepare_jumps(backend->xoshiro_stretch);
-    xt_kernels = *backend;
-}
-
 int xt_use_backend(const char *name) {
     const xt_kernel_table *backend;
     for (size_t i = 0; (backend = usable(i)); i++)
         if (strcmp(backend->name, name) == 0) {
-            xt_install_backend(backend);
+            xt_xoshiro_prepare_jumps(backend->xoshiro_stretch);
+            xt_kernels = *backend;
             return 1;
         }
     return 0;

@@ -16,19 +16,19 @@ OP void pairs_singly(const uint32_t *restrict words, char *restrict out, size_t 
 }
 
 KERNEL void top24(const uint32_t *restrict words, float *restrict out, size_t count) {
-    XT_UNROLL
+    XT_VECTOR_LOOP
     for (size_t i = 0; i < count; i++)
         out[i] = xt_top24(words[i]);
 }
 
 KERNEL void affine(double *values, size_t count, double shift, double scale) {
-    XT_UNROLL
+    XT_VECTOR_LOOP
     for (size_t i = 0; i < count; i++)
         values[i] = shift + scale * values[i];
 }
 
 KERNEL void affine32(float *values, size_t count, float shift, float scale) {
-    XT_UNROLL
+    XT_VECTOR_LOOP
     for (size_t i = 0; i < count; i++)
         values[i] = shift + scale * values[i];
 }

@@ -15,11 +15,26 @@
 #define merge_bits(mask, a, b) ((((a) ^ (b)) & (mask)) ^ (b))
 #endif
 
-/* n / 2^53 for n < 2^53. The top 52 bits make a number in [1, 2), and the last bit chooses
- * between subtracting 1 and subtracting the double just below it. */
+/* a ^ b in the 32-bit lanes where n is odd, and a in the others. b is the same in every lane. */
+#ifndef xor_if_odd
+#define xor_if_odd(a, b, n) xor_masked(a, (vu32)(((n) & mask_u32(1)) != 0), b)
+#endif
+#ifndef swap_halves
+#define swap_halves(x) rotate_xor(x, (vu64){0}, 32)
+#endif
+
+/* n / 2^53 for n < 2^53. */
 #ifndef fraction53
-#define ONE_BITS UINT64_C(0x3FF0000000000000)
-#define fraction53(n) ((vf64)((n) >> 1 | ONE_BITS) - (vf64)(ONE_BITS - ((n) & 1)))
+#define fraction53(n) (__builtin_convertvector((vi64)(n), vf64) * 0x1p-53)
+#endif
+/* As xt_top53. */
+#ifndef top53
+#define top53(words) fraction53((words) >> 11)
+#endif
+/* As xt_res53, with the first word of each pair in the low half of a lane. */
+#ifndef res53
+#define res53(pairs) \
+    fraction53((rotate_xor(pairs, (vu64){0}, 21) & UINT64_C(0x001FFFFFFC000000)) + ((pairs) >> 38))
 #endif
 
 /* The signed number in the top 12 bits, when all others are 0. */
@@ -31,8 +46,24 @@ OP vu64 bits_of(vf64 x) { return (vu64)x; }
 OP vf64 from_bits(vu64 bits) { return (vf64)bits; }
 OP vf64 splat(double x) { return x - (vf64){0}; }
 
+#ifndef if_less
 OP vf64 if_less(vf64 a, vf64 b, vf64 then, vf64 otherwise) {
     return (vf64)merge_bits((vu64)(a < b), (vu64)then, (vu64)otherwise);
+}
+#endif
+
+/* Knowing the bits of a mask, Clang would trade one selection or test for several instructions. */
+OP vu32 mask_u32(uint32_t bits) {
+    vu32 mask = bits + (vu32){0};
+    HIDE_FROM_CLANG(mask);
+    return mask;
+}
+
+/* x + 2^bits x. Clang would make it a multiplication, which is slow or missing for 64-bit lanes. */
+OP vu64 add_shifted(vu64 x, int bits) {
+    vu64 shifted = x << bits;
+    HIDE_FROM_CLANG(shifted);
+    return x + shifted;
 }
 
 #define lane(vector, i) (vector)[i]

@@ -68,8 +68,17 @@ OP void gaussian_step(int ways, const double *uniforms, double *out, size_t left
     EACH store_some(out + LANES * w, radius[w] * cosine[w], left);
 }
 
-KERNEL void gaussian(const double *restrict uniforms, double *restrict out, size_t count) {
+XT_NOINLINE KERNEL void many_gaussians(const double *restrict uniforms, double *restrict out,
+                                       size_t count) {
     IN_STEPS(gaussian_step(ways, uniforms + 2 * i, out + i, left));
+}
+
+/* Clang sets up the registers and constants of the long loop even for a single draw. */
+KERNEL void gaussian(const double *restrict uniforms, double *restrict out, size_t count) {
+    if (count == 1)
+        gaussian_step(1, uniforms, out, 1);
+    else
+        many_gaussians(uniforms, out, count);
 }
 
 OP void complex_step(int ways, const double *uniforms, double *out, size_t left) {

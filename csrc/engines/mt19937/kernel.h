@@ -5,6 +5,8 @@
 #define WORDS (VECTOR_BYTES / 4)
 #define RUN 16 /* words an iteration: whole vectors of any width, and a divisor of 624 */
 
+typedef uint64_t unaligned_u64 __attribute__((aligned(1)));
+
 OP vu32 splat_u32(uint32_t x) { return x + (vu32){0}; }
 
 OP vu32 temper(vu32 y) {
@@ -15,23 +17,32 @@ OP vu32 temper(vu32 y) {
 }
 
 OP vu32 twist(uint32_t *at, const uint32_t *next_words, const uint32_t *far_words) {
-    vu32 next = load_u32(next_words), odd = (vu32)((next & 1) != 0);
-    vu32 joined = merge_bits(splat_u32(XT_MT_TOP_BIT), load_u32(at), next);
-    vu32 twisted = xor_masked(load_u32(far_words), odd, splat_u32(XT_MT_MATRIX)) ^ joined >> 1;
+    vu32 next = load_u32(next_words);
+    vu32 joined = merge_bits(mask_u32(XT_MT_TOP_BIT), load_u32(at), next);
+    vu32 twisted = xor_if_odd(load_u32(far_words), splat_u32(XT_MT_MATRIX), next) ^ joined >> 1;
     store_u32(at, twisted);
     return twisted;
 }
 
+/* A mask for both words of a register. Arm can shift and mask in one instruction, but only if the
+ * mask is in a register, and Clang would rather write it into a second instruction. */
+OP uint64_t in_both_words(uint32_t mask) {
+    uint64_t both = mask * UINT64_C(0x100000001);
+#ifdef __clang__
+    XT_KEEP(both);
+#endif
+    return both;
+}
+
 /* Two words at once in an integer register. The masks keep each shift inside its own word. */
 OP uint64_t temper_two(const uint32_t *words) {
-    const uint64_t both = UINT64_C(0x100000001);
     uint64_t y;
     memcpy(&y, words, 8);
     XT_KEEP(y); /* or the compiler vectorises this after all */
-    y ^= y >> 11 & (UINT32_MAX >> 11) * both;
-    y ^= y << 7 & XT_MT_TEMPER_B * both;
-    y ^= y << 15 & XT_MT_TEMPER_C * both;
-    y ^= y >> 18 & (UINT32_MAX >> 18) * both;
+    y ^= y >> 11 & in_both_words(UINT32_MAX >> 11);
+    y ^= y << 7 & in_both_words(XT_MT_TEMPER_B);
+    y ^= y << 15 & in_both_words(XT_MT_TEMPER_C);
+    y ^= y >> 18 & in_both_words(UINT32_MAX >> 18);
     return y;
 }
 
@@ -89,11 +100,7 @@ KERNEL void mt_temper(const uint32_t *words, char *out, size_t count) {
 
 /* A pair loads as one 64-bit lane with its first word in the low half. */
 OP vu64 join(vu64 pairs, bool uniform) {
-    const vu64 zero = {0};
-    if (!uniform)
-        return rotate_xor(pairs, zero, 32);
-    vu64 high27 = rotate_xor(pairs, zero, 21) & UINT64_C(0x001FFFFFFC000000);
-    return bits_of(fraction53(high27 + (pairs >> 38)));
+    return uniform ? bits_of(res53(pairs)) : swap_halves(pairs);
 }
 
 OP void pairs_run(const uint32_t *restrict words, char *restrict out, bool uniform) {
@@ -107,7 +114,7 @@ OP void pairs_run(const uint32_t *restrict words, char *restrict out, bool unifo
                 if (uniform)
                     xt_store_scalar(out + 4 * k, (double)top53 * 0x1p-53);
                 else
-                    memcpy(out + 4 * k, &word, 8);
+                    *(volatile unaligned_u64 *)(out + 4 * k) = word; /* as xt_store_scalar */
             }
         } else {
             store_u64(out + 4 * i, join((vu64)temper(load_u32(words + i)), uniform));

@@ -35,8 +35,7 @@ OP vu64 lanes_next(vector_lanes *lanes) {
     lanes->s3 = rotate_xor(lanes->s3, s1, 45);
     lanes->s1 = lanes->s1_next;
     lanes->s1_next = xor3(s1, s1 << 17, lanes->s0);
-    vu64 rotated = rotate_xor(s1 + (s1 << 2), zero, 7);
-    return rotated + (rotated << 3);
+    return add_shifted(rotate_xor(add_shifted(s1, 2), zero, 7), 3);
 }
 
 OP void convert_scalar_lanes(char *at, size_t stretch) {
@@ -52,7 +51,7 @@ OP void step_all_lanes(vector_lanes *vector, xt_lane *scalar, char *at, size_t s
     XT_UNROLL
     for (int i = 0; i < LANES; i++) {
         vu64 words = lanes_next(vector);
-        rows[i] = uniform ? bits_of(fraction53(words >> 11)) : words;
+        rows[i] = uniform ? bits_of(top53(words)) : words;
     }
     transpose(rows);
     XT_UNROLL
