@@ -1,9 +1,9 @@
 /* Checks the C core without Python, so that it can be cross-compiled and emulated.
  *
- * For every backend it compares fills with single draws around each boundary, and prints
- * "backend engine draw digest" for long fills. tools/check_toolchains.py compares those lines
- * with tests/digests.txt. */
-#include "backends/backends.h"
+ * For the backend that it is given, or for each, it compares fills with single draws around each
+ * boundary, and prints "backend engine draw digest" for long fills. tools/check_toolchains.py
+ * compares those lines with tests/digests.txt. Given no backend, it also compares threads with one.
+ */
 #include "distributions/generator/float32.h"
 #include "distributions/numpy/integers.h"
 #include "distributions/table.h"
@@ -14,8 +14,6 @@
 
 #define SEED 2026
 #define LONG_FILL 100003
-
-extern const xt_kernel_table wide_backend;
 
 typedef struct {
     const char *name;
@@ -64,16 +62,24 @@ static const example EXAMPLES[] = {
 static uint64_t filled[2 * LONG_FILL], singles[2 * LONG_FILL];
 
 /* Returns the size of a value. */
-static size_t fill(xt_engine engine, const example *what, void *out, size_t count) {
+static size_t fill_with(size_t workers, xt_engine engine, const example *what, void *out,
+                        size_t count) {
     xt_source source = {.engine = engine};
     xt_draw draw;
     xt_start_draw(&draw, what->row, what->variant);
     draw.value_size = what->integer_size ? what->integer_size : draw.value_size;
     memcpy(draw.parameters, what->parameters, sizeof draw.parameters);
     what->row->prepare(&draw, count);
-    xt_fill_all(&source, &draw, out, count);
+    xt_fill run;
+    xt_start_fill(&run, &draw, out, count, workers);
+    while (xt_job_goes_on(&run.job, &source))
+        run.job.done += run.job.advance(&run.job, &source);
     free(draw.table);
     return draw.value_size;
+}
+
+static size_t fill(xt_engine engine, const example *what, void *out, size_t count) {
+    return fill_with(1, engine, what, out, count);
 }
 
 /* After one 32-bit draw, so that a half word waits or pairs straddle blocks. */
@@ -129,6 +135,25 @@ static void check_jump(xt_engine_kind kind) {
     require_same_future(jumped, drawn, "the jump", kind);
 }
 
+static void check_threads(xt_engine_kind kind, const example *what) {
+    enum { COUNT = 20000, WORKERS = 3 };
+    xt_state_copy states[2];
+    xt_engine alone = start(kind, &states[0]), shared = start(kind, &states[1]);
+    size_t bytes = COUNT * fill(alone, what, singles, COUNT);
+    fill_with(WORKERS, shared, what, filled, COUNT);
+    require(memcmp(filled, singles, bytes) == 0, what->name, COUNT);
+    require_same_future(shared, alone, what->name, COUNT);
+}
+
+/* With settings so small that a short fill has many joins. */
+static void check_all_threads(void) {
+    xt_threading.stretch_values = 2048, xt_threading.lead_in_values = 256;
+    xt_threading.work_divisor = 1 << 14;
+    for (const example *what = EXAMPLES; what < EXAMPLES + XT_COUNT(EXAMPLES); what++)
+        check_threads(XT_PCG64, what);
+    require(xt_threads_so_far().started && xt_threads_so_far().joins, "the use of threads", 0);
+}
+
 /* NumPy's PCG64 and PCG64DXSM give these first words from the state 1 and the increment 3. */
 static void check_pcg_in_either_order(void) {
     static const uint64_t FIRST[][3] = {
@@ -176,16 +201,15 @@ static void check_backend(void) {
     }
 }
 
-int main(void) {
+int main(int argc, char **argv) {
     const char *name;
     check_pcg_in_either_order();
-    for (size_t i = 0; (name = xt_usable_backend(i)); i++) {
-        xt_use_backend(name);
-        check_backend();
-    }
-    if (!xt_big_endian()) {
-        xt_install_backend(&wide_backend);
-        check_backend();
-    }
+    for (size_t i = 0; (name = xt_usable_backend(i)); i++)
+        if (argc < 2 || strcmp(name, argv[1]) == 0) {
+            xt_use_backend(name);
+            check_backend();
+        }
+    if (argc < 2)
+        check_all_threads();
     return 0;
 }

@@ -1,0 +1,13 @@
+/* Included before each file, this lets clang-cl read MinGW's headers in place of Microsoft's. */
+#include <_mingw.h>
+
+#undef __attribute__
+#undef __MINGW_ATTRIB_NORETURN
+#define __MINGW_ATTRIB_NORETURN
+#undef __MINGW_ATTRIB_DEPRECATED
+#define __MINGW_ATTRIB_DEPRECATED
+
+/* NumPy's headers expect these of <complex.h>. */
+typedef double _Complex _Dcomplex;
+typedef float _Complex _Fcomplex;
+typedef long double _Complex _Lcomplex;

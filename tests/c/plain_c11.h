@@ -1,0 +1,15 @@
+/* Included before each file, this makes Clang take the branches that were written for MSVC. */
+#define _POSIX_C_SOURCE 200809L
+#include <inttypes.h>
+#include <math.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#undef __GNUC__
+#undef __clang__
+#undef __SIZEOF_INT128__
+#define __forceinline inline
+#define __declspec(hint) __attribute__((hint, unused))

@@ -1,0 +1,54 @@
+"""Compiles the C core without setuptools, and judges what tests/c/check_kernels.c prints."""
+
+import os
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from support import ROOT, run
+
+CSRC = ROOT / "csrc"
+CHECK_KERNELS = ROOT / "tests" / "c" / "check_kernels.c"
+BINDING = sorted(CSRC.glob("python/**/*.c"))
+CORE = sorted(set(CSRC.rglob("*.c")) - set(BINDING))
+# The files with no part in check_kernels.c, which take half of the time.
+UNCHECKED = {
+    *("beta", "choice", "geometric", "hypergeometric", "inverse_transforms", "logseries"),
+    *("multivariate", "negative_binomial", "noncentral", "student", "vonmises", "wald", "zipf"),
+    *("shuffle", "r_normal", "r_sample"),
+}
+CHECKED_CORE = [path for path in CORE if path.stem not in UNCHECKED]
+FLAGS = [
+    *("-ffp-contract=off", "-fno-math-errno", "-fno-strict-aliasing"),
+    *("-Wall", "-Wextra", "-Werror", "-Wno-unused-parameter"),
+    f"-I{CSRC}",
+]
+
+
+def compile_each(command: Sequence[object], sources: Sequence[Path], folder: Path) -> list[Path]:
+    """Compile on every core, and return the objects."""
+    folder.mkdir(exist_ok=True)
+
+    def compile_one(source: Path) -> Path:
+        product = folder / f"{'-'.join(source.parts[-3:])}.o"
+        run(*command, "-c", source, "-o", product)
+        return product
+
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        return list(pool.map(compile_one, sources))
+
+
+def check_digests(title: str, printed: str, expected_backends: set[str] | None = None) -> None:
+    by_backend: dict[str, list[str]] = {}
+    for line in printed.splitlines():
+        backend, _, digest = line.partition(" ")
+        by_backend.setdefault(backend, []).append(digest)
+    pinned = (ROOT / "tests" / "digests.txt").read_text().splitlines()
+    for backend, digests in by_backend.items():
+        if digests != pinned:
+            raise SystemExit(
+                f"{title}: {backend} gives other digests: {set(digests) - set(pinned)}"
+            )
+    if not by_backend or expected_backends not in (None, set(by_backend)):
+        raise SystemExit(f"{title}: ran {list(by_backend)}, but expected {expected_backends}")
+    print(f"{title}: pinned digests from {', '.join(by_backend)}", flush=True)

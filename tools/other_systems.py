@@ -1,0 +1,74 @@
+"""What can be learnt on Linux about the builds for Windows and macOS."""
+
+import platform
+import shutil
+from pathlib import Path
+
+from c_build import BINDING, CHECK_KERNELS, CORE, CSRC, FLAGS, check_digests, compile_each
+from support import ROOT, apt_install, new_venv, output, pip_install, run
+
+SYSTEMS = ["x86_64-windows-gnu", "aarch64-windows-gnu", "x86_64-macos", "aarch64-macos"]
+PYTHON = "3.13"
+
+
+def conda_headers(folder: Path, system: str) -> Path:
+    create = ["micromamba", "create", "-qy", "-c", "conda-forge", "--no-deps", "--platform", system]
+    output(*create, "-p", folder / system, f"python={PYTHON}")
+    return folder / system / "include"
+
+
+def windows_headers(folder: Path, python: Path) -> list[Path]:
+    """CPython's and NumPy's, from their builds for x86-64."""
+    packages = folder / "windows-packages"
+    wheel = ["--platform", "win_amd64", "--python-version", PYTHON, "--only-binary=:all:"]
+    pip_install(python, *wheel, "--target", packages, "numpy")
+    return [conda_headers(folder, "win-64"), packages / "numpy" / "_core" / "include"]
+
+
+def check_clang_cl(folder: Path, flags: list[str], headers: list[Path], module: Path) -> None:
+    """Microsoft's headers and libraries cannot be had here, so this only compiles."""
+    command = [
+        *("clang", "--driver-mode=cl", "--target=x86_64-pc-windows-msvc", *flags),
+        *("/W3", "/WX", "/D_CFFI_NO_LIMITED_API", f"/I{CSRC}"),
+        f"/FI{CHECK_KERNELS.with_name('mingw_for_clang_cl.h')}",
+        *(f"/imsvc{path}" for path in ["/usr/share/mingw-w64/include", *headers]),
+    ]
+    objects = compile_each(command, [*CORE, *BINDING, module], folder / "clang-cl")
+    symbols = output("x86_64-linux-gnu-nm", *objects)
+    if not all(f" R xt_{backend}\n" in symbols for backend in ("avx2", "avx512")):
+        raise SystemExit("clang-cl left out the vector backends")
+    print("clang-cl: compiled, with the vector backends", flush=True)
+
+
+def check_other_systems(folder: Path) -> None:
+    if not shutil.which("micromamba"):
+        raise SystemExit("CPython's headers for Windows come by micromamba, which is missing")
+    apt_install("mingw-w64-common", "wine", "wine64")
+    python, module = new_venv(folder / "zig"), folder / "_native.c"
+    pip_install(python, "ziglang", "cffi", "numpy", "setuptools")
+    script = f"""if True:
+        import numpy, runpy
+        build = runpy.run_path("csrc/build.py")
+        build["ffibuilder"].emit_c_code({str(module)!r})
+        print(numpy.get_include(), *build["CLANG_CL_FLAGS"], sep="|")
+    """
+    printed = output(python, "-c", script, cwd=ROOT).splitlines()[-1]
+    numpy_headers, *clang_cl_flags = printed.split("|")
+    for_windows = windows_headers(folder, python)
+    check_clang_cl(folder, clang_cl_flags, for_windows, module)
+
+    # Linux's headers stand in for those of macOS, whose types have the same sizes.
+    for_macos = [conda_headers(folder, "linux-64") / f"python{PYTHON}", Path(numpy_headers)]
+    for system in SYSTEMS:
+        zig = [python, "-m", "ziglang", "cc", "-target", system]
+        command = [*zig, "-std=gnu11", "-O3", *FLAGS]
+        objects = compile_each(command, [*CORE, CHECK_KERNELS], folder / system)
+        program = folder / f"{system}.exe"
+        run(*zig, *objects, "-o", program)
+        headers = [f"-isystem{path}" for path in (for_macos if "macos" in system else for_windows)]
+        compile_each([*command, *headers], BINDING, folder / system)
+        print(f"{system}: linked the core, and compiled csrc/python", flush=True)
+        if system == f"{platform.machine()}-windows-gnu":
+            wine = {"WINEPREFIX": str(folder / "wine"), "WINEDEBUG": "-all"}
+            check_digests(f"{system} on Wine", output("wine", program, env=wine))
+            run("wineserver", "--wait", env=wine)
