@@ -1,3 +1,30 @@
-from setuptools import setup
+import os
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
 
-setup(cffi_modules=["csrc/build.py:ffibuilder"])
+from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
+
+
+class BuildExtension(build_ext):
+    """Adds what setuptools lacks: files compiled in parallel, and CC=clang-cl on Windows."""
+
+    def build_extension(self, extension: Extension) -> None:
+        if self.compiler.compiler_type == "msvc":
+            if not self.compiler.initialized:
+                self.compiler.initialize()
+            if "clang-cl" in (name := os.environ.get("CC", "")).lower():
+                self.compiler.cc = shutil.which(name) or name
+                self.compiler.compile_options.remove("/GL")
+        compile_in_turn = self.compiler.compile
+
+        def compile_in_parallel(sources: list[str], **options: Any) -> list[str]:
+            with ThreadPoolExecutor(self.parallel or os.cpu_count()) as pool:
+                return list(pool.map(lambda path: compile_in_turn([path], **options)[0], sources))
+
+        self.compiler.compile = compile_in_parallel
+        super().build_extension(extension)
+
+
+setup(cffi_modules=["csrc/build.py:ffibuilder"], cmdclass={"build_ext": BuildExtension})

@@ -1,5 +1,6 @@
 """The cffi builder of xotwist._native. setup.py runs it from the project's root."""
 
+import os
 import re
 import sys
 from pathlib import Path
@@ -10,17 +11,21 @@ import numpy
 CSRC = Path("csrc")
 API_HEADERS = sorted(CSRC.rglob("api.h"))  # what Python may call through cffi
 
+GNU_FLAGS = [
+    "-O3",
+    "-fno-fast-math",
+    "-ffp-contract=off",  # a fused multiply-add that we did not write would change bits
+    "-fno-math-errno",  # lets sqrt be one instruction
+    "-fno-strict-aliasing",  # buffers of words are read at several widths
+]
+MSVC_FLAGS = ["/O2", "/std:c11", "/fp:precise"]
+# To clang-cl, unlike MSVC, /fp:precise allows contraction.
+CLANG_CL_FLAGS = ["/std:c11", *(f"/clang:{flag}" for flag in GNU_FLAGS)]
+
 if sys.platform == "win32":
-    FLAGS = ["/O2", "/std:c11", "/fp:precise"]
+    FLAGS = CLANG_CL_FLAGS if "clang-cl" in os.environ.get("CC", "").lower() else MSVC_FLAGS
 else:
-    FLAGS = [
-        "-O3",
-        "-ffp-contract=off",  # a fused multiply-add that we did not write would change bits
-        "-fno-fast-math",
-        "-fno-math-errno",  # lets sqrt be one instruction
-        "-fno-strict-aliasing",  # buffers of words are read at several widths
-        "-fvisibility=hidden",
-    ]
+    FLAGS = [*GNU_FLAGS, "-fvisibility=hidden"]
 if sys.platform == "linux":
     FLAGS.append("-fno-plt")  # a single draw is little more than its calls into CPython
 
@@ -38,4 +43,5 @@ ffibuilder.set_source(
     # A build is for one CPython version, whose full API the fast methods use.
     define_macros=[("_CFFI_NO_LIMITED_API", None)],
     py_limited_api=False,
+    undef_macros=["Py_TARGET_ABI3T"],  # which cffi defines regardless, on free-threaded 3.15
 )

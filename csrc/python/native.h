@@ -7,6 +7,10 @@
 
 #include "common.h"
 
+#if defined(Py_LIMITED_API) || defined(Py_TARGET_ABI3T)
+#error "xotwist reads the layouts of objects, so it cannot be built for a stable ABI"
+#endif
+
 #if PY_VERSION_HEX < 0x030D0000
 #define Py_IsFinalizing _Py_IsFinalizing
 #define Py_BEGIN_CRITICAL_SECTION(object) {
