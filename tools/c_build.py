@@ -31,7 +31,8 @@ def compile_each(command: Sequence[object], sources: Sequence[Path], folder: Pat
 
     def compile_one(source: Path) -> Path:
         product = folder / f"{'-'.join(source.parts[-3:])}.o"
-        run(*command, "-c", source, "-o", product)
+        # clang-cl would take a path that starts with a slash for an option.
+        run(*command, "-c", os.path.relpath(source, folder), "-o", product.name, cwd=folder)
         return product
 
     with ThreadPoolExecutor(os.cpu_count()) as pool:

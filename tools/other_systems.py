@@ -30,6 +30,7 @@ def check_clang_cl(folder: Path, flags: list[str], headers: list[Path], module: 
     command = [
         *("clang", "--driver-mode=cl", "--target=x86_64-pc-windows-msvc", *flags),
         *("/W3", "/WX", "/D_CFFI_NO_LIMITED_API", f"/I{CSRC}"),
+        "-Wno-unused-function",  # cffi marks its own as unused only if __GNUC__ is defined
         f"/FI{CHECK_KERNELS.with_name('mingw_for_clang_cl.h')}",
         *(f"/imsvc{path}" for path in ["/usr/share/mingw-w64/include", *headers]),
     ]
@@ -61,7 +62,8 @@ def check_other_systems(folder: Path) -> None:
     for_macos = [conda_headers(folder, "linux-64") / f"python{PYTHON}", Path(numpy_headers)]
     for system in SYSTEMS:
         zig = [python, "-m", "ziglang", "cc", "-target", system]
-        command = [*zig, "-std=gnu11", "-O3", *FLAGS]
+        # On Arm, the printf of Debian's Wine misreads its arguments. MinGW has its own.
+        command = [*zig, "-std=gnu11", "-O3", *FLAGS, "-D__USE_MINGW_ANSI_STDIO"]
         objects = compile_each(command, [*CORE, CHECK_KERNELS], folder / system)
         program = folder / f"{system}.exe"
         run(*zig, *objects, "-o", program)
