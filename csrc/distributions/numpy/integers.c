@@ -111,6 +111,9 @@ XT_INLINE size_t step_sized(xt_source *source, const xt_draw *draw, void *out, s
     bool seldom_rejects = !limits.masked && limits.threshold < largest / (4 * XT_LEMIRE_GROUP);
     if (unit_size == 4 && units >= XT_LEMIRE_GROUP && seldom_rejects)
         return accept_groups(limits, (const uint32_t *)words, units, out, value_size);
+    if (limits.masked) /* a loop of its own, which Clang would not make */
+        return accept_units((bounds){true, limits.low, range, limits.mask, 0}, words, units,
+                            unit_size, out, wanted, value_size);
     return accept_units(limits, words, units, unit_size, out, wanted, value_size);
 }
 
