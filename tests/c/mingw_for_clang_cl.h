@@ -11,3 +11,10 @@
 typedef double _Complex _Dcomplex;
 typedef float _Complex _Fcomplex;
 typedef long double _Complex _Lcomplex;
+
+/* Microsoft's are constants. MinGW's are so only for GCC. */
+#include <math.h>
+#undef INFINITY
+#undef NAN
+#define INFINITY __builtin_inff()
+#define NAN __builtin_nanf("")
