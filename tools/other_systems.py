@@ -17,12 +17,10 @@ def conda_headers(folder: Path, system: str) -> Path:
     return folder / system / "include"
 
 
-def windows_headers(folder: Path, python: Path) -> list[Path]:
-    """CPython's and NumPy's, from their builds for x86-64."""
-    packages = folder / "windows-packages"
-    wheel = ["--platform", "win_amd64", "--python-version", PYTHON, "--only-binary=:all:"]
-    pip_install(python, *wheel, "--target", packages, "numpy")
-    return [conda_headers(folder, "win-64"), packages / "numpy" / "_core" / "include"]
+def numpy_headers(folder: Path, python: Path, system: str) -> Path:
+    wheel = ["--platform", system, "--python-version", PYTHON, "--only-binary=:all:"]
+    pip_install(python, *wheel, "--target", folder / system, "numpy")
+    return folder / system / "numpy" / "_core" / "include"
 
 
 def check_clang_cl(folder: Path, flags: list[str], headers: list[Path], module: Path) -> None:
@@ -48,18 +46,20 @@ def check_other_systems(folder: Path) -> None:
     python, module = new_venv(folder / "zig"), folder / "_native.c"
     pip_install(python, "ziglang", "cffi", "numpy", "setuptools")
     script = f"""if True:
-        import numpy, runpy
+        import runpy
         build = runpy.run_path("csrc/build.py")
         build["ffibuilder"].emit_c_code({str(module)!r})
-        print(numpy.get_include(), *build["CLANG_CL_FLAGS"], sep="|")
+        print(*build["CLANG_CL_FLAGS"])
     """
-    printed = output(python, "-c", script, cwd=ROOT).splitlines()[-1]
-    numpy_headers, *clang_cl_flags = printed.split("|")
-    for_windows = windows_headers(folder, python)
+    clang_cl_flags = output(python, "-c", script, cwd=ROOT).splitlines()[-1].split()
+    for_windows = [conda_headers(folder, "win-64"), numpy_headers(folder, python, "win_amd64")]
     check_clang_cl(folder, clang_cl_flags, for_windows, module)
 
-    # Linux's headers stand in for those of macOS, whose types have the same sizes.
-    for_macos = [conda_headers(folder, "linux-64") / f"python{PYTHON}", Path(numpy_headers)]
+    # CPython's headers for Linux stand in for those for macOS, whose types have the same sizes.
+    for_macos = [
+        conda_headers(folder, "linux-64") / f"python{PYTHON}",
+        numpy_headers(folder, python, "macosx_14_0_arm64"),
+    ]
     for system in SYSTEMS:
         zig = [python, "-m", "ziglang", "cc", "-target", system]
         # On Arm, the printf of Debian's Wine misreads its arguments. MinGW has its own.
