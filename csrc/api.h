@@ -69,7 +69,7 @@ void xt_seed_streams(xt_xoshiro *states, uint64_t base, uint64_t name_hash, uint
 typedef struct {
     int fuses; /* whether its compiler fused multiplications with additions */
     /* Its own samplers, by the names under which it exports them. They decide close cases. */
-    void *random_poisson, *random_binomial, *random_beta, *logfactorial;
+    void *random_poisson, *random_binomial;
 } xt_numpy_build;
 
 extern xt_numpy_build xt_numpy;

@@ -46,5 +46,3 @@ bool xt_ask_numpy_binomial(int64_t n, double p, const double *uniforms, size_t c
         &bits, p, n, cache);
     return given.used <= given.count;
 }
-
-double xt_numpy_log_factorial(int64_t k) { return ((double (*)(int64_t))xt_numpy.logfactorial)(k); }

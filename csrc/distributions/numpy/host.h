@@ -19,6 +19,4 @@ bool xt_ask_numpy_poisson(double rate, const double uniforms[2], int64_t *value)
 bool xt_ask_numpy_binomial(int64_t n, double p, const double *uniforms, size_t count,
                            int64_t *value);
 
-double xt_numpy_log_factorial(int64_t k);
-
 #endif

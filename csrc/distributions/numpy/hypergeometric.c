@@ -1,4 +1,5 @@
 #include "hypergeometric.h"
+#include "distributions/generator/log_factorials.h"
 #include "distributions/random_state/log_gamma.h"
 #include "heights.h"
 #include "integers.h"
@@ -10,13 +11,22 @@ typedef struct {
     double centre, width, end, log_weight_of_mode;
 } hypergeometric;
 
+/* Rounded as Generator rounds it: from a table, and then by two terms of Stirling's series. */
+XT_INLINE double log_factorial(int64_t whole) {
+    if ((uint64_t)whole < XT_COUNT(LOG_FACTORIALS))
+        return LOG_FACTORIALS[whole];
+    const double k = (double)whole, log_root_two_pi = 0.9189385332046728;
+    return xt_mad(k + 0.5, log(k), -k) +
+           xt_mad(1 / k, 1.0 / 12 - 1 / (360 * k * k), log_root_two_pi);
+}
+
 /* Minus the logarithm of P(k), apart from a constant. */
 XT_INLINE double log_weight(const hypergeometric *urn, int64_t k, xt_dialect dialect) {
     const int64_t cells[] = {k, urn->rarer - k, urn->part - k, urn->commoner - urn->part + k};
     double sum = 0;
     for (size_t i = 0; i < XT_COUNT(cells); i++)
-        sum += dialect.legacy ? xt_legacy_log_gamma((double)(cells[i] + 1))
-                              : xt_numpy_log_factorial(cells[i]);
+        sum +=
+            dialect.legacy ? xt_legacy_log_gamma((double)(cells[i] + 1)) : log_factorial(cells[i]);
     return sum;
 }
 

@@ -21,10 +21,9 @@ METHODS = {name: family(name) for name in HOSTS}
 SINGLE_VALUES, FILL = 12, 1500  # the fill is long enough for every table to be built
 
 # NumPy's own samplers, and the methods that give them their close cases.
-EXPORTED = ("random_poisson", "random_binomial", "logfactorial")
+EXPORTED = ("random_poisson", "random_binomial")
 NEED_EXPORTED = {
-    "generator": "binomial hypergeometric multinomial multivariate_hypergeometric "
-    "negative_binomial noncentral_chisquare noncentral_f poisson",
+    "generator": "binomial multinomial negative_binomial noncentral_chisquare noncentral_f poisson",
     "random_state": "multinomial",
 }
 
