@@ -16,6 +16,7 @@ GNU_FLAGS = [
     "-fno-fast-math",
     "-ffp-contract=off",  # a fused multiply-add that we did not write would change bits
     "-fno-math-errno",  # lets sqrt be one instruction
+    "-fno-trapping-math",  # lets loops with comparisons be vectorised; it changes no value
     "-fno-strict-aliasing",  # buffers of words are read at several widths
 ]
 MSVC_FLAGS = ["/O2", "/std:c11", "/fp:precise"]

@@ -88,6 +88,9 @@ ODD_VALUES += [
 
 def never_returns(kind, name, parameters):
     """Whether NumPy may loop for ever, or all but."""
+    if name == "negative_binomial" or name.startswith("noncentral"):  # a rate past 2**63
+        extreme = any(isinstance(x, int | float) and not 1e-19 < x < 1e19 for x in parameters)
+        return extreme and kind == "RandomState" and np.lib.NumpyVersion(np.__version__) < "2.4.0"
     last = parameters[-1]
     huge = isinstance(last, float) and last > 1e3
     return (huge and name == "zipf") or (huge and (kind, name) == ("RandomState", "vonmises"))

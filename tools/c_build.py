@@ -19,7 +19,7 @@ UNCHECKED = {
 }
 CHECKED_CORE = [path for path in CORE if path.stem not in UNCHECKED]
 FLAGS = [
-    *("-ffp-contract=off", "-fno-math-errno", "-fno-strict-aliasing"),
+    *("-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math", "-fno-strict-aliasing"),
     *("-Wall", "-Wextra", "-Werror", "-Wno-unused-parameter"),
     f"-I{CSRC}",
 ]

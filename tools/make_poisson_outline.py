@@ -6,6 +6,8 @@ height. Rounding the count down makes the height jump, so both are taken over ev
 within one below the unrounded one. That leaves a smooth function, which a grid can bound.
 """
 
+from itertools import pairwise
+
 import numpy as np
 from generated import c_array, publish
 from scipy.special import gammaln
@@ -33,14 +35,14 @@ def outline(lowest_rate: float, highest_rate: float) -> tuple[np.ndarray, np.nda
 
 def main() -> None:
     cells = []
-    for band in zip(BANDS, BANDS[1:], strict=False):
+    for band in pairwise(BANDS):
         levels = np.clip(np.floor(np.array(outline(*band)) * LEVELS), 0, LEVELS - 1).astype(int)
         cells += [f"{{{low}, {high - low}}}" for low, high in levels.T]
     cells += [f"{{0, {LEVELS - 1}}}"] * CELLS  # past the last band, nothing is sure
     header = (
         f"#define OUTLINE_CELLS {CELLS}\n#define OUTLINE_LEVELS {LEVELS}\n"
         f"#define OUTLINE_BANDS {len(BANDS) - 1}\n#define OUTLINE_END {BANDS[-1]}\n\n"
-        "/* For each band and cell: the first level of v that is in doubt, and how many more are. */\n"
+        "/* By band and cell: the first level of v that is in doubt, and how many more are. */\n"
         + c_array("uint8_t OUTLINE[][2]", cells)
     )
     publish(__file__, {"csrc/distributions/numpy/poisson_outline.h": header})

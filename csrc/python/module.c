@@ -15,7 +15,8 @@ Py_ssize_t slot_offset(PyTypeObject *type, const char *name) {
 static bool populate(PyObject *module) {
     PyMethodDef *tables[] = {lock_functions,     binding_functions, override_functions,
                              argument_functions, state_functions,   stream_functions,
-                             layout_functions,   fork_functions,    stdlib_functions};
+                             layout_functions,   fork_functions,    seeding_functions,
+                             stdlib_functions};
     for (size_t i = 0; i < XT_COUNT(tables); i++)
         if (PyModule_AddFunctions(module, tables[i]) < 0)
             return false;

@@ -20,7 +20,7 @@
 /* The functions that each file adds to xotwist._native. */
 extern PyMethodDef lock_functions[], binding_functions[], override_functions[],
     argument_functions[], state_functions[], stream_functions[], layout_functions[],
-    fork_functions[], stdlib_functions[];
+    fork_functions[], seeding_functions[], stdlib_functions[];
 
 #define AS_CFUNCTION(function) ((PyCFunction)(void (*)(void))(function))
 

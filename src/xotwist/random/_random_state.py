@@ -7,6 +7,7 @@ import numpy as np
 from numpy.random import MT19937 as NumpyTwister
 from numpy.random.bit_generator import ISeedSequence
 
+from .._binding import native
 from .._binding.methods import original
 from .._engines.mt19937 import MT19937, WORDS, check_block, state_dict
 from .._numpy.methods import bind_all
@@ -22,6 +23,12 @@ class _Placeholder(ISeedSequence):
 
     def generate_state(self, n_words: int, dtype: Any = np.uint32) -> Any:
         return [1] * n_words
+
+
+def _seeded_twister(seed: int) -> object:
+    twister: Any = NumpyTwister(_Placeholder())  # type: ignore[arg-type]
+    twister._legacy_seeding(seed)
+    return twister
 
 
 def seed_generator(generator: Any, /, seed: Any = None) -> None:
@@ -92,13 +99,6 @@ class RandomState(np.random.RandomState, metaclass=ABCMeta):
     __module__ = "xotwist.random"
     __slots__ = ()
 
-    def __init__(self, seed: Any = None) -> None:
-        if seed is not None and not hasattr(seed, "capsule"):
-            twister: Any = NumpyTwister(_Placeholder())  # type: ignore[arg-type]
-            twister._legacy_seeding(seed)
-            seed = twister
-        _Host.__init__(self, seed)
-
     def seed(self, seed: Any = None) -> None:
         seed_generator(self, seed)
 
@@ -123,3 +123,4 @@ class RandomState(np.random.RandomState, metaclass=ABCMeta):
 
 for _name, _method in bind_all(RandomState, "random_state").items():
     setattr(RandomState, _name, _method)
+native.seed_through(RandomState, _seeded_twister)
