@@ -55,7 +55,7 @@ CASES = {
     "noncentral_f": [(3, 7, 0), (3, 7, 2), (5, 1, 2), (0.5, 7, 2), (1, 2, 50)],
     "normal": LOCATED,
     "pareto": each(1e-3, 1, 3, 1e9),
-    "poisson": each(0, 1e-9, 0.5, 4, *around(10.0), 12.5, 30, 100, 1e4, 1e7, 1e12, 1e16),
+    "poisson": each(0, 1e-9, 0.09, 0.5, 4, *around(10.0), 12.5, 30, 100, 1e4, 1e7, 1e12, 1e16),
     "power": each(1e-3, 1, 3, 1e9),
     "random": [()],
     "rayleigh": each(0, 1, 3.1),

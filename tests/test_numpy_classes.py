@@ -9,8 +9,9 @@ from helpers import assert_same_bits, fingerprint, leaks, odd_engine, outcome
 
 import xotwist as xt
 from xotwist import random
+from xotwist._binding import native
 
-ENGINES = [xt.Xoshiro256, xt.MT19937, np.random.PCG64]
+ENGINES = [xt.Xoshiro256, xt.MT19937, np.random.PCG64, np.random.SFC64]  # the last is passed on
 
 # Each method with its arguments, and its meaning in terms of NumPy's standard draws.
 EXTENDED = {
@@ -29,6 +30,12 @@ def test_out_and_dtype(engine, backend, name, dtype):
     ours, theirs = getattr(random.Generator(engine(1)), name), np.random.Generator(engine(1))
 
     def expected(**how):
+        if dtype is np.float64:  # NumPy's plain call, however that rounds
+            out = how.get("out")
+            if out is None:
+                return getattr(theirs, name)(*arguments, **how)
+            out.ravel("K")[:] = getattr(theirs, name)(*arguments, out.size)
+            return out
         shift, scale, standard = meaning(theirs, dtype=dtype, **how)
         return dtype(shift) + dtype(scale) * dtype(standard)
 
@@ -43,6 +50,22 @@ def test_out_and_dtype(engine, backend, name, dtype):
     assert_same_bits(
         ours(*broadcast, dtype=dtype, out=np.empty((2, 5), dtype)), expected(size=(2, 5))
     )
+
+
+@pytest.mark.parametrize("engine", [np.random.PCG64, np.random.SFC64])
+@pytest.mark.parametrize("high", [101, np.full(3 * 10**6, 101)], ids=["scalar", "array"])
+def test_a_float32_uniform_stays_below_high(engine, high):
+    rounded = np.float32(100) + np.random.Generator(engine(1)).random(3 * 10**6, np.float32)
+    assert (rounded == 101).any()
+    values = random.Generator(engine(1)).uniform(100, high, rounded.size, dtype=np.float32)
+    assert_same_bits(values, np.minimum(rounded, np.nextafter(np.float32(101), np.float32(0))))
+
+
+def test_array_parameters_with_out_take_the_fast_path():
+    means, out, before = np.arange(5000.0), np.empty(5000), native.passed_on()
+    assert random.default_rng(1).normal(means, 1, out=out) is out
+    assert native.passed_on() == before
+    assert_same_bits(out, np.random.default_rng(1).normal(means, 1))
 
 
 def test_bounds_beyond_64_bits():

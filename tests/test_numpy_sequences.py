@@ -284,6 +284,18 @@ def test_multivariate_hypergeometric(row, colors, share):
     seed, bit_generator, size = row
     pair = Pair("Generator", lambda: bit_generator(seed), odd=seed % 2)
     pair.fast("multivariate_hypergeometric", colors, int(share * sum(colors)), size)
+    few = [count % 50 for count in colors]
+    pair.fast("multivariate_hypergeometric", few, int(share * sum(few)), size, "count")
+
+
+@pytest.mark.parametrize("n", [20, 1000, 10**7])
+def test_many_rows_of_counts_reuse_their_constants(kind, n):
+    pair = Pair(kind, lambda: np.random.PCG64(n), odd=True)
+    pair.fast("multinomial", n, weights(30, 1), 5000)
+    if kind == "Generator":
+        pair.fast("multinomial", np.arange(n, n + 5000), weights(4, 1))
+        pair.fast("multinomial", n, [weights(4, seed) for seed in range(600)])
+        pair.fast("multivariate_hypergeometric", [n, n // 2, 7, n, n // 3] * 3, n, 5000)
 
 
 def test_odd_multivariate_parameters_fare_as_in_numpy(kind):
@@ -310,4 +322,5 @@ def test_odd_multivariate_parameters_fare_as_in_numpy(kind):
             pair.alike("multinomial", n, row)
         if kind == "Generator":
             pair.alike("multivariate_hypergeometric", row, 1)
+            pair.alike("multivariate_hypergeometric", row, 1, method="count")
     pair.alike("multivariate_normal", [1, 2], [[2, 1], [1, 2]], 50)

@@ -3,7 +3,9 @@
 import pydoc
 import subprocess
 import sys
+from pathlib import Path
 
+import numpy as np
 import pytest
 from helpers import TESTS
 
@@ -28,6 +30,22 @@ def test_a_users_script_runs_and_passes_strict_mypy(tmp_path):
     pytest.importorskip("mypy"), pytest.importorskip("dask.array")
     check_python(TESTS / "typed_user.py", cwd=tmp_path)
     check_python("-m", "mypy", "--strict", TESTS / "typed_user.py", cwd=tmp_path)
+
+
+def test_what_passes_with_numpys_types_passes_with_ours(tmp_path):
+    pytest.importorskip("mypy")
+    numpys = Path(np.__file__).parent / "typing/tests/data/pass/random.py"
+    script = numpys.read_text().replace("np.random.", "xr.")
+    script = script.replace("import numpy as np", "import numpy as np, xotwist.random as xr")
+    script += "a: np.typing.NDArray[np.float64] = xr.default_rng(1).normal(size=3)\n"
+    (tmp_path / "swapped.py").write_text(script)
+    check_python("-m", "mypy", "swapped.py", cwd=tmp_path)
+
+
+def test_help_has_numpys_text_and_our_additions():
+    text = pydoc.getdoc(random.default_rng().normal)
+    assert text.startswith(pydoc.getdoc(np.random.Generator.normal)[:2000])
+    assert all(f"\n{name} : " in text for name in ("dtype", "out", "workers"))
 
 
 def test_the_types_agree_with_what_c_defines(tmp_path):

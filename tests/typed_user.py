@@ -152,8 +152,8 @@ def numpy_generator() -> None:
     assert_type(rng.poisson([1, 2], (3, 2), workers=2), NDArray[np.int64])
     assert_type(rng.binomial(5, 0.5), int)
     singles: NDArray[np.float32] = rng.normal(size=3, dtype=np.float32)
-    out = rng.normal(singles, [1, 2, 3])
     assert_type(rng.gamma(2, out=out), Floats)
+    out = rng.normal(singles, [1, 2, 3])
     assert_type(rng.integers(6), np.int64)
     assert_type(rng.integers(1, 6, 3), NDArray[np.int64])
 

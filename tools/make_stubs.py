@@ -122,9 +122,7 @@ def generator_draw(method: FastMethod) -> Iterator[str]:
         yield from overloads(
             method, arrays | {"size": "Size", "out": "None"}, "size", "NDArray[Any]"
         )
-    yield from overloads(
-        method, arrays | {"size": "Size | None", "out": "NDArray[Any] | None"}, "", "Any"
-    )
+    yield from overloads(method, arrays | {"size": "Size | None", "out": "None"}, "", "Any")
 
 
 def generator() -> Iterator[str]:

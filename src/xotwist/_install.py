@@ -24,8 +24,6 @@ _lock = _thread.RLock()
 
 # For each name that is replaced: its class or module, the name, the host's value and ours.
 _patches: list[tuple[Any, str, Any, Any]] = native.lasting.setdefault("patches", [])
-# The host's and ours, for each module function ever replaced. numba knows them by identity.
-counterparts: list[tuple[Any, Any]] = native.lasting.setdefault("counterparts", [])
 
 
 class Installation:
@@ -88,15 +86,12 @@ def _patch(cls: type, methods: dict[str, Any], instance: object, modules: list[A
         hosts: Any = original(cls, name)
         if getattr(cls, name) is hosts:  # and not a user's own replacement
             _replace(cls, name, method)
-        pair = hosts.__get__(instance), method.__get__(instance)
+        bound = method.__get__(instance)
         for module in modules:
-            if (
-                getattr(vars(module).get(name), "__self__", None) is instance
-                and vars(module)[name] == pair[0]
-            ):
-                if pair not in counterparts:
-                    counterparts.append((vars(module)[name], pair[1]))
-                _replace(module, name, counterparts[counterparts.index(pair)][1])
+            function = vars(module).get(name)
+            is_of_instance = getattr(function, "__self__", None) is instance
+            if is_of_instance and function == hosts.__get__(instance):
+                _replace(module, name, bound)
 
 
 def _patch_stdlib() -> None:

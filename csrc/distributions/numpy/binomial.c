@@ -4,7 +4,23 @@ XT_INLINE size_t prepare(xt_binomial *binomial, const xt_number *given, xt_diale
     return xt_prepare_binomial(binomial, given[0].whole, given[1].real, dialect);
 }
 
-XT_SAMPLERS(binomial, xt_binomial, int64_t, prepare, xt_read_binomial)
+XT_INLINE size_t start(xt_binomial *binomial, const xt_number *given, xt_dialect dialect) {
+    return xt_start_binomial(binomial, given[0].whole, given[1].real, dialect);
+}
+
+static void complete(xt_binomial *binomials, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (binomials[i].regime == XT_BTPE)
+            xt_shape_btpe_hat(&binomials[i]);
+    for (size_t i = 0; i < count; i++)
+        if (binomials[i].regime == XT_BTPE)
+            xt_measure_btpe_hat(&binomials[i]);
+}
+
+XT_SCALAR_SAMPLER(generator_binomial, xt_binomial, int64_t, 8, false, prepare, xt_read_binomial)
+XT_SCALAR_SAMPLER(random_state_binomial, xt_binomial, int64_t, 8, true, prepare, xt_read_binomial)
+XT_ARRAY_SAMPLER(generator_binomial, xt_binomial, int64_t, false, start, complete)
+XT_ARRAY_SAMPLER(random_state_binomial, xt_binomial, int64_t, true, start, complete)
 
 static void tabulate(xt_draw *draw, size_t count, bool legacy) {
     const xt_binomial *binomial = (const xt_binomial *)draw->constants;

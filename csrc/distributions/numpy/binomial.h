@@ -23,8 +23,10 @@ typedef struct {
     };
 } xt_binomial;
 
-XT_INLINE size_t xt_prepare_binomial(xt_binomial *binomial, int64_t trials, double p,
-                                     xt_dialect dialect) {
+/* Preparing has three stages, of which the last two are BTPE's. Each waits on roots and divisions,
+ * so for an array each has a loop of its own, in which the processor overlaps the elements. */
+XT_INLINE size_t xt_start_binomial(xt_binomial *binomial, int64_t trials, double p,
+                                   xt_dialect dialect) {
     const double n = binomial->n = (double)trials;
     binomial->flipped = p > 0.5;
     if (!dialect.legacy && (trials == 0 || p == 0)) {
@@ -39,20 +41,36 @@ XT_INLINE size_t xt_prepare_binomial(xt_binomial *binomial, int64_t trials, doub
         return 1;
     }
     binomial->regime = XT_BTPE;
-    double peak = xt_mad(n, p, p), mode = binomial->mode = floor(peak);
-    double reach = floor(xt_mad(2.195, sqrt(n * p * q), -(4.6 * q))) + 0.5;
-    double left = mode + 0.5 - reach, right = mode + 0.5 + reach;
-    double band = binomial->band = 0.134 + 20.5 / (15.3 + mode);
-    double left_slope = (peak - left) / xt_mad(-left, p, peak);
-    double right_slope = (right - peak) / (right * q);
+    binomial->mode = floor(xt_mad(n, p, p));
+    binomial->areas[0] = floor(xt_mad(2.195, sqrt(n * p * q), -(4.6 * q))) + 0.5;
+    return 2;
+}
+
+XT_INLINE void xt_shape_btpe_hat(xt_binomial *binomial) {
+    const double p = binomial->p, peak = xt_mad(binomial->n, p, p), mode = binomial->mode;
+    const double left = mode + 0.5 - binomial->areas[0], right = mode + 0.5 + binomial->areas[0];
+    const double left_slope = (peak - left) / xt_mad(-left, p, peak);
+    const double right_slope = (right - peak) / (right * (1.0 - p));
+    binomial->band = 0.134 + 20.5 / (15.3 + mode);
     binomial->left_rate = left_slope * (1.0 + left_slope / 2.0);
     binomial->right_rate = right_slope * (1.0 + right_slope / 2.0);
+}
+
+XT_INLINE void xt_measure_btpe_hat(xt_binomial *binomial) {
     double *areas = binomial->areas;
-    areas[0] = reach;
-    areas[1] = reach * (1.0 + 2.0 * band);
-    areas[2] = areas[1] + band / binomial->left_rate;
-    areas[3] = areas[2] + band / binomial->right_rate;
-    return 2;
+    areas[1] = areas[0] * (1.0 + 2.0 * binomial->band);
+    areas[2] = areas[1] + binomial->band / binomial->left_rate;
+    areas[3] = areas[2] + binomial->band / binomial->right_rate;
+}
+
+XT_INLINE size_t xt_prepare_binomial(xt_binomial *binomial, int64_t trials, double p,
+                                     xt_dialect dialect) {
+    const size_t words = xt_start_binomial(binomial, trials, p, dialect);
+    if (binomial->regime == XT_BTPE) {
+        xt_shape_btpe_hat(binomial);
+        xt_measure_btpe_hat(binomial);
+    }
+    return words;
 }
 
 /* These decide one attempt, and set the count of the rarer outcome if it is accepted. */
@@ -63,6 +81,32 @@ bool xt_btpe_attempt(const xt_binomial *binomial, double u, double v, int64_t *c
 XT_INLINE double xt_btpe_in_triangle(const xt_binomial *binomial, double area, double v,
                                      bool fuses) {
     return xt_mad_if(fuses, -binomial->areas[0], v, binomial->mode + 0.5) + area;
+}
+
+typedef struct {
+    double x, height; /* the count before it is rounded down; infinite for a sure rejection */
+} xt_btpe_point;
+
+XT_INLINE xt_btpe_point xt_btpe_in_parallelogram(const xt_binomial *binomial, double area, double v,
+                                                 bool fuses) {
+    const double reach = binomial->areas[0], mode = binomial->mode;
+    double x = (mode + 0.5 - reach) + (area - reach) / binomial->band;
+    return (xt_btpe_point){x,
+                           xt_mad_if(fuses, v, binomial->band, 1.0) - fabs(mode - x + 0.5) / reach};
+}
+
+/* Under the parallelograms P(y) / P(mode) is nearly exp(-t), a normal curve with a skew. With the
+ * polynomial and any NumPy's own error, that is out by under 0.004 + 0.09 / variance, which a scan
+ * of n and p showed. Returns 1 to accept, -1 to reject, or 0 in doubt. */
+XT_INLINE int xt_btpe_quick_verdict(const xt_binomial *binomial, xt_btpe_point at) {
+    const double n = binomial->n, p = binomial->p, inverse = 1 / (n * p * (1.0 - p));
+    const double skew = (1.0 - 2 * p) * (1.0 / 6) * (inverse * inverse);
+    const double d = (double)(int64_t)at.x - ((n + 1) * p - 0.5);
+    const double t = d * d * (0.5 * inverse - d * skew), square = t * t;
+    const double clearance = ((0.99852 - at.height) - 0.98252 * t) +
+                             square * ((0.45081 - 0.11112 * t) + 0.01173 * square);
+    const double margin = 0.004 + 0.25 * inverse + n * 0x1p-47;
+    return clearance > margin ? 1 : clearance < -margin ? -1 : 0;
 }
 
 XT_INLINE int64_t xt_successes(const xt_binomial *binomial, int64_t count) {
@@ -83,7 +127,12 @@ XT_INLINE int64_t xt_read_binomial(xt_reader *from, const xt_binomial *binomial,
         if (area <= binomial->areas[0])
             return xt_successes(binomial,
                                 (int64_t)xt_btpe_in_triangle(binomial, area, v, xt_numpy.fuses));
-        if (xt_btpe_attempt(binomial, u, v, &count, dialect.legacy))
+        int verdict = 0;
+        if (area <= binomial->areas[1]) {
+            const xt_btpe_point at = xt_btpe_in_parallelogram(binomial, area, v, xt_numpy.fuses);
+            count = (int64_t)at.x, verdict = xt_btpe_quick_verdict(binomial, at);
+        }
+        if (verdict ? verdict > 0 : xt_btpe_attempt(binomial, u, v, &count, dialect.legacy))
             return xt_successes(binomial, count);
     }
 }

@@ -3,15 +3,7 @@
 #include "heights.h"
 #include "rough.h"
 
-typedef struct {
-    double x, height; /* the count before it is rounded down; infinite for a sure rejection */
-} point;
-
-XT_INLINE point in_parallelogram(const xt_binomial *binomial, double area, double v, bool fuses) {
-    const double reach = binomial->areas[0], mode = binomial->mode;
-    double x = (mode + 0.5 - reach) + (area - reach) / binomial->band;
-    return (point){x, xt_mad_if(fuses, v, binomial->band, 1.0) - fabs(mode - x + 0.5) / reach};
-}
+typedef xt_btpe_point point;
 
 XT_INLINE point in_tail(const xt_binomial *binomial, double area, double v) {
     const double *areas = binomial->areas, centre = binomial->mode + 0.5;
@@ -140,8 +132,9 @@ XT_INLINE bool soon_accepts(const xt_binomial *binomial, point at, double u, dou
 
 bool xt_btpe_attempt(const xt_binomial *binomial, double u, double v, int64_t *count, bool legacy) {
     const double area = u * binomial->areas[3];
-    point at = area > binomial->areas[1] ? in_tail(binomial, area, v)
-                                         : in_parallelogram(binomial, area, v, xt_numpy.fuses);
+    point at = area > binomial->areas[1]
+                   ? in_tail(binomial, area, v)
+                   : xt_btpe_in_parallelogram(binomial, area, v, xt_numpy.fuses);
     *count = (int64_t)at.x;
     return soon_accepts(binomial, at, u, v, legacy);
 }
@@ -169,7 +162,7 @@ XT_INLINE void locate_in_body(const xt_binomial binomial, const double *restrict
                               bool fuses) {
     for (size_t i = 0; i < count; i++) {
         const double area = uniforms[2 * i] * binomial.areas[3], v = uniforms[2 * i + 1];
-        const point at = in_parallelogram(&binomial, area, v, fuses);
+        const point at = xt_btpe_in_parallelogram(&binomial, area, v, fuses);
         const bool in_triangle = area <= binomial.areas[0];
         const xt_number x = {xt_btpe_in_triangle(&binomial, area, v, fuses)};
         values[i] = (int64_t)xt_number_if(in_triangle, x, (xt_number){at.x}).real;

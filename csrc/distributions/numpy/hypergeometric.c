@@ -4,13 +4,6 @@
 #include "heights.h"
 #include "integers.h"
 
-typedef struct {
-    int64_t good, bad, sample;
-    int64_t rarer, commoner, part; /* the smaller of the sample and the rest */
-    bool from_urn;
-    double centre, width, end, log_weight_of_mode;
-} hypergeometric;
-
 /* Rounded as Generator rounds it: from a table, and then by two terms of Stirling's series. */
 XT_INLINE double log_factorial(int64_t whole) {
     if ((uint64_t)whole < XT_COUNT(LOG_FACTORIALS))
@@ -21,7 +14,7 @@ XT_INLINE double log_factorial(int64_t whole) {
 }
 
 /* Minus the logarithm of P(k), apart from a constant. */
-XT_INLINE double log_weight(const hypergeometric *urn, int64_t k, xt_dialect dialect) {
+XT_INLINE double log_weight(const xt_urn *urn, int64_t k, xt_dialect dialect) {
     const int64_t cells[] = {k, urn->rarer - k, urn->part - k, urn->commoner - urn->part + k};
     double sum = 0;
     for (size_t i = 0; i < XT_COUNT(cells); i++)
@@ -33,17 +26,17 @@ XT_INLINE double log_weight(const hypergeometric *urn, int64_t k, xt_dialect dia
 XT_INLINE int64_t smaller(int64_t a, int64_t b) { return a < b ? a : b; }
 
 /* Generator's urn takes half words and its HRUA whole ones, so it promises neither here. */
-XT_INLINE size_t prepare(hypergeometric *urn, const xt_number *given, xt_dialect dialect) {
+XT_INLINE size_t prepare(xt_urn *urn, const xt_number *given, xt_dialect dialect) {
     const int64_t good = given[0].whole, bad = given[1].whole, sample = given[2].whole;
     const int64_t total = good + bad, rarer = smaller(good, bad),
                   part = smaller(sample, total - sample);
-    *urn = (hypergeometric){good,
-                            bad,
-                            sample,
-                            rarer,
-                            total - rarer,
-                            part,
-                            .from_urn = dialect.legacy ? sample <= 10 : part < 10};
+    *urn = (xt_urn){good,
+                    bad,
+                    sample,
+                    rarer,
+                    total - rarer,
+                    part,
+                    .from_urn = dialect.legacy ? sample <= 10 : part < 10};
     if (urn->from_urn)
         return dialect.legacy && rarer > 0;
     const double p = (double)rarer / (double)total;
@@ -59,24 +52,23 @@ XT_INLINE size_t prepare(hypergeometric *urn, const xt_number *given, xt_dialect
     return dialect.legacy ? 2 : 0;
 }
 
-XT_INLINE int64_t good_among(const hypergeometric *urn, int64_t rarer_in_part) {
+XT_INLINE int64_t good_among(const xt_urn *urn, int64_t rarer_in_part) {
     int64_t good_in_part = urn->good > urn->bad ? urn->part - rarer_in_part : rarer_in_part;
     return urn->part < urn->sample ? urn->good - good_in_part : good_in_part;
 }
 
-static bool accepts(const hypergeometric *urn, int64_t k, double u, xt_dialect dialect) {
+static bool accepts(const xt_urn *urn, int64_t k, double u, xt_dialect dialect) {
     double log_ratio = urn->log_weight_of_mode - log_weight(urn, k, dialect);
     return xt_mad(u, 4.0 - u, -3.0) <= log_ratio ||
            (u * (u - log_ratio) < 1 && 2.0 * log(u) <= log_ratio);
 }
 
-XT_INLINE double point_of(const hypergeometric *urn, const double uniforms[2]) {
+XT_INLINE double point_of(const xt_urn *urn, const double uniforms[2]) {
     return urn->centre + urn->width * (uniforms[1] - 0.5) / uniforms[0];
 }
 
 /* A rejected word leaves everything as it is, so one loop without a branch serves all items. */
-XT_INLINE int64_t from_generators_urn(xt_reader *from, const hypergeometric *urn,
-                                      xt_dialect dialect) {
+XT_INLINE int64_t from_generators_urn(xt_reader *from, const xt_urn *urn, xt_dialect dialect) {
     int64_t total = urn->good + urn->bad, good = urn->good;
     const int64_t end = total - urn->part;
     while ((total > end) & (good > 0) & (total > good)) {
@@ -88,7 +80,7 @@ XT_INLINE int64_t from_generators_urn(xt_reader *from, const hypergeometric *urn
     return urn->part < urn->sample ? good : urn->good - good;
 }
 
-XT_INLINE int64_t from_legacy_urn(xt_reader *from, const hypergeometric *urn) {
+XT_INLINE int64_t from_legacy_urn(xt_reader *from, const xt_urn *urn) {
     double rarer = (double)urn->rarer;
     for (int64_t total = urn->good + urn->bad, end = total - urn->sample; total > end && rarer > 0;
          total--)
@@ -97,7 +89,7 @@ XT_INLINE int64_t from_legacy_urn(xt_reader *from, const hypergeometric *urn) {
     return urn->good > urn->bad ? urn->sample - drawn : drawn;
 }
 
-XT_INLINE int64_t sample(xt_reader *from, const hypergeometric *urn, xt_dialect dialect) {
+XT_INLINE int64_t sample(xt_reader *from, const xt_urn *urn, xt_dialect dialect) {
     if (urn->from_urn)
         return dialect.legacy ? from_legacy_urn(from, urn)
                               : from_generators_urn(from, urn, dialect);
@@ -109,16 +101,18 @@ XT_INLINE int64_t sample(xt_reader *from, const hypergeometric *urn, xt_dialect 
     }
 }
 
-int64_t xt_single_hypergeometric(xt_source *source, int64_t good, int64_t bad, int64_t count) {
-    const xt_dialect dialect = {false, 0};
-    hypergeometric urn;
+void xt_prepare_urn(xt_urn *urn, int64_t good, int64_t bad, int64_t count) {
+    prepare(urn, (xt_number[]){{.whole = good}, {.whole = bad}, {.whole = count}},
+            (xt_dialect){false, 0});
+}
+
+int64_t xt_sample_urn(xt_source *source, const xt_urn *urn) {
     xt_reader from = xt_read_singly(source);
-    prepare(&urn, (xt_number[]){{.whole = good}, {.whole = bad}, {.whole = count}}, dialect);
-    return sample(&from, &urn, dialect);
+    return sample(&from, urn, (xt_dialect){false, 0});
 }
 
 /* An attempt's height is its first uniform, which must not exceed the root of P(k) / P(mode). */
-static xt_heights *tabulate(const hypergeometric *urn, size_t uses, xt_dialect dialect) {
+static xt_heights *tabulate(const xt_urn *urn, size_t uses, xt_dialect dialect) {
     const double reach = 4 * urn->width + 2; /* nearly seven deviations */
     const size_t first = (size_t)xt_greater(urn->centre - reach, 0),
                  end = (size_t)xt_lesser(urn->centre + reach, urn->end);
@@ -130,13 +124,11 @@ static xt_heights *tabulate(const hypergeometric *urn, size_t uses, xt_dialect d
     return table;
 }
 
-XT_INLINE const hypergeometric *urn_of(const xt_draw *draw) {
-    return (const hypergeometric *)draw->constants;
-}
+XT_INLINE const xt_urn *urn_of(const xt_draw *draw) { return (const xt_urn *)draw->constants; }
 
 static void locate(const xt_draw *draw, const double *restrict uniforms, int64_t *restrict values,
                    xt_number *restrict heights, size_t count) {
-    const hypergeometric urn = *urn_of(draw);
+    const xt_urn urn = *urn_of(draw);
     for (size_t i = 0; i < count; i++) {
         const double x = point_of(&urn, uniforms + 2 * i);
         values[i] = (int64_t)x;
@@ -151,7 +143,7 @@ static bool settle(const xt_draw *draw, const double uniforms[2]) {
 }
 
 static size_t step_tabulated(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
-    const hypergeometric urn = *urn_of(draw);
+    const xt_urn urn = *urn_of(draw);
     int64_t *values = out;
     const size_t made = xt_step_by_heights(source, draw, values, wanted, locate, settle);
     for (size_t i = 0; i < made; i++)
@@ -159,10 +151,10 @@ static size_t step_tabulated(xt_source *source, const xt_draw *draw, void *out, 
     return made;
 }
 
-XT_SAMPLERS(hypergeometric, hypergeometric, int64_t, prepare, sample)
+XT_SAMPLERS(hypergeometric, xt_urn, int64_t, prepare, sample)
 
 static size_t generator_urn(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
-    const hypergeometric urn = *urn_of(draw);
+    const xt_urn urn = *urn_of(draw);
     uint64_t words[XT_BLOCK];
     size_t made = 0;
     for (xt_reader from = xt_read_ahead(source, words, wanted, 4); xt_words_ahead(&from);)
@@ -172,7 +164,7 @@ static size_t generator_urn(xt_source *source, const xt_draw *draw, void *out, s
 
 static void prepare_generator(xt_draw *draw, size_t count) {
     generator_hypergeometric_prepare(draw, count);
-    const hypergeometric *urn = urn_of(draw);
+    const xt_urn *urn = urn_of(draw);
     if (!urn->from_urn) {
         draw->table = tabulate(urn, count, (xt_dialect){false, 0});
         xt_use_step(draw, draw->table ? step_tabulated : draw->step, 128);
@@ -184,7 +176,7 @@ static void prepare_generator(xt_draw *draw, size_t count) {
 
 static void prepare_random_state(xt_draw *draw, size_t count) {
     random_state_hypergeometric_prepare(draw, count);
-    const hypergeometric *urn = urn_of(draw);
+    const xt_urn *urn = urn_of(draw);
     if (!urn->from_urn && (draw->table = tabulate(urn, count, (xt_dialect){true, 0})))
         draw->step = step_tabulated;
 }

@@ -7,7 +7,15 @@
 
 #define XT_LARGEST_URN 999999999 /* of either colour, as in Generator */
 
-/* One value of Generator's, with no words drawn ahead. */
-int64_t xt_single_hypergeometric(xt_source *source, int64_t good, int64_t bad, int64_t sample);
+typedef struct {
+    int64_t good, bad, sample;
+    int64_t rarer, commoner, part; /* the smaller of the sample and the rest */
+    bool from_urn;
+    double centre, width, end, log_weight_of_mode;
+} xt_urn;
+
+/* Generator's, with no words drawn ahead. */
+void xt_prepare_urn(xt_urn *urn, int64_t good, int64_t bad, int64_t sample);
+int64_t xt_sample_urn(xt_source *source, const xt_urn *urn);
 
 #endif

@@ -64,4 +64,29 @@ static size_t step_products(xt_source *source, const xt_draw *draw, void *out, s
     return made + 1;
 }
 
-void xt_use_poisson_products(xt_draw *draw) { draw->step = step_products; }
+/* At a tiny rate most values are 0 at their first uniform, so this only looks for the others. */
+static size_t step_mostly_zeros(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
+    const xt_number floor = {((const xt_poisson *)draw->constants)->floor};
+    xt_number uniforms[XT_BLOCK + 1];
+    int64_t *values = out;
+    const size_t count = xt_min(wanted, XT_BLOCK);
+    xt_take_uniforms(source, &uniforms->real, count);
+    uniforms[count].real = INFINITY; /* ends the search */
+    memset(values, 0, count * sizeof *values);
+    xt_reader beyond = xt_read_singly(source);
+    for (size_t i = 0, extra = 0;;) { /* `extra` counts the uniforms after each value's first */
+        XT_UNROLL_BY(4)
+        while (!XT_UNLIKELY(uniforms[i].bits > floor.bits))
+            i++;
+        if (i == count)
+            return count - extra;
+        int64_t *value = &values[i - extra];
+        for (double product = uniforms[i++].real; product > floor.real; ++*value)
+            product *= i < count ? (extra++, uniforms[i++].real) : xt_read_uniform(&beyond);
+    }
+}
+
+void xt_use_poisson_products(xt_draw *draw) {
+    draw->step =
+        ((const xt_poisson *)draw->constants)->rate < 0.1 ? step_mostly_zeros : step_products;
+}

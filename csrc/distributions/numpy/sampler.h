@@ -48,9 +48,8 @@ typedef struct {
         draw->half_words = word_size == 4; \
     }
 
-/* Defines name_prepare and name_each. */
-#define XT_SAMPLER(name, type, value_type, word_size, is_legacy, prepare, sample) \
-    XT_SCALAR_SAMPLER(name, type, value_type, word_size, is_legacy, prepare, sample) \
+/* After that, defines name_each. `complete(constants, count)` may finish what `prepare` began. */
+#define XT_ARRAY_SAMPLER(name, type, value_type, is_legacy, prepare, complete) \
     static void name##_each(xt_source *source, const xt_draw *draw, const xt_column *parameters, \
                             void *out, size_t count) { \
         type constants[XT_CHUNK]; \
@@ -62,11 +61,18 @@ typedef struct {
             certain += prepare(&constants[i], given, (xt_dialect){is_legacy, variant}); \
             certain_before[i + 1] = certain; \
         } \
+        complete(constants, count); \
         for (size_t made = 0; made < count;) \
             made += \
                 name##_run(source, variant, constants + made, 1, certain - certain_before[made], \
                            (value_type *)out + made, count - made); \
     }
+
+#define XT_NOTHING_MORE(constants, count) (void)0
+
+#define XT_SAMPLER(name, type, value_type, word_size, is_legacy, prepare, sample) \
+    XT_SCALAR_SAMPLER(name, type, value_type, word_size, is_legacy, prepare, sample) \
+    XT_ARRAY_SAMPLER(name, type, value_type, is_legacy, prepare, XT_NOTHING_MORE)
 
 /* Defines generator_name_prepare, random_state_name_each and so on. */
 #define XT_SAMPLERS(name, type, value_type, prepare, sample) \

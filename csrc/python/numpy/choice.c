@@ -122,6 +122,29 @@ static PyObject *one_item(const Call *call, const Choice *choice, int64_t index)
     return PyObject_CallMethod((PyObject *)items, "take", "Li", (long long)index, choice->axis);
 }
 
+/* Numbers of eight bytes can replace their indices in place. */
+static PyObject *pick_numbers(Call *call, const Choice *choice, const Shape *shape, size_t count) {
+    PyObject *result = PyArray_SimpleNewFromDescr(
+        shape->axes, shape->lengths, (PyArray_Descr *)Py_NewRef(PyArray_DESCR(choice->items)));
+    int64_t *picks = result ? PyArray_DATA((PyArrayObject *)result) : NULL;
+    if (!result || !pick(call, choice, picks, count)) {
+        Py_XDECREF(result);
+        return NULL;
+    }
+    /* A signal handler or another thread may have resized the array meanwhile. */
+    if (PyArray_NDIM(choice->items) != 1 || PyArray_ITEMSIZE(choice->items) != 8 ||
+        PyArray_SIZE(choice->items) != choice->population) {
+        Py_DECREF(result);
+        return PyErr_Format(PyExc_RuntimeError, "the array changed size during choice");
+    }
+    const char *items = PyArray_DATA(choice->items);
+    const npy_intp stride = PyArray_STRIDE(choice->items, 0);
+    XT_UNROLL_BY(4)
+    for (size_t i = 0; i < count; i++)
+        memcpy(&picks[i], items + picks[i] * stride, sizeof *picks);
+    return result;
+}
+
 static PyObject *choose(Call *call, const Choice *choice) {
     Shape shape;
     shape.axes = 0;
@@ -137,6 +160,10 @@ static PyObject *choose(Call *call, const Choice *choice) {
     int64_t index;
     if (shape.axes == 0)
         return pick(call, choice, &index, 1) ? one_item(call, choice, index) : NULL;
+    if (choice->items && PyArray_NDIM(choice->items) == 1 && PyArray_ISNUMBER(choice->items) &&
+        PyArray_ITEMSIZE(choice->items) == 8 && PyArray_ISALIGNED(choice->items) &&
+        PyArray_ISNOTSWAPPED(choice->items))
+        return pick_numbers(call, choice, &shape, (size_t)count);
     PyObject *picks = PyArray_SimpleNew(shape.axes, shape.lengths, NPY_INT64);
     if (picks && !pick(call, choice, PyArray_DATA((PyArrayObject *)picks), (size_t)count))
         Py_CLEAR(picks);

@@ -85,26 +85,31 @@ NUMPY_METHOD(generator, multinomial, multinomial_body, "n, pvals, size=None",
 NUMPY_METHOD(random_state, multinomial, multinomial_body, "n, pvals, size=None",
              .examples = MULTINOMIALS, .later_variants = 1);
 
+static bool is_named(PyObject *method, const char *name) {
+    return PyUnicode_CheckExact(method) && PyUnicode_CompareWithASCIIString(method, name) == 0;
+}
+
 static PyObject *multivariate_hypergeometric_body(Call *call) {
     PyObject *method = call->arg[3];
+    const bool counts = method && is_named(method, "count");
     xt_number sample;
     if (!read_integer(call->arg[1], &sample.whole) ||
-        (method && !(PyUnicode_CheckExact(method) &&
-                     PyUnicode_CompareWithASCIIString(method, "marginals") == 0)))
+        (method && !counts && !is_named(method, "marginals")))
         return PASS;
     PyArrayObject *given = array_of(call->arg[0], NPY_NOTYPE);
     PyArrayObject *colors = given && PyArray_ISINTEGER(given)
                                 ? contiguous_array_of((PyObject *)given, NPY_INT64)
                                 : NULL;
     PyObject *result = colors && PyArray_NDIM(colors) == 1
-                           ? deliver_rows(call, xt_start_multivariate_hypergeometric, NPY_INT64,
-                                          colors, NULL, sample, call->arg[2])
+                           ? deliver_rows(call, counts ? xt_start_counting : xt_start_marginals,
+                                          NPY_INT64, colors, NULL, sample, call->arg[2])
                            : PASS;
     Py_XDECREF(given);
     Py_XDECREF(colors);
     return result;
 }
 
-NUMPY_METHOD(generator, multivariate_hypergeometric, multivariate_hypergeometric_body,
-             "colors, nsample, size=None, method='marginals'",
-             .examples = "[16, 0, 8, 4], 6, 50; [160, 80, 40], 200, 50");
+NUMPY_METHOD(
+    generator, multivariate_hypergeometric, multivariate_hypergeometric_body,
+    "colors, nsample, size=None, method='marginals'",
+    .examples = "[16, 0, 8, 4], 6, 50; [160, 80, 40], 200, 50; [16, 0, 8], 15, 50, 'count'");

@@ -73,6 +73,9 @@ weibull = _functions.weibull
 zipf = _functions.zipf
 
 if _TYPE_CHECKING:
+    from numpy.random import bit_generator as bit_generator
+    from numpy.random import mtrand as mtrand
+
     ranf = sample = random_sample
 else:
     from ._global import ranf as ranf

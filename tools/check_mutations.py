@@ -1,0 +1,143 @@
+"""Breaks one constant in each sampler in turn, and fails if the tests do not notice.
+
+One build holds every mutation, and an environment variable picks the one in force.
+Arguments keep only the mutations whose lines contain them.
+"""
+
+import os
+import re
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from support import copy_of_source, new_venv, pip_install, scratch_folder
+
+# By the tests that should notice: a file in csrc/, and a piece of it with {constant -> broken}.
+MUTATIONS = {
+    "test_numpy_distributions.py test_numpy_sequences.py": """
+        distributions/random_state/polar.h       sqrt({-2.0 -> -3.0} * its_log
+        distributions/random_state/log_gamma.h   xt_mad(x - {0.5 -> 0.51}, log(x)
+        distributions/generator/ziggurat.h       exp({-0.5 -> -0.501} * *x * *x)
+        distributions/generator/ziggurat.h       bits >> {17 -> 18} & 1
+        distributions/generator/float32.c        sqrtf({9.0f -> 9.01f} * d)
+        distributions/numpy/beta.h               return x + y <= {1 -> 0.999};
+        distributions/numpy/binomial.h           {0.134 -> 0.135} + 20.5
+        distributions/numpy/binomial.h           ({0.99852 -> 1.01} - at.height)
+        distributions/numpy/binomial_btpe.c      {0.2 -> -0.2} * (1 / (y + 1)
+        distributions/numpy/binomial_btpe.c      clearance = {0.5 -> 9.5} * (mode - mean)
+        distributions/numpy/binomial_inversion.c (binomial->n + 4096) * {0x1p-51 -> 0}
+        distributions/numpy/choice.c             first == {0 -> 1}), 4)
+        distributions/numpy/choice.c             kept += picks->p[pick] > {0 -> -1};
+        distributions/numpy/exponential.c        sqrt({2.0 -> 2.000001} * values[i])
+        distributions/numpy/exponential.c        exp(x / a) - {1 -> 1.000001})
+        distributions/numpy/gamma.h              c * c * ({1.0 -> 0.5} / 12)
+        distributions/numpy/gamma.h              xt_mad(shape, excess, {1.0 -> 1.000001} - shape)
+        distributions/numpy/geometric.c          sums[count++] = {1 -> 1.0001} - rest
+        distributions/numpy/hypergeometric.c     deviation, {0.8989161620588988 -> 0.9})
+        distributions/numpy/hypergeometric.c     {1.0 -> 2.0} / 12 - 1 / (360
+        distributions/numpy/integers.c           (largest - range) % (range + {1 -> 2})
+        distributions/numpy/inverse_transforms.c upper = {2.0 -> 2.000001} - u - u
+        distributions/numpy/logseries.c          floor({1 -> 1.01} + log(v)
+        distributions/numpy/dirichlet.c          largest < {0.1 -> 0.01};
+        distributions/numpy/multinomial.c        double rest = {1 -> 1.001};
+        distributions/numpy/multivariate_hypergeometric.c total - i - {1 -> 2}, true)
+        distributions/numpy/negative_binomial.c  ({1 -> 1.001} - given[1].real) /
+        distributions/numpy/noncentral.c         nonc / {2.0 -> 2.01})
+        distributions/numpy/normal.c             / normals[2 * i + {1 -> 0}]
+        distributions/numpy/poisson.h            + {0.43 -> 0.431},
+        distributions/numpy/poisson.h            (v * OUTLINE_LEVELS) - {doubt[0] -> doubt[0] + 3}
+        distributions/numpy/poisson_products.c   lasts[0] = {UINT16_MAX -> 0};
+        distributions/numpy/poisson_ptrs.c       (k + {1.0 -> 2.0} / 6)
+        distributions/numpy/rough.h              ({0.4229 -> 0.44} - 0.1592 * f)
+        distributions/numpy/student.c            sqrt(df->real / {2 -> 2.000001})
+        distributions/numpy/vonmises.c           log(y / v) + {1 -> 1.01} - y
+        distributions/numpy/wald.c               sqrt(xt_mad({4 -> 4.000001} * scale
+        distributions/numpy/zipf.c               pow({1.0 -> 1.001} + 1.0 / x
+        distributions/shuffle.c                  last + top_bits + {1 -> 2} - (
+    """,
+    "test_numpy_classes.py": """
+        distributions/numpy/uniform.c            reached |= values[i] >= {high -> 2 * high};
+    """,
+    "test_digests.py test_vectors.py test_contract.py": """
+        distributions/ours/discrete.c            words[i] >> {63 -> 62}
+        distributions/ours/gamma.c               sqrt({9 -> 9.000001} * d)
+        distributions/ours/kernel.h              root({-2.0 -> -2.000001} * radius[w])
+        distributions/ours/kernel.h              1.0 - {0.0331 -> 0.02} * g
+    """,
+    "test_compat_draws.py": """
+        compat/r_normal.c                        {0.180625 -> 0.180626} - q * q
+        compat/r_sample.c                        words[1] >> {16 -> 17}
+    """,
+    "test_stdlib.py": """
+        python/stdlib/distributions.c            sqrt({-2.0 -> -2.000001} * log(1.0 - u2))
+        python/stdlib/distributions.c            z * z / {4.0 -> 4.1} <=
+        python/stdlib/distributions.c            xt_read_uniform(from) > {0.5 -> 0.52};
+        python/stdlib/distributions.c            sqrt({2.0 -> 2.000001} * alpha - 1.0)
+        python/stdlib/distributions.c            1.0 - u, {-1.0 -> -1.000001} / alpha
+    """,
+}
+SWITCH = """
+#ifndef MUTANT
+#include <stdlib.h>
+static int MUTANT;
+__attribute__((constructor)) static void choose_mutant(void) { MUTANT = atoi(getenv("MUTANT")); }
+#define MUTANT MUTANT
+#endif
+"""
+
+
+def mutate(source: Path, number: int, line: str) -> None:
+    name, piece = line.split(maxsplit=1)
+    before, constant, broken, after = re.split(r"\{(.+) -> (.+)\}", piece)
+    path = source / "csrc" / name
+    text = path.read_text()
+    if before + constant + after not in text:
+        raise SystemExit(f"this is no longer in the source: {line}")
+    switched = f"{before}(MUTANT == {number} ? ({broken}) : ({constant})){after}"
+    # After the first include, since Python.h must come before the system's headers.
+    text = text.replace(before + constant + after, switched, 1)
+    path.write_text(re.sub(r"(?m)^#include .*\n", lambda found: found[0] + SWITCH, text, count=1))
+
+
+def tests_pass(python: Path, source: Path, number: int, tests: str) -> bool:
+    command = [python, "-m", "pytest", "-xq", "-p", "no:cacheprovider", "-m", "not large"]
+    environment = os.environ | {"MUTANT": str(number)}
+    try:
+        return not subprocess.run(
+            [*command, *tests.split()],
+            cwd=source / "tests",
+            env=environment,
+            capture_output=True,
+            timeout=120,
+        ).returncode
+    except subprocess.TimeoutExpired:
+        return False
+
+
+def main() -> None:
+    mutations = [
+        (tests, line.strip())
+        for tests, lines in MUTATIONS.items()
+        for line in lines.strip().splitlines()
+        if any(word in line for word in sys.argv[1:] or [""])
+    ]
+    with scratch_folder() as folder, ThreadPoolExecutor(os.cpu_count()) as pool:
+        source, python = copy_of_source(folder), new_venv(folder / "venv")
+        for number, (_, line) in enumerate(mutations, 1):
+            mutate(source, number, line)
+        pip_install(python, f"{source}[test]")
+        groups = {tests for tests, _ in mutations}
+        if not all(pool.map(lambda tests: tests_pass(python, source, 0, tests), groups)):
+            raise SystemExit("the tests fail without any mutation")
+        runs = [
+            pool.submit(tests_pass, python, source, number, tests)
+            for number, (tests, _) in enumerate(mutations, 1)
+        ]
+        for run, (_, line) in zip(runs, mutations, strict=True):
+            print("SURVIVED" if run.result() else "noticed ", line, flush=True)
+        raise SystemExit(any(run.result() for run in runs))
+
+
+if __name__ == "__main__":
+    main()
