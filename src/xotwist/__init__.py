@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from ._files.save import save
     from ._install import install, uninstall
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "MT19937",

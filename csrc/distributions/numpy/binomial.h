@@ -114,6 +114,24 @@ XT_INLINE int64_t xt_successes(const xt_binomial *binomial, int64_t count) {
     return (count ^ flip) + (((int64_t)binomial->n + 1) & flip);
 }
 
+/* Decides an attempt anywhere under the hat. xt_btpe_attempt is for those outside the triangle. */
+XT_INLINE bool xt_btpe_accepts(const xt_binomial *binomial, double u, double v, int64_t *count,
+                               bool legacy) {
+    const double area = u * binomial->areas[3];
+    if (area <= binomial->areas[0]) {
+        *count = (int64_t)xt_btpe_in_triangle(binomial, area, v, xt_numpy.fuses);
+        return true;
+    }
+    if (area <= binomial->areas[1]) {
+        const xt_btpe_point at = xt_btpe_in_parallelogram(binomial, area, v, xt_numpy.fuses);
+        const int verdict = xt_btpe_quick_verdict(binomial, at);
+        *count = (int64_t)at.x;
+        if (verdict)
+            return verdict > 0;
+    }
+    return xt_btpe_attempt(binomial, u, v, count, legacy);
+}
+
 XT_INLINE int64_t xt_read_binomial(xt_reader *from, const xt_binomial *binomial,
                                    xt_dialect dialect) {
     int64_t count;
@@ -122,17 +140,9 @@ XT_INLINE int64_t xt_read_binomial(xt_reader *from, const xt_binomial *binomial,
     while (binomial->regime == XT_INVERSION)
         if (xt_inversion_attempt(binomial, xt_read_uniform(from), &count, dialect.legacy))
             return xt_successes(binomial, count);
-    for (;;) {
-        double u = xt_read_uniform(from), v = xt_read_uniform(from), area = u * binomial->areas[3];
-        if (area <= binomial->areas[0])
-            return xt_successes(binomial,
-                                (int64_t)xt_btpe_in_triangle(binomial, area, v, xt_numpy.fuses));
-        int verdict = 0;
-        if (area <= binomial->areas[1]) {
-            const xt_btpe_point at = xt_btpe_in_parallelogram(binomial, area, v, xt_numpy.fuses);
-            count = (int64_t)at.x, verdict = xt_btpe_quick_verdict(binomial, at);
-        }
-        if (verdict ? verdict > 0 : xt_btpe_attempt(binomial, u, v, &count, dialect.legacy))
+    for (double uniforms[2];;) {
+        xt_read_pair(from, uniforms);
+        if (xt_btpe_accepts(binomial, uniforms[0], uniforms[1], &count, dialect.legacy))
             return xt_successes(binomial, count);
     }
 }

@@ -1,4 +1,5 @@
 #include "poisson.h"
+#include "supply.h"
 
 XT_INLINE size_t prepare(xt_poisson *poisson, const xt_number *rate, xt_dialect dialect) {
     return xt_prepare_poisson(poisson, rate->real);
@@ -17,18 +18,6 @@ static void prepare_draw(xt_draw *draw, size_t count) {
         xt_use_poisson_products(draw);
 }
 
-/* Draws as many uniforms as are certain to be used. A value that outlasts two such draws goes on
- * singly, since only that answers Ctrl-C on a state that rejects for ever. */
-static size_t refill(xt_source *source, double *uniforms, size_t certain, bool singly) {
-    if (!singly) {
-        xt_take_uniforms(source, uniforms, certain);
-        return certain;
-    }
-    xt_reader from = xt_read_singly(source);
-    uniforms[0] = xt_read_uniform(&from);
-    return 1;
-}
-
 static void each_rate(xt_source *source, const xt_draw *draw, const xt_column *rates, void *out,
                       size_t count) {
     const bool legacy = draw->distribution == &xt_random_state_poisson;
@@ -39,22 +28,19 @@ static void each_rate(xt_source *source, const xt_draw *draw, const xt_column *r
             (uint16_t)(certain += xt_prepare_poisson(&poissons[i], xt_real(*rates, i)));
 
     double uniforms[2 * XT_CHUNK];
-    size_t i = 0, next = 0, end = 0, last_refilled = SIZE_MAX;
-#define NEXT_UNIFORM(already_read) \
-    (XT_UNLIKELY(next == end) \
-         ? (end = refill(source, uniforms, certain_from[i] - already_read, last_refilled == i), \
-            last_refilled = i, next = 1, uniforms[0]) \
-         : uniforms[next++])
-    for (int64_t *values = out; i < count;) {
+    xt_supply from = xt_new_supply(source, uniforms, certain_from);
+    int64_t *values = out;
+    for (size_t i = 0; i < count;) {
         const xt_poisson *poisson = &poissons[i];
         if (poisson->rate >= 10) {
-            const double u = NEXT_UNIFORM(0), v = NEXT_UNIFORM(1);
+            const double u = xt_supply_uniform(&from, i, 0), v = xt_supply_uniform(&from, i, 1);
             i += xt_ptrs_attempt(poisson, u, v, &values[i], legacy);
             continue;
         }
         int64_t value = 0;
         if (poisson->rate > 0)
-            for (double product = 1, floor = poisson->floor; (product *= NEXT_UNIFORM(0)) > floor;)
+            for (double product = 1, floor = poisson->floor;
+                 (product *= xt_supply_uniform(&from, i, 0)) > floor;)
                 value++;
         values[i++] = value;
     }
