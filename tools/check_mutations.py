@@ -48,6 +48,7 @@ MUTATIONS = {
         distributions/numpy/poisson.h            + {0.43 -> 0.431},
         distributions/numpy/poisson.h            (v * OUTLINE_LEVELS) - {doubt[0] -> doubt[0] + 3}
         distributions/numpy/poisson_products.c   lasts[0] = {UINT16_MAX -> 0};
+        distributions/numpy/poisson_products.c   *value = &values[i - {extra -> extra / 2}]
         distributions/numpy/poisson_ptrs.c       (k + {1.0 -> 2.0} / 6)
         distributions/numpy/rough.h              ({0.4229 -> 0.44} - 0.1592 * f)
         distributions/numpy/student.c            sqrt(df->real / {2 -> 2.000001})
@@ -77,9 +78,11 @@ MUTATIONS = {
         python/stdlib/distributions.c            1.0 - u, {-1.0 -> -1.000001} / alpha
     """,
 }
+# It includes nothing, since Python.h must come before the system's headers.
 SWITCH = """
 #ifndef MUTANT
-#include <stdlib.h>
+extern char *getenv(const char *);
+extern int atoi(const char *);
 static int MUTANT;
 __attribute__((constructor)) static void choose_mutant(void) { MUTANT = atoi(getenv("MUTANT")); }
 #define MUTANT MUTANT
@@ -91,13 +94,12 @@ def mutate(source: Path, number: int, line: str) -> None:
     name, piece = line.split(maxsplit=1)
     before, constant, broken, after = re.split(r"\{(.+) -> (.+)\}", piece)
     path = source / "csrc" / name
-    text = path.read_text()
-    if before + constant + after not in text:
-        raise SystemExit(f"this is no longer in the source: {line}")
+    pattern = r"\s+".join(map(re.escape, (before + constant + after).split()))
     switched = f"{before}(MUTANT == {number} ? ({broken}) : ({constant})){after}"
-    # After the first include, since Python.h must come before the system's headers.
-    text = text.replace(before + constant + after, switched, 1)
-    path.write_text(re.sub(r"(?m)^#include .*\n", lambda found: found[0] + SWITCH, text, count=1))
+    text, found = re.subn(pattern, switched, path.read_text(), count=1)
+    if not found:
+        raise SystemExit(f"this is no longer in the source: {line}")
+    path.write_text(SWITCH + text)
 
 
 def tests_pass(python: Path, source: Path, number: int, tests: str) -> bool:
