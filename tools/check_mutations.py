@@ -70,7 +70,7 @@ MUTATIONS = {
         compat/r_normal.c                        {0.180625 -> 0.180626} - q * q
         compat/r_sample.c                        words[1] >> {16 -> 17}
     """,
-    "test_stdlib.py": """
+    "test_stdlib_distributions.py test_stdlib.py": """
         python/stdlib/distributions.c            sqrt({-2.0 -> -2.000001} * log(1.0 - u2))
         python/stdlib/distributions.c            z * z / {4.0 -> 4.1} <=
         python/stdlib/distributions.c            xt_read_uniform(from) > {0.5 -> 0.52};

@@ -76,9 +76,10 @@ class _NumpyComparison(Comparison):
                 generator.bit_generator.state = self.start
 
     def state(self, generator: Any) -> object:
+        """The spare and a whole block of what comes next. NumPy's `state` is far slower to read."""
         is_legacy = isinstance(generator, np.random.RandomState)
-        state = generator.get_state(legacy=False) if is_legacy else generator.bit_generator.state
-        return state | {"state": (state["state"]["key"].tobytes(), state["state"]["pos"])}
+        spare = generator.standard_normal() if is_legacy else None
+        return spare, generator._bit_generator.random_raw(624).tobytes()
 
     def fingerprint(self, value: Any) -> object:
         if isinstance(value, tuple):
