@@ -106,7 +106,7 @@ def test_where_threads_cannot_serve_one_does(small_pieces):
     pair = Pair("Generator", lambda: np.random.PCG64(1))
     assert_equals_numpy(pair, 4, "poisson", np.arange(50_000))
     assert_equals_numpy(pair, 4, "poisson", 5)
-    assert_equals_numpy(pair, 4, "normal", np.nan, 1, 50_000)
+    assert_equals_numpy(pair, 4, "normal", 1, np.inf, 50_000)
     assert not (totals() - before).any()
 
 

@@ -26,6 +26,8 @@ typedef struct {
 #define XT_REALS(from, to) {.low.real = (from), .high.real = (to)}
 #define XT_WHOLES(from, to) {.low.whole = (from), .high.whole = (to), .whole = true}
 #define XT_FINITE {.high.real = DBL_MAX, .either_sign = true}
+#define XT_ANY_REAL \
+    {.high.bits = INT64_MAX, .either_sign = true} /* NaN too, so it needs no check */
 #define XT_NON_NEGATIVE XT_REALS(0.0, DBL_MAX)
 #define XT_POSITIVE XT_REALS(DBL_MIN, DBL_MAX)
 

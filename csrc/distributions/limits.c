@@ -3,6 +3,8 @@
 /* The top halves settle nearly every array, and vector units take twice as many of those at a time.
  */
 bool xt_all_within(const xt_limit *limit, const xt_number *numbers, size_t count) {
+    if (limit->either_sign && limit->high.bits == INT64_MAX)
+        return true;
     const uint32_t *halves = (const uint32_t *)numbers + !xt_big_endian(),
                    mask = UINT32_MAX >> limit->either_sign;
     uint32_t lowest = UINT32_MAX, highest = 0;

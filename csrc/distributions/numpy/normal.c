@@ -25,7 +25,7 @@ const xt_distribution xt_random_state_standard_normal = {.name = "standard_norma
 
 #define NORMAL \
     XT_METHOD(normal, 2, "loc=0.0, scale=1.0"), .examples = "1.3, 3.1", \
-        .limits = {XT_FINITE, XT_NON_NEGATIVE}, .finish = xt_shift_and_scale
+        .limits = {XT_ANY_REAL, XT_NON_NEGATIVE}, .finish = xt_shift_and_scale
 
 const xt_distribution xt_generator_normal = {
     NORMAL, XT_ADDS_OUT, .prepare = xt_prepare_ziggurat_normal, .float32 = &xt_normal32};
