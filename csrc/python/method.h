@@ -143,8 +143,8 @@ XT_INLINE bool read_int(PyObject *arg, int64_t *value) {
     if (PyUnstable_Long_IsCompact((PyLongObject *)arg))
         return *value = PyUnstable_Long_CompactValue((PyLongObject *)arg), true;
 #else
-    if (Py_SIZE(arg) == 0 || Py_SIZE(arg) == 1)
-        return *value = Py_SIZE(arg) ? ((PyLongObject *)arg)->ob_digit[0] : 0, true;
+    if (Py_SIZE(arg) >= -1 && Py_SIZE(arg) <= 1) /* the sign of one digit; a zero has one too */
+        return *value = Py_SIZE(arg) * (int64_t)((PyLongObject *)arg)->ob_digit[0], true;
 #endif
     *value = PyLong_AsLongLongAndOverflow(arg, &overflow);
     return !overflow;

@@ -37,12 +37,16 @@ bool class_overrides(PyTypeObject *type, unsigned hooks) {
     return (intact & hooks) != hooks;
 }
 
-bool dict_overrides(PyObject *attributes, unsigned hooks) {
-    PyObject *name;
+bool dict_overrides(PyObject *self, PyObject *attributes, unsigned hooks) {
+    PyObject *name, *value;
     Py_ssize_t position = 0;
-    if (PyDict_GET_SIZE(attributes) == 1 && PyDict_Next(attributes, &position, &name, NULL) &&
-        name == gauss_next_name)
-        return false; /* all that a random.Random usually holds */
+    if (PyDict_GET_SIZE(attributes) == 1 && PyDict_Next(attributes, &position, &name, &value) &&
+        name == gauss_next_name) { /* all that a random.Random usually holds */
+#ifndef Py_GIL_DISABLED
+        look_for_spare(self, (PyDictObject *)attributes, value);
+#endif
+        return false;
+    }
     int found = 0;
     for (int hook = 0; !found && hook < HOOK_COUNT; hook++)
         if (hooks >> hook & 1)

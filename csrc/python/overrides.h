@@ -31,7 +31,28 @@ extern PyObject *gauss_next_name;
 
 bool prepare_hooks(void);
 bool class_overrides(PyTypeObject *type, unsigned hooks);
-bool dict_overrides(PyObject *attributes, unsigned hooks);
+bool dict_overrides(PyObject *self, PyObject *attributes, unsigned hooks);
+
+/* Instances of random.Random share their dicts' keys, and each has an array of values. Two dict
+ * calls would cost as much as the Gaussian, so gauss_next is reached in that array, as the
+ * interpreter reaches it. This stays NULL until a spare has been seen there. */
+extern PyDictKeysObject *keys_with_spare_first;
+
+XT_INLINE PyObject **first_value(PyDictObject *attributes) {
+    return (PyObject **)attributes->ma_values + (PY_VERSION_HEX >= 0x030D0000); /* after a header */
+}
+
+/* Takes the value of gauss_next, and sets those keys if it proves the place. */
+void look_for_spare(PyObject *holder, PyDictObject *attributes, PyObject *spare);
+
+XT_INLINE bool holds_only_spare(PyDictObject *attributes) {
+#ifdef Py_GIL_DISABLED
+    return false; /* the values may be read only under the dict's lock */
+#else
+    return attributes->ma_keys == keys_with_spare_first && attributes->ma_used == 1 &&
+           *first_value(attributes);
+#endif
+}
 
 XT_INLINE bool overridden(PyObject *self, unsigned hooks) {
     uint32_t version = Py_TYPE(self)->tp_version_tag;
@@ -41,7 +62,8 @@ XT_INLINE bool overridden(PyObject *self, unsigned hooks) {
         return true;
     PyObject **attributes = _PyObject_GetDictPtr(self);
     return attributes && *attributes && PyDict_GET_SIZE(*attributes) &&
-           dict_overrides(*attributes, hooks);
+           !holds_only_spare((PyDictObject *)*attributes) &&
+           dict_overrides(self, *attributes, hooks);
 }
 
 #endif

@@ -2,14 +2,18 @@
 
 PyDictKeysObject *keys_with_spare_first;
 
+void look_for_spare(PyObject *holder, PyDictObject *attributes, PyObject *spare) {
+    /* The dict has one entry, so a match proves the place. The class keeps its keys for ever. */
+    if (Py_IS_TYPE(holder, cpython_random_class) && attributes->ma_values &&
+        attributes->ma_used == 1 && *first_value(attributes) == spare)
+        keys_with_spare_first = attributes->ma_keys;
+}
+
 PyObject *exchange_by_name(PyObject *holder, PyDictObject *attributes, PyObject *value) {
     PyObject *held = PyDict_GetItemWithError((PyObject *)attributes, gauss_next_name);
     if (!is_plain_spare(held))
         return NULL;
-    /* The dict has one entry, so a match proves the place. The class keeps its keys for ever. */
-    if (Py_IS_TYPE(holder, cpython_random_class) && attributes->ma_values &&
-        attributes->ma_used == 1 && *first_value(attributes) == held)
-        keys_with_spare_first = attributes->ma_keys;
+    look_for_spare(holder, attributes, held);
     Py_INCREF(held);
     if (held != value && PyDict_SetItem((PyObject *)attributes, gauss_next_name, value) < 0)
         Py_CLEAR(held);

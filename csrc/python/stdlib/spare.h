@@ -3,15 +3,6 @@
 #define XT_SPARE_H
 #include "random_object.h"
 
-/* Instances of random.Random share their dicts' keys, and each has an array of values. Two dict
- * calls would cost as much as the Gaussian, so gauss_next is reached in that array, as the
- * interpreter reaches it. This stays NULL until a spare has been seen there. */
-extern PyDictKeysObject *keys_with_spare_first;
-
-XT_INLINE PyObject **first_value(PyDictObject *attributes) {
-    return (PyObject **)attributes->ma_values + (PY_VERSION_HEX >= 0x030D0000); /* after a header */
-}
-
 XT_INLINE bool is_plain_spare(PyObject *held) {
     return held == Py_None || (held && PyFloat_CheckExact(held));
 }
