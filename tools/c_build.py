@@ -14,7 +14,8 @@ CORE = sorted(set(CSRC.rglob("*.c")) - set(BINDING))
 # The files with no part in check_kernels.c, which take half of the time.
 UNCHECKED = {
     *("beta", "choice", "geometric", "hypergeometric", "inverse_transforms", "logseries"),
-    *("multivariate", "negative_binomial", "noncentral", "student", "vonmises", "wald", "zipf"),
+    *("negative_binomial", "noncentral", "student", "vonmises", "wald", "zipf"),
+    *("dirichlet", "multinomial", "multivariate_hypergeometric"),
     *("shuffle", "r_normal", "r_sample"),
 }
 CHECKED_CORE = [path for path in CORE if path.stem not in UNCHECKED]

@@ -186,7 +186,7 @@ static PyObject *bind(PyObject *module, PyObject *args) {
     const char *family, *slot;
     Py_ssize_t index;
     int is_global;
-    bool is_new;
+    bool is_new = false;
     if (!PyArg_ParseTuple(args, "OO!snUzOOOp", &key, &PyType_Type, &owner, &family, &index, &doc,
                           &slot, &host, &general, &check, &is_global))
         return NULL;
