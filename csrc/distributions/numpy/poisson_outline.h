@@ -5,7 +5,7 @@
 #define OUTLINE_BANDS 11
 #define OUTLINE_END 1073741824
 
-/* For each band and cell: the first level of v that is in doubt, and how many more are. */
+/* By band and cell: the first level of v that is in doubt, and how many more are. */
 static const uint8_t OUTLINE[][2] = {
     {0, 255}, {0, 23}, {0, 6}, {0, 36}, {3, 97}, {22, 137}, {49, 152}, {74, 152}, {93, 147},
     {108, 140}, {119, 132}, {127, 125}, {133, 119}, {138, 113}, {142, 108}, {146, 103}, {149, 98},
