@@ -82,10 +82,12 @@ XT_INLINE int xt_bit_length(uint64_t x) {
 
 /* A choice that cannot be predicted. Each compiler needs its own push not to branch on it. */
 XT_INLINE double xt_select(bool condition, double then, double otherwise) {
+#if defined(__GNUC__) && defined(__aarch64__)
+    __asm__("" : "+w"(then), "+w"(otherwise)); /* both are made before the choice */
+#endif
 #if defined(__clang__)
     return __builtin_unpredictable(condition) ? then : otherwise;
 #elif defined(__GNUC__) && defined(__aarch64__)
-    __asm__("" : "+w"(then), "+w"(otherwise));
     return condition ? then : otherwise;
 #else
     const double both[] = {otherwise, then};

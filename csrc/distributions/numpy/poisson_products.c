@@ -53,8 +53,10 @@ static size_t step_products(xt_source *source, const xt_draw *draw, void *out, s
     double product = mark_ends(uniforms, count, floor, ends);
     const size_t made = xt_list_places(ends, count, lasts + 1);
     lasts[0] = UINT16_MAX; /* one before the first */
+    const uint16_t *next_lasts = lasts + 1;
+    XT_KEEP(next_lasts); /* or Clang carries a lane from one vector to the next, which is slow */
     for (size_t i = 0; i < made; i++)
-        values[i] = (uint16_t)(lasts[i + 1] - lasts[i] - 1);
+        values[i] = (uint16_t)(next_lasts[i] - lasts[i] - 1);
     if (ends[count - 1])
         return made;
     xt_reader from = xt_read_singly(source);
