@@ -1,4 +1,4 @@
-"""Pickles that xotwist 0.1.0 wrote, of things that name its modules and functions."""
+"""Pickles that 0.1.0 (v1) and 0.2.0 (v2) wrote, of things that name their modules and functions."""
 
 import pickle
 import pkgutil
@@ -11,25 +11,29 @@ from helpers import TESTS, assert_same_bits, run_python
 
 import xotwist as xt
 
+each_version = pytest.mark.parametrize("version", ["v1", "v2"])
+PICKLERS = ["", "_cloudpickle", "_dill"]
+
 
 def saved(name):
-    return pickle.loads((TESTS / "saved" / f"v1_{name}.pickle").read_bytes())
+    return pickle.loads((TESTS / "saved" / f"{name}.pickle").read_bytes())
 
 
-def test_public_functions_and_classes():
+@each_version
+def test_public_functions_and_classes(version):
     pytest.importorskip("dask.array")
-    found = saved("functions")
+    found = saved(f"{version}_functions")
     assert {"xotwist.stream", "xotwist.load", "xotwist.random.default_rng"} <= set(found)
     for name, item in found.items():
         assert item is pkgutil.resolve_name(name), name
 
 
-@pytest.mark.parametrize("name", ["functions", "methods", "dask"])
-def test_they_open_before_xotwist_is_imported(name):
-    if name != "methods":
+@pytest.mark.parametrize("path", sorted(TESTS.glob("saved/*.pickle")), ids=lambda path: path.stem)
+def test_they_open_before_xotwist_is_imported(path):
+    if path.stem.endswith(("functions", "dask")):
         pytest.importorskip("dask.array")
     code = "import pickle, sys; assert pickle.load(open(sys.argv[1], 'rb'))"
-    run_python(code, TESTS / "saved" / f"v1_{name}.pickle")
+    run_python(code, path, cwd=TESTS)
 
 
 def after_one_gaussian():
@@ -38,8 +42,9 @@ def after_one_gaussian():
     return cpythons, numpys
 
 
-def test_bound_methods_and_the_modules_functions():
-    found, (cpythons, numpys) = saved("methods"), after_one_gaussian()
+@pytest.mark.parametrize("name", ["v1_methods", *(f"v2_methods{by}" for by in PICKLERS)])
+def test_bound_methods_and_the_modules_functions(name):
+    found, (cpythons, numpys) = saved(name), after_one_gaussian()
     gauss, uniform, beta, seed = found["stdlib"]
     expected = cpythons.gauss(), cpythons.random(), cpythons.betavariate(2, 3)
     assert (gauss(), uniform(), beta(2, 3)) == expected
@@ -54,8 +59,33 @@ def test_bound_methods_and_the_modules_functions():
     assert names == ["gauss", "normal", "uniform", "randn", "jumped", "uniform"]
 
 
-def test_subclasses():
-    dice, legacy, modern, engine = found = saved("subclasses")
+@pytest.mark.parametrize("by", PICKLERS)
+def test_generators_and_their_methods(by):
+    found, (cpythons, numpys) = saved(f"v2_objects{by}"), after_one_gaussian()
+    gauss, setstate, randn, seed, get_state, multivariate_normal = found["bound"]
+    assert [gauss(), found["Random"].gauss()] == [cpythons.gauss(), cpythons.gauss()]
+    assert [randn(), found["RandomState"].randn()] == [numpys.randn(), numpys.randn()]
+    setstate(random.Random(2).getstate()), seed(2)
+    assert gauss() == random.Random(2).gauss()
+    assert_same_bits(get_state()[1], np.random.RandomState(2).get_state()[1])
+    assert multivariate_normal([0], [[1]]) == after_one_gaussian()[1].randn()
+    assert found["on_engine"].random() == 0.417022004702574
+    assert found["Generator"].random() == np.random.default_rng(1).random()
+    assert_same_bits(found["streams"].uniform(2), xt.streams(1, "ber", 3, range(4)).uniform(2))
+    assert found["r"].uniform() == xt.compat.like("r", 1).uniform()
+
+
+def test_the_hosts_methods_as_pickled_under_install():
+    found = saved("v2_installed")
+    hosts = [random.Random(1).gauss, random.Random(1).gauss, np.random.RandomState(1).randn]
+    hosts.append(np.random.default_rng(1).normal)
+    assert [draw() for draw in found["bound"]] == [draw() for draw in hosts]
+    assert found["unbound"] == [random.Random.gauss, np.random.Generator.normal]
+
+
+@each_version
+def test_subclasses(version):
+    dice, legacy, modern, engine = found = saved(f"{version}_subclasses")
     names = "Dice", "Legacy", "Modern", "Labelled"
     assert [type(item) for item in found] == [getattr(earlier_subclasses, name) for name in names]
     cpythons, numpys = after_one_gaussian()
@@ -65,7 +95,8 @@ def test_subclasses():
     assert (engine.label, engine) == ("a", xt.Xoshiro256(1))
 
 
-def test_lazy_arrays():
+@each_version
+def test_lazy_arrays(version):
     pytest.importorskip("dask.array")
     expected = [
         xt.MT19937(1).uniform((4, 6)),
@@ -73,5 +104,5 @@ def test_lazy_arrays():
         xt.Xoshiro256(1).gaussian(7),
         xt.Xoshiro256(1).complex_gaussian(7, variance=0.3),
     ]
-    for lazy, values in zip(saved("dask"), expected, strict=True):
+    for lazy, values in zip(saved(f"{version}_dask"), expected, strict=True):
         assert_same_bits(lazy.compute(), values)
