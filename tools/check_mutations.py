@@ -15,7 +15,7 @@ from support import copy_of_source, new_venv, pip_install, scratch_folder
 
 # By the tests that should notice: a file in csrc/, and a piece of it with {constant -> broken}.
 MUTATIONS = {
-    "test_numpy_distributions.py test_numpy_sequences.py": """
+    "hosts/numpy/test_numpy_distributions.py hosts/numpy/test_numpy_sequences.py": """
         distributions/random_state/polar.h       sqrt({-2.0 -> -3.0} * its_log
         distributions/random_state/log_gamma.h   xt_mad(x - {0.5 -> 0.51}, log(x)
         distributions/generator/ziggurat.h       exp({-0.5 -> -0.501} * *x * *x)
@@ -57,20 +57,20 @@ MUTATIONS = {
         distributions/numpy/zipf.c               pow({1.0 -> 1.001} + 1.0 / x
         distributions/shuffle.c                  last + top_bits + {1 -> 2} - (
     """,
-    "test_numpy_classes.py": """
+    "hosts/numpy/test_numpy_classes.py": """
         distributions/numpy/uniform.c            reached |= values[i] >= {high -> 2 * high};
     """,
-    "test_digests.py test_vectors.py test_contract.py": """
+    "engines/test_digests.py engines/test_vectors.py engines/test_contract.py": """
         distributions/ours/discrete.c            words[i] >> {63 -> 62}
         distributions/ours/gamma.c               sqrt({9 -> 9.000001} * d)
         distributions/ours/kernel.h              root({-2.0 -> -2.000001} * radius[w])
         distributions/ours/kernel.h              1.0 - {0.0331 -> 0.02} * g
     """,
-    "test_compat_draws.py": """
+    "compat/test_compat_draws.py": """
         compat/r_normal.c                        {0.180625 -> 0.180626} - q * q
         compat/r_sample.c                        words[1] >> {16 -> 17}
     """,
-    "test_stdlib_distributions.py test_stdlib.py": """
+    "hosts/stdlib": """
         python/stdlib/distributions.c            sqrt({-2.0 -> -2.000001} * log(1.0 - u2))
         python/stdlib/distributions.c            z * z / {4.0 -> 4.1} <=
         python/stdlib/distributions.c            xt_read_uniform(from) > {0.5 -> 0.52};

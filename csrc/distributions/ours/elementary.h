@@ -1,6 +1,6 @@
 /* ln, sin, cos and pow from correctly rounded operations alone, so that every platform gets the
  * same bits. The order of operations is part of the frozen streams.
- * tests/test_elementary.py enforces each bound against mpmath.
+ * tests/engines/test_elementary.py enforces each bound against mpmath.
  *
  * Each function works on `ways` vectors, a statement at a time. A processor cannot look far enough
  * ahead to overlap such long chains unless their instructions alternate. */
