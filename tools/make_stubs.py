@@ -129,6 +129,7 @@ def generator() -> Iterator[str]:
     yield (
         IMPORTS.format("", "ArrayLike, ")
         .replace("SupportsIndex, ", "")
+        .replace("from ..", "from ...")
         .replace("from typing", "from abc import ABCMeta\nfrom typing")
     )
     yield "\nclass Generator(np.random.Generator, metaclass=ABCMeta):\n"
@@ -143,6 +144,6 @@ if __name__ == "__main__":
         __file__,
         {
             "src/xotwist/_engines/draws.pyi": "".join(engines()),
-            "src/xotwist/random/_generator.pyi": "".join(generator()),
+            "src/xotwist/_hosts/numpy/generator.pyi": "".join(generator()),
         },
     )

@@ -4,7 +4,8 @@ Not for cryptography. `xotwist.stdlib` stands in for `random`, `xotwist.random` 
 and `xotwist.install()` speeds up those two modules themselves.
 """
 
-import sys
+from . import _binding as _binding  # it reports a bad XOTWIST_BACKEND at once
+from . import _old_pickles
 
 TYPE_CHECKING = False  # importing typing would double the time to import xotwist.stdlib
 if TYPE_CHECKING:
@@ -53,11 +54,7 @@ _HOMES = {
     "numpy": ("arange",),
 }
 
-# Pickles of 0.1.0 look for our functions under these names.
-for _earlier in ("_engine", "_load", "_mt19937", "_streams", "_xoshiro"):
-    sys.modules[f"{__name__}.{_earlier}"] = sys.modules[__name__]
-
-from . import _binding as _binding  # noqa: E402  (it reports a bad XOTWIST_BACKEND at once)
+_old_pickles.add_moved_modules()
 
 if not TYPE_CHECKING:
 

@@ -12,8 +12,9 @@ import sys
 
 from ._binding import native
 from ._binding.methods import original
+from ._hosts.stdlib import drop_in as drop_in
+from ._hosts.stdlib.self_check import METHODS, check_of
 from ._import_hook import call_after_import, cancel_after_import
-from .stdlib._self_check import METHODS, check_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -105,7 +106,7 @@ def _patch_stdlib() -> None:
 
 
 def _patch_numpy() -> None:
-    from ._numpy.methods import bind_all
+    from ._hosts.numpy.methods import bind_all
 
     module = sys.modules["numpy.random"]
     with _lock:

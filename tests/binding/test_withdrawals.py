@@ -50,7 +50,7 @@ def test_nothing_is_withdrawn_unless_arranged():
 )
 def test_another_layout_of_random(words, reason):
     slow, info = withdrawn_after(
-        "from xotwist.stdlib import _self_check as checks\n"
+        "from xotwist._hosts.stdlib import self_check as checks\n"
         f"real = checks.state_words; checks.state_words = {words}"
     )
     assert slow == both_methods("Random", "module")
@@ -60,7 +60,7 @@ def test_another_layout_of_random(words, reason):
 @pytest.mark.parametrize("kind", KINDS)
 def test_another_layout_of_a_bit_generator(kind):
     slow, info = withdrawn_after(f"""
-from xotwist._numpy import layouts
+from xotwist._hosts.numpy import layouts
 real = layouts._callbacks
 def shifted(probe):
     found = real(probe)
@@ -77,7 +77,7 @@ layouts._callbacks = shifted
 @pytest.mark.parametrize("name", ["Generator", "RandomState"])
 def test_another_layout_of_a_class(name):
     slow, info = withdrawn_after(f"""
-from xotwist._numpy import layouts
+from xotwist._hosts.numpy import layouts
 real = layouts.memory_of
 layouts.memory_of = lambda probe: bytes(64) if type(probe).__name__ == {name!r} else real(probe)
 """)

@@ -2,8 +2,8 @@
 #include "state.h"
 
 #include "distributions/table.h"
-#include "python/deliver.h"
-#include "python/shuffles.h"
+#include "python/arrays/deliver.h"
+#include "python/arrays/shuffles.h"
 #include "streams.h"
 
 XT_INLINE bool locate(PyObject *self, const Binding *binding, Access *access) {

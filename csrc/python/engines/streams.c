@@ -1,7 +1,7 @@
 /* The fast methods of Streams: the engines' draws, with one row of the output for each trial. */
 #include "streams.h"
-#include "python/deliver.h"
-#include "python/shuffles.h"
+#include "python/arrays/deliver.h"
+#include "python/arrays/shuffles.h"
 
 /* The slot holds a pair: the lock, and an array of xt_xoshiro. */
 XT_INLINE bool locate(PyObject *self, const Binding *binding, Access *access) {

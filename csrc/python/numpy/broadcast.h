@@ -1,7 +1,7 @@
 /* Draws whose parameters are arrays, broadcast as NumPy does. */
 #ifndef XT_BROADCAST_H
 #define XT_BROADCAST_H
-#include "python/deliver.h"
+#include "python/arrays/deliver.h"
 
 /* Whether `count` sets of parameters are all valid. */
 typedef bool Validator(const xt_column *parameters, size_t count, const void *context);

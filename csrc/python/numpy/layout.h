@@ -4,8 +4,8 @@
  * its proof, a class or a bit generator is not recognised, and its calls go to NumPy. */
 #ifndef XT_NUMPY_LAYOUT_H
 #define XT_NUMPY_LAYOUT_H
+#include "python/arrays/numpy_api.h"
 #include "python/engines/state.h"
-#include "python/numpy_api.h"
 
 /* Offsets into the object, or all 0. Only RandomState has a spare. */
 typedef struct {

@@ -2,7 +2,7 @@
 #ifndef XT_NUMPY_METHODS_H
 #define XT_NUMPY_METHODS_H
 #include "layout.h"
-#include "python/deliver.h"
+#include "python/arrays/deliver.h"
 
 #include "distributions/shuffle.h"
 

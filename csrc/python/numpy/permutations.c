@@ -1,6 +1,6 @@
 /* shuffle, permutation and permuted. */
 #include "methods.h"
-#include "python/shuffles.h"
+#include "python/arrays/shuffles.h"
 
 /* A long shuffle waits for the cache, so this one moves 32-bit numbers and widens them afterwards.
  */

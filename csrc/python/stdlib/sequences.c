@@ -1,7 +1,7 @@
 /* The fast methods of Random that pick from sequences. */
 #include "random_object.h"
 
-#include "python/shuffles.h"
+#include "python/arrays/shuffles.h"
 
 /* The length of a sequence whose indexing runs no user code, else -1. */
 XT_INLINE Py_ssize_t plain_length(PyObject *arg) {

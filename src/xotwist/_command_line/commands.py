@@ -6,8 +6,9 @@ import sys
 
 from .. import MT19937, Engine, Xoshiro256, __version__, backend, backends
 from .._binding.self_check import withdrawals
-from .._numpy import self_check as numpy_checks
-from ..stdlib import _self_check as stdlib_checks
+from .._hosts.numpy import self_check as numpy_checks
+from .._hosts.stdlib import drop_in as drop_in
+from .._hosts.stdlib import self_check as stdlib_checks
 
 ENGINES = {"xoshiro256": Xoshiro256, "mt19937": MT19937}
 BUFFER_BYTES = 2**20

@@ -14,7 +14,7 @@ from .. import _arguments
 from .._arguments import Integers, Size
 from .._binding import ffi, native
 from .._files import access, checkpoint, text_states
-from .._numpy.layouts import bit_generator_fields
+from .._hosts.numpy.layouts import bit_generator_fields
 from .unusual_calls import add_draws
 
 if TYPE_CHECKING:

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from .._engines.mt19937 import check_block
-from ..stdlib._primitives import seed_number
-from ..stdlib._random import Random, SharedRandom
+from .._hosts.stdlib.drop_in import Random, SharedRandom
+from .._hosts.stdlib.primitives import seed_number
 from . import bit_generators, fields, states
 from .fields import Record
 

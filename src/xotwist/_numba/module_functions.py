@@ -22,7 +22,7 @@ _UNBOUND = ("ranf", "sample", "seed")
 
 
 def _are_in_use() -> bool:
-    return "xotwist.random" in sys.modules or "xotwist.stdlib" in sys.modules  # as after install()
+    return "xotwist._hosts" in sys.modules
 
 
 def _host_name(value: Any) -> tuple[ModuleType, str] | None:

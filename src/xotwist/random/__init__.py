@@ -14,17 +14,17 @@ from numpy.random import BitGenerator as BitGenerator
 from numpy.random import Philox as Philox
 from numpy.random import SeedSequence as SeedSequence
 
-from ._generator import Generator as Generator
-from ._generator import default_rng as default_rng
-from ._global import _rand as _rand
-from ._global import functions as _functions
-from ._global import get_bit_generator as get_bit_generator
-from ._global import get_state as get_state
-from ._global import seed as seed
-from ._global import set_bit_generator as set_bit_generator
-from ._global import set_state as set_state
-from ._random_state import RandomState as RandomState
-from ._stand_in import _restore as _restore
+from .._hosts.numpy.generator import Generator as Generator
+from .._hosts.numpy.generator import default_rng as default_rng
+from .._hosts.numpy.global_generator import _rand as _rand
+from .._hosts.numpy.global_generator import functions as _functions
+from .._hosts.numpy.global_generator import get_bit_generator as get_bit_generator
+from .._hosts.numpy.global_generator import get_state as get_state
+from .._hosts.numpy.global_generator import seed as seed
+from .._hosts.numpy.global_generator import set_bit_generator as set_bit_generator
+from .._hosts.numpy.global_generator import set_state as set_state
+from .._hosts.numpy.random_state import RandomState as RandomState
+from .._hosts.numpy.stand_in import _restore as _restore
 
 beta = _functions.beta
 binomial = _functions.binomial
@@ -78,8 +78,8 @@ if _TYPE_CHECKING:
 
     ranf = sample = random_sample
 else:
-    from ._global import ranf as ranf
-    from ._global import sample as sample
+    from .._hosts.numpy.global_generator import ranf as ranf
+    from .._hosts.numpy.global_generator import sample as sample
 
     __all__ = list(_host.__all__)
 

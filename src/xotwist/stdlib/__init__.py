@@ -8,9 +8,9 @@ import random as _host
 import sys
 from random import SystemRandom as SystemRandom
 
-from ._random import Random as Random
-from ._random import SharedRandom as _SharedRandom
-from ._random import _on_engine as _on_engine
+from .._hosts.stdlib.drop_in import Random as Random
+from .._hosts.stdlib.drop_in import SharedRandom as _SharedRandom
+from .._hosts.stdlib.drop_in import _on_engine as _on_engine
 
 TYPE_CHECKING = False
 

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.random import PCG64
 
-from .._numpy.methods import bind_all
-from . import _stand_in
-from ._additions import call_with_additions
+from . import stand_in
+from .additions import call_with_additions
+from .methods import bind_all
 
 
 class Generator(np.random.Generator, metaclass=ABCMeta):
@@ -22,13 +22,13 @@ class Generator(np.random.Generator, metaclass=ABCMeta):
 
     @classmethod
     def __subclasshook__(cls, other: type) -> Any:
-        return _stand_in.claims(cls, Generator, other)
+        return stand_in.claims(cls, Generator, other)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _stand_in.reduce(self, Generator, None)
+        return stand_in.reduce(self, Generator, None)
 
     def __setstate__(self, state: Any) -> None:
-        super().__setstate__(_stand_in.restore_attributes(self, state))
+        super().__setstate__(stand_in.restore_attributes(self, state))
 
 
 for _name, _method in bind_all(Generator, "generator", general=call_with_additions).items():

@@ -5,7 +5,7 @@ import inspect
 from collections.abc import Callable
 from typing import Any
 
-from .._binding.methods import FastMethod, original
+from ..._binding.methods import FastMethod, original
 from .self_check import HOSTS, METHODS, check
 
 ADDITIONS = {

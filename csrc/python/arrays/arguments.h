@@ -2,8 +2,8 @@
  * passed on. Only array_of can run a user's code. */
 #ifndef XT_ARGUMENTS_H
 #define XT_ARGUMENTS_H
-#include "method.h"
 #include "numpy_api.h"
+#include "python/method.h"
 
 bool read_numpy_integer(PyObject *arg, int64_t *value);
 bool read_numpy_real(PyObject *arg, double *value);

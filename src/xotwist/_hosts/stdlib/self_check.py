@@ -5,9 +5,9 @@ from __future__ import annotations
 import _random
 import random
 
-from .._binding import ffi
-from .._binding.methods import FastMethod, family, original
-from .._binding.self_check import Comparison, crafted_block, examples, withdrawals
+from ..._binding import ffi
+from ..._binding.methods import FastMethod, family, original
+from ..._binding.self_check import Comparison, crafted_block, examples, withdrawals
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

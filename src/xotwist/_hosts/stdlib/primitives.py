@@ -11,7 +11,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from .._engines.base import Engine
+    from ..._engines.base import Engine
 
 _BuiltIn: Any = _random.Random
 

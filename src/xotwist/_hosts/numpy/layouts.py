@@ -13,9 +13,9 @@ from typing import Any
 
 import numpy as np
 
-from .._binding import ffi, lib, native
-from .._binding.methods import original
-from .._binding.self_check import withdrawals
+from ..._binding import ffi, lib, native
+from ..._binding.methods import original
+from ..._binding.self_check import withdrawals
 
 native.import_numpy(os.cpu_count() or 1)
 

@@ -1,7 +1,7 @@
 /* NumPy's C API. It is usable only after import_numpy(), which xotwist.stdlib never calls. */
 #ifndef XT_NUMPY_API_H
 #define XT_NUMPY_API_H
-#include "native.h"
+#include "python/native.h"
 
 #define NPY_NO_DEPRECATED_API NPY_2_0_API_VERSION
 #define NPY_TARGET_VERSION NPY_2_0_API_VERSION

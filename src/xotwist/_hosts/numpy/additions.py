@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .. import _arguments
-from .._binding.methods import FastMethod, original
+from ... import _arguments
+from ..._binding.methods import FastMethod, original
 
 _PIECE = 2**16  # values that NumPy makes at a time for an `out`
 

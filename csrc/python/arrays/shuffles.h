@@ -2,7 +2,7 @@
 #ifndef XT_SHUFFLES_H
 #define XT_SHUFFLES_H
 #include "distributions/shuffle.h"
-#include "method.h"
+#include "python/method.h"
 
 PyObject *shuffle_list(Call *call, xt_partner_rule rule, PyObject *list);
 

@@ -7,16 +7,16 @@ import random
 import sys
 from abc import ABCMeta
 
-from .._binding import native
-from .._binding.methods import original
-from ._primitives import Primitives, seed_number
-from ._self_check import METHODS, check_of
+from ..._binding import native
+from ..._binding.methods import original
+from .primitives import Primitives, seed_number
+from .self_check import METHODS, check_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, Self
 
-    from .._engines.base import Engine
+    from ..._engines.base import Engine
 
 _SEED_TYPES = frozenset({int, type(None), str, bytes, float})
 _seed_in_place: Any = random.Random.__base__.seed  # type: ignore[union-attr]
@@ -123,7 +123,10 @@ class SharedRandom(Random):
 
     def seed(self, a: Any = None, version: int = 2) -> None:
         """Reseed the functions of `random` and ours, as random.seed does."""
-        self._xotwist_holder.seed(a, version)
+        if type(self) is SharedRandom:
+            self._xotwist_holder.seed(a, version)
+        else:  # cloudpickle and dill bind this very function to a copy, which is a plain Random
+            Random.seed(self, a, version)
 
     @property
     def gauss_next(self) -> float | None:
@@ -147,7 +150,7 @@ def _attach(generator: Random, engine: Any) -> None:
 
 
 def _move_into_an_engine(generator: Random) -> None:
-    from .._engines.mt19937 import MT19937
+    from ..._engines.mt19937 import MT19937
 
     seed = getattr(generator, "_xotwist_seed", None)
     engine = MT19937()

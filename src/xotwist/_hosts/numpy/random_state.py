@@ -7,11 +7,11 @@ import numpy as np
 from numpy.random import MT19937 as NumpyTwister
 from numpy.random.bit_generator import ISeedSequence
 
-from .._binding import native
-from .._binding.methods import original
-from .._engines.mt19937 import MT19937, WORDS, check_block, state_dict
-from .._numpy.methods import bind_all
-from . import _stand_in
+from ..._binding import native
+from ..._binding.methods import original
+from ..._engines.mt19937 import MT19937, WORDS, check_block, state_dict
+from . import stand_in
+from .methods import bind_all
 
 _Host: Any = np.random.RandomState
 
@@ -112,13 +112,13 @@ class RandomState(np.random.RandomState, metaclass=ABCMeta):
 
     @classmethod
     def __subclasshook__(cls, other: type) -> Any:
-        return _stand_in.claims(cls, RandomState, other)
+        return stand_in.claims(cls, RandomState, other)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _stand_in.reduce(self, RandomState, self.get_state(legacy=False))
+        return stand_in.reduce(self, RandomState, self.get_state(legacy=False))
 
     def __setstate__(self, state: Any) -> None:
-        self.set_state(_stand_in.restore_attributes(self, state))
+        self.set_state(stand_in.restore_attributes(self, state))
 
 
 for _name, _method in bind_all(RandomState, "random_state").items():

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .._binding import ffi, lib
-from .._binding.methods import FastMethod, family, original
-from .._binding.self_check import Comparison, crafted_block, examples, withdrawals
+from ..._binding import ffi, lib
+from ..._binding.methods import FastMethod, family, original
+from ..._binding.self_check import Comparison, crafted_block, examples, withdrawals
 from .layouts import proven
 
 if TYPE_CHECKING:
-    from .._binding.self_check import Arguments
+    from ..._binding.self_check import Arguments
 
 HOSTS: dict[str, Any] = {"generator": np.random.Generator, "random_state": np.random.RandomState}
 METHODS = {name: family(name) for name in HOSTS}
@@ -64,7 +64,7 @@ class _NumpyComparison(Comparison):
     def _twister() -> Any:
         if "MT19937" in proven():
             return np.random.RandomState(0)._bit_generator
-        from .._engines.mt19937 import MT19937
+        from ..._engines.mt19937 import MT19937
 
         return MT19937(0)
 

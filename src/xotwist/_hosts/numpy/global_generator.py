@@ -11,11 +11,11 @@ import numpy as np
 from numpy.random import MT19937 as NumpyTwister
 from numpy.random import mtrand
 
-from .._binding import native
-from .._engines.mt19937 import MT19937
-from .._numpy.layouts import proven
-from .._numpy.methods import bind_all
-from . import _random_state
+from ..._binding import native
+from ..._engines.mt19937 import MT19937
+from . import random_state
+from .layouts import proven
+from .methods import bind_all
 
 _rand: Any = mtrand._rand
 _Host: Any = np.random.RandomState
@@ -58,7 +58,7 @@ def seed(seed: Any = None) -> None:
             return
         _rand.seed(seed)
     elif isinstance(bit_generator, MT19937):
-        _random_state.seed_generator(_rand, seed)
+        random_state.seed_generator(_rand, seed)
     else:
         mtrand.seed(seed)
     if seed is None:
@@ -70,12 +70,12 @@ def seed(seed: Any = None) -> None:
 def get_state(legacy: bool = True) -> Any:
     """Return the state of NumPy's global generator, as numpy.random.get_state does."""
     native.settle_fork(_rand)
-    return _random_state.get_state(_rand, legacy)
+    return random_state.get_state(_rand, legacy)
 
 
 def set_state(state: Any) -> None:
     """Set the state of NumPy's global generator. An error changes nothing."""
-    _random_state.set_state(_rand, state)
+    random_state.set_state(_rand, state)
     _follow()
 
 

@@ -1,0 +1,1 @@
+"""A folder for each host: a library whose numbers we reproduce."""

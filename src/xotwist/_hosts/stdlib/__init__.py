@@ -1,0 +1,1 @@
+"""CPython's random, as a host."""
