@@ -4,6 +4,7 @@
 #define XT_DISTRIBUTION_H
 #include "backends/kernels.h"
 #include "reader.h"
+#include "signature.h"
 #include <float.h>
 #include <math.h>
 
@@ -86,10 +87,8 @@ typedef void xt_finish(const xt_column *parameters, void *values, size_t count);
 
 typedef struct xt_distribution {
     const char *name;
-    const char *signature; /* in Python's syntax, with the parameters first */
-    const char *additions; /* the keywords that our Generator has and NumPy's lacks */
-    const char *doc;       /* where there is no host to take it from */
-    const char *examples;  /* parameters for the self-check, one set a regime, between semicolons */
+    const char *doc;      /* where there is no host to take it from */
+    const char *examples; /* parameters for the self-check, one set a regime, between semicolons */
     xt_value_type type;
     int parameter_count;
     xt_limit limits[XT_MOST_PARAMETERS];
@@ -105,6 +104,8 @@ typedef struct xt_distribution {
     const struct xt_distribution *float32; /* what that dtype chooses */
     const struct xt_distribution *inverse; /* what method='inv' chooses */
     int later_variants; /* how often NumPy changed it; the self-check finds the installed one */
+
+    xt_signature signature;
 } xt_distribution;
 
 /* A distribution with its parameters. */

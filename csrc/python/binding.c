@@ -35,14 +35,14 @@ static const Family *const FAMILIES[] = {&engine_family,
 
 static Method method_of(const Family *family, const xt_distribution *row) {
     bool is_uniform = row->prepare == xt_prepare_uniform && !row->finish && family->uniform_entry;
-    return (Method){row->name,
-                    row->signature,
-                    row->additions,
-                    row->doc,
-                    row->examples,
-                    row->later_variants,
-                    .distribution = row,
-                    .entry = is_uniform ? family->uniform_entry : family->distribution_entry};
+    Method method = {row->name,
+                     row->doc,
+                     row->examples,
+                     row->later_variants,
+                     .distribution = row,
+                     .entry = is_uniform ? family->uniform_entry : family->distribution_entry};
+    memcpy(method.signature, row->signature, sizeof method.signature);
+    return method;
 }
 
 static bool find_method(const char *family_name, Py_ssize_t index, Method *found) {
@@ -78,6 +78,19 @@ static PyObject *describe_limits(const xt_distribution *row) {
     return limits;
 }
 
+static PyObject *describe_signature(const xt_argument *signature) {
+    PyObject *arguments = PyList_New(0);
+    for (int i = 0; arguments && i < MOST_ARGUMENTS && signature[i].name; i++) {
+        const xt_argument *argument = &signature[i];
+        PyObject *fields = Py_BuildValue("siidz", argument->name, argument->passing,
+                                         argument->by_default, argument->number, argument->text);
+        if (!fields || PyList_Append(arguments, fields) < 0)
+            Py_CLEAR(arguments);
+        Py_XDECREF(fields);
+    }
+    return arguments;
+}
+
 static PyObject *describe_method(PyObject *module, PyObject *args) {
     static const char *const DTYPES[] = {"float64", "float32", "complex128",
                                          "int64",   "uint64",  "uint32"};
@@ -89,64 +102,46 @@ static PyObject *describe_method(PyObject *module, PyObject *args) {
     if (!find_method(family, index, &method))
         Py_RETURN_NONE;
     const xt_distribution *row = method.distribution;
-    return Py_BuildValue("sszzzizN", method.name, method.signature, method.additions, method.doc,
+    return Py_BuildValue("sNzzizN", method.name, describe_signature(method.signature), method.doc,
                          method.examples, method.later_variants, row ? DTYPES[row->type] : NULL,
                          describe_limits(row));
 }
 
-/* Notes what an argument is for, by its name. Any other name is the next parameter. */
-static void assign_role(Binding *binding, const char *name, const char *default_text,
-                        int *parameters) {
-    const struct {
-        const char *name;
-        uint8_t *place;
-    } roles[] = {{"size", &binding->size_at},
-                 {"dtype", &binding->dtype_at},
-                 {"method", &binding->method_at},
-                 {"out", &binding->out_at},
-                 {"workers", &binding->workers_at}};
-    for (size_t i = 0; i < XT_COUNT(roles); i++)
-        if (strcmp(name, roles[i].name) == 0) {
-            *roles[i].place = (uint8_t)binding->arguments;
-            return;
-        }
-    if (!binding->method.distribution)
-        return;
-    binding->parameter_at[*parameters] = (uint8_t)binding->arguments;
-    binding->required[*parameters] = !default_text;
-    binding->defaults[(*parameters)++].real =
-        default_text ? PyOS_string_to_double(default_text, NULL, NULL) : 0;
-}
-
-/* Reads text such as "a, b=1.0, /, size=None, *, out=None", or "*args". */
-static bool read_signature(Binding *binding, const char *signature) {
-    char text[128], *next = text;
-    int parameters = 0;
-    PyOS_snprintf(text, sizeof text, "%s, ", signature);
-    for (char *name = next; (next = strstr(name, ", ")) > name; name = next + 2) {
-        *next = 0;
-        char *default_text = strchr(name, '=');
-        if (default_text)
-            *default_text++ = 0;
-        if (strcmp(name, "/") == 0) {
-            memset(binding->keywords, 0, sizeof binding->keywords);
-        } else if (name[0] == '*') {
-            binding->positional = name[1] ? MOST_ARGUMENTS : binding->arguments;
-        } else {
-            assign_role(binding, name, default_text, &parameters);
-            if (!(binding->keywords[binding->arguments++] = PyUnicode_InternFromString(name)))
-                return false;
+static bool read_signature(Binding *binding, bool with_additions) {
+    uint8_t *places[XT_ROLES] = {NULL,
+                                 &binding->size_at,
+                                 &binding->dtype_at,
+                                 &binding->method_at,
+                                 &binding->out_at,
+                                 &binding->workers_at};
+    for (int i = 0, parameters = 0; i < MOST_ARGUMENTS && binding->method.signature[i].name; i++) {
+        const xt_argument *argument = &binding->method.signature[i];
+        if (argument->passing == XT_ANY_NUMBER)
+            binding->positional = MOST_ARGUMENTS;
+        if (argument->passing == XT_ANY_NUMBER ||
+            (argument->passing == XT_ADDED && !with_additions))
+            break;
+        binding->arguments++;
+        binding->positional += argument->passing <= XT_BY_PLACE;
+        binding->first_addition += argument->passing != XT_ADDED;
+        if (argument->passing != XT_BY_PLACE &&
+            !(binding->keywords[i] = PyUnicode_InternFromString(argument->name)))
+            return false;
+        if (argument->role) {
+            *places[argument->role] = (uint8_t)i;
+        } else if (binding->method.distribution) {
+            binding->parameter_at[parameters] = (uint8_t)i;
+            binding->required[parameters] = argument->by_default == XT_NO_DEFAULT;
+            binding->defaults[parameters++].real = argument->number;
         }
     }
-    binding->positional = binding->positional < 0 ? binding->arguments : binding->positional;
     return true;
 }
 
 static bool start_binding(Binding *binding, const char *family, Py_ssize_t index,
                           bool with_additions) {
     enum { NONE = MOST_ARGUMENTS };
-    *binding = (Binding){.positional = -1,
-                         .parameter_at = {NONE, NONE, NONE},
+    *binding = (Binding){.parameter_at = {NONE, NONE, NONE},
                          .size_at = NONE,
                          .dtype_at = NONE,
                          .method_at = NONE,
@@ -154,11 +149,7 @@ static bool start_binding(Binding *binding, const char *family, Py_ssize_t index
                          .workers_at = NONE};
     if (!find_method(family, index, &binding->method))
         return PyErr_Format(PyExc_ValueError, "no such fast method");
-    if (!read_signature(binding, binding->method.signature))
-        return false;
-    binding->first_addition = binding->arguments;
-    return !with_additions || !binding->method.additions ||
-           read_signature(binding, binding->method.additions);
+    return read_signature(binding, with_additions);
 }
 
 static Binding *binding_for(PyObject *key, bool *is_new) {

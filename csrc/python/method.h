@@ -8,7 +8,7 @@
 #include "distributions/distribution.h"
 #include "overrides.h"
 
-#define MOST_ARGUMENTS 7
+#define MOST_ARGUMENTS XT_MOST_ARGUMENTS
 #define PASS ((PyObject *)&host_locks) /* an address that no object has */
 
 typedef struct Binding Binding;
@@ -18,11 +18,12 @@ typedef PyObject *Entry(PyObject *self, PyObject *const *args, Py_ssize_t count,
 /* What a method is, for any class. The first five fields are as in xt_distribution. The examples of
  * a hand-written method are whole argument lists. */
 typedef struct {
-    const char *name, *signature, *additions, *doc, *examples;
+    const char *name, *doc, *examples;
     int later_variants;
     unsigned hooks; /* the methods that the host's would call through self */
     const xt_distribution *distribution;
     Entry *entry;
+    xt_signature signature;
 } Method;
 
 /* A set of methods. The lists end with NULL. */

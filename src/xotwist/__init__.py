@@ -54,7 +54,7 @@ _HOMES = {
     "numpy": ("arange",),
 }
 
-_old_pickles.add_moved_modules()
+_old_pickles.add_moved_modules(__name__)
 
 if not TYPE_CHECKING:
 

@@ -35,8 +35,11 @@ class _MovedModule(type(sys)):  # type: ignore[misc]
         return getattr(__import__(home, fromlist=[name]), name)
 
 
-def add_moved_modules() -> None:
-    sys.modules.update({name: _MovedModule(name) for name in _MOVED})
+def add_moved_modules(package: str) -> None:
+    """A package calls this as it is imported, which pickle does before it looks for the module."""
+    for name in _MOVED:
+        if name.rpartition(".")[0] == package:
+            sys.modules[name] = _MovedModule(name)
 
 
 class Draw:

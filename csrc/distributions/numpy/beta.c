@@ -21,11 +21,13 @@ static void prepare_random_state(xt_draw *draw, size_t count) {
 }
 
 #define BETA \
-    XT_METHOD(beta, 2, "a, b"), .examples = "0.3, 0.7; 0.001, 0.002; 0.7, 2.3; 2.3, 1.1", \
-        .limits = {XT_REALS(XT_SMALLEST_BETA, DBL_MAX), XT_REALS(XT_SMALLEST_BETA, DBL_MAX)}, \
-        .sampled = 3
+    .name = "beta", .parameter_count = 2, \
+    .signature = {{"a", XT_REQUIRED}, {"b", XT_REQUIRED}, XT_SIZE, XT_ADDED_WORKERS}, \
+    .examples = "0.3, 0.7; 0.001, 0.002; 0.7, 2.3; 2.3, 1.1", \
+    .limits = {XT_REALS(XT_SMALLEST_BETA, DBL_MAX), XT_REALS(XT_SMALLEST_BETA, DBL_MAX)}, \
+    .sampled = 3
 
-const xt_distribution xt_generator_beta = {BETA, XT_ADDS_WORKERS, .prepare = prepare_generator,
+const xt_distribution xt_generator_beta = {BETA, .prepare = prepare_generator,
                                            .each = generator_beta_each, .later_variants = 1};
 const xt_distribution xt_random_state_beta = {BETA, .prepare = prepare_random_state,
                                               .each = random_state_beta_each};

@@ -41,11 +41,13 @@ static void prepare_random_state(xt_draw *draw, size_t count) {
 }
 
 #define BINOMIAL \
-    XT_METHOD(binomial, 2, "n, p"), .type = XT_INT64, \
-        .examples = "0, 0.3; 7, 0; 7, 1; 60, 0.5; 10**12, 1e-11; 61, 0.5; 1000, 0.7", \
-        .limits = {XT_WHOLES(0, XT_MOST_TRIALS), XT_REALS(0.0, 1)}, .sampled = 3
+    .name = "binomial", .parameter_count = 2, \
+    .signature = {{"n", XT_REQUIRED}, {"p", XT_REQUIRED}, XT_SIZE, XT_ADDED_WORKERS}, \
+    .type = XT_INT64, \
+    .examples = "0, 0.3; 7, 0; 7, 1; 60, 0.5; 10**12, 1e-11; 61, 0.5; 1000, 0.7", \
+    .limits = {XT_WHOLES(0, XT_MOST_TRIALS), XT_REALS(0.0, 1)}, .sampled = 3
 
-const xt_distribution xt_generator_binomial = {
-    BINOMIAL, XT_ADDS_WORKERS, .prepare = prepare_generator, .each = generator_binomial_each};
+const xt_distribution xt_generator_binomial = {BINOMIAL, .prepare = prepare_generator,
+                                               .each = generator_binomial_each};
 const xt_distribution xt_random_state_binomial = {BINOMIAL, .prepare = prepare_random_state,
                                                   .each = random_state_binomial_each};

@@ -42,8 +42,11 @@ static const xt_distribution inverse_exponential = {
 
 const xt_distribution xt_generator_standard_exponential = {
     .name = "standard_exponential",
-    .signature = "size=None, dtype='float64', method='zig', out=None",
-    XT_ADDS_WORKERS,
+    .signature = {XT_SIZE,
+                  XT_DTYPE,
+                  {"method", XT_TEXT("zig"), .role = XT_ROLE_METHOD},
+                  XT_OUT,
+                  XT_ADDED_WORKERS},
     .examples = "",
     .prepare = xt_prepare_ziggurat_exponential,
     .float32 = &xt_standard_exponential32,
@@ -52,25 +55,32 @@ const xt_distribution xt_generator_standard_exponential = {
 
 const xt_distribution xt_random_state_standard_exponential = {
     .name = "standard_exponential",
-    .signature = "size=None",
+    .signature = {XT_SIZE},
     .examples = "",
     .prepare = xt_prepare_legacy_exponential,
 };
 
-#define GENERATORS XT_ADDS_WORKERS, .prepare = xt_prepare_ziggurat_exponential
+#define GENERATORS .prepare = xt_prepare_ziggurat_exponential
 #define RANDOM_STATES .prepare = xt_prepare_legacy_exponential
 
 #define EXPONENTIAL \
-    XT_METHOD(exponential, 1, "scale=1.0"), .examples = "3.1", .limits = {XT_NON_NEGATIVE}, \
-        .finish = xt_scale
+    .name = "exponential", .parameter_count = 1, \
+    .signature = {{"scale", XT_REAL(1.0)}, \
+                  XT_SIZE, \
+                  XT_ADDED_DTYPE, \
+                  XT_ADDED_OUT, \
+                  XT_ADDED_WORKERS}, \
+    .examples = "3.1", .limits = {XT_NON_NEGATIVE}, .finish = xt_scale
 
-const xt_distribution xt_generator_exponential = {EXPONENTIAL, XT_ADDS_OUT,
-                                                  .prepare = xt_prepare_ziggurat_exponential,
-                                                  .float32 = &xt_exponential32};
+const xt_distribution xt_generator_exponential = {
+    EXPONENTIAL, .prepare = xt_prepare_ziggurat_exponential, .float32 = &xt_exponential32};
 const xt_distribution xt_random_state_exponential = {EXPONENTIAL, RANDOM_STATES};
 
 /* At a = 0 Weibull's draws nothing, which NumPy is left to do. */
-#define WITH_EXPONENT(name) XT_METHOD(name, 1, "a"), .examples = "2.3", .limits = {XT_POSITIVE}
+#define WITH_EXPONENT(method) \
+    .name = #method, .parameter_count = 1, \
+    .signature = {{"a", XT_REQUIRED}, XT_SIZE, XT_ADDED_WORKERS}, .examples = "2.3", \
+    .limits = {XT_POSITIVE}
 
 FINISH(pareto, expm1(x / a))
 FINISH(legacy_pareto, exp(x / a) - 1)
@@ -113,7 +123,10 @@ static void legacy_rayleigh(const xt_column *parameters, void *values, size_t co
     rayleigh(parameters, values, count);
 }
 
-#define RAYLEIGH XT_METHOD(rayleigh, 1, "scale=1.0"), .examples = "3.1", .limits = {XT_NON_NEGATIVE}
+#define RAYLEIGH \
+    .name = "rayleigh", .parameter_count = 1, \
+    .signature = {{"scale", XT_REAL(1.0)}, XT_SIZE, XT_ADDED_WORKERS}, .examples = "3.1", \
+    .limits = {XT_NON_NEGATIVE}
 
 const xt_distribution xt_generator_rayleigh = {RAYLEIGH, GENERATORS, .finish = rayleigh};
 const xt_distribution xt_random_state_rayleigh = {RAYLEIGH, .prepare = xt_prepare_uniform,

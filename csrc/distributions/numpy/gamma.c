@@ -87,24 +87,30 @@ static void prepare_random_state(xt_draw *draw, size_t count) {
 const xt_distribution xt_generator_standard_gamma = {
     .name = "standard_gamma",
     .parameter_count = 1,
-    .signature = "shape, size=None, dtype='float64', out=None",
-    XT_ADDS_WORKERS,
+    .signature = {{"shape", XT_REQUIRED}, XT_SIZE, XT_DTYPE, XT_OUT, XT_ADDED_WORKERS},
     STANDARD_GAMMA,
     GENERATORS,
     .float32 = &xt_standard_gamma32,
 };
-const xt_distribution xt_random_state_standard_gamma = {XT_METHOD(standard_gamma, 1, "shape"),
-                                                        STANDARD_GAMMA, RANDOM_STATES};
+const xt_distribution xt_random_state_standard_gamma = {
+    .name = "standard_gamma",
+    .parameter_count = 1,
+    .signature = {{"shape", XT_REQUIRED}, XT_SIZE, XT_ADDED_WORKERS},
+    STANDARD_GAMMA,
+    RANDOM_STATES};
 
 static void scale(const xt_column *parameters, void *values, size_t count) {
     xt_scale(parameters + 1, values, count);
 }
 
 #define GAMMA \
-    XT_METHOD(gamma, 2, "shape, scale=1.0"), .examples = "0.3, 3.1; 1, 3.1; 1.1, 0.7", \
-        .limits = {XT_NON_NEGATIVE, XT_NON_NEGATIVE}, .finish = scale
+    .name = "gamma", .parameter_count = 2, \
+    .signature = {{"shape", XT_REQUIRED}, {"scale", XT_REAL(1.0)}, XT_SIZE, XT_ADDED_DTYPE, \
+                  XT_ADDED_OUT,           XT_ADDED_WORKERS}, \
+    .examples = "0.3, 3.1; 1, 3.1; 1.1, 0.7", .limits = {XT_NON_NEGATIVE, XT_NON_NEGATIVE}, \
+    .finish = scale
 
-const xt_distribution xt_generator_gamma = {GAMMA, XT_ADDS_OUT, GENERATORS, .float32 = &xt_gamma32};
+const xt_distribution xt_generator_gamma = {GAMMA, GENERATORS, .float32 = &xt_gamma32};
 const xt_distribution xt_random_state_gamma = {GAMMA, RANDOM_STATES};
 
 /* A chi-square is twice the gamma of half its degrees of freedom. */
@@ -114,7 +120,7 @@ static void twice(const xt_column *parameters, void *values, size_t count) {
     xt_scale(&(xt_column){&TWO, 0}, values, count);
 }
 
-#define CHISQUARE(class, additions) \
+#define CHISQUARE(class) \
     static void class##_chisquare_prepare(xt_draw *draw, size_t count) { \
         draw->parameters[0].real /= 2; \
         prepare_##class(draw, count); \
@@ -127,8 +133,13 @@ static void twice(const xt_column *parameters, void *values, size_t count) {
         class##_gamma_each(source, draw, (xt_column[]){{shapes, 1}, df[1], df[2]}, out, count); \
     } \
     const xt_distribution xt_##class##_chisquare = { \
-        XT_METHOD(chisquare, 1, "df"),    .examples = "0.7; 2; 2.3", .limits = {XT_POSITIVE}, \
-        XT_SAMPLED_BY(class##_chisquare), .finish = twice,           additions}
+        .name = "chisquare", \
+        .parameter_count = 1, \
+        .signature = {{"df", XT_REQUIRED}, XT_SIZE, XT_ADDED_WORKERS}, \
+        .examples = "0.7; 2; 2.3", \
+        .limits = {XT_POSITIVE}, \
+        XT_SAMPLED_BY(class##_chisquare), \
+        .finish = twice}
 
-CHISQUARE(generator, XT_ADDS_WORKERS);
-CHISQUARE(random_state, );
+CHISQUARE(generator);
+CHISQUARE(random_state);

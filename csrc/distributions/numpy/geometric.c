@@ -81,11 +81,13 @@ static void prepare_random_state(xt_draw *draw, size_t count) {
 }
 
 #define GEOMETRIC \
-    XT_METHOD(geometric, 1, "p"), .examples = "1; 1 / 3; 0.3; 1e-9", .type = XT_INT64, .sampled = 1
+    .name = "geometric", .parameter_count = 1, \
+    .signature = {{"p", XT_REQUIRED}, XT_SIZE, XT_ADDED_WORKERS}, \
+    .examples = "1; 1 / 3; 0.3; 1e-9", .type = XT_INT64, .sampled = 1
 
-const xt_distribution xt_generator_geometric = {
-    GEOMETRIC, XT_ADDS_WORKERS, .limits = {XT_REALS(DBL_MIN, 1)}, .prepare = prepare_generator,
-    .each = generator_geometric_each};
+const xt_distribution xt_generator_geometric = {GEOMETRIC, .limits = {XT_REALS(DBL_MIN, 1)},
+                                                .prepare = prepare_generator,
+                                                .each = generator_geometric_each};
 /* Below this p, RandomState's value overflows in a way that depends on the processor. */
 const xt_distribution xt_random_state_geometric = {GEOMETRIC, .limits = {XT_REALS(1e-15, 1)},
                                                    .prepare = prepare_random_state,

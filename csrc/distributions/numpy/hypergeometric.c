@@ -189,14 +189,19 @@ static bool urn_holds_sample(const xt_column *given, size_t count) {
 }
 
 #define HYPERGEOMETRIC(smallest_sample) \
-    XT_METHOD(hypergeometric, 3, "ngood, nbad, nsample"), .type = XT_INT64, \
-        .examples = "7, 3, 4; 30, 9, 33; 0, 5, 2; 20, 30, 10; 70, 30, 60; 10**8, 10**7, 10**6", \
-        .limits = {XT_WHOLES(0, XT_LARGEST_URN), XT_WHOLES(0, XT_LARGEST_URN), \
-                   XT_WHOLES(smallest_sample, 2 * XT_LARGEST_URN)}, \
-        .agree = urn_holds_sample, .sampled = 7
+    .name = "hypergeometric", .parameter_count = 3, \
+    .signature = {{"ngood", XT_REQUIRED}, \
+                  {"nbad", XT_REQUIRED}, \
+                  {"nsample", XT_REQUIRED}, \
+                  XT_SIZE, \
+                  XT_ADDED_WORKERS}, \
+    .type = XT_INT64, \
+    .examples = "7, 3, 4; 30, 9, 33; 0, 5, 2; 20, 30, 10; 70, 30, 60; 10**8, 10**7, 10**6", \
+    .limits = {XT_WHOLES(0, XT_LARGEST_URN), XT_WHOLES(0, XT_LARGEST_URN), \
+               XT_WHOLES(smallest_sample, 2 * XT_LARGEST_URN)}, \
+    .agree = urn_holds_sample, .sampled = 7
 
-const xt_distribution xt_generator_hypergeometric = {HYPERGEOMETRIC(0), XT_ADDS_WORKERS,
-                                                     .prepare = prepare_generator,
-                                                     .each = generator_hypergeometric_each};
+const xt_distribution xt_generator_hypergeometric = {
+    HYPERGEOMETRIC(0), .prepare = prepare_generator, .each = generator_hypergeometric_each};
 const xt_distribution xt_random_state_hypergeometric = {
     HYPERGEOMETRIC(1), .prepare = prepare_random_state, .each = random_state_hypergeometric_each};

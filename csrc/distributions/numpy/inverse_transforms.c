@@ -48,12 +48,15 @@ static void logistic(const xt_column *parameters, void *out, size_t count) {
 }
 
 #define BOTH_ROWS(name, ...) \
-    const xt_distribution xt_generator_##name = {__VA_ARGS__, XT_ADDS_WORKERS}; \
+    const xt_distribution xt_generator_##name = {__VA_ARGS__}; \
     const xt_distribution xt_random_state_##name = {__VA_ARGS__}
 
-#define LOCATED(name) \
-    BOTH_ROWS(name, XT_METHOD(name, 2, "loc=0.0, scale=1.0"), .examples = "1.3, 3.1", \
-              .limits = {XT_FINITE, XT_NON_NEGATIVE}, .prepare = prepare_nonzero, .finish = name)
+#define LOCATED(method) \
+    BOTH_ROWS( \
+        method, .name = #method, .parameter_count = 2, \
+        .signature = {{"loc", XT_REAL(0.0)}, {"scale", XT_REAL(1.0)}, XT_SIZE, XT_ADDED_WORKERS}, \
+        .examples = "1.3, 3.1", .limits = {XT_FINITE, XT_NON_NEGATIVE}, \
+        .prepare = prepare_nonzero, .finish = method)
 
 LOCATED(laplace);
 LOCATED(gumbel);
@@ -100,6 +103,11 @@ static void triangular(const xt_column *corners, void *out, size_t count) {
     }
 }
 
-BOTH_ROWS(triangular, XT_METHOD(triangular, 3, "left, mode, right"), .examples = "-1.3, 0.2, 3.1",
-          .limits = {XT_FINITE, XT_FINITE, XT_FINITE}, .agree = is_triangle,
-          .prepare = xt_prepare_uniform, .finish = triangular);
+BOTH_ROWS(triangular, .name = "triangular", .parameter_count = 3,
+          .signature = {{"left", XT_REQUIRED},
+                        {"mode", XT_REQUIRED},
+                        {"right", XT_REQUIRED},
+                        XT_SIZE,
+                        XT_ADDED_WORKERS},
+          .examples = "-1.3, 0.2, 3.1", .limits = {XT_FINITE, XT_FINITE, XT_FINITE},
+          .agree = is_triangle, .prepare = xt_prepare_uniform, .finish = triangular);

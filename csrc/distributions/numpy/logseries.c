@@ -27,5 +27,7 @@ XT_INLINE int64_t sample(xt_reader *from, const logseries *constants, xt_dialect
 }
 
 XT_SAMPLERS(logseries, logseries, int64_t, prepare, sample)
-XT_SAMPLED_ROWS(logseries, XT_METHOD(logseries, 1, "p"), .examples = "0; 0.3; 0.999",
-                .type = XT_INT64, .limits = {XT_REALS(0.0, 1 - 1e-15)});
+XT_SAMPLED_ROWS(logseries, .name = "logseries", .parameter_count = 1,
+                .signature = {{"p", XT_REQUIRED}, XT_SIZE, XT_ADDED_WORKERS},
+                .examples = "0; 0.3; 0.999", .type = XT_INT64,
+                .limits = {XT_REALS(0.0, 1 - 1e-15)});

@@ -28,6 +28,7 @@ XT_INLINE int64_t sample(xt_reader *from, const negative_binomial *constants, xt
 }
 
 XT_SAMPLERS(negative_binomial, negative_binomial, int64_t, prepare, sample)
-XT_SAMPLED_ROWS(negative_binomial, XT_METHOD(negative_binomial, 2, "n, p"),
+XT_SAMPLED_ROWS(negative_binomial, .name = "negative_binomial", .parameter_count = 2,
+                .signature = {{"n", XT_REQUIRED}, {"p", XT_REQUIRED}, XT_SIZE, XT_ADDED_WORKERS},
                 .examples = "0.7, 0.3; 5, 0.3; 2, 1", .type = XT_INT64,
                 .limits = {XT_POSITIVE, XT_REALS(DBL_MIN, 1)}, .agree = has_modest_rates);

@@ -41,9 +41,10 @@ XT_INLINE size_t prepare_chisquare(noncentral *chi, const xt_number *given, xt_d
 #define NONCENTRALITY XT_REALS(0.0, XT_LARGEST_RATE)
 
 XT_SAMPLERS(noncentral_chisquare, noncentral, double, prepare_chisquare, sample_chisquare)
-XT_SAMPLED_ROWS(noncentral_chisquare, XT_METHOD(noncentral_chisquare, 2, "df, nonc"),
-                .examples = "2.3, 0; 3.3, 1.7; 0.7, 1.7; 0.7, 31",
-                .limits = {XT_POSITIVE, NONCENTRALITY});
+XT_SAMPLED_ROWS(
+    noncentral_chisquare, .name = "noncentral_chisquare", .parameter_count = 2,
+    .signature = {{"df", XT_REQUIRED}, {"nonc", XT_REQUIRED}, XT_SIZE, XT_ADDED_WORKERS},
+    .examples = "2.3, 0; 3.3, 1.7; 0.7, 1.7; 0.7, 31", .limits = {XT_POSITIVE, NONCENTRALITY});
 
 typedef struct {
     noncentral above;
@@ -63,6 +64,11 @@ XT_INLINE double sample_f(xt_reader *from, const noncentral_f *f, xt_dialect dia
 }
 
 XT_SAMPLERS(noncentral_f, noncentral_f, double, prepare_f, sample_f)
-XT_SAMPLED_ROWS(noncentral_f, XT_METHOD(noncentral_f, 3, "dfnum, dfden, nonc"),
+XT_SAMPLED_ROWS(noncentral_f, .name = "noncentral_f", .parameter_count = 3,
+                .signature = {{"dfnum", XT_REQUIRED},
+                              {"dfden", XT_REQUIRED},
+                              {"nonc", XT_REQUIRED},
+                              XT_SIZE,
+                              XT_ADDED_WORKERS},
                 .examples = "3.3, 7.1, 1.7; 0.7, 1.3, 1.7",
                 .limits = {XT_POSITIVE, XT_POSITIVE, NONCENTRALITY});

@@ -11,24 +11,25 @@ void xt_prepare_polar_normal(xt_draw *draw, size_t count) { xt_use_step(draw, xt
 
 const xt_distribution xt_generator_standard_normal = {
     .name = "standard_normal",
-    .signature = "size=None, dtype='float64', out=None",
-    XT_ADDS_WORKERS,
+    .signature = {XT_SIZE, XT_DTYPE, XT_OUT, XT_ADDED_WORKERS},
     .examples = "",
     .prepare = xt_prepare_ziggurat_normal,
     .float32 = &xt_standard_normal32,
 };
 
 const xt_distribution xt_random_state_standard_normal = {.name = "standard_normal",
-                                                         .signature = "size=None",
+                                                         .signature = {XT_SIZE},
                                                          .examples = "",
                                                          .prepare = xt_prepare_polar_normal};
 
 #define NORMAL \
-    XT_METHOD(normal, 2, "loc=0.0, scale=1.0"), .examples = "1.3, 3.1", \
-        .limits = {XT_ANY_REAL, XT_NON_NEGATIVE}, .finish = xt_shift_and_scale
+    .name = "normal", .parameter_count = 2, \
+    .signature = {{"loc", XT_REAL(0.0)}, {"scale", XT_REAL(1.0)}, XT_SIZE, XT_ADDED_DTYPE, \
+                  XT_ADDED_OUT,          XT_ADDED_WORKERS}, \
+    .examples = "1.3, 3.1", .limits = {XT_ANY_REAL, XT_NON_NEGATIVE}, .finish = xt_shift_and_scale
 
-const xt_distribution xt_generator_normal = {
-    NORMAL, XT_ADDS_OUT, .prepare = xt_prepare_ziggurat_normal, .float32 = &xt_normal32};
+const xt_distribution xt_generator_normal = {NORMAL, .prepare = xt_prepare_ziggurat_normal,
+                                             .float32 = &xt_normal32};
 const xt_distribution xt_random_state_normal = {NORMAL, .prepare = xt_prepare_polar_normal};
 
 static void finish_lognormal(const xt_column *parameters, void *out, size_t count) {
@@ -39,11 +40,11 @@ static void finish_lognormal(const xt_column *parameters, void *out, size_t coun
 }
 
 #define LOGNORMAL \
-    XT_METHOD(lognormal, 2, "mean=0.0, sigma=1.0"), .examples = "0.3, 1.1", \
-        .limits = {XT_FINITE, XT_NON_NEGATIVE}, .finish = finish_lognormal
+    .name = "lognormal", .parameter_count = 2, \
+    .signature = {{"mean", XT_REAL(0.0)}, {"sigma", XT_REAL(1.0)}, XT_SIZE, XT_ADDED_WORKERS}, \
+    .examples = "0.3, 1.1", .limits = {XT_FINITE, XT_NON_NEGATIVE}, .finish = finish_lognormal
 
-const xt_distribution xt_generator_lognormal = {LOGNORMAL, XT_ADDS_WORKERS,
-                                                .prepare = xt_prepare_ziggurat_normal};
+const xt_distribution xt_generator_lognormal = {LOGNORMAL, .prepare = xt_prepare_ziggurat_normal};
 const xt_distribution xt_random_state_lognormal = {LOGNORMAL, .prepare = xt_prepare_polar_normal};
 
 static void divide_pairs(const double *normals, double *values, size_t count) {
@@ -80,8 +81,7 @@ static void prepare_legacy_cauchy(xt_draw *draw, size_t count) {
     xt_use_step(draw, step_legacy_cauchy, 128);
 }
 
-#define CAUCHY .name = "standard_cauchy", .signature = "size=None", .examples = ""
+#define CAUCHY .name = "standard_cauchy", .signature = {XT_SIZE, XT_ADDED_WORKERS}, .examples = ""
 
-const xt_distribution xt_generator_standard_cauchy = {CAUCHY, XT_ADDS_WORKERS,
-                                                      .prepare = prepare_cauchy};
+const xt_distribution xt_generator_standard_cauchy = {CAUCHY, .prepare = prepare_cauchy};
 const xt_distribution xt_random_state_standard_cauchy = {CAUCHY, .prepare = prepare_legacy_cauchy};

@@ -47,9 +47,11 @@ static void each_rate(xt_source *source, const xt_draw *draw, const xt_column *r
 }
 
 #define POISSON \
-    XT_METHOD(poisson, 1, "lam=1.0"), .examples = "0; 0.09; 3.1; 10; 137.5; 1e15", \
-        .type = XT_INT64, .limits = {XT_REALS(0.0, XT_LARGEST_RATE)}, .sampled = 1, \
-        .prepare = prepare_draw, .each = each_rate
+    .name = "poisson", .parameter_count = 1, \
+    .signature = {{"lam", XT_REAL(1.0)}, XT_SIZE, XT_ADDED_WORKERS}, \
+    .examples = "0; 0.09; 3.1; 10; 137.5; 1e15", .type = XT_INT64, \
+    .limits = {XT_REALS(0.0, XT_LARGEST_RATE)}, .sampled = 1, .prepare = prepare_draw, \
+    .each = each_rate
 
-const xt_distribution xt_generator_poisson = {POISSON, XT_ADDS_WORKERS};
+const xt_distribution xt_generator_poisson = {POISSON};
 const xt_distribution xt_random_state_poisson = {POISSON};

@@ -82,17 +82,9 @@ typedef struct {
 /* The fields of a row that such a sampler gives. It reads every parameter. */
 #define XT_SAMPLED_BY(name) .prepare = name##_prepare, .each = name##_each, .sampled = 7
 
-/* The fields that name a method. `parameters` is text such as "a, b=1.0". */
-#define XT_METHOD(method, count, parameters) \
-    .name = #method, .parameter_count = count, .signature = parameters ", size=None"
-
-#define XT_ADDS_WORKERS .additions = "workers=1"
-#define XT_ADDS_OUT .additions = "dtype='float64', out=None, workers=1"
-
 /* Both rows of a distribution that XT_SAMPLERS made, from the fields that they share. */
 #define XT_SAMPLED_ROWS(name, ...) \
-    const xt_distribution xt_generator_##name = {__VA_ARGS__, XT_ADDS_WORKERS, \
-                                                 XT_SAMPLED_BY(generator_##name)}; \
+    const xt_distribution xt_generator_##name = {__VA_ARGS__, XT_SAMPLED_BY(generator_##name)}; \
     const xt_distribution xt_random_state_##name = {__VA_ARGS__, XT_SAMPLED_BY(random_state_##name)}
 
 /* Moves the 8-byte values that were accepted to the front, and says how many they are. */

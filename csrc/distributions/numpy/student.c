@@ -17,8 +17,9 @@ XT_INLINE double sample_t(xt_reader *from, const student *t, xt_dialect dialect)
 }
 
 XT_SAMPLERS(standard_t, student, double, prepare_t, sample_t)
-XT_SAMPLED_ROWS(standard_t, XT_METHOD(standard_t, 1, "df"), .examples = "0.7; 2; 2.3",
-                .limits = {XT_POSITIVE});
+XT_SAMPLED_ROWS(standard_t, .name = "standard_t", .parameter_count = 1,
+                .signature = {{"df", XT_REQUIRED}, XT_SIZE, XT_ADDED_WORKERS},
+                .examples = "0.7; 2; 2.3", .limits = {XT_POSITIVE});
 
 typedef struct {
     xt_gamma above, below;
@@ -37,5 +38,7 @@ XT_INLINE double sample_f(xt_reader *from, const fisher *f, xt_dialect dialect) 
 }
 
 XT_SAMPLERS(f, fisher, double, prepare_f, sample_f)
-XT_SAMPLED_ROWS(f, XT_METHOD(f, 2, "dfnum, dfden"), .examples = "0.7, 2; 2.3, 7.1",
-                .limits = {XT_POSITIVE, XT_POSITIVE});
+XT_SAMPLED_ROWS(
+    f, .name = "f", .parameter_count = 2,
+    .signature = {{"dfnum", XT_REQUIRED}, {"dfden", XT_REQUIRED}, XT_SIZE, XT_ADDED_WORKERS},
+    .examples = "0.7, 2; 2.3, 7.1", .limits = {XT_POSITIVE, XT_POSITIVE});

@@ -4,17 +4,14 @@
 
 const xt_distribution xt_generator_random = {
     .name = "random",
-    .signature = "size=None, dtype='float64', out=None",
-    XT_ADDS_WORKERS,
+    .signature = {XT_SIZE, XT_DTYPE, XT_OUT, XT_ADDED_WORKERS},
     .examples = "",
     .prepare = xt_prepare_uniform,
     .float32 = &(const xt_distribution){.type = XT_FLOAT32, .prepare = xt_prepare_uniform32},
 };
 
-const xt_distribution xt_random_state_random = {.name = "random_sample",
-                                                .signature = "size=None",
-                                                .examples = "",
-                                                .prepare = xt_prepare_uniform};
+const xt_distribution xt_random_state_random = {
+    .name = "random_sample", .signature = {XT_SIZE}, .examples = "", .prepare = xt_prepare_uniform};
 
 enum { LOW, HIGH };
 
@@ -78,9 +75,11 @@ static const xt_distribution uniform32 = {
 };
 
 #define UNIFORM \
-    XT_METHOD(uniform, 2, "low=0.0, high=1.0"), .examples = "1.3, 4.1", \
-        .limits = {XT_FINITE, XT_FINITE}, .prepare = xt_prepare_uniform, .finish = finish
+    .name = "uniform", .parameter_count = 2, \
+    .signature = {{"low", XT_REAL(0.0)}, {"high", XT_REAL(1.0)}, XT_SIZE, \
+                  XT_ADDED_DTYPE,        XT_ADDED_OUT,           XT_ADDED_WORKERS}, \
+    .examples = "1.3, 4.1", .limits = {XT_FINITE, XT_FINITE}, .prepare = xt_prepare_uniform, \
+    .finish = finish
 
-const xt_distribution xt_generator_uniform = {UNIFORM, XT_ADDS_OUT, .agree = in_order,
-                                              .float32 = &uniform32};
+const xt_distribution xt_generator_uniform = {UNIFORM, .agree = in_order, .float32 = &uniform32};
 const xt_distribution xt_random_state_uniform = {UNIFORM, .agree = finitely_apart};

@@ -51,6 +51,8 @@ XT_INLINE double sample(xt_reader *from, const vonmises *constants, xt_dialect d
 XT_SAMPLERS(vonmises, vonmises, double, prepare, sample)
 
 /* An infinite kappa stays here, where it answers Ctrl-C. */
-XT_SAMPLED_ROWS(vonmises, XT_METHOD(vonmises, 2, "mu, kappa"),
-                .examples = "0.3, 1e-9; 0.3, 1e-6; 2.3, 1.7; -13, 31; 3.1415, 2e6",
-                .limits = {XT_FINITE, XT_REALS(0.0, INFINITY)});
+XT_SAMPLED_ROWS(
+    vonmises, .name = "vonmises", .parameter_count = 2,
+    .signature = {{"mu", XT_REQUIRED}, {"kappa", XT_REQUIRED}, XT_SIZE, XT_ADDED_WORKERS},
+    .examples = "0.3, 1e-9; 0.3, 1e-6; 2.3, 1.7; -13, 31; 3.1415, 2e6",
+    .limits = {XT_FINITE, XT_REALS(0.0, INFINITY)});

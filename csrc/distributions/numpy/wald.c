@@ -27,8 +27,10 @@ XT_INLINE double sample(xt_reader *from, const wald *constants, xt_dialect diale
 XT_SAMPLERS(wald, wald, double, prepare, sample)
 
 #define WALD \
-    XT_METHOD(wald, 2, "mean, scale"), .examples = "1.3, 3.1", .limits = {XT_POSITIVE, XT_POSITIVE}
+    .name = "wald", .parameter_count = 2, \
+    .signature = {{"mean", XT_REQUIRED}, {"scale", XT_REQUIRED}, XT_SIZE, XT_ADDED_WORKERS}, \
+    .examples = "1.3, 3.1", .limits = {XT_POSITIVE, XT_POSITIVE}
 
-const xt_distribution xt_generator_wald = {WALD, XT_ADDS_WORKERS, XT_SAMPLED_BY(generator_wald),
+const xt_distribution xt_generator_wald = {WALD, XT_SAMPLED_BY(generator_wald),
                                            .later_variants = 1};
 const xt_distribution xt_random_state_wald = {WALD, XT_SAMPLED_BY(random_state_wald)};

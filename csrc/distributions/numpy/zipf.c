@@ -76,10 +76,11 @@ static void prepare_random_state(xt_draw *draw, size_t count) {
 
 /* The huge values on which NumPy never returns stay here, where they answer Ctrl-C. */
 #define ZIPF \
-    XT_METHOD(zipf, 1, "a"), .examples = "1.1; 2.3", .type = XT_INT64, \
-        .limits = {XT_REALS(1 + DBL_EPSILON, INFINITY)}, .sampled = 1
+    .name = "zipf", .parameter_count = 1, \
+    .signature = {{"a", XT_REQUIRED}, XT_SIZE, XT_ADDED_WORKERS}, .examples = "1.1; 2.3", \
+    .type = XT_INT64, .limits = {XT_REALS(1 + DBL_EPSILON, INFINITY)}, .sampled = 1
 
-const xt_distribution xt_generator_zipf = {ZIPF, XT_ADDS_WORKERS, .prepare = prepare_generator,
+const xt_distribution xt_generator_zipf = {ZIPF, .prepare = prepare_generator,
                                            .each = generator_zipf_each, .later_variants = 1};
 const xt_distribution xt_random_state_zipf = {ZIPF, .prepare = prepare_random_state,
                                               .each = random_state_zipf_each};

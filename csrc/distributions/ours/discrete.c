@@ -16,7 +16,10 @@ static void prepare_below(xt_draw *draw, size_t count) { xt_use_fixed_step(draw,
 
 const xt_distribution xt_our_below = {
     .name = "below",
-    .signature = "n, *, size=None, out=None, workers=1",
+    .signature = {{"n", XT_REQUIRED},
+                  {"size", XT_NONE, .passing = XT_BY_NAME, .role = XT_ROLE_SIZE},
+                  XT_NAMED_OUT,
+                  XT_NAMED_WORKERS},
     .doc = "Draw integers from 0 to n - 1, as floor(n * uniform), for n up to 2**32.",
     .type = XT_INT64,
     .parameter_count = 1,
@@ -40,7 +43,7 @@ static void prepare_bit(xt_draw *draw, size_t count) { xt_use_fixed_step(draw, s
 
 const xt_distribution xt_our_bit = {
     .name = "bit",
-    .signature = "size=None, *, out=None, workers=1",
+    .signature = {XT_SIZE, XT_NAMED_OUT, XT_NAMED_WORKERS},
     .doc = "Draw 0 or 1, as int64 in arrays: the top bit of next_u64.",
     .type = XT_INT64,
     .prepare = prepare_bit,

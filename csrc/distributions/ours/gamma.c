@@ -124,7 +124,8 @@ static void finish(const xt_column *parameters, void *values, size_t count) {
 
 const xt_distribution xt_our_gamma = {
     .name = "gamma",
-    .signature = "shape, scale=1.0, size=None, *, out=None, workers=1",
+    .signature =
+        {{"shape", XT_REQUIRED}, {"scale", XT_REAL(1.0)}, XT_SIZE, XT_NAMED_OUT, XT_NAMED_WORKERS},
     .doc = "Draw gamma numbers with mean `shape * scale`.",
     .parameter_count = 2,
     .limits = {{.low.real = DBL_TRUE_MIN, .high.real = DBL_MAX, .text = "finite and above 0"},

@@ -14,7 +14,7 @@ static void prepare(xt_draw *draw, size_t count) { xt_use_fixed_step(draw, step,
 
 const xt_distribution xt_our_gaussian = {
     .name = "gaussian",
-    .signature = "size=None, *, out=None, workers=1",
+    .signature = {XT_SIZE, XT_NAMED_OUT, XT_NAMED_WORKERS},
     .doc = "Draw standard normal numbers, by Box-Muller from exactly two uniforms each.",
     .prepare = prepare,
 };
@@ -26,7 +26,10 @@ static void scale_both_parts(const xt_column *variance, void *values, size_t cou
 
 const xt_distribution xt_our_complex_gaussian = {
     .name = "complex_gaussian",
-    .signature = "size=None, *, variance=1.0, out=None, workers=1",
+    .signature = {XT_SIZE,
+                  {"variance", XT_REAL(1.0), .passing = XT_BY_NAME},
+                  XT_NAMED_OUT,
+                  XT_NAMED_WORKERS},
     .doc = "Draw circular complex normal numbers z with E|z|^2 = `variance`, from two uniforms.",
     .type = XT_COMPLEX128,
     .parameter_count = 1,

@@ -17,7 +17,7 @@ static void prepare_u32(xt_draw *draw, size_t count) {
 
 const xt_distribution xt_our_next_u32 = {
     .name = "next_u32",
-    .signature = "size=None, *, out=None, workers=1",
+    .signature = {XT_SIZE, XT_NAMED_OUT, XT_NAMED_WORKERS},
     .doc = "Draw 32-bit words.\n\n"
            "Xoshiro256 gives the low half of a word, and keeps the high half for the next call.",
     .type = XT_UINT32,
@@ -34,7 +34,7 @@ static void prepare_u64(xt_draw *draw, size_t count) { xt_use_fixed_step(draw, s
 
 const xt_distribution xt_our_next_u64 = {
     .name = "next_u64",
-    .signature = "size=None, *, out=None, workers=1",
+    .signature = {XT_SIZE, XT_NAMED_OUT, XT_NAMED_WORKERS},
     .doc = "Draw 64-bit words. MT19937 joins two of its own, the first on top.",
     .type = XT_UINT64,
     .prepare = prepare_u64,
@@ -63,7 +63,10 @@ void xt_prepare_uniform32(xt_draw *draw, size_t count) {
 
 const xt_distribution xt_our_uniform = {
     .name = "uniform",
-    .signature = "size=None, dtype=None, *, out=None, workers=1",
+    .signature = {XT_SIZE,
+                  {"dtype", XT_NONE, .role = XT_ROLE_DTYPE},
+                  XT_NAMED_OUT,
+                  XT_NAMED_WORKERS},
     .doc = "Draw uniform numbers in [0, 1).\n\n"
            "Like every draw, this gives one Python number, a new array of shape `size`, or the\n"
            "array `out` filled in C order. `workers` threads share a large fill (-1 for every\n"
@@ -79,7 +82,7 @@ static void finish_phase(const xt_column *parameters, void *values, size_t count
 
 const xt_distribution xt_our_phase = {
     .name = "phase",
-    .signature = "size=None, *, out=None, workers=1",
+    .signature = {XT_SIZE, XT_NAMED_OUT, XT_NAMED_WORKERS},
     .doc = "Draw uniform angles in [-pi, pi).",
     .prepare = xt_prepare_uniform,
     .finish = finish_phase,

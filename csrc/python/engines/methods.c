@@ -29,7 +29,7 @@ static PyObject *distribution_body(Call *call) {
 ENTRY(distribution_entry, locate, distribution_body)
 UNIFORM_ENTRY(uniform_entry, view_if_free, locate, distribution_entry)
 
-METHOD(shuffle, locate, "shuffle", "items",
+METHOD(shuffle, locate, "shuffle", .signature = {{"items", XT_REQUIRED}},
        .doc = "Shuffle a mutable sequence in place, or an array along its first axis.") {
     PyObject *items = call->arg[0];
     return items && PyList_CheckExact(items)
@@ -50,7 +50,7 @@ bool view_plain_bytes(PyObject *buffer, Py_buffer *view, xt_draw *draw) {
     return true;
 }
 
-METHOD(fill_bytes, locate, "fill_bytes", "buffer, *, workers=1",
+METHOD(fill_bytes, locate, "fill_bytes", .signature = {{"buffer", XT_REQUIRED}, XT_NAMED_WORKERS},
        .doc =
            "Fill a writable buffer of bytes or integers with the engine's words, little-endian.\n\n"
            "The rest of a last, partly used word is dropped.") {
@@ -79,22 +79,22 @@ XT_INLINE bool next_word(Call *call, bool wide, uint64_t *word) {
     return true;
 }
 
-METHOD(lrand, locate, "lrand", "", .doc = "Draw a 32-bit word.") {
+METHOD(lrand, locate, "lrand", .doc = "Draw a 32-bit word.") {
     uint64_t word;
     return next_word(call, false, &word) ? PyLong_FromUnsignedLongLong(word) : NULL;
 }
 
-METHOD(llrand, locate, "llrand", "", .doc = "Draw a 64-bit word: two words, the first on top.") {
+METHOD(llrand, locate, "llrand", .doc = "Draw a 64-bit word: two words, the first on top.") {
     uint64_t word;
     return next_word(call, true, &word) ? PyLong_FromUnsignedLongLong(word) : NULL;
 }
 
-METHOD(drand, locate, "drand", "", .doc = "Draw a number in [0, 1) from one word.") {
+METHOD(drand, locate, "drand", .doc = "Draw a number in [0, 1) from one word.") {
     uint64_t word;
     return next_word(call, false, &word) ? PyFloat_FromDouble((double)word * 0x1p-32) : NULL;
 }
 
-METHOD(ldrand, locate, "ldrand", "",
+METHOD(ldrand, locate, "ldrand",
        .doc = "Draw a number in [0, 1) from two words, rounded to the nearest double below 1.") {
     uint64_t word;
     return next_word(call, true, &word)

@@ -46,7 +46,7 @@ static PyObject *distribution_body(Call *call) {
 
 ENTRY(distribution_entry, locate, distribution_body)
 
-METHOD(fill_bytes, locate, "fill_bytes", "buffer, *, workers=1",
+METHOD(fill_bytes, locate, "fill_bytes", .signature = {{"buffer", XT_REQUIRED}, XT_NAMED_WORKERS},
        .doc = "Fill each buffer[i] with raw bytes of trial i's stream.") {
     Py_buffer view;
     xt_draw draw;
@@ -61,7 +61,7 @@ METHOD(fill_bytes, locate, "fill_bytes", "buffer, *, workers=1",
     return result;
 }
 
-METHOD(shuffle, locate, "shuffle", "items, *, workers=1",
+METHOD(shuffle, locate, "shuffle", .signature = {{"items", XT_REQUIRED}, XT_NAMED_WORKERS},
        .doc = "Shuffle each items[i] in place, along its first axis, with trial i's stream.") {
     PyArrayObject *items = (PyArrayObject *)call->arg[0];
     size_t workers;

@@ -192,12 +192,18 @@ static PyObject *choice_body(Call *call) {
     "20, 15, False, np.arange(20) / 190"
 
 NUMPY_METHOD(generator, choice, choice_body,
-             "a, size=None, replace=True, p=None, axis=0, shuffle=True",
+             .signature = {{"a", XT_REQUIRED},
+                           XT_SIZE,
+                           {"replace", XT_FLAG(true)},
+                           {"p", XT_NONE},
+                           {"axis", XT_WHOLE(0)},
+                           {"shuffle", XT_FLAG(true)}},
              .hooks = CALLS(random) | CALLS(integers),
              .examples = EXAMPLES
              "; 10000, 201, False; 10001, 200, False; 10001, 201, False; "
              "10001, 500, False, shuffle=False; 10001, 501, False, shuffle=False");
-NUMPY_METHOD(random_state, choice, choice_body, "a, size=None, replace=True, p=None",
+NUMPY_METHOD(random_state, choice, choice_body,
+             .signature = {{"a", XT_REQUIRED}, XT_SIZE, {"replace", XT_FLAG(true)}, {"p", XT_NONE}},
              .examples = EXAMPLES,
              .hooks = CALLS(random_sample) | CALLS(rand) | CALLS(randint) | CALLS(permutation) |
                       CALLS(shuffle));

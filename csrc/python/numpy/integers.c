@@ -173,9 +173,19 @@ static PyObject *integers_body(Call *call) {
     "[0, 3] * 50, 200, None, 'u1'"
 
 NUMPY_METHOD(generator, integers, integers_body,
-             "low, high=None, size=None, dtype='int64', endpoint=False",
-             .additions = "out=None, workers=1", .examples = EXAMPLES "; 1, 6, 99, endpoint=True");
-NUMPY_METHOD(random_state, randint, integers_body, "low, high=None, size=None, dtype='long'",
+             .signature = {{"low", XT_REQUIRED},
+                           {"high", XT_NONE},
+                           XT_SIZE,
+                           {"dtype", XT_TEXT("int64"), .role = XT_ROLE_DTYPE},
+                           {"endpoint", XT_FLAG(false)},
+                           XT_ADDED_OUT,
+                           XT_ADDED_WORKERS},
+             .examples = EXAMPLES "; 1, 6, 99, endpoint=True");
+NUMPY_METHOD(random_state, randint, integers_body,
+             .signature = {{"low", XT_REQUIRED},
+                           {"high", XT_NONE},
+                           XT_SIZE,
+                           {"dtype", XT_TEXT("long"), .role = XT_ROLE_DTYPE}},
              .examples = EXAMPLES);
 
 /* A word without its lowest bit, which is what multiplication makes of this range. */
@@ -188,4 +198,4 @@ static PyObject *tomaxint_body(Call *call) {
     return counts_in_int64(call) ? deliver(call, &draw, &target) : PASS;
 }
 
-NUMPY_METHOD(random_state, tomaxint, tomaxint_body, "size=None", .examples = "; 99");
+NUMPY_METHOD(random_state, tomaxint, tomaxint_body, .signature = {XT_SIZE}, .examples = "; 99");

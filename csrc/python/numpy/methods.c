@@ -60,10 +60,10 @@ static PyObject *bytes_body(Call *call) {
     return deliver_bytes(call, (Py_ssize_t)length);
 }
 
-NUMPY_METHOD(generator, bytes, bytes_body, "length", .examples = "9; 3000",
-             .hooks = CALLS(integers));
-NUMPY_METHOD(random_state, bytes, bytes_body, "length", .examples = "9; 3000",
-             .hooks = CALLS(randint));
+NUMPY_METHOD(generator, bytes, bytes_body, .signature = {{"length", XT_REQUIRED}},
+             .examples = "9; 3000", .hooks = CALLS(integers));
+NUMPY_METHOD(random_state, bytes, bytes_body, .signature = {{"length", XT_REQUIRED}},
+             .examples = "9; 3000", .hooks = CALLS(randint));
 
 static PyObject *with_size(Call *call, const xt_distribution *row, PyObject *size) {
     xt_draw draw;
@@ -100,12 +100,12 @@ static PyObject *randn_body(Call *call) {
     return with_lengths(call, &xt_random_state_standard_normal);
 }
 
-NUMPY_METHOD(random_state, random, random_body, "size=None", .examples = "; 700",
+NUMPY_METHOD(random_state, random, random_body, .signature = {XT_SIZE}, .examples = "; 700",
              .hooks = CALLS(random_sample));
-NUMPY_METHOD(random_state, rand, rand_body, "*args", .examples = "; 7, 100",
-             .hooks = CALLS(random_sample));
-NUMPY_METHOD(random_state, randn, randn_body, "*args", .examples = "; 7, 101; 3",
-             .hooks = CALLS(standard_normal));
+NUMPY_METHOD(random_state, rand, rand_body, .signature = {{"args", .passing = XT_ANY_NUMBER}},
+             .examples = "; 7, 100", .hooks = CALLS(random_sample));
+NUMPY_METHOD(random_state, randn, randn_body, .signature = {{"args", .passing = XT_ANY_NUMBER}},
+             .examples = "; 7, 101; 3", .hooks = CALLS(standard_normal));
 
 /* NumPy's seed also forgets the seed sequence, so its own is needed until that is gone. */
 static bool is_legacy_seeded_twister(const Call *call) {
@@ -132,7 +132,8 @@ static PyObject *seed_body(Call *call) {
     Py_RETURN_NONE;
 }
 
-NUMPY_METHOD(random_state, seed, seed_body, "seed=None", .examples = "2**32 - 1");
+NUMPY_METHOD(random_state, seed, seed_body, .signature = {{"seed", XT_NONE}},
+             .examples = "2**32 - 1");
 
 #define GENERATORS(name) &xt_generator_##name,
 #define RANDOM_STATES(name) &xt_random_state_##name,

@@ -57,9 +57,10 @@ static PyObject *dirichlet_body(Call *call) {
 
 #define DIRICHLETS "[0.3, 1, 2.3], 200; [0.09, 0.001, 0.002], 200; [1.1]"
 
-NUMPY_METHOD(generator, dirichlet, dirichlet_body, "alpha, size=None", .later_variants = 1,
-             .examples = DIRICHLETS "; [0, 0.05, 0.05, 0, 0], 20; [0, 2], 20");
-NUMPY_METHOD(random_state, dirichlet, dirichlet_body, "alpha, size=None", .examples = DIRICHLETS);
+NUMPY_METHOD(generator, dirichlet, dirichlet_body, .signature = {{"alpha", XT_REQUIRED}, XT_SIZE},
+             .later_variants = 1, .examples = DIRICHLETS "; [0, 0.05, 0.05, 0, 0], 20; [0, 2], 20");
+NUMPY_METHOD(random_state, dirichlet, dirichlet_body,
+             .signature = {{"alpha", XT_REQUIRED}, XT_SIZE}, .examples = DIRICHLETS);
 
 /* Only Generator takes arrays of n, or more than one row of pvals. */
 static PyObject *multinomial_body(Call *call) {
@@ -80,9 +81,11 @@ static PyObject *multinomial_body(Call *call) {
 
 #define MULTINOMIALS "20, [0.3, 0, 0.2, 0.5], 100; 1000, [0.6, 0.3, 0.1, 0], 100; 0, [0.5, 0.5]"
 
-NUMPY_METHOD(generator, multinomial, multinomial_body, "n, pvals, size=None",
+NUMPY_METHOD(generator, multinomial, multinomial_body,
+             .signature = {{"n", XT_REQUIRED}, {"pvals", XT_REQUIRED}, XT_SIZE},
              .examples = MULTINOMIALS "; [9, 900], [[0.3, 0.7], [0.6, 0.4]]");
-NUMPY_METHOD(random_state, multinomial, multinomial_body, "n, pvals, size=None",
+NUMPY_METHOD(random_state, multinomial, multinomial_body,
+             .signature = {{"n", XT_REQUIRED}, {"pvals", XT_REQUIRED}, XT_SIZE},
              .examples = MULTINOMIALS, .later_variants = 1);
 
 static bool is_named(PyObject *method, const char *name) {
@@ -111,5 +114,8 @@ static PyObject *multivariate_hypergeometric_body(Call *call) {
 
 NUMPY_METHOD(
     generator, multivariate_hypergeometric, multivariate_hypergeometric_body,
-    "colors, nsample, size=None, method='marginals'",
+    .signature = {{"colors", XT_REQUIRED},
+                  {"nsample", XT_REQUIRED},
+                  XT_SIZE,
+                  {"method", XT_TEXT("marginals"), .role = XT_ROLE_METHOD}},
     .examples = "[16, 0, 8, 4], 6, 50; [160, 80, 40], 200, 50; [16, 0, 8], 15, 50, 'count'");

@@ -40,9 +40,11 @@ static PyObject *shuffle_body(Call *call) {
 
 #define SHUFFLES "list(range(70)); np.arange(700); np.arange(60).reshape(20, 3)"
 
-NUMPY_METHOD(generator, shuffle, shuffle_body, "x, axis=0",
+NUMPY_METHOD(generator, shuffle, shuffle_body,
+             .signature = {{"x", XT_REQUIRED}, {"axis", XT_WHOLE(0)}},
              .examples = SHUFFLES "; np.arange(60).reshape(3, 20), 1");
-NUMPY_METHOD(random_state, shuffle, shuffle_body, "x", .examples = SHUFFLES);
+NUMPY_METHOD(random_state, shuffle, shuffle_body, .signature = {{"x", XT_REQUIRED}},
+             .examples = SHUFFLES);
 
 static PyObject *permuted_indices(Call *call, npy_intp length) {
     if (length < 1 || length > MOST_INDICES)
@@ -105,10 +107,11 @@ static PyObject *permutation_body(Call *call) {
     return result;
 }
 
-NUMPY_METHOD(generator, permutation, permutation_body, "x, axis=0", .hooks = CALLS(shuffle),
+NUMPY_METHOD(generator, permutation, permutation_body,
+             .signature = {{"x", XT_REQUIRED}, {"axis", XT_WHOLE(0)}}, .hooks = CALLS(shuffle),
              .examples = "70; " SHUFFLES "; np.arange(60).reshape(3, 20), 1");
-NUMPY_METHOD(random_state, permutation, permutation_body, "x", .hooks = CALLS(shuffle),
-             .examples = "70; " SHUFFLES);
+NUMPY_METHOD(random_state, permutation, permutation_body, .signature = {{"x", XT_REQUIRED}},
+             .hooks = CALLS(shuffle), .examples = "70; " SHUFFLES);
 
 /* Without an axis, NumPy shuffles the items in the order of memory. */
 static PyObject *shuffle_flat(Call *call, PyArrayObject *array) {
@@ -146,7 +149,10 @@ static PyObject *permuted_body(Call *call) {
                                 : shuffle_array(call, XT_PARTNER_LOW_BITS, result, axis, true));
 }
 
-NUMPY_METHOD(generator, permuted, permuted_body, "x, *, axis=None, out=None",
+NUMPY_METHOD(generator, permuted, permuted_body,
+             .signature = {{"x", XT_REQUIRED},
+                           {"axis", XT_NONE, .passing = XT_BY_NAME},
+                           XT_NAMED_OUT},
              .hooks = CALLS(shuffle),
              .examples = "np.arange(60).reshape(3, 20).T; np.arange(600).reshape(3, 200), axis=1; "
                          "np.arange(60).reshape(3, 4, 5), axis=1");

@@ -51,14 +51,16 @@ XT_INLINE bool read_between(PyObject *arg, double low, double high, double *valu
     return read_float(arg, value) && *value >= low && *value <= high;
 }
 
-METHOD(uniform, locate, "uniform", "a, b", .examples = "1.3, 4", .hooks = CALLS(random)) {
+METHOD(uniform, locate, "uniform", .signature = {{"a", XT_REQUIRED}, {"b", XT_REQUIRED}},
+       .examples = "1.3, 4", .hooks = CALLS(random)) {
     double a, b, u;
     if (!read_float(call->arg[0], &a) || !read_float(call->arg[1], &b))
         return PASS;
     return draw_uniform(call, &u) ? PyFloat_FromDouble(a + (b - a) * u) : NULL;
 }
 
-METHOD(triangular, locate, "triangular", "low=0.0, high=1.0, mode=None",
+METHOD(triangular, locate, "triangular",
+       .signature = {{"low", XT_REAL(0.0)}, {"high", XT_REAL(1.0)}, {"mode", XT_NONE}},
        .examples = "; -1.3, 4, 0.2", .hooks = CALLS(random)) {
     double low, high, mode, peak = 0.5, u;
     if (!read_optional(call->arg[0], 0, &low) || !read_optional(call->arg[1], 1, &high))
@@ -85,8 +87,8 @@ XT_INLINE PyObject *located(const Call *call, double z) {
 }
 
 /* Box and Muller's pair: the cosine part now, and the sine part next time. */
-METHOD(gauss, locate, "gauss", "mu=0.0, sigma=1.0", .examples = "1.3, 3",
-       .hooks = CALLS(random) | KEEPS_GAUSS_NEXT) {
+METHOD(gauss, locate, "gauss", .signature = {{"mu", XT_REAL(0.0)}, {"sigma", XT_REAL(1.0)}},
+       .examples = "1.3, 3", .hooks = CALLS(random) | KEEPS_GAUSS_NEXT) {
     PyObject *spare = exchange_spare(call, Py_None);
     if (!spare)
         return PASS;
@@ -121,14 +123,16 @@ XT_INLINE double read_normal(xt_reader *from) {
     }
 }
 
-METHOD(normalvariate, locate, "normalvariate", "mu=0.0, sigma=1.0", .examples = "1.3, 3",
+METHOD(normalvariate, locate, "normalvariate",
+       .signature = {{"mu", XT_REAL(0.0)}, {"sigma", XT_REAL(1.0)}}, .examples = "1.3, 3",
        .hooks = CALLS(random)) {
     xt_reader from;
     double z;
     return SAMPLE(call, z, read_normal(&from)) ? located(call, z) : NULL;
 }
 
-METHOD(lognormvariate, locate, "lognormvariate", "mu, sigma", .examples = "0.3, 1.1; 709, 1",
+METHOD(lognormvariate, locate, "lognormvariate",
+       .signature = {{"mu", XT_REQUIRED}, {"sigma", XT_REQUIRED}}, .examples = "0.3, 1.1; 709, 1",
        .hooks = CALLS(random) | CALLS(normalvariate)) {
     xt_reader from;
     double mu, sigma, z;
@@ -140,7 +144,10 @@ METHOD(lognormvariate, locate, "lognormvariate", "mu, sigma", .examples = "0.3, 
     return exponent < 700 ? PyFloat_FromDouble(exp(exponent)) : call_math("exp", exponent);
 }
 
-METHOD(expovariate, locate, "expovariate", PY_VERSION_HEX >= 0x030C0000 ? "lambd=1.0" : "lambd",
+METHOD(expovariate, locate, "expovariate",
+       .signature = {{"lambd",
+                      .by_default = PY_VERSION_HEX >= 0x030C0000 ? XT_IS_REAL : XT_NO_DEFAULT,
+                      .number = 1}},
        .examples = "3.1", .hooks = CALLS(random)) {
     double rate, u;
     if (!read_optional(call->arg[0], PY_VERSION_HEX >= 0x030C0000, &rate) || rate == 0)
@@ -148,15 +155,16 @@ METHOD(expovariate, locate, "expovariate", PY_VERSION_HEX >= 0x030C0000 ? "lambd
     return draw_uniform(call, &u) ? PyFloat_FromDouble(-log(1.0 - u) / rate) : NULL;
 }
 
-METHOD(paretovariate, locate, "paretovariate", "alpha", .examples = "2.3; 0.001",
-       .hooks = CALLS(random)) {
+METHOD(paretovariate, locate, "paretovariate", .signature = {{"alpha", XT_REQUIRED}},
+       .examples = "2.3; 0.001", .hooks = CALLS(random)) {
     double alpha, u;
     if (!read_float(call->arg[0], &alpha) || alpha == 0)
         return PASS;
     return draw_uniform(call, &u) ? scaled_power(1, 1.0 - u, -1.0 / alpha) : NULL;
 }
 
-METHOD(weibullvariate, locate, "weibullvariate", "alpha, beta", .examples = "3.1, 2.3",
+METHOD(weibullvariate, locate, "weibullvariate",
+       .signature = {{"alpha", XT_REQUIRED}, {"beta", XT_REQUIRED}}, .examples = "3.1, 2.3",
        .hooks = CALLS(random)) {
     double alpha, beta, u;
     if (!read_float(call->arg[0], &alpha) || !read_float(call->arg[1], &beta) || beta == 0)
@@ -176,7 +184,8 @@ static double read_vonmises(xt_reader *from, double kappa, bool *forwards) {
     }
 }
 
-METHOD(vonmisesvariate, locate, "vonmisesvariate", "mu, kappa",
+METHOD(vonmisesvariate, locate, "vonmisesvariate",
+       .signature = {{"mu", XT_REQUIRED}, {"kappa", XT_REQUIRED}},
        .examples = "0.3, 1e-6; 0.3, 1.7; -13, 31", .hooks = CALLS(random)) {
     xt_reader from;
     double mu, kappa, cosine, u;
@@ -227,8 +236,9 @@ XT_INLINE bool read_shape_parameter(PyObject *arg, double *value) {
     return read_between(arg, 1e-300, 1e100, value);
 }
 
-METHOD(gammavariate, locate, "gammavariate", "alpha, beta", .examples = "0.3, 3.1; 1, 3.1; 2.3, 3",
-       .hooks = CALLS(random)) {
+METHOD(gammavariate, locate, "gammavariate",
+       .signature = {{"alpha", XT_REQUIRED}, {"beta", XT_REQUIRED}},
+       .examples = "0.3, 3.1; 1, 3.1; 2.3, 3", .hooks = CALLS(random)) {
     xt_reader from;
     double alpha, beta, x;
     if (!read_shape_parameter(call->arg[0], &alpha) ||
@@ -242,8 +252,9 @@ static double read_beta(xt_reader *from, double alpha, double beta) {
     return y ? y / (y + read_gamma(from, beta)) : 0.0;
 }
 
-METHOD(betavariate, locate, "betavariate", "alpha, beta", .examples = "0.3, 2.3; 1, 0.7; 0.0005, 3",
-       .hooks = CALLS(random) | CALLS(gammavariate)) {
+METHOD(betavariate, locate, "betavariate",
+       .signature = {{"alpha", XT_REQUIRED}, {"beta", XT_REQUIRED}},
+       .examples = "0.3, 2.3; 1, 0.7; 0.0005, 3", .hooks = CALLS(random) | CALLS(gammavariate)) {
     xt_reader from;
     double alpha, beta, x;
     if (!read_shape_parameter(call->arg[0], &alpha) || !read_shape_parameter(call->arg[1], &beta))
@@ -311,7 +322,8 @@ static double read_large_binomial(xt_reader *from, double n, double p) {
     }
 }
 
-METHOD(binomialvariate, locate, "binomialvariate", "n=1, p=0.5",
+METHOD(binomialvariate, locate, "binomialvariate",
+       .signature = {{"n", XT_WHOLE(1)}, {"p", XT_REAL(0.5)}},
        .examples = "; 20, 0.3; 20, 0.9; 1000, 0.3; 10**9, 0.7",
        .hooks = CALLS(random) | CALLS(binomialvariate)) {
     xt_reader from;

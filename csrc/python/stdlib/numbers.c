@@ -15,7 +15,7 @@ XT_INLINE bool view_if_free(PyObject *self, const Binding *binding, xt_engine *e
 
 ENTRY(random_entry, locate, single_uniform)
 UNIFORM_ENTRY(quick_random_entry, view_if_free, locate, random_entry)
-static const Method random_method = {"random", "", .examples = "", .entry = quick_random_entry};
+static const Method random_method = {"random", .examples = "", .entry = quick_random_entry};
 
 /* getrandbits as little-endian bytes. The job counts them. */
 typedef struct {
@@ -71,7 +71,8 @@ static PyObject *many_bits(Call *call, uint64_t bits) {
     return value;
 }
 
-METHOD(getrandbits, locate, "getrandbits", "k, /", .examples = "0; 7; 45; 70; 999") {
+METHOD(getrandbits, locate, "getrandbits",
+       .signature = {{"k", XT_REQUIRED, .passing = XT_BY_PLACE}}, .examples = "0; 7; 45; 70; 999") {
     const xt_engine engine = call->access.source.engine;
     int64_t bits;
     if (!read_int(call->arg[0], &bits) || bits < 0)
@@ -85,7 +86,8 @@ METHOD(getrandbits, locate, "getrandbits", "k, /", .examples = "0; 7; 45; 70; 99
     return PyLong_FromUnsignedLongLong(value);
 }
 
-METHOD(randbytes, locate, "randbytes", "n", .examples = "7; 99", .hooks = CALLS(getrandbits)) {
+METHOD(randbytes, locate, "randbytes", .signature = {{"n", XT_REQUIRED}}, .examples = "7; 99",
+       .hooks = CALLS(getrandbits)) {
     int64_t length;
     if (!read_int(call->arg[0], &length) || length < 0 || length > INT64_MAX / 8)
         return PASS;
@@ -103,7 +105,8 @@ XT_INLINE PyObject *pick_from_range(Call *call, int64_t start, int64_t step, uin
     return PyLong_FromLongLong((int64_t)((uint64_t)start + (uint64_t)step * index));
 }
 
-METHOD(randrange, locate, "randrange", "start, stop=None, step=1",
+METHOD(randrange, locate, "randrange",
+       .signature = {{"start", XT_REQUIRED}, {"stop", XT_NONE}, {"step", XT_WHOLE(1)}},
        .examples = "64; 3, 2**40, 7; 9, -99, -4", .hooks = CALLS_RANDBELOW) {
     PyObject *first = call->arg[0], *second = call->arg[1], *third = call->arg[2];
     int64_t start = 0, stop, step = 1;
@@ -118,8 +121,8 @@ METHOD(randrange, locate, "randrange", "start, stop=None, step=1",
     return pick_from_range(call, start, step, count);
 }
 
-METHOD(randint, locate, "randint", "a, b", .examples = "1, 64; -5, 2**40",
-       .hooks = CALLS(randrange) | CALLS_RANDBELOW) {
+METHOD(randint, locate, "randint", .signature = {{"a", XT_REQUIRED}, {"b", XT_REQUIRED}},
+       .examples = "1, 64; -5, 2**40", .hooks = CALLS(randrange) | CALLS_RANDBELOW) {
     int64_t low, high;
     if (!read_int(call->arg[0], &low) || !read_int(call->arg[1], &high) || low > high ||
         high == INT64_MAX)

@@ -42,8 +42,8 @@ static bool take(PyObject *result, size_t first, PyObject *population, const uin
     return first + count == (size_t)PyList_GET_SIZE(result) || PyErr_CheckSignals() == 0;
 }
 
-METHOD(choice, locate, "choice", "seq", .examples = "list(range(40)); 'abcd'",
-       .hooks = CALLS_RANDBELOW) {
+METHOD(choice, locate, "choice", .signature = {{"seq", XT_REQUIRED}},
+       .examples = "list(range(40)); 'abcd'", .hooks = CALLS_RANDBELOW) {
     Py_ssize_t length = plain_length(call->arg[0]);
     uint64_t index;
     if (length <= 0)
@@ -51,7 +51,8 @@ METHOD(choice, locate, "choice", "seq", .examples = "list(range(40)); 'abcd'",
     return draw_below_once(call, (uint64_t)length, &index) ? item_at(call->arg[0], index) : NULL;
 }
 
-METHOD(shuffle, locate, "shuffle", "x", .examples = "list(range(17))", .hooks = CALLS_RANDBELOW) {
+METHOD(shuffle, locate, "shuffle", .signature = {{"x", XT_REQUIRED}}, .examples = "list(range(17))",
+       .hooks = CALLS_RANDBELOW) {
     return shuffle_list(call, XT_PARTNER_TOP_BITS, call->arg[0]);
 }
 
@@ -106,7 +107,11 @@ static PyObject *pick_sample(Call *call, const sampling *from, size_t count) {
     return result;
 }
 
-METHOD(sample, locate, "sample", "population, k, *, counts=None", .hooks = CALLS_RANDBELOW,
+METHOD(sample, locate, "sample",
+       .signature = {{"population", XT_REQUIRED},
+                     {"k", XT_REQUIRED},
+                     {"counts", XT_NONE, .passing = XT_BY_NAME}},
+       .hooks = CALLS_RANDBELOW,
        .examples = "range(21), 5; range(22), 5; range(85), 6; range(86), 6; 'abc', 3") {
     Py_ssize_t length = plain_length(call->arg[0]);
     int64_t count;
@@ -218,7 +223,11 @@ static PyObject *pick_choices(Call *call, Py_ssize_t length, const cumulative *w
     return result;
 }
 
-METHOD(choices, locate, "choices", "population, weights=None, *, cum_weights=None, k=1",
+METHOD(choices, locate, "choices",
+       .signature = {{"population", XT_REQUIRED},
+                     {"weights", XT_NONE},
+                     {"cum_weights", XT_NONE, .passing = XT_BY_NAME},
+                     {"k", XT_WHOLE(1), .passing = XT_BY_NAME}},
        .hooks = CALLS(random),
        .examples = "'abc', k=3; 'abcd', [0, 1.5, 3, 0], k=3; 'abc', cum_weights=[1, 2.5, 4]") {
     PyObject *relative = call->arg[1], *running = call->arg[2];

@@ -21,13 +21,32 @@ class FastMethod:
     def __init__(self, family: str, index: int, fields: tuple[Any, ...]) -> None:
         self.family, self.index = family, index
         self.name: str = fields[0]
-        self.signature: str = fields[1]
-        self.additions: str | None = fields[2]
-        self.doc: str | None = fields[3]
-        self.examples: str = fields[4]
-        self.later_variants: int = fields[5]
-        self.dtype: str | None = fields[6]  # None unless it is a distribution's row
-        self.limits: tuple[tuple[float, float, str | None], ...] = fields[7]
+        arguments = [
+            (
+                name
+                + ("", "=None", f"={number}", f"={int(number)}", f"={bool(number)}", f"={text!r}")[
+                    default
+                ],
+                passing,
+            )
+            for name, passing, default, number, text in fields[1]
+        ]
+        by = [[text for text, passing in arguments if passing == kind] for kind in range(5)]
+        parts = [
+            *by[1],
+            *["/"] * bool(by[1]),
+            *by[0],
+            *["*"] * bool(by[2]),
+            *by[2],
+            *["*args"] * len(by[3]),
+        ]
+        self.signature = ", ".join(parts)
+        self.additions = ", ".join(by[4]) if family == "generator" and by[4] else None
+        self.doc: str | None = fields[2]
+        self.examples: str = fields[3]
+        self.later_variants: int = fields[4]
+        self.dtype: str | None = fields[5]  # None unless it is a distribution's row
+        self.limits: tuple[tuple[float, float, str | None], ...] = fields[6]
         self._reader: Function | None = None
 
     def arguments_by_name(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> dict[str, Any]:

@@ -25,6 +25,9 @@ from .._hosts.numpy.global_generator import set_bit_generator as set_bit_generat
 from .._hosts.numpy.global_generator import set_state as set_state
 from .._hosts.numpy.random_state import RandomState as RandomState
 from .._hosts.numpy.stand_in import _restore as _restore
+from .._old_pickles import add_moved_modules as _add_moved_modules
+
+_add_moved_modules(__name__)
 
 beta = _functions.beta
 binomial = _functions.binomial
