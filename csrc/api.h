@@ -101,7 +101,4 @@ const char *xt_usable_backend(size_t index);
 int xt_use_backend(const char *name);
 const char *xt_current_backend(void);
 
-/* Adds the functions and types of python/ to xotwist._native. Returns 0 on failure. */
-int xt_register(void);
-
 #endif

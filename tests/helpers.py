@@ -3,6 +3,7 @@
 import copy
 import gc
 import json
+import operator
 import os
 import subprocess
 import sys
@@ -191,7 +192,8 @@ class Pair:
         results = []
         for generator in (self.ours, self.theirs):
             own = copy.deepcopy(arguments) if name == "shuffle" else arguments
-            result = outcome(getattr(generator, name), *own, **keywords)
+            way = operator.call if generator is self.ours else native.call_host_only
+            result = outcome(way, getattr(generator, name), *own, **keywords)
             results.append((result, fingerprint(own) if name == "shuffle" else None))
         same = results[0] == results[1]  # pytest would take minutes to show the difference
         assert same, (name, arguments, keywords, repr(results[0])[:300], repr(results[1])[:300])

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from generated import publish
 
-from xotwist._binding.methods import FastMethod, family
+from xotwist._binding.methods import BY_PLACE_OR_NAME, REQUIRED, FastMethod, family
 
 IMPORTS = """# mypy: disable-error-code="override, overload-overlap, overload-cannot-match"
 from {}typing import Any, SupportsIndex, TypeVar, overload
@@ -22,8 +22,9 @@ COMMON_TYPES = {"dtype": "DTypeLike | None", "method": "str", "workers": "int", 
 
 def arguments(method: FastMethod) -> list[tuple[str, bool]]:
     """Return each argument's name and whether it has a default. A "*" is among them."""
-    text = method.signature + (f", *, {method.additions}" if method.additions else "")
-    return [(part.partition("=")[0], "=" in part) for part in text.split(", ")]
+    listed = [(name, default is not REQUIRED) for name, _, default in method.arguments]
+    by_place = sum(passing == BY_PLACE_OR_NAME for _, passing, _ in method.arguments)
+    return [*listed[:by_place], ("*", False), *listed[by_place:]]
 
 
 def overloads(
@@ -68,9 +69,7 @@ def parameters(method: FastMethod, real: str, whole: str) -> dict[str, str | Non
 def engine_draw(method: FastMethod, has_rows: bool) -> Iterator[str]:
     given = parameters(method, "float", "SupportsIndex") | {"out": "None"}
     array = (
-        "NDArray[np.floating[Any]]"
-        if "dtype" in method.signature
-        else f"NDArray[np.{method.dtype}]"
+        "NDArray[np.floating[Any]]" if "dtype" in method.defaults else f"NDArray[np.{method.dtype}]"
     )
     yield from overloads(
         method,

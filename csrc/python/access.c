@@ -3,14 +3,13 @@
 
 /* Well within a person's patience, yet long beside the 5 ms that retaking the GIL can cost. */
 #define SIGNAL_INTERVAL 0.03
+#define SHARING_INTERVAL 0.001
 /* A brief job that needs more pieces than this is rejecting nearly everything. */
 #define MOST_BRIEF_PIECES 512
 
-HostLocks host_locks;
+XT_INLINE bool has_our_lock(const Access *access) { return access->lock_kind == &our_lock_kind; }
 
-XT_INLINE bool is_ours(PyObject *lock) { return Py_IS_TYPE(lock, &lock_type); }
-
-static bool call_host_lock(PyObject *lock, const char *method, PyObject **name) {
+static bool call_lock(PyObject *lock, const char *method, PyObject **name) {
     if (!*name && !(*name = PyUnicode_InternFromString(method)))
         return false;
     PyObject *result = PyObject_CallMethodNoArgs(lock, *name);
@@ -18,73 +17,103 @@ static bool call_host_lock(PyObject *lock, const char *method, PyObject **name) 
     return result != NULL;
 }
 
-bool hold(Access *access) {
+bool acquire_state(Access *access) {
     static PyObject *name;
+    assert(!access->acquired);
     if (!access->lock) {
 #ifdef Py_GIL_DISABLED
         PyCriticalSection_Begin(&access->section, access->owner);
 #endif
-        return access->held = true;
+        return access->acquired = true;
     }
-    return access->held = is_ours(access->lock) ? lock_acquire((Lock *)access->lock)
-                                                : call_host_lock(access->lock, "acquire", &name);
+    return access->acquired = has_our_lock(access) ? lock_acquire((Lock *)access->lock)
+                                                   : call_lock(access->lock, "acquire", &name);
 }
 
-void let_go(Access *access) {
+void release_state(Access *access) {
     static PyObject *name;
-    if (!access->held)
+    if (!access->acquired)
         return;
-    access->held = false;
+    access->acquired = false;
     if (!access->lock) {
 #ifdef Py_GIL_DISABLED
         PyCriticalSection_End(&access->section);
 #endif
-    } else if (is_ours(access->lock)) {
+    } else if (has_our_lock(access)) {
         lock_release((Lock *)access->lock);
     } else {
         PyObject *type, *value, *traceback; /* of a Ctrl-C, say */
         PyErr_Fetch(&type, &value, &traceback);
-        call_host_lock(access->lock, "release", &name);
+        call_lock(access->lock, "release", &name);
         PyErr_Restore(type, value, traceback);
     }
 }
 
 #ifdef Py_GIL_DISABLED
 /* While our lock's guard is held nobody can take it, so it is enough to see that it is free. */
-bool enter(Access *access) {
-    if (access->lock && is_ours(access->lock)) {
+bool begin_short_draw(Access *access) {
+    if (has_our_lock(access)) {
         GUARD((Lock *)access->lock);
         if (!((Lock *)access->lock)->owner)
             return true;
         UNGUARD((Lock *)access->lock);
     }
-    return hold(access);
+    return acquire_state(access);
 }
 
-void leave(Access *access) {
-    if (access->held)
-        let_go(access);
+void end_short_draw(Access *access) {
+    if (access->acquired)
+        release_state(access);
     else if (!access->source.stopped) /* which may have lost the lock already */
         UNGUARD((Lock *)access->lock);
 }
 #endif
 
+/* Releasing the GIL and taking it back is no turn for others: it restarts their wait. Entering a
+ * Python function is. */
+static PyObject *empty_function;
+
+bool let_others_run(void) {
+    PyObject *result = PyObject_CallNoArgs(empty_function);
+    Py_XDECREF(result);
+    return result != NULL;
+}
+
+static PyObject *set_empty_function(PyObject *module, PyObject *function) {
+    if (!empty_function)
+        empty_function = Py_NewRef(function);
+    Py_RETURN_NONE;
+}
+
+PyMethodDef access_functions[] = {
+    {"set_empty_function", set_empty_function, METH_O,
+     "set_empty_function(function, /)\n--\n\nTakes a Python function that does nothing."},
+    {0},
+};
+
 /* A handler may draw from this very generator, so it cannot run under a lock that is not
  * re-entrant. */
 static bool answer_signals(Access *access) {
-    if (!access->lock || is_ours(access->lock) || host_locks.reentrant)
+    if (!access->lock || access->lock_kind->is_reentrant)
         return PyErr_CheckSignals() == 0;
     if (PyThread_get_thread_ident() != main_thread)
         return true;
-    let_go(access);
-    return PyErr_CheckSignals() == 0 && hold(access);
+    release_state(access);
+    return PyErr_CheckSignals() == 0 && acquire_state(access);
+}
+
+static bool share_gil(Access *access) {
+    if (has_our_lock(access))
+        return let_others_run();
+    release_state(access);
+    return let_others_run() && acquire_state(access);
 }
 
 bool carry_on_unless_interrupted(xt_source *source) {
     Access *access = (Access *)source;
-    if (!access->held) {
-        leave(access);
-        if (!hold(access))
+    if (!access->acquired) {
+        end_short_draw(access);
+        if (!acquire_state(access))
             return false;
     }
     /* Other threads get a turn even if this call holds the GIL. */
@@ -95,8 +124,8 @@ bool carry_on_unless_interrupted(xt_source *source) {
     return carry_on;
 }
 
-static void work_for_a_while(xt_job *job, xt_source *source) {
-    const double end = xt_seconds_now() + SIGNAL_INTERVAL;
+static void work_for(double seconds, xt_job *job, xt_source *source) {
+    const double end = xt_seconds_now() + seconds;
     /* The last pieces of a fill with rejection are tiny, and would cost less than the clock. */
     for (size_t pieces = 1; xt_job_goes_on(job, source); pieces++) {
         job->done += job->advance(job, source);
@@ -105,28 +134,29 @@ static void work_for_a_while(xt_job *job, xt_source *source) {
     }
 }
 
-bool run_job(Access *access, xt_job *job, bool needs_gil) {
+bool run_job(Access *access, xt_job *job, GilUse gil_use) {
     xt_source *source = &access->source;
     if (job->brief) {
-        if (!enter(access))
+        if (!begin_short_draw(access))
             return false;
         for (int pieces = 0; xt_job_goes_on(job, source) && pieces < MOST_BRIEF_PIECES; pieces++)
             job->done += job->advance(job, source);
-        leave(access);
+        end_short_draw(access);
         if (!xt_job_goes_on(job, source))
             return !source->stopped;
     }
-    if (!hold(access))
+    if (!acquire_state(access))
         return false;
     while (xt_job_goes_on(job, source)) {
-        access->detached = access->lock && !needs_gil ? PyEval_SaveThread() : NULL;
-        work_for_a_while(job, source);
+        access->detached = access->lock && gil_use == RELEASE_GIL ? PyEval_SaveThread() : NULL;
+        work_for(gil_use == SHARE_GIL ? SHARING_INTERVAL : SIGNAL_INTERVAL, job, source);
         if (access->detached)
             PyEval_RestoreThread(access->detached);
         access->detached = NULL;
         if (xt_job_goes_on(job, source))
-            source->stopped = !answer_signals(access);
+            source->stopped = !(gil_use == SHARE_GIL ? share_gil : answer_signals)(access);
     }
-    let_go(access);
+    release_state(access);
+    assert(source->stopped || job->done == job->total);
     return !source->stopped;
 }

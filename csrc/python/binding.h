@@ -1,13 +1,13 @@
-/* What method.c and binding.c share. */
+/* What the files that make and route a Binding share. */
 #ifndef XT_BINDING_H
 #define XT_BINDING_H
 #include "method.h"
 
-extern size_t calls_passed_on;
+/* Methods of a Binding, from built_in.c. */
+PyObject *as_built_in_method(PyObject *binding, PyObject *args);
+PyObject *as_built_in_function(PyObject *binding, PyObject *unused);
+bool is_our_built_in(PyObject *function);
 
-Entry check_then_call;
-
-/* Sends the binding's calls to `entry` from now on. */
-void route(Binding *binding, Entry *entry);
+extern PyMethodDef description_functions[];
 
 #endif

@@ -5,10 +5,11 @@
 
 #define PATIENCE_SECONDS 0.001
 
+const LockKind our_lock_kind = {offsetof(Lock, owner), true};
 unsigned long main_thread;
+size_t forks;
 
 static PyThread_type_lock never_free; /* timing out on it is a portable sleep */
-static size_t forks;
 
 /* Only the forking thread lives on in a child, and only the finalizing thread at exit. */
 static void forget_dead_threads(Lock *lock, unsigned long me) {
@@ -130,14 +131,12 @@ bool prepare_locks(void) {
 
 static PyObject *new_lock(PyObject *module, PyObject *unused) { return (PyObject *)lock_new(); }
 
-static PyObject *after_fork(PyObject *module, PyObject *unused) {
+void note_fork(void) {
     forks++;
     main_thread = PyThread_get_thread_ident();
-    Py_RETURN_NONE;
 }
 
 PyMethodDef lock_functions[] = {
     {"new_lock", new_lock, METH_NOARGS, "new_lock()\n--\n\n"},
-    {"after_fork", after_fork, METH_NOARGS, "after_fork()\n--\n\nFrees dead threads' locks."},
     {0},
 };

@@ -5,10 +5,10 @@
 
 typedef struct {
     PyObject ob_base;
-    unsigned long owner;        /* a thread, or 0 */
+    uint64_t owner;             /* a thread, or 0 */
     unsigned long next_in_line; /* a thread that has waited long */
     size_t depth;
-    size_t forks; /* how many this process descended through when the threads were last set */
+    size_t forks; /* as it was when the threads were last set */
 #ifdef Py_GIL_DISABLED
     PyMutex guard;
 #endif
@@ -23,8 +23,24 @@ typedef struct {
 #define UNGUARD(lock) ((void)0)
 #endif
 
+/* What a short draw must know of a class of locks. */
+typedef struct {
+    Py_ssize_t busy_offset; /* of a word that is 0 only while the lock is free */
+    bool is_reentrant;
+} LockKind;
+
+XT_INLINE bool is_free(PyObject *lock, const LockKind *kind) {
+    return !*(uint64_t *)field_at(lock, kind->busy_offset);
+}
+
 extern PyTypeObject lock_type;
+extern const LockKind our_lock_kind;
+extern PyMethodDef lock_functions[];
+
 extern unsigned long main_thread; /* the one that runs signal handlers, if known */
+
+extern size_t forks; /* how many this process has descended through */
+void note_fork(void);
 
 bool prepare_locks(void);
 Lock *lock_new(void);

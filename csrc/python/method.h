@@ -1,154 +1,174 @@
-/* Fast methods: C methods of Python classes that handle valid arguments, and pass on the rest.
+/* Fast methods, which handle plainly valid calls and pass on the rest.
  *
- * A body returns PASS, before it draws anything, unless its arguments are plainly valid. So every
- * error message comes from the host, or from the Python function that the call is passed on to. */
+ * A body returns PASS before it draws anything. So every error message comes from the host, or from
+ * the Python function that the call is passed on to. */
 #ifndef XT_METHOD_H
 #define XT_METHOD_H
 #include "access.h"
 #include "distributions/distribution.h"
-#include "overrides.h"
+#include "pass_on.h"
 
-#define MOST_ARGUMENTS XT_MOST_ARGUMENTS
-#define PASS ((PyObject *)&host_locks) /* an address that no object has */
-
-typedef struct Binding Binding;
+typedef struct Call Call;
+typedef PyObject *Body(Call *call);
 typedef PyObject *Entry(PyObject *self, PyObject *const *args, Py_ssize_t count, PyObject *keywords,
                         Binding *binding);
 
-/* What a method is, for any class. The first five fields are as in xt_distribution. The examples of
- * a hand-written method are whole argument lists. */
-typedef struct {
-    const char *name, *doc, *examples;
-    int later_variants;
-    unsigned hooks; /* the methods that the host's would call through self */
-    const xt_distribution *distribution;
-    Entry *entry;
-    xt_signature signature;
-} Method;
-
-/* A set of methods. The lists end with NULL. */
+/* The methods of one class, which share a way to find their state. */
 typedef struct {
     const char *name;
-    const Method *const *methods;
-    const xt_distribution *const *distributions;
-    Entry *distribution_entry, *uniform_entry;
+    Entry *entry;         /* calls run_body with the family's Locator */
+    Entry *uniform_entry; /* a shorter way for one uniform, which is little more than its call */
+    const xt_distribution *const *distributions; /* each row is a method; ends with NULL */
+    Body *distribution_body;
 } Family;
 
-extern const Family engine_family, streams_family, mtwist_family, generator_family,
-    random_state_family, stdlib_number_family, stdlib_distribution_family, stdlib_sequence_family;
+#define MOST_CALLED 5
 
-/* A method on one class. It lives as long as the process. */
+/* `doc`, `examples` and `later_variants` are as in xt_distribution, except that the examples of a
+ * hand-written method are whole argument lists. */
+typedef struct {
+    const Family *family;
+    const char *name;
+    Body *body;
+    const xt_argument *signature;
+    const xt_distribution *distribution;
+    bool is_uniform; /* whether a call without arguments draws one uniform */
+    const char *doc, *examples;
+    int later_variants;
+    /* What the host's method reaches through self, where a subclass or a mock may step in. */
+    const char *calls[MOST_CALLED], *stores;
+} Method;
+
+#define SIGNATURE(...) \
+    (const xt_signature) { __VA_ARGS__ }
+#define NO_ARGUMENTS SIGNATURE({0})
+
+/* All that the shared binding knows of a host. Each list ends with NULL or an empty row. */
+typedef struct {
+    const Family *const *families;
+    const Method *const *method_tables;
+    PyMethodDef *const *function_tables; /* for xotwist._native */
+    bool (*start)(PyObject *module);     /* runs at each import, if there is one */
+} Host;
+
+/* Returns false past the family's last method. */
+bool find_method(const char *family, Py_ssize_t index, Method *found);
+
+/* A method as one class has it. It is a Python object, which binding.c makes. */
 struct Binding {
-    Entry *call;       /* where a call goes first */
-    Entry *then;       /* the self-check, the method's entry, or pass_on */
-    Py_ssize_t offset; /* of the slot that says where the state is, if the class has one */
-    unsigned hooks;
+    PyObject ob_base;
+    vectorcallfunc vectorcall;
+    Entry *entry;               /* the self-check, the family's, or that of a withdrawn method */
+    uint32_t plain_versions[4]; /* of the latest classes that override nothing; see overrides.h */
+    Py_ssize_t slot;            /* the offset in self that leads to the state, if any */
+    PyObject *calls;            /* the method's, as a tuple, or NULL for none */
     int variant;
     int arguments, positional, first_addition;
-    PyObject *keywords[MOST_ARGUMENTS]; /* interned; NULL where positional only */
-    /* Where a distribution's arguments are among all, or MOST_ARGUMENTS if it has no such. */
-    uint8_t parameter_at[XT_MOST_PARAMETERS], size_at, dtype_at, method_at, out_at, workers_at;
-    xt_number defaults[XT_MOST_PARAMETERS];
+    /* Where a distribution's arguments are among all, or NO_PLACE. */
+    uint8_t parameter_at[XT_MOST_PARAMETERS], place_of[XT_ROLES];
     bool required[XT_MOST_PARAMETERS];
-    PyObject *host;    /* takes a call without additions */
-    PyObject *general; /* takes the others, if there is one */
-    PyObject *check;   /* returns the variant that equals the host's method, or None */
+    xt_number defaults[XT_MOST_PARAMETERS];
     Method method;
-    PyMethodDef definition;
+    PyObject *keywords[XT_MOST_ARGUMENTS]; /* interned; NULL where positional only */
+    PyObject *stores;
+    /* The constructor's arguments, which src/xotwist/_native.pyi describes. */
+    PyObject *owner, *expected, *check, *fallback, *fallback_with_additions, *shown_as;
+    PyObject *dict, *weak_references;
 };
 
+extern PyTypeObject binding_type;
+
 /* `arg` has an entry for each argument of the signature, NULL where it was not given. */
-typedef struct {
+struct Call {
     Access access;
-    PyObject *self, *arg[MOST_ARGUMENTS + 1];
+    PyObject *self, *arg[NO_PLACE + 1];
     const Binding *binding;
-} Call;
+    Why why;
+};
 
-/* Opens the access to self's state, or returns false if that is none of ours. */
-typedef bool Locator(PyObject *self, const Binding *binding, Access *access);
-typedef PyObject *Body(Call *call);
+/* What a body returns to pass its call on, once one of the next three has said why. */
+#define PASS ((PyObject *)&binding_type)
 
-Entry pass_on, call_on_global_generator;
+XT_INLINE PyObject *decline(Call *call, Reason reason, int place) {
+    call->why = (Why){reason, place};
+    return PASS;
+}
+
+/* Returns `holds`. */
+XT_INLINE bool expect(Call *call, Reason otherwise, int place, bool holds) {
+    if (XT_UNLIKELY(!holds))
+        decline(call, otherwise, place);
+    return holds;
+}
+
+XT_INLINE bool expect_argument(Call *call, int place, bool is_plain) {
+    return expect(call, UNUSUAL_ARGUMENT, place, is_plain);
+}
+
+/* Opens the call's access to the state of self, or says why it cannot. */
+typedef bool Locator(Call *call);
+
 bool match_keywords(const Binding *binding, PyObject *const *values, PyObject *keywords,
                     PyObject **arg);
 
-XT_INLINE PyObject *call_body(Locator *locate, Body *body, PyObject *self, PyObject *const *args,
-                              Py_ssize_t count, PyObject *keywords, Binding *binding) {
+XT_INLINE PyObject *run_body(Locator *locate, PyObject *self, PyObject *const *args,
+                             Py_ssize_t count, PyObject *keywords, Binding *binding) {
+    assert(!(binding->check && is_host_only()));
     Call call;
-    call.self = self, call.binding = binding;
+    call.self = self, call.binding = binding, call.why.reason = NO_REASON;
     memset(call.arg, 0, sizeof call.arg);
-    for (Py_ssize_t i = 0; i < MOST_ARGUMENTS && i < count; i++)
+    for (Py_ssize_t i = 0; i < XT_MOST_ARGUMENTS && i < count; i++)
         call.arg[i] = args[i];
     PyObject *result = PASS;
-    if (count <= binding->positional &&
-        (!keywords || match_keywords(binding, args + count, keywords, call.arg)) &&
-        !(binding->hooks && overridden(self, binding->hooks)) &&
-        locate(self, binding, &call.access)) {
-        result = body(&call);
+    if (expect(&call, WRONG_ARGUMENTS, NO_PLACE,
+               count <= binding->positional &&
+                   (!keywords || match_keywords(binding, args + count, keywords, call.arg))) &&
+        locate(&call)) {
+        result = binding->method.body(&call);
         close_access(&call.access);
     }
-    return XT_UNLIKELY(result == PASS) ? pass_on(self, args, count, keywords, binding) : result;
+    if (XT_UNLIKELY(result == PASS))
+        return pass_on(self, args, count, keywords, binding, call.why);
+    return result;
 }
 
-#define ENTRY(name, locate, body) \
-    static PyObject *name(PyObject *self, PyObject *const *args, Py_ssize_t count, \
-                          PyObject *keywords, Binding *binding) { \
-        return call_body(locate, body, self, args, count, keywords, binding); \
-    }
-
-/* Defines the Method `variable`, with these fields. Its body follows the macro. */
-#define METHOD(variable, locate, ...) \
-    static inline Body variable##_body; \
-    ENTRY(variable##_entry, locate, variable##_body) \
-    static const Method variable = {__VA_ARGS__, .entry = variable##_entry}; \
-    static inline PyObject *variable##_body(Call *call)
+XT_INLINE bool draw_uniform(Call *call, double *u) {
+    if (!begin_short_draw(&call->access))
+        return false;
+    *u = xt_next_uniform(&call->access.source.engine);
+    end_short_draw(&call->access);
+    return true;
+}
 
 XT_INLINE PyObject *single_uniform(Call *call) {
-    if (!enter(&call->access))
-        return NULL;
-    double u = xt_next_uniform(&call->access.source.engine);
-    leave(&call->access);
-    return PyFloat_FromDouble(u);
+    double u;
+    return draw_uniform(call, &u) ? PyFloat_FromDouble(u) : NULL;
 }
 
-/* One uniform is the commonest call, and is little more than the cost of calling. So it has an
- * entry of its own, without a Call. `view` gives the engine of a generator that is free, if it is.
- */
-#ifdef Py_GIL_DISABLED
-#define UNIFORM_ENTRY(name, view, locate, otherwise) \
-    ENTRY(name##_alone, locate, single_uniform) \
-    static PyObject *name(PyObject *self, PyObject *const *args, Py_ssize_t count, \
-                          PyObject *keywords, Binding *binding) { \
-        return (count || keywords ? otherwise : name##_alone)(self, args, count, keywords, \
-                                                              binding); \
-    }
-#else
-#define UNIFORM_ENTRY(name, view, locate, otherwise) \
-    static PyObject *name(PyObject *self, PyObject *const *args, Py_ssize_t count, \
-                          PyObject *keywords, Binding *binding) { \
-        xt_engine engine; \
-        if (count || keywords || XT_UNLIKELY(!view(self, binding, &engine))) \
-            return otherwise(self, args, count, keywords, binding); \
-        return PyFloat_FromDouble(xt_next_uniform(&engine)); \
-    }
-#endif
+/* Gives the engine of self, if no other thread is drawing from it. */
+typedef bool FreeEngineFinder(PyObject *self, const Binding *binding, xt_engine *engine);
 
-XT_INLINE bool absent(PyObject *arg) { return !arg || arg == Py_None; }
-
-/* An int, and no subclass. Like every reader of arguments, it leaves no exception. */
-XT_INLINE bool read_int(PyObject *arg, int64_t *value) {
-    int overflow;
-    if (!arg || !PyLong_CheckExact(arg))
-        return false;
-#if PY_VERSION_HEX >= 0x030C0000
-    if (PyUnstable_Long_IsCompact((PyLongObject *)arg))
-        return *value = PyUnstable_Long_CompactValue((PyLongObject *)arg), true;
-#else
-    if (Py_SIZE(arg) >= -1 && Py_SIZE(arg) <= 1) /* the sign of one digit; a zero has one too */
-        return *value = Py_SIZE(arg) * (int64_t)((PyLongObject *)arg)->ob_digit[0], true;
+/* For a family's uniform_entry. Only the GIL makes it safe to draw without an Access. */
+XT_INLINE PyObject *run_uniform(FreeEngineFinder *find, Entry *otherwise, PyObject *self,
+                                PyObject *const *args, Py_ssize_t count, PyObject *keywords,
+                                Binding *binding) {
+#ifndef Py_GIL_DISABLED
+    xt_engine engine;
+    if (!count && !keywords && !XT_UNLIKELY(!find(self, binding, &engine)))
+        return PyFloat_FromDouble(xt_next_uniform(&engine));
 #endif
-    *value = PyLong_AsLongLongAndOverflow(arg, &overflow);
-    return !overflow;
+    return otherwise(self, args, count, keywords, binding);
+}
+
+/* The way in for every caller. It looks no further while self's class is known to be plain. */
+Entry call_carefully;
+
+XT_INLINE PyObject *call_binding(PyObject *self, PyObject *const *args, Py_ssize_t count,
+                                 PyObject *keywords, Binding *binding) {
+    const uint32_t version = Py_TYPE(self)->tp_version_tag;
+    const uint32_t known = binding->plain_versions[version % XT_COUNT(binding->plain_versions)];
+    return (XT_UNLIKELY(known != version || host_only_calls) ? call_carefully : binding->entry)(
+        self, args, count, keywords, binding);
 }
 
 #endif

@@ -1,6 +1,43 @@
-/* Adds python/ to the module that cffi made. */
-#include "engines/state.h"
-#include "method.h"
+/* Adds python/ to the module that cffi made. Only this file of the shared binding names the hosts.
+ */
+#include "binding.h"
+#include "patch.h"
+#include "python/api.h"
+
+extern const Host engines_host, numpy_host, stdlib_host;
+static const Host *const HOSTS[] = {&engines_host, &numpy_host, &stdlib_host};
+
+static Method method_of(const Family *family, const xt_distribution *row) {
+    return (Method){family,
+                    row->name,
+                    family->distribution_body,
+                    row->signature,
+                    row,
+                    .is_uniform = row->prepare == xt_prepare_uniform && !row->finish,
+                    .doc = row->doc,
+                    .examples = row->examples,
+                    .later_variants = row->later_variants};
+}
+
+static bool find_in_family(const Host *host, const Family *family, Py_ssize_t index,
+                           Method *found) {
+    for (const xt_distribution *const *row = family->distributions; row && *row; row++)
+        if (index-- == 0)
+            return *found = method_of(family, *row), true;
+    for (const Method *const *table = host->method_tables; *table; table++)
+        for (const Method *method = *table; method->name; method++)
+            if (method->family == family && index-- == 0)
+                return *found = *method, true;
+    return false;
+}
+
+bool find_method(const char *name, Py_ssize_t index, Method *found) {
+    for (size_t i = 0; i < XT_COUNT(HOSTS); i++)
+        for (const Family *const *family = HOSTS[i]->families; *family; family++)
+            if (strcmp((*family)->name, name) == 0)
+                return find_in_family(HOSTS[i], *family, index, found);
+    return false;
+}
 
 Py_ssize_t slot_offset(PyTypeObject *type, const char *name) {
     for (; type; type = type->tp_base)
@@ -11,29 +48,62 @@ Py_ssize_t slot_offset(PyTypeObject *type, const char *name) {
     return 0;
 }
 
-/* A second import, after sys.modules was cleared, gets a new module with the same types. */
-static bool populate(PyObject *module) {
-    PyMethodDef *tables[] = {lock_functions,     binding_functions, override_functions,
-                             argument_functions, state_functions,   stream_functions,
-                             layout_functions,   fork_functions,    seeding_functions,
-                             stdlib_functions};
-    for (size_t i = 0; i < XT_COUNT(tables); i++)
-        if (PyModule_AddFunctions(module, tables[i]) < 0)
-            return false;
-    static PyObject *lasting; /* what Python must remember across such imports */
-    return (lasting || (lasting = PyDict_New())) &&
-           PyModule_AddObjectRef(module, "lasting", lasting) == 0 &&
-           PyModule_AddType(module, &lock_type) == 0 &&
-           PyModule_AddType(module, &state_type) == 0 && prepare_locks() && prepare_hooks();
+static PyObject *after_fork(PyObject *module, PyObject *unused) {
+    note_fork();
+    forget_other_threads_host_only_calls();
+    Py_RETURN_NONE;
 }
 
-int xt_register(void) {
-    PyGILState_STATE gil = PyGILState_Ensure(); /* cffi released it for the call */
-    PyObject *module = PyImport_ImportModule("xotwist._native");
-    bool ok = module && populate(module);
-    Py_XDECREF(module);
-    if (!ok)
+static PyMethodDef module_functions[] = {
+    {"after_fork", after_fork, METH_NOARGS,
+     "after_fork()\n--\n\nForgets what the parent's other threads were doing."},
+    {0},
+};
+
+static bool add_functions(PyObject *module, PyMethodDef *const *tables) {
+    for (; *tables; tables++)
+        if (PyModule_AddFunctions(module, *tables) < 0)
+            return false;
+    return true;
+}
+
+/* A second import, after sys.modules was cleared, gets a new module with the same types. */
+static bool populate(PyObject *module) {
+    static PyObject *kept;
+    for (size_t i = 0; i < XT_COUNT(HOSTS); i++)
+        if (!add_functions(module, HOSTS[i]->function_tables) ||
+            (HOSTS[i]->start && !HOSTS[i]->start(module)))
+            return false;
+    return add_functions(module, (PyMethodDef *[]){module_functions, description_functions,
+                                                   pass_on_functions, patch_functions,
+                                                   access_functions, lock_functions, NULL}) &&
+           (kept || (kept = PyDict_New())) &&
+           PyModule_AddObjectRef(module, "kept_across_imports", kept) == 0 &&
+           PyModule_AddType(module, &lock_type) == 0 &&
+           PyModule_AddType(module, &binding_type) == 0 && prepare_locks() && prepare_passing_on();
+}
+
+/* Our statics hold objects of one interpreter. In another, the GIL that cffi released may even come
+ * back with the main interpreter's state, which the caller's sys.modules gives away. */
+static bool is_our_interpreter(uintptr_t modules) {
+    static int64_t ours = -1;
+    const int64_t current = PyInterpreterState_GetID(PyInterpreterState_Get());
+    if (modules != (uintptr_t)PyImport_GetModuleDict() || (ours >= 0 && ours != current))
+        return false;
+    ours = current;
+    return true;
+}
+
+xt_registration xt_register(uintptr_t modules) {
+    PyGILState_STATE gil = PyGILState_Ensure();
+    xt_registration outcome = XT_IN_ANOTHER_INTERPRETER;
+    if (is_our_interpreter(modules)) {
+        PyObject *module = PyImport_ImportModule("xotwist._native");
+        outcome = module && populate(module) ? XT_REGISTERED : XT_NOT_REGISTERED;
+        Py_XDECREF(module);
+    }
+    if (outcome == XT_NOT_REGISTERED)
         PyErr_WriteUnraisable(NULL); /* cffi cannot carry an exception */
     PyGILState_Release(gil);
-    return ok;
+    return outcome;
 }

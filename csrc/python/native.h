@@ -6,6 +6,7 @@
 #include <structmember.h>
 
 #include "common.h"
+#include <stddef.h>
 
 #if defined(Py_LIMITED_API) || defined(Py_TARGET_ABI3T)
 #error "xotwist reads the layouts of objects, so it cannot be built for a stable ABI"
@@ -15,12 +16,17 @@
 #define Py_IsFinalizing _Py_IsFinalizing
 #define Py_BEGIN_CRITICAL_SECTION(object) {
 #define Py_END_CRITICAL_SECTION() }
+#define _PyType_LookupRef(type, name) Py_XNewRef(_PyType_Lookup(type, name))
 #endif
 
-/* The functions that each file adds to xotwist._native. */
-extern PyMethodDef lock_functions[], binding_functions[], override_functions[],
-    argument_functions[], state_functions[], stream_functions[], layout_functions[],
-    fork_functions[], seeding_functions[], stdlib_functions[];
+/* For what threads share. With a GIL they take turns anyway. */
+#ifdef Py_GIL_DISABLED
+#define ATOMIC_ADD(count, more) _Py_atomic_add_ssize(&(count), more)
+#define FINISH_STORES() _Py_atomic_fence_release()
+#else
+#define ATOMIC_ADD(count, more) ((count) += (more))
+#define FINISH_STORES() ((void)0)
+#endif
 
 #define AS_CFUNCTION(function) ((PyCFunction)(void (*)(void))(function))
 
@@ -31,5 +37,23 @@ XT_INLINE PyObject **field_at(PyObject *object, Py_ssize_t offset) {
 
 /* Where one of the __slots__ of a class or its bases lies. 0 means that an exception is set. */
 Py_ssize_t slot_offset(PyTypeObject *type, const char *name);
+
+XT_INLINE bool absent(PyObject *arg) { return !arg || arg == Py_None; }
+
+/* An int, and no subclass. It leaves no exception. */
+XT_INLINE bool read_int(PyObject *arg, int64_t *value) {
+    int overflow;
+    if (!arg || !PyLong_CheckExact(arg))
+        return false;
+#if PY_VERSION_HEX >= 0x030C0000
+    if (PyUnstable_Long_IsCompact((PyLongObject *)arg))
+        return *value = PyUnstable_Long_CompactValue((PyLongObject *)arg), true;
+#else
+    if (Py_SIZE(arg) >= -1 && Py_SIZE(arg) <= 1) /* the sign of one digit; a zero has one too */
+        return *value = Py_SIZE(arg) * (int64_t)((PyLongObject *)arg)->ob_digit[0], true;
+#endif
+    *value = PyLong_AsLongLongAndOverflow(arg, &overflow);
+    return !overflow;
+}
 
 #endif

@@ -1,84 +1,73 @@
 #include "overrides.h"
 
-uint64_t examined_classes[REMEMBERED_CLASSES];
-PyObject *gauss_next_name;
-
-static PyObject *hook_names, *examine;
-
-bool prepare_hooks(void) {
-#define HOOK_TEXT(name) #name,
-    static const char *const TEXTS[] = {HOOKS(HOOK_TEXT)};
-    PyObject *names = PyTuple_New(HOOK_COUNT);
-    for (int i = 0; names && i < HOOK_COUNT; i++) {
-        PyTuple_SET_ITEM(names, i, PyUnicode_InternFromString(TEXTS[i]));
-        if (!PyTuple_GET_ITEM(names, i))
-            Py_CLEAR(names);
-    }
-    hook_names = names ? names : hook_names;
-    return names && (gauss_next_name = PyUnicode_InternFromString("gauss_next"));
+/* `expected` maps a name to the objects that a class may have there. Without an entry it has none.
+ */
+static bool has_expected(const Binding *binding, PyTypeObject *type, PyObject *name) {
+    PyObject *found = _PyType_LookupRef(type, name);
+    PyObject *allowed = PyDict_GetItem(binding->expected, name);
+    bool is_expected = !found && !allowed;
+    for (Py_ssize_t i = 0; allowed && i < PyTuple_GET_SIZE(allowed); i++)
+        is_expected |= PyTuple_GET_ITEM(allowed, i) == found;
+    Py_XDECREF(found);
+    return is_expected;
 }
 
-bool class_overrides(PyTypeObject *type, unsigned hooks) {
-    const uint32_t version = type->tp_version_tag; /* 0 until the class is first looked into */
-    uint64_t *entry = &examined_classes[version % REMEMBERED_CLASSES];
-    if (version && *entry >> 32 == version)
-        return (*entry & hooks) != hooks;
-    PyObject *answer = PyObject_CallFunctionObjArgs(examine, type, hook_names, NULL);
-    if (!answer) {
-        if (PyErr_ExceptionMatches(PyExc_KeyboardInterrupt))
-            PyErr_SetInterrupt(); /* for the host's method to raise */
-        PyErr_Clear();
+/* A class with __getattr__ has another tp_getattro, but still finds its methods as usual. */
+static bool finds_attributes_as_usual(PyTypeObject *type) {
+    if (type->tp_getattro == PyObject_GenericGetAttr)
         return true;
-    }
-    unsigned intact = (unsigned)PyLong_AsUnsignedLongMask(answer);
-    Py_DECREF(answer);
-    if (version && version == type->tp_version_tag)
-        *entry = (uint64_t)version << 32 | intact;
-    return (intact & hooks) != hooks;
-}
-
-bool dict_overrides(PyObject *self, PyObject *attributes, unsigned hooks) {
-    PyObject *name, *value;
-    Py_ssize_t position = 0;
-    if (PyDict_GET_SIZE(attributes) == 1 && PyDict_Next(attributes, &position, &name, &value) &&
-        name == gauss_next_name) { /* all that a random.Random usually holds */
-#ifndef Py_GIL_DISABLED
-        look_for_spare(self, (PyDictObject *)attributes, value);
-#endif
+    static PyObject *name;
+    if (!name && !(name = PyUnicode_InternFromString("__getattribute__")))
         return false;
-    }
-    int found = 0;
-    for (int hook = 0; !found && hook < HOOK_COUNT; hook++)
-        if (hooks >> hook & 1)
-            found = PyDict_Contains(attributes, PyTuple_GET_ITEM(hook_names, hook));
-    if (found < 0)
-        PyErr_Clear();
-    return found;
+    PyObject *found = _PyType_LookupRef(type, name);
+    const bool is_usual = found && Py_IS_TYPE(found, &PyWrapperDescr_Type) &&
+                          ((PyWrapperDescrObject *)found)->d_wrapped == PyObject_GenericGetAttr;
+    Py_XDECREF(found);
+    return is_usual;
 }
 
-static PyObject *examine_classes_with(PyObject *module, PyObject *function) {
-    examine = Py_NewRef(function);
-    Py_RETURN_NONE;
+/* Whether another class stands between the owner and one of its bases, `object` apart. Its methods
+ * would come before the host's built-in ones, which a drop-in's own hide. */
+static bool splits_bases(PyTypeObject *type, PyTypeObject *owner) {
+    PyObject *order = type->tp_mro, *own = owner->tp_mro;
+    Py_ssize_t first = 0;
+    while (PyTuple_GET_ITEM(order, first) != (PyObject *)owner)
+        first++;
+    for (Py_ssize_t i = 1; i + 1 < PyTuple_GET_SIZE(own); i++)
+        if (first + i == PyTuple_GET_SIZE(order) ||
+            PyTuple_GET_ITEM(order, first + i) != PyTuple_GET_ITEM(own, i))
+            return true;
+    return false;
 }
 
-/* Goes through setattr, which tells the interpreter's caches of the change. */
-static PyObject *set_class_attribute(PyObject *module, PyObject *args) {
-    PyTypeObject *type;
-    PyObject *name, *value;
-    if (!PyArg_ParseTuple(args, "O!UO", &PyType_Type, &type, &name, &value))
-        return NULL;
-    const unsigned long immutable = type->tp_flags & Py_TPFLAGS_IMMUTABLETYPE;
-    type->tp_flags &= ~immutable;
-    int status = PyObject_SetAttr((PyObject *)type, name, value);
-    type->tp_flags |= immutable;
-    return status == 0 ? Py_NewRef(Py_None) : NULL;
+static bool overrides_any(const Binding *binding, PyTypeObject *type) {
+    if (splits_bases(type, (PyTypeObject *)binding->owner))
+        return true;
+    for (Py_ssize_t i = 0; binding->calls && i < PyTuple_GET_SIZE(binding->calls); i++)
+        if (!has_expected(binding, type, PyTuple_GET_ITEM(binding->calls, i)))
+            return true;
+    return (binding->calls && !finds_attributes_as_usual(type)) ||
+           (binding->stores && (type->tp_setattro != PyObject_GenericSetAttr ||
+                                !has_expected(binding, type, binding->stores)));
 }
 
-PyMethodDef override_functions[] = {
-    {"examine_classes_with", examine_classes_with, METH_O,
-     "examine_classes_with(function, /)\n--\n\n"
-     "Names the function that gives a bit for each hook that a class leaves alone."},
-    {"set_class_attribute", set_class_attribute, METH_VARARGS,
-     "set_class_attribute(cls, name, value, /)\n--\n\nAs setattr, but on compiled classes too."},
-    {0},
-};
+Reason examine_class(Binding *binding, PyTypeObject *type) {
+    const uint32_t version = type->tp_version_tag; /* 0 after a change, until the next lookup */
+    uint32_t *known = &binding->plain_versions[version % XT_COUNT(binding->plain_versions)];
+    if (*known == version)
+        return NO_REASON;
+    if (!PyType_IsSubtype(type, (PyTypeObject *)binding->owner))
+        return FOREIGN_SELF;
+    if (binding->expected && overrides_any(binding, type))
+        return OVERRIDDEN;
+    if (version && version == type->tp_version_tag)
+        *known = version;
+    return NO_REASON;
+}
+
+bool hides_any(PyObject *attributes, PyObject *calls) {
+    for (Py_ssize_t i = 0; i < PyTuple_GET_SIZE(calls); i++)
+        if (PyDict_Contains(attributes, PyTuple_GET_ITEM(calls, i)))
+            return true; /* or it failed, and the exception is raised */
+    return false;
+}

@@ -1,4 +1,4 @@
-"""Runs a function once a module is imported, without importing it."""
+"""Calls a function with a module's name once that is imported, without importing it."""
 
 from __future__ import annotations
 
@@ -28,12 +28,13 @@ class _Loader:
             sys.meta_path.remove(self._finder)
             # The import system would do this next, and the callback may look for the module there.
             parent, _, child = module.__name__.rpartition(".")
-            setattr(sys.modules[parent], child, module)
-            self._finder.callback()
+            if parent:
+                setattr(sys.modules[parent], child, module)
+            self._finder.callback(module.__name__)
 
 
 class _Finder:
-    def __init__(self, name: str, callback: Callable[[], None]) -> None:
+    def __init__(self, name: str, callback: Callable[[str], None]) -> None:
         self.awaited, self.callback = name, callback
 
     def find_spec(self, name: str, path: Any, target: Any = None) -> ModuleSpec | None:
@@ -47,14 +48,14 @@ class _Finder:
         return None
 
 
-def call_after_import(submodule: str, callback: Callable[[], None]) -> None:
-    if sys.modules.get(submodule):
-        callback()
+def call_after_import(name: str, callback: Callable[[str], None]) -> None:
+    if sys.modules.get(name):
+        callback(name)
     else:
-        sys.meta_path.insert(0, _Finder(submodule, callback))
+        sys.meta_path.insert(0, _Finder(name, callback))
 
 
-def cancel_after_import(submodule: str) -> None:
+def cancel_after_import(name: str) -> None:
     for finder in list(sys.meta_path):
-        if getattr(finder, "awaited", None) == submodule:
+        if getattr(finder, "awaited", None) == name:
             sys.meta_path.remove(finder)

@@ -103,8 +103,8 @@ def _fill(engine: Any, draw: _Draw, out: NDArray[Any]) -> None:
 
 def _skip(engine: Any, draw: _Draw, count: int) -> None:
     """Leave the state that drawing `count` values would."""
-    if isinstance(engine, Engine) and engine._WORD_BITS == 32:
-        engine.advance(count * draw.bits // 32)
+    if isinstance(engine, Engine) and draw.bits % engine._WORD_BITS == 0:
+        engine.advance(count * draw.bits // engine._WORD_BITS)
         return
     # The last half words are drawn, which leaves the right one waiting.
     drawn = min(count, 2 + count % 2) if draw.bits == 32 else 0

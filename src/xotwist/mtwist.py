@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any, SupportsIndex
 
 from . import _arguments
 from ._arguments import Integers
-from ._binding import lib
-from ._engines.base import Seed
+from ._binding import lib, native
+from ._engines.base import DRAWS, Seed
 from ._engines.mt19937 import MT19937, WORDS, state_dict
-from ._engines.unusual_calls import add_draws
+from ._engines.unusual_calls import add_draws, bind_family
 from ._files import access, text_states
 
 __all__ = [
@@ -65,6 +65,7 @@ class State(MT19937):
             initialise(self._c_state, word or in_place_of_zero)
             self.refresh()
             self._seeding = word
+        native.tell_of_seeding(self, False)
 
     def seed32(self, seed: SupportsIndex) -> None:
         """Seed by the Twister's rule of 1998, in which 0 means 4357."""
@@ -116,8 +117,8 @@ class State(MT19937):
             self._restart_at(state_dict(key, pos))
 
 
-add_draws(State, "engine", slot="_state")
-add_draws(State, "mtwist", slot="_state")
+add_draws(State, DRAWS)
+add_draws(State, bind_family(State, "mtwist", slot="_state"))
 
 default_state = State()
 

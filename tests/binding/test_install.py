@@ -33,7 +33,7 @@ def test_no_number_changes_and_the_fast_paths_run():
         for step in (xt.install, xt.install, xt.uninstall, xt.uninstall, xt.install):
             if sys.argv[1:]:
                 step()
-                methods = random.gauss, np.random.randn, early[0].gauss, early[2].gamma
+                methods = gauss, randn, random.gauss, early[0].gauss, early[2].gamma
                 assert all(is_fast(method) == (step is xt.install) for method in methods)
             draw(*early), draw(*made())
         assert native.passed_on() == 0
@@ -41,28 +41,73 @@ def test_no_number_changes_and_the_fast_paths_run():
     assert run(program, "install") == run(program)
 
 
-def test_uninstall_restores_everything():
+def test_no_name_changes_and_uninstall_restores_the_code():
     run("""
-        import random, sys, numpy.random as npr, xotwist as xt
-        owners = random, random.Random, npr, npr.mtrand, npr.Generator, npr.RandomState
-        look = lambda: [{name: id(item) for name, item in vars(o).items()} for o in owners]
-        before = look()
+        import copy, random, sys, numpy.random as npr, xotwist as xt
+        owners = random, random.Random, npr, npr.mtrand, npr.Generator, npr.RandomState, copy
+        def look():
+            tables = *map(vars, owners), copy._deepcopy_dispatch
+            return [{name: id(item) for name, item in table.items()} for table in tables]
+        def fast():
+            functions = random.gauss, npr.rand, npr.Generator.normal, npr.RandomState.seed
+            return set(map(is_fast, functions))
+        before, code = look(), random.Random.gauss.__code__
         import xotwist.stdlib, xotwist.random
-        assert look() == before, "importing changes nothing"
+        assert look() == before and fast() == {False}, "importing changes nothing"
         with xt.install():
             with xt.install():
                 pass
-            assert all(now != then for now, then in zip(look(), before))
-        assert look() == before
+            assert look() == before and fast() == {True}
         try:
             with xt.install():
                 raise KeyError
         except KeyError:
-            assert look() == before
-        for _ in range(20):  # more often than there would be bindings, if each took new ones
-            xt.install(), xt.uninstall()
-        assert look() == before
+            assert look() == before and fast() == {False}
+        assert random.Random.gauss.__code__ is code
+        assert not is_fast(random.random), "numba knows it by a hash of what it runs"
     """)
+
+
+def test_installing_again_and_again_takes_no_memory():
+    run("""
+        import gc, random, sys, numpy as np, xotwist as xt
+        def blocks_after(times):
+            for _ in range(times):
+                with xt.install():
+                    random.gauss(), np.random.rand()
+            gc.collect()
+            return sys.getallocatedblocks()
+        warm = blocks_after(5)
+        assert blocks_after(500) - warm < 50
+    """)
+
+
+def test_a_users_own_code_and_defaults_are_kept():
+    run("""
+        import random, xotwist as xt
+        xt.install()
+        for _ in range(50):
+            random.uniform(0, 1), random.gauss()
+        random.Random.uniform.__code__ = (lambda self, a, b: "mine").__code__
+        random.Random.gauss.__defaults__ = (5.0, 0.0)
+        for step in (xt.install, xt.uninstall, xt.install):
+            step()
+            assert (random.uniform(0, 1), random.gauss()) == ("mine", 5.0)
+    """)
+
+
+def test_a_programs_own_module_named_random(tmp_path):
+    (tmp_path / "random.py").write_text("mine = 1")
+    run_python(
+        f"""
+        import sys, xotwist as xt
+        sys.modules.pop("random", None)
+        xt.install()
+        sys.path.insert(0, {str(tmp_path)!r})
+        import random
+        assert random.mine == 1
+        """
+    )
 
 
 def test_a_users_own_replacements_are_kept():

@@ -80,12 +80,31 @@ def test_import_again_after_sys_modules_is_restored(install):
                 print(xt.Xoshiro256(1).uniform(), xt.stream(1, "a", 2, 3).uniform())
             use()
             return use
-        for _ in range(5):
+        for _ in range(11):  # more often than the built-in methods have room for
             with mock.patch.dict(sys.modules):
                 earlier = load()
         load(), earlier()
         sys.modules["xotwist"].uninstall()
-        assert type(random.gauss).__name__ == "method"
+        assert not sys.modules["xotwist._native"].is_fast(random.gauss)
     """)
     line = f"{xt.Xoshiro256(1).uniform()} {xt.stream(1, 'a', 2, 3).uniform()}"
-    assert result.stdout.splitlines() == [line] * 7
+    assert result.stdout.splitlines() == [line] * 13
+
+
+@pytest.mark.parametrize("first", ["pass", "import xotwist.stdlib"])
+def test_a_second_interpreter_works_or_is_refused(first):
+    pytest.importorskip("_testcapi")
+    printed = run_python(f"""
+        import sys, _testcapi
+        ATTEMPT = '''if True:
+            try:
+                import xotwist.stdlib as xs
+                print(xs.Random(1).uniform(0, 1), flush=True)
+            except ImportError as error:
+                print("interpreter" in str(error), flush=True)
+        '''
+        {first}
+        assert _testcapi.run_in_subinterp(ATTEMPT) == 0
+        exec(ATTEMPT)
+    """).stdout.split()
+    assert sorted(printed) == ["0.13436424411240122", "True"]

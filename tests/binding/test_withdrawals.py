@@ -50,7 +50,7 @@ def test_nothing_is_withdrawn_unless_arranged():
 )
 def test_another_layout_of_random(words, reason):
     slow, info = withdrawn_after(
-        "from xotwist._hosts.stdlib import self_check as checks\n"
+        "from xotwist._hosts.stdlib import host as checks\n"
         f"real = checks.state_words; checks.state_words = {words}"
     )
     assert slow == both_methods("Random", "module")
@@ -86,36 +86,133 @@ layouts.memory_of = lambda probe: bytes(64) if type(probe).__name__ == {name!r} 
     assert info == ["withdrawn: 1", reason]
 
 
+OTHER_VALUES = "uniform(1.3, 4) gives other values than the host's"
+
+
 @pytest.mark.parametrize(
     ("formula", "reason"),
     [
-        ("b - (b - a) * self.random()", "gives other values than the host's"),
-        ("real(self, a, b) + (self.random() == 2)", "gives other values than the host's"),
-        ("a + (b - a) * (self.random() or 0.5)", "gives other values than the host's"),
+        ("b - (b - a) * self.random()", OTHER_VALUES),
+        ("a + (b - a) * self.random() + (self.random() == 2)", OTHER_VALUES),
+        ("a + (b - a) * (self.random() or 0.5)", OTHER_VALUES),
+        (
+            "setattr(self, 'gauss_next', 0.5) or a + (b - a) * self.random()",
+            "uniform(1.3, 4) leaves another state than the host's",
+        ),
+        ("a + (b - a) * self.random() + {1: 0}[a]", "it raised KeyError(1.3)"),
+        ("a + (b - a) * self.random() + 0 / (a - 1.3)", "it raised ZeroDivisionError("),
     ],
-    ids=["formula", "words used", "rare branch"],
+    ids=["formula", "words used", "rare branch", "final state", "any error", "a sampler's error"],
 )
 def test_another_algorithm_in_cpython(formula, reason):
     slow, info = withdrawn_after(f"""
 import random
-real = random.Random.uniform
-random.Random.uniform = lambda self, a, b: {formula}
+random.Random.uniform.__code__ = (lambda self, a, b: {formula}).__code__
 import xotwist.stdlib
 from xotwist._binding.self_check import withdrawals
 xotwist.stdlib.randint(1, 2)
 assert not withdrawals, "it is checked at its own first use"
 """)
     assert slow == {"Random.uniform", "module.uniform"}
-    assert info == ["withdrawn: 1", f"random.Random.uniform: uniform(1.3, 4) {reason}"]
+    assert len(info) == 2 and info[1].startswith(f"random.Random.uniform: {reason}")
 
 
-def test_another_algorithm_in_numpy():
-    slow, info = withdrawn_after("""
-import numpy as np
-from xotwist._binding import native
-real = np.random.Generator.triangular
-native.set_class_attribute(np.random.Generator, "triangular", lambda *a, **k: -real(*a, **k))
+@pytest.mark.parametrize(
+    ("formula", "reason"),
+    [
+        ("-real(self, *a, **k)", "gives other values"),
+        ("(real(self, *a, **k), k.get('size') and self.random())[0]", "leaves another state"),
+    ],
+    ids=["formula", "final state"],
+)
+def test_another_algorithm_in_numpy(formula, reason):
+    slow, info = withdrawn_after(f"""
+from xotwist._hosts.numpy.host import GENERATOR
+real = GENERATOR.functions["triangular"]
+GENERATOR.functions["triangular"] = lambda self, *a, **k: {formula}
 """)
     assert slow == {f"Generator/{kind}.triangular" for kind in KINDS}
     assert info[0] == "withdrawn: 1"
-    assert info[1].startswith("numpy.random.Generator.triangular: triangular(")
+    assert (
+        info[1].startswith("numpy.random.Generator.triangular: triangular(") and reason in info[1]
+    )
+
+
+@pytest.mark.parametrize("way_in", ["import xotwist.stdlib as rng", "xt.install(); rng = random"])
+def test_a_self_check_that_raises_is_not_run_again(way_in):
+    run_python(f"""
+        import random, xotwist as xt
+        tries = []
+        def log(x, real=random._log):
+            if not tries or tries[-1] != "over":
+                tries.append(x)
+                raise LookupError("broken")
+            return real(x)
+        random._log = log
+        {way_in}
+        try:
+            rng.expovariate(1)
+        except LookupError:  # from the host, which was given the call
+            tries.append("over")
+        from xotwist._binding import native, self_check
+        assert list(self_check.withdrawals.values()) == ["it raised LookupError('broken')"]
+        rng.seed(1)
+        before = native.passed_on()
+        assert rng.expovariate(1) == 0.1442910641095092 and native.passed_on() == before + 1
+    """)
+
+
+@pytest.mark.parametrize("installed", [False, True])
+@pytest.mark.parametrize("imported", ["before", "inside"])
+@pytest.mark.parametrize(
+    ("target", "result", "draw", "expected"),
+    [
+        (
+            "numpy.random.PCG64",
+            "npr.PCG64(42)",
+            "ours.Generator(npr.PCG64(7)).random()",
+            0.7739560485559633,
+        ),
+        (
+            "numpy.random.RandomState",
+            "npr.RandomState(1)",
+            "npr.RandomState(7).rand() + 0 * ours.rand()",
+            0.417022004702574,
+        ),
+        (
+            "random.Random",
+            "random.Random(1)",
+            "random.Random(7).uniform(0, 1) + 0 * std.gauss()",
+            0.13436424411240122,
+        ),
+        ("random.Random.uniform", "0.25", "random.Random(7).uniform(0, 1) + 0 * std.gauss()", 0.25),
+        (
+            "random.Random.random",
+            "0.25",
+            "random.Random(7).uniform(0, 1) + 0 * std.randint(1, 2)",
+            0.25,
+        ),
+    ],
+    ids=lambda value: value if type(value) is str and "(" not in value else "",
+)
+def test_a_first_draw_inside_a_mock(target, result, draw, expected, imported, installed):
+    way_in = (
+        "import xotwist; xotwist.install(); ours, std = npr, random"
+        if installed
+        else "import xotwist.random as ours, xotwist.stdlib as std"
+    )
+    run_python(f"""
+        import random, numpy.random as npr
+        from unittest import mock
+        {way_in if imported == "before" else ""}
+        with mock.patch({target!r}, return_value={result}) as mocked:
+            {way_in if imported == "inside" else ""}
+            assert {draw} == {expected}
+        assert mocked.call_count == 1
+        from xotwist._binding import native, self_check
+        before = native.passed_on()
+        assert std.Random(1).uniform(0, 1) == 0.13436424411240122
+        expected = native.call_host_only(npr.default_rng(1).uniform, 0.3, 1, 99)
+        assert (ours.default_rng(1).uniform(0.3, 1, 99) == expected).all()
+        assert not self_check.withdrawals and native.passed_on() == before
+    """)

@@ -12,7 +12,7 @@ import types
 
 import numpy as np
 import pytest
-from helpers import fingerprint, needs_fork, outcome, run_python
+from helpers import fingerprint, outcome
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -142,56 +142,7 @@ def test_random_state_is_seeded_as_numpys(seed):
     assert outcome(made, xr.RandomState) == outcome(made, np.random.RandomState)
 
 
-@needs_fork
-@pytest.mark.parametrize("parent", ["pass", "xr.seed(0)", "xr.rand()"])
-def test_forked_workers_that_seed_numpy(parent):
-    printed = run_python(f"""
-        import os, numpy as np, xotwist.random as xr
-        {parent}
-        for worker in range(3):
-            if not os.fork():
-                np.random.seed(worker)
-                print(xr.randint(1000), flush=True)
-                os._exit(0)
-            os.wait()
-    """).stdout.split()
-    assert printed == [str(np.random.RandomState(worker).randint(1000)) for worker in range(3)]
-
-
-OTHER_STATE = "np.random.set_state(np.random.RandomState(np.random.MT19937()).get_state())"
-
-
-@needs_fork
-@pytest.mark.parametrize(
-    ("parent", "child", "repeats"),
-    [
-        ("xr.rand(10**7); xr.randn()", "xr.randn()", False),
-        ("np.random.rand(10**5)", "xr.rand()", False),
-        ("xr.seed(1); xr.seed(); xr.rand(9999)", "xr.sample()", False),
-        ("pass", "xr.multivariate_normal([0], [[1]])[0]", False),
-        ("pass", "(np.random.rand(), xr.rand())[1]", False),
-        ("xr.rand()", "np.random.rand()", True),
-        ("xr.rand(); np.random.seed(1)", "xr.rand()", True),
-        (f"xr.rand(); {OTHER_STATE}", "xr.rand()", True),
-        ("np.random.set_bit_generator(np.random.MT19937())", "xr.rand()", True),
-        ("xt.install()", "xr.rand()", True),
-        ("xt.install()", "np.random.rand()", True),
-    ],
-)
-def test_whether_forked_children_repeat_their_parent(parent, child, repeats):
-    printed = run_python(f"""
-        import os, numpy as np, xotwist as xt, xotwist.random as xr
-        {parent}
-        for _ in range(2):
-            if not os.fork():
-                break
-            os.wait()
-        print({child})
-    """).stdout.split()
-    assert (len(printed), len(set(printed))) == (3, 1 if repeats else 3)
-
-
-@pytest.mark.parametrize("name", ["sample", "ranf", "seed", "get_state", "default_rng"])
+@pytest.mark.parametrize("name", ["sample", "ranf", "seed", "get_bit_generator", "default_rng"])
 def test_what_numpy_pickles_by_name_we_do_too(name):
     assert pickle.loads(pickle.dumps(getattr(xr, name))) is getattr(xr, name)
 

@@ -121,7 +121,7 @@ STEPS = """
         else:
             {"install": xt.install, "uninstall": xt.uninstall, "names": take_names,
              "compile": compile_and_check}[step]()
-    assert len(names) == 2
+    assert len(names) == 1, "install() leaves each name the object that it was"
 """
 
 

@@ -17,7 +17,7 @@ bool read_numpy_integer(PyObject *arg, int64_t *value) {
     PyObject *plain = PyNumber_Index(arg);
     bool ok = read_int(plain, value);
     Py_XDECREF(plain);
-    PyErr_Clear();
+    drop_complaint();
     return ok;
 }
 
@@ -69,7 +69,7 @@ int read_dtype(PyObject *dtype, int missing) {
     if (!PyType_CheckExact(dtype) && !PyUnicode_CheckExact(dtype) && !PyArray_DescrCheck(dtype))
         return NPY_NOTYPE;
     if (!PyArray_DescrConverter(dtype, &descr)) {
-        PyErr_Clear();
+        drop_complaint();
         return NPY_NOTYPE;
     }
     bool plain = PyDataType_ISNOTSWAPPED(descr) && !PyDataType_HASFIELDS(descr);
@@ -79,8 +79,8 @@ int read_dtype(PyObject *dtype, int missing) {
 }
 
 bool read_workers(PyObject *arg, size_t *workers) {
-    int64_t count = 1;
-    if (arg && !read_integer(arg, &count))
+    int64_t count;
+    if (!read_integer(arg, &count))
         return false;
     *workers = count == -1 ? cores : xt_min((size_t)count, 1024);
     return count > 0 || count == -1;
@@ -129,19 +129,25 @@ static PyObject *convert(PyObject *arg, int type, int flags) {
     return array;
 }
 
-static PyArrayObject *convert_quietly(PyObject *arg, int type, int flags) {
-    PyObject *array = arg ? convert(arg, type, flags) : NULL;
-    if (!array && PyErr_Occurred() && PyErr_ExceptionMatches(PyExc_Exception))
-        PyErr_Clear();
-    return (PyArrayObject *)array;
+static PyArrayObject *convert_argument(Call *call, int place, int type, int flags) {
+    PyObject *arg = call->arg[place];
+    PyArrayObject *array = arg ? (PyArrayObject *)convert(arg, type, flags) : NULL;
+    if (!array)
+        drop_complaint();
+    const bool is_container =
+        arg && (PyArray_CheckExact(arg) || PyList_CheckExact(arg) || PyTuple_CheckExact(arg));
+    if (expect(call, is_container ? UNUSUAL_VALUES : UNUSUAL_ARGUMENT, place, array) &&
+        !expect(call, UNUSUAL_SHAPES, place, PyArray_NDIM(array) <= MOST_ITERATED_AXES))
+        Py_CLEAR(array);
+    return array;
 }
 
-PyArrayObject *array_of(PyObject *arg, int type) {
-    return convert_quietly(arg, type, NPY_ARRAY_ALIGNED);
+PyArrayObject *array_of(Call *call, int place, int type) {
+    return convert_argument(call, place, type, NPY_ARRAY_ALIGNED);
 }
 
-PyArrayObject *contiguous_array_of(PyObject *arg, int type) {
-    return convert_quietly(arg, type, NPY_ARRAY_ALIGNED | NPY_ARRAY_C_CONTIGUOUS);
+PyArrayObject *contiguous_array_of(Call *call, int place, int type) {
+    return convert_argument(call, place, type, NPY_ARRAY_ALIGNED | NPY_ARRAY_C_CONTIGUOUS);
 }
 
 static PyObject *import_numpy(PyObject *module, PyObject *core_count) {

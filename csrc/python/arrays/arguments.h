@@ -1,5 +1,5 @@
 /* Readers of arguments that may be NumPy's. For anything unusual they return false, and the call is
- * passed on. Only array_of can run a user's code. */
+ * passed on. Only array_of and read_dtype can run a user's code. */
 #ifndef XT_ARGUMENTS_H
 #define XT_ARGUMENTS_H
 #include "numpy_api.h"
@@ -57,9 +57,14 @@ int read_dtype(PyObject *dtype, int missing);
 
 bool read_workers(PyObject *arg, size_t *workers);
 
-/* A new reference to an aligned ndarray of this type, or NULL. NPY_INT64 takes only integers, and
- * NPY_NOTYPE keeps the argument's own type. An exception is left only for Ctrl-C and the like. */
-PyArrayObject *array_of(PyObject *arg, int type);
-PyArrayObject *contiguous_array_of(PyObject *arg, int type);
+/* NumPy's arrays may have 64 axes, but its methods refuse more than this wherever they iterate. */
+#define MOST_ITERATED_AXES 32
+
+/* A new reference to an argument as an aligned ndarray of this type, or NULL to pass the call on.
+ * NPY_INT64 takes only integers, and NPY_NOTYPE keeps the argument's own type. */
+PyArrayObject *array_of(Call *call, int place, int type);
+PyArrayObject *contiguous_array_of(Call *call, int place, int type);
+
+extern PyMethodDef argument_functions[];
 
 #endif

@@ -6,11 +6,14 @@ static bool takes_values(PyArrayObject *out, const Target *target) {
            (PyArray_FLAGS(out) & target->orders);
 }
 
-PyArrayObject *target_array(const Target *target, npy_intp rows, const Shape *unsized) {
+PyArrayObject *target_array(Call *call, const Target *target, npy_intp rows, const Shape *unsized) {
     Shape shape;
     shape.axes = 0;
-    if (target->size && !read_shape(target->size, &shape))
-        return (PyArrayObject *)PASS;
+    if (target->size && !read_shape(target->size, &shape)) {
+        const int place = call->binding->place_of[XT_ROLE_SIZE]; /* rand has none */
+        return (PyArrayObject *)decline(call, place == NO_PLACE ? UNUSUAL_SHAPES : UNUSUAL_ARGUMENT,
+                                        place);
+    }
     if (rows >= 0) {
         memmove(shape.lengths + 1, shape.lengths, (size_t)shape.axes++ * sizeof(npy_intp));
         shape.lengths[0] = rows;
@@ -23,23 +26,23 @@ PyArrayObject *target_array(const Target *target, npy_intp rows, const Shape *un
     bool fits = PyArray_Check(out) && takes_values(out, target) &&
                 (target->size ? has_shape(out, &shape)
                               : rows < 0 || (PyArray_NDIM(out) && PyArray_DIM(out, 0) == rows));
-    return (PyArrayObject *)(fits ? Py_NewRef(out) : PASS);
+    return (PyArrayObject *)(expect_role(call, XT_ROLE_OUT, fits) ? Py_NewRef(out) : PASS);
 }
 
 bool run_draw(Call *call, xt_draw *draw, void *out, size_t count, size_t workers) {
     xt_fill fill;
     xt_start_fill(&fill, draw, out, count, workers);
-    bool ok = run_job(&call->access, &fill.job, false);
+    bool ok = run_job(&call->access, &fill.job, RELEASE_GIL);
     if (draw->table)
         free(draw->table);
     return ok;
 }
 
 PyObject *deliver_array(Call *call, xt_draw *draw, const Target *target) {
-    size_t workers = 1;
-    if (target->workers && !read_workers(target->workers, &workers))
+    size_t workers;
+    if (!read_workers_of(call, &workers))
         return PASS;
-    PyArrayObject *array = target_array(target, -1, NULL);
+    PyArrayObject *array = target_array(call, target, -1, NULL);
     if (!array || (PyObject *)array == PASS)
         return (PyObject *)array;
     const size_t count = (size_t)PyArray_SIZE(array);

@@ -11,21 +11,33 @@
 /* Where the values go: `out` if that is given, else a new array if `size` is, else one number. */
 typedef struct {
     int type;
-    PyObject *size, *out, *workers;
+    PyObject *size, *out;
     int orders; /* the contiguity flags, of which `out` needs one */
 } Target;
 
-/* Takes size, out and workers from the call, wherever its signature has them. */
+/* The argument that has this role, wherever the signature has it, or NULL. */
+XT_INLINE PyObject *given_as(const Call *call, xt_role role) {
+    return call->arg[call->binding->place_of[role]];
+}
+
+XT_INLINE bool expect_role(Call *call, xt_role role, bool is_plain) {
+    return expect_argument(call, call->binding->place_of[role], is_plain);
+}
+
 XT_INLINE Target target_of(const Call *call, int type, int orders) {
-    const Binding *binding = call->binding;
-    PyObject *size = call->arg[binding->size_at], *out = call->arg[binding->out_at];
-    return (Target){type, absent(size) ? NULL : size, absent(out) ? NULL : out,
-                    call->arg[binding->workers_at], orders};
+    PyObject *size = given_as(call, XT_ROLE_SIZE), *out = given_as(call, XT_ROLE_OUT);
+    return (Target){type, absent(size) ? NULL : size, absent(out) ? NULL : out, orders};
+}
+
+XT_INLINE bool read_workers_of(Call *call, size_t *workers) {
+    PyObject *given = given_as(call, XT_ROLE_WORKERS);
+    *workers = 1;
+    return !given || expect_role(call, XT_ROLE_WORKERS, read_workers(given, workers));
 }
 
 /* A new reference to the target's array. With `rows` of at least 0, that is its first axis. Without
  * a size or an `out`, it has the shape `unsized`. */
-PyArrayObject *target_array(const Target *target, npy_intp rows, const Shape *unsized);
+PyArrayObject *target_array(Call *call, const Target *target, npy_intp rows, const Shape *unsized);
 
 /* Runs a prepared draw, and frees its table. False means that an exception is set. */
 bool run_draw(Call *call, xt_draw *draw, void *out, size_t count, size_t workers);
@@ -43,10 +55,10 @@ XT_INLINE PyObject *deliver_number(Call *call, xt_draw *draw) {
     } value;
     draw->distribution->prepare(draw, 1);
     /* Nearly always, one step makes the value. */
-    if (!enter(&call->access))
+    if (!begin_short_draw(&call->access))
         return NULL;
     size_t made = xt_finished_step(&call->access.source, draw, &value, 1);
-    leave(&call->access);
+    end_short_draw(&call->access);
     if (call->access.source.stopped ||
         ((!made || draw->table) && !run_draw(call, draw, &value, 1 - made, 1)))
         return NULL;
@@ -68,8 +80,7 @@ XT_INLINE PyObject *deliver(Call *call, xt_draw *draw, const Target *target) {
     size_t unused;
     if (target->size || target->out)
         return deliver_array(call, draw, target);
-    return !target->workers || read_workers(target->workers, &unused) ? deliver_number(call, draw)
-                                                                      : PASS;
+    return read_workers_of(call, &unused) ? deliver_number(call, draw) : PASS;
 }
 
 PyObject *deliver_bytes(Call *call, Py_ssize_t length);
@@ -79,30 +90,30 @@ XT_INLINE bool is_text(PyObject *arg, const char *text) {
 }
 
 /* Picks the row for the call's dtype and method, and starts its draw. Returns false to pass on. */
-XT_INLINE bool start_draw(const Call *call, bool is_engine, xt_draw *draw, Target *target) {
+XT_INLINE bool start_draw(Call *call, bool is_engine, xt_draw *draw, Target *target) {
     static const int TYPES[] = {NPY_DOUBLE, NPY_FLOAT,  NPY_CDOUBLE,
                                 NPY_INT64,  NPY_UINT64, NPY_UINT32};
     const Binding *binding = call->binding;
     const xt_distribution *row = binding->method.distribution;
-    PyObject *dtype = call->arg[binding->dtype_at], *method = call->arg[binding->method_at];
+    PyObject *dtype = given_as(call, XT_ROLE_DTYPE), *method = given_as(call, XT_ROLE_METHOD);
     /* NumPy refuses a Fortran-ordered `out` where the sampler itself has parameters. */
     *target = target_of(call, 0, is_engine || row->sampled ? NPY_ARRAY_C_CONTIGUOUS : EITHER_ORDER);
     if (method && !is_text(method, "zig") && !(is_text(method, "inv") && (row = row->inverse)))
-        return false;
+        return expect_role(call, XT_ROLE_METHOD, false);
     int precision = NPY_DOUBLE;
     if (dtype && !(is_engine && dtype == Py_None))
         precision = read_dtype(dtype, NPY_DOUBLE);
     else if (is_engine && row->float32 && target->out && PyArray_Check(target->out))
         precision = PyArray_TYPE((PyArrayObject *)target->out);
     if (precision != NPY_DOUBLE && !(precision == NPY_FLOAT && (row = row->float32)))
-        return false;
+        return expect_role(call, dtype ? XT_ROLE_DTYPE : XT_ROLE_OUT, false);
     xt_start_draw(draw, row, binding->variant);
     target->type = TYPES[row->type];
     return true;
 }
 
 /* Reads parameters that are all single numbers within their limits. */
-XT_INLINE bool read_scalar_parameters(const Call *call, xt_draw *draw) {
+XT_INLINE bool read_scalar_parameters(Call *call, xt_draw *draw) {
     const Binding *binding = call->binding;
     const xt_distribution *row = draw->distribution;
     xt_number *given = draw->parameters;
@@ -116,12 +127,14 @@ XT_INLINE bool read_scalar_parameters(const Call *call, xt_draw *draw) {
         if (arg && PyFloat_CheckExact(arg) && !limit->whole)
             number.real = PyFloat_AS_DOUBLE(arg);
         else if (!(arg ? read_number(arg, limit->whole, &number) : !binding->required[i]))
-            return false;
-        if (!xt_within(limit, number))
+            return expect_argument(call, binding->parameter_at[i], false);
+        if (!expect_argument(call, binding->parameter_at[i], xt_within(limit, number)))
             return false;
         given[i] = number;
     }
-    return !row->agree || row->agree((xt_column[]){{given, 0}, {given + 1, 0}, {given + 2, 0}}, 1);
+    return !row->agree ||
+           expect(call, UNUSUAL_COMBINATION, NO_PLACE,
+                  row->agree((xt_column[]){{given, 0}, {given + 1, 0}, {given + 2, 0}}, 1));
 }
 
 #endif

@@ -23,12 +23,14 @@ static size_t advance_list(xt_job *job, xt_source *source) {
     return shuffle->shrank ? last : count;
 }
 
-PyObject *shuffle_list(Call *call, xt_partner_rule rule, PyObject *list) {
-    if (!list || !PyList_CheckExact(list) || PyList_GET_SIZE(list) >= UINT32_MAX)
+PyObject *shuffle_list(Call *call, xt_partner_rule rule, GilUse gil_use) {
+    PyObject *list = call->arg[0];
+    if (!expect_argument(call, 0, list && PyList_CheckExact(list)) ||
+        !expect(call, TOO_LARGE, 0, PyList_GET_SIZE(list) < UINT32_MAX))
         return PASS;
     size_t swaps = xt_max((size_t)PyList_GET_SIZE(list), 1) - 1;
     list_shuffle shuffle = {xt_new_job(advance_list, swaps, 8), rule, list, false};
-    if (!run_job(&call->access, &shuffle.job, true))
+    if (!run_job(&call->access, &shuffle.job, gil_use))
         return NULL;
     return shuffle.shrank ? PyErr_Format(PyExc_IndexError, "list index out of range")
                           : Py_NewRef(Py_None);
@@ -45,11 +47,29 @@ static bool moves_as_bytes(PyArrayObject *array, xt_partner_rule rule, bool apar
            (descr->type_num == NPY_OBJECT || !PyDataType_REFCHK(descr));
 }
 
+/* Whether two items may share a byte, as in a view of sliding windows. They do not if each axis
+ * steps over all that the axes with shorter strides span. */
+static bool may_overlap_itself(PyArrayObject *array) {
+    const npy_intp *lengths = PyArray_DIMS(array), *strides = PyArray_STRIDES(array);
+    for (int axis = 0; !PyArray_ISONESEGMENT(array) && axis < PyArray_NDIM(array); axis++) {
+        npy_intp span = PyArray_ITEMSIZE(array);
+        for (int other = 0; other < PyArray_NDIM(array); other++)
+            if (other != axis && Py_ABS(strides[other]) <= Py_ABS(strides[axis]))
+                span += (lengths[other] - 1) * Py_ABS(strides[other]);
+        if (lengths[axis] > 1 && Py_ABS(strides[axis]) < span)
+            return true;
+    }
+    return false;
+}
+
 PyObject *shuffle_array(Call *call, xt_partner_rule rule, PyObject *items, int axis, bool apart) {
     PyArrayObject *array = (PyArrayObject *)items;
-    if (!items || !PyArray_CheckExact(items) || axis >= PyArray_NDIM(array) ||
-        !PyArray_ISWRITEABLE(array) || PyArray_NBYTES(array) == 0 ||
-        (uint64_t)PyArray_DIM(array, axis) - 1 > UINT32_MAX || !moves_as_bytes(array, rule, apart))
+    if (!expect_argument(call, 0,
+                         items && PyArray_CheckExact(items) && axis < PyArray_NDIM(array) &&
+                             PyArray_ISWRITEABLE(array) && PyArray_NBYTES(array) > 0 &&
+                             moves_as_bytes(array, rule, apart)) ||
+        !expect(call, TOO_LARGE, 0, (uint64_t)PyArray_DIM(array, axis) - 1 <= UINT32_MAX) ||
+        !expect(call, OVERLAP, 0, rule == XT_PARTNER_BELOW || !may_overlap_itself(array)))
         return PASS;
     xt_shuffle shuffle = {.rule = rule,
                           .items = PyArray_DATA(array),
@@ -60,14 +80,15 @@ PyObject *shuffle_array(Call *call, xt_partner_rule rule, PyObject *items, int a
     for (int other = 0; other < PyArray_NDIM(array); other++)
         if (other != axis &&
             !xt_add_axis(lanes, (size_t)PyArray_DIM(array, other), PyArray_STRIDE(array, other)))
-            return PASS;
+            return decline(call, UNUSUAL_SHAPES, 0);
     if (!apart && lanes->axes && lanes->strides[lanes->axes - 1] == (ptrdiff_t)shuffle.item_size)
         shuffle.item_size *= lanes->lengths[--lanes->axes]; /* lanes side by side move as one */
     if (apart)
         xt_shuffle_lanes_apart(&shuffle);
     else
         xt_shuffle_lanes_together(&shuffle, shuffle.length - 1);
-    return run_job(&call->access, &shuffle.job, PyDataType_REFCHK(PyArray_DESCR(array)))
+    return run_job(&call->access, &shuffle.job,
+                   PyDataType_REFCHK(PyArray_DESCR(array)) ? KEEP_GIL : RELEASE_GIL)
                ? Py_NewRef(Py_None)
                : NULL;
 }

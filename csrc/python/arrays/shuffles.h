@@ -4,7 +4,8 @@
 #include "distributions/shuffle.h"
 #include "python/method.h"
 
-PyObject *shuffle_list(Call *call, xt_partner_rule rule, PyObject *list);
+/* Of the call's first argument. */
+PyObject *shuffle_list(Call *call, xt_partner_rule rule, GilUse gil_use);
 
 /* Moves whole slices along the axis, or if `apart` gives each lane along it an order of its own. */
 PyObject *shuffle_array(Call *call, xt_partner_rule rule, PyObject *array, int axis, bool apart);

@@ -1,7 +1,6 @@
 /* Makes engine objects, each a working numpy.random.BitGenerator before any __init__ runs. */
 #include "state.h"
 #include "python/arrays/numpy_api.h"
-#include <stddef.h>
 
 static void free_state(PyObject *self) {
     Py_XDECREF(((State *)self)->lock);
@@ -23,9 +22,11 @@ PyTypeObject state_type = {
     .tp_getset = (PyGetSetDef[]){{"address", address, NULL, NULL, NULL}, {0}},
 };
 
+bool add_state_type(PyObject *module) { return PyModule_AddType(module, &state_type) == 0; }
+
 /* NumPy makes one of these calls for each value, so they do not ask which engine they serve. */
 
-uint64_t xoshiro_u64(void *state) { return xt_xoshiro_next(((xt_xoshiro *)state)->s); }
+static uint64_t xoshiro_u64(void *state) { return xt_xoshiro_next(((xt_xoshiro *)state)->s); }
 static double xoshiro_uniform(void *state) { return xt_top53(xoshiro_u64(state)); }
 static uint32_t xoshiro_u32(void *state) {
     xt_engine engine = xt_xoshiro_view(state);
@@ -33,27 +34,32 @@ static uint32_t xoshiro_u32(void *state) {
 }
 
 #define BLOCK_AND_POS(state) ((xt_mt *)(state))->block, &((xt_mt *)(state))->pos
-uint64_t mt_u64(void *state) { return xt_mt_next_u64(BLOCK_AND_POS(state)); }
+static uint64_t mt_u64(void *state) { return xt_mt_next_u64(BLOCK_AND_POS(state)); }
 static uint32_t mt_u32(void *state) { return xt_mt_next(BLOCK_AND_POS(state)); }
 static uint64_t mt_word(void *state) { return xt_mt_next(BLOCK_AND_POS(state)); }
 static double mt_uniform(void *state) { return xt_mt_next_uniform(BLOCK_AND_POS(state)); }
 
-static State *new_state(bool is_twister, uint64_t seed, bitgen_t *callbacks) {
-    State *state =
-        PyObject_Malloc(sizeof *state + (is_twister ? sizeof(xt_mt) : sizeof(xt_xoshiro)));
+static void start_xoshiro(void *state, uint64_t seed) { xt_xoshiro_seed(state, seed); }
+static void start_mt(void *state, uint64_t unused) { xt_mt_seed_1998(state, 4357); }
+
+const OurEngine OUR_ENGINES[] = {
+    {XT_XOSHIRO256, sizeof(xt_xoshiro), offsetof(xt_xoshiro, half), start_xoshiro, xoshiro_u64,
+     xoshiro_u32, xoshiro_uniform, xoshiro_u64},
+    {XT_MT19937, sizeof(xt_mt), offsetof(xt_mt, pos), start_mt, mt_u64, mt_u32, mt_uniform,
+     mt_word},
+    {0},
+};
+
+static State *new_state(const OurEngine *row, uint64_t seed, bitgen_t *callbacks) {
+    State *state = PyObject_Malloc(sizeof *state + row->bytes);
     if (!state)
         return (State *)PyErr_NoMemory();
     PyObject_Init((PyObject *)state, &state_type);
-    void *memory = state->memory;
-    if (is_twister) {
-        xt_mt_seed_1998(memory, 4357);
-        state->engine = xt_mt_view(memory);
-        *callbacks = (bitgen_t){memory, mt_u64, mt_u32, mt_uniform, mt_word};
-    } else {
-        xt_xoshiro_seed(memory, seed);
-        state->engine = xt_xoshiro_view(memory);
-        *callbacks = (bitgen_t){memory, xoshiro_u64, xoshiro_u32, xoshiro_uniform, xoshiro_u64};
-    }
+    char *memory = (char *)state->memory;
+    row->start(memory, seed);
+    state->engine = (xt_engine){row->kind, memory, memory + row->cursor_offset};
+    *callbacks =
+        (bitgen_t){memory, row->next_uint64, row->next_uint32, row->next_double, row->next_raw};
     if (!(state->lock = lock_new()))
         Py_CLEAR(state);
     return state;
@@ -77,18 +83,30 @@ static PyObject *set_engine_layout(PyObject *module, PyObject *args) {
     Py_RETURN_NONE;
 }
 
+static bool is_engine_class(PyObject *cls) {
+    return PyType_Check(cls) && engine_layout.base &&
+           PyType_IsSubtype((PyTypeObject *)cls, engine_layout.base) &&
+           ((PyTypeObject *)cls)->tp_basicsize > engine_layout.state;
+}
+
 static PyObject *new_engine(PyObject *module, PyObject *const *args, Py_ssize_t count) {
+    int64_t kind;
+    if (count != 3 || !is_engine_class(args[0]) || !read_int(args[1], &kind) ||
+        !PyLong_Check(args[2]))
+        return PyErr_Format(PyExc_TypeError, "expected an engine class, its kind and a seed");
+    const OurEngine *row = OUR_ENGINES;
+    while (row->start && row->kind != kind)
+        row++;
+    if (!row->start)
+        return PyErr_Format(PyExc_ValueError, "no engine of ours is of this kind");
     PyTypeObject *type = (PyTypeObject *)args[0];
-    if (count != 3 || !PyType_Check(type) || !PyLong_Check(args[2]) || !engine_layout.base ||
-        !PyType_IsSubtype(type, engine_layout.base) || type->tp_basicsize <= engine_layout.state)
-        return PyErr_Format(PyExc_TypeError, "expected an engine class, a flag and a seed");
     PyObject *nothing = PyTuple_New(0);
     PyObject *self = nothing ? engine_layout.base->tp_new(type, nothing, NULL) : NULL;
     Py_XDECREF(nothing);
     if (!self)
         return NULL;
     bitgen_t *callbacks = (bitgen_t *)field_at(self, engine_layout.callbacks);
-    State *state = new_state(args[1] == Py_True, PyLong_AsUnsignedLongLongMask(args[2]), callbacks);
+    State *state = new_state(row, PyLong_AsUnsignedLongLongMask(args[2]), callbacks);
     PyObject *capsule = state ? PyCapsule_New(callbacks, "BitGenerator", NULL) : NULL;
     *field_at(self, engine_layout.state) = (PyObject *)state;
     if (!capsule) {
@@ -106,7 +124,7 @@ PyMethodDef state_functions[] = {
      "set_engine_layout(engine, lock, capsule, callbacks, /)\n--\n\n"
      "Names the base class of the engines, and the offsets of BitGenerator's fields."},
     {"new_engine", AS_CFUNCTION(new_engine), METH_FASTCALL,
-     "new_engine(cls, is_twister, seed, /)\n--\n\n"
+     "new_engine(cls, kind, seed, /)\n--\n\n"
      "A xoshiro256** from the 64-bit seed, or an MT19937 in some valid state."},
     {0},
 };

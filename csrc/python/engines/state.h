@@ -11,6 +11,7 @@ typedef struct {
 } State;
 
 extern PyTypeObject state_type;
+bool add_state_type(PyObject *module);
 
 XT_INLINE State *state_in(PyObject *self, Py_ssize_t offset) {
     PyObject *state = *field_at(self, offset);
@@ -18,11 +19,21 @@ XT_INLINE State *state_in(PyObject *self, Py_ssize_t offset) {
 }
 
 XT_INLINE void open_state(Access *access, State *state) {
-    open_access(access, state->engine, (PyObject *)state->lock, (PyObject *)state);
+    open_access(access, state->engine, (PyObject *)state, (PyObject *)state->lock, &our_lock_kind);
 }
 
-/* NumPy's callbacks for our engines, by which a Generator on one is recognised. */
-uint64_t xoshiro_u64(void *state);
-uint64_t mt_u64(void *state);
+/* A row for each engine that has a class of ours. The last is empty. */
+typedef struct {
+    xt_engine_kind kind;
+    size_t bytes, cursor_offset;
+    void (*start)(void *memory, uint64_t seed);
+    /* NumPy's callbacks, as in its bitgen_t. */
+    uint64_t (*next_uint64)(void *memory);
+    uint32_t (*next_uint32)(void *memory);
+    double (*next_double)(void *memory);
+    uint64_t (*next_raw)(void *memory);
+} OurEngine;
+
+extern const OurEngine OUR_ENGINES[];
 
 #endif

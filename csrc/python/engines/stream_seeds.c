@@ -71,7 +71,7 @@ static PyObject *batch_seed(PyObject *module, PyObject *args) {
     return seed_from_pair(args, "batch", false);
 }
 
-PyMethodDef stream_functions[] = {
+PyMethodDef stream_seed_functions[] = {
     {"fnv1a64", fnv1a64, METH_O,
      "fnv1a64(data, /)\n--\n\nReturn the 64-bit FNV-1a hash of bytes, or of a str as UTF-8."},
     {"stream_seed", stream_seed, METH_VARARGS,

@@ -1,20 +1,24 @@
 /* The fast methods of Streams: the engines' draws, with one row of the output for each trial. */
-#include "streams.h"
-#include "python/arrays/deliver.h"
-#include "python/arrays/shuffles.h"
+#include "methods.h"
 
 /* The slot holds a pair: the lock, and an array of xt_xoshiro. */
-XT_INLINE bool locate(PyObject *self, const Binding *binding, Access *access) {
-    PyObject *pair = *field_at(self, binding->offset);
+XT_INLINE bool locate(Call *call) {
+    PyObject *pair = *field_at(call->self, call->binding->slot);
     if (!pair || !PyTuple_CheckExact(pair) || PyTuple_GET_SIZE(pair) != 2)
-        return false;
+        return expect(call, UNKNOWN_STATE, NO_PLACE, false);
     PyObject *lock = PyTuple_GET_ITEM(pair, 0);
     PyArrayObject *states = (PyArrayObject *)PyTuple_GET_ITEM(pair, 1);
     if (!Py_IS_TYPE(lock, &lock_type) || !PyArray_CheckExact(states) || !PyArray_ISCARRAY(states) ||
         PyArray_ITEMSIZE(states) != sizeof(xt_xoshiro))
-        return false;
-    open_access(access, (xt_engine){XT_XOSHIRO256, NULL, NULL}, lock, (PyObject *)states);
+        return expect(call, UNKNOWN_STATE, NO_PLACE, false);
+    open_access(&call->access, (xt_engine){XT_XOSHIRO256, NULL, NULL}, (PyObject *)states, lock,
+                &our_lock_kind);
     return true;
+}
+
+static PyObject *streams_entry(PyObject *self, PyObject *const *args, Py_ssize_t count,
+                               PyObject *keywords, Binding *binding) {
+    return run_body(locate, self, args, count, keywords, binding);
 }
 
 XT_INLINE size_t trials_of(const Call *call) {
@@ -25,17 +29,17 @@ static bool fill_rows(Call *call, const xt_draw *draw, void *out, size_t count, 
     xt_fill fill;
     xt_start_stream_fill(&fill, draw, out, PyArray_DATA((PyArrayObject *)call->access.owner),
                          trials_of(call), count / xt_max(trials_of(call), 1), workers);
-    return run_job(&call->access, &fill.job, false);
+    return run_job(&call->access, &fill.job, RELEASE_GIL);
 }
 
-static PyObject *distribution_body(Call *call) {
+static PyObject *draw_distribution(Call *call) {
     xt_draw draw;
     Target target;
     size_t workers;
     if (!start_draw(call, true, &draw, &target) || !read_scalar_parameters(call, &draw) ||
-        !read_workers(target.workers, &workers))
+        !read_workers_of(call, &workers))
         return PASS;
-    PyArrayObject *array = target_array(&target, (npy_intp)trials_of(call), NULL);
+    PyArrayObject *array = target_array(call, &target, (npy_intp)trials_of(call), NULL);
     if (!array || (PyObject *)array == PASS)
         return (PyObject *)array;
     draw.distribution->prepare(&draw, 0);
@@ -44,31 +48,29 @@ static PyObject *distribution_body(Call *call) {
     return (PyObject *)array;
 }
 
-ENTRY(distribution_entry, locate, distribution_body)
-
-METHOD(fill_bytes, locate, "fill_bytes", .signature = {{"buffer", XT_REQUIRED}, XT_NAMED_WORKERS},
-       .doc = "Fill each buffer[i] with raw bytes of trial i's stream.") {
+static PyObject *fill_bytes(Call *call) {
     Py_buffer view;
     xt_draw draw;
     size_t workers;
-    if (!read_workers(call->arg[1], &workers) || !view_plain_bytes(call->arg[0], &view, &draw))
+    if (!read_workers_of(call, &workers) || !view_plain_bytes(call, &view, &draw))
         return PASS;
-    PyObject *result = !view.ndim || (size_t)view.shape[0] != trials_of(call) ? PASS
-                       : fill_rows(call, &draw, view.buf, (size_t)view.len, workers)
-                           ? Py_NewRef(Py_None)
-                           : NULL;
+    PyObject *result =
+        !view.ndim || (size_t)view.shape[0] != trials_of(call) ? decline(call, UNUSUAL_SHAPES, 0)
+        : fill_rows(call, &draw, view.buf, (size_t)view.len, workers) ? Py_NewRef(Py_None)
+                                                                      : NULL;
     PyBuffer_Release(&view);
     return result;
 }
 
-METHOD(shuffle, locate, "shuffle", .signature = {{"items", XT_REQUIRED}, XT_NAMED_WORKERS},
-       .doc = "Shuffle each items[i] in place, along its first axis, with trial i's stream.") {
+static PyObject *shuffle(Call *call) {
     PyArrayObject *items = (PyArrayObject *)call->arg[0];
     size_t workers;
-    if (!items || !read_workers(call->arg[1], &workers) || !PyArray_CheckExact(items) ||
-        PyArray_NDIM(items) != 2 || PyArray_TYPE(items) != NPY_INT64 || !PyArray_ISCARRAY(items) ||
-        (size_t)PyArray_DIM(items, 0) != trials_of(call) ||
-        PyArray_DIM(items, 1) > INT64_C(1) << 32)
+    if (!read_workers_of(call, &workers) ||
+        !expect_argument(call, 0,
+                         items && PyArray_CheckExact(items) && PyArray_NDIM(items) == 2 &&
+                             PyArray_TYPE(items) == NPY_INT64 && PyArray_ISCARRAY(items) &&
+                             (size_t)PyArray_DIM(items, 0) == trials_of(call) &&
+                             PyArray_DIM(items, 1) <= INT64_C(1) << 32))
         return PASS;
     xt_draw draw;
     xt_prepare_row_shuffle(&draw, PyArray_DATA(items), (size_t)PyArray_DIM(items, 1));
@@ -77,5 +79,15 @@ METHOD(shuffle, locate, "shuffle", .signature = {{"items", XT_REQUIRED}, XT_NAME
                : NULL;
 }
 
-const Family streams_family = {"streams", (const Method *const[]){&shuffle, &fill_bytes, NULL},
-                               our_distributions, distribution_entry, NULL};
+extern const xt_distribution *const xt_our_distributions[];
+const Family streams_family = {"streams", streams_entry, NULL, xt_our_distributions,
+                               draw_distribution};
+
+const Method streams_methods[] = {
+    {&streams_family, "shuffle", shuffle, SIGNATURE({"items", XT_REQUIRED}, XT_NAMED_WORKERS),
+     .doc = "Shuffle each items[i] in place, along its first axis, with trial i's stream."},
+    {&streams_family, "fill_bytes", fill_bytes,
+     SIGNATURE({"buffer", XT_REQUIRED}, XT_NAMED_WORKERS),
+     .doc = "Fill each buffer[i] with raw bytes of trial i's stream."},
+    {0},
+};

@@ -39,6 +39,7 @@ static bool spread(PyArrayObject *array, const npy_intp *lengths, int axes, bool
 }
 
 typedef struct {
+    const uint8_t *places;
     PyArrayObject *arrays[XT_MOST_PARAMETERS]; /* NULL for a single number */
     xt_number numbers[XT_MOST_PARAMETERS];
     xt_parameter_array spread[XT_MOST_PARAMETERS];
@@ -55,27 +56,31 @@ static bool spread_all(Parameters *all, const npy_intp *lengths, int axes, bool 
     return true;
 }
 
-static bool read_parameters(Parameters *all, PyObject *const *given, const bool *whole) {
+static bool read_parameters(Call *call, Parameters *all, const bool *whole) {
     all->shape.axes = 0;
     for (int i = 0; i < XT_MOST_PARAMETERS; i++) {
-        if (!given[i] || read_number(given[i], whole[i], &all->numbers[i]))
+        PyObject *given = call->arg[all->places[i]];
+        if (!given || read_number(given, whole[i], &all->numbers[i]))
             continue;
-        if (!(all->arrays[i] = array_of(given[i], whole[i] ? NPY_INT64 : NPY_DOUBLE)) ||
-            !broadcast_with(&all->shape, all->arrays[i]))
+        if (!(all->arrays[i] = array_of(call, all->places[i], whole[i] ? NPY_INT64 : NPY_DOUBLE)) ||
+            !expect(call, UNUSUAL_SHAPES, NO_PLACE, broadcast_with(&all->shape, all->arrays[i])))
             return false;
     }
     return all->shape.axes > 0;
 }
 
-static bool all_valid(Parameters *all, Validator *valid, const void *context) {
+static XT_NOINLINE bool all_valid(Call *call, Parameters *all, npy_intp room_for, Validator *valid,
+                                  const void *context) {
     const npy_intp total = PyArray_OverflowMultiplyList(all->shape.lengths, all->shape.axes);
-    bool ok = total > 0 && spread_all(all, all->shape.lengths, all->shape.axes, false);
+    bool ok = expect(call, UNUSUAL_SHAPES, NO_PLACE,
+                     total > 0 && total <= room_for &&
+                         spread_all(all, all->shape.lengths, all->shape.axes, false));
     for (size_t first = 0; ok && first < (size_t)total; first += XT_CHUNK) {
         xt_number room[XT_MOST_PARAMETERS][XT_CHUNK];
         xt_column columns[XT_MOST_PARAMETERS];
         const size_t count = xt_min((size_t)total - first, XT_CHUNK);
         xt_columns_of(all->spread, first, count, columns, room);
-        ok = valid(columns, count, context) &&
+        ok = valid(call, columns, count, context) &&
              (first % (1 << 22) || !first || PyErr_CheckSignals() == 0);
     }
     return ok;
@@ -91,41 +96,59 @@ static bool may_overlap(PyArrayObject *array, PyArrayObject *contiguous) {
     return low < start + PyArray_NBYTES(contiguous) && start < high;
 }
 
+/* NumPy reads each parameter just before it writes the value, so it may read what it wrote. It does
+ * not where the two are the same array. */
+static bool numpy_may_read_its_output(PyObject *given, PyArrayObject *out) {
+    PyArrayObject *array = (PyArrayObject *)given;
+    if (!PyArray_Check(given))
+        return !PyList_CheckExact(given) && !PyTuple_CheckExact(given);
+    return may_overlap(array, out) &&
+           !(PyArray_DATA(array) == PyArray_DATA(out) && PyArray_SAMESHAPE(array, out) &&
+             PyArray_CompareLists(PyArray_STRIDES(array), PyArray_STRIDES(out), PyArray_NDIM(out)));
+}
+
 static PyObject *fill(Call *call, xt_draw *draw, Parameters *all, PyArrayObject *out) {
-    for (int i = 0; i < XT_MOST_PARAMETERS; i++)
-        if (all->arrays[i] && may_overlap(all->arrays[i], out)) {
+    const int out_place = call->binding->place_of[XT_ROLE_OUT];
+    const bool is_numpys_out =
+        out_place < call->binding->first_addition && !absent(call->arg[out_place]);
+    for (int i = 0; i < XT_MOST_PARAMETERS; i++) {
+        if (!all->arrays[i])
+            continue;
+        if (is_numpys_out && numpy_may_read_its_output(call->arg[all->places[i]], out))
+            return decline(call, OVERLAP, out_place);
+        if (may_overlap(all->arrays[i], out))
             Py_SETREF(all->arrays[i],
                       (PyArrayObject *)PyArray_NewCopy(all->arrays[i], NPY_KEEPORDER));
-            if (!all->arrays[i])
-                return NULL;
-        }
-    if (!spread_all(all, PyArray_DIMS(out), PyArray_NDIM(out), !PyArray_IS_C_CONTIGUOUS(out)))
-        return PASS;
+        if (!all->arrays[i])
+            return NULL;
+    }
+    if (PyArray_NDIM(out) > MOST_ITERATED_AXES ||
+        !spread_all(all, PyArray_DIMS(out), PyArray_NDIM(out), !PyArray_IS_C_CONTIGUOUS(out)))
+        return decline(call, UNUSUAL_SHAPES, NO_PLACE);
     xt_fill job;
     xt_start_broadcast_fill(&job, draw, all->spread, PyArray_DATA(out), (size_t)PyArray_SIZE(out));
-    bool ok = run_job(&call->access, &job.job, false);
+    bool ok = run_job(&call->access, &job.job, RELEASE_GIL);
     free(draw->table);
     return ok ? Py_NewRef(out) : NULL;
 }
 
 PyObject *deliver_broadcast(Call *call, xt_draw *draw, const Target *target,
-                            PyObject *const given[XT_MOST_PARAMETERS],
+                            const uint8_t places[XT_MOST_PARAMETERS],
                             const bool whole[XT_MOST_PARAMETERS], Validator *valid,
                             const void *context) {
     Parameters all;
     size_t unused;
+    all.places = places;
     memset(all.arrays, 0, sizeof all.arrays);
     memcpy(all.numbers, draw->parameters, sizeof all.numbers);
     PyObject *result = PASS;
-    if (read_workers(target->workers, &unused) && read_parameters(&all, given, whole)) {
+    if (read_workers_of(call, &unused) && read_parameters(call, &all, whole)) {
         /* Allocating first refuses an absurd shape before every parameter in it is checked. */
-        PyArrayObject *out = target_array(target, -1, &all.shape);
-        if (!out)
-            PyErr_Clear(); /* NumPy may have another error to raise first */
-        if (out && (PyObject *)out != PASS) {
-            if (PyArray_OverflowMultiplyList(all.shape.lengths, all.shape.axes) <=
-                    PyArray_SIZE(out) &&
-                all_valid(&all, valid, context))
+        PyArrayObject *out = target_array(call, target, -1, &all.shape);
+        if (!expect(call, TOO_LARGE, NO_PLACE, out)) {
+            drop_complaint(); /* NumPy may have another error to raise first */
+        } else if ((PyObject *)out != PASS) {
+            if (all_valid(call, &all, PyArray_SIZE(out), valid, context))
                 result = fill(call, draw, &all, out);
             Py_DECREF(out);
         }

@@ -3,12 +3,13 @@
 #define XT_BROADCAST_H
 #include "python/arrays/deliver.h"
 
-/* Whether `count` sets of parameters are all valid. */
-typedef bool Validator(const xt_column *parameters, size_t count, const void *context);
+/* Whether `count` sets of parameters are all valid. If not, it tells the call why. */
+typedef bool Validator(Call *call, const xt_column *parameters, size_t count, const void *context);
 
-/* `given` holds each parameter's argument, or NULL where the draw already has its value. */
+/* `places` says where each parameter's argument is. Without one, the draw has its value already.
+ * If all are single numbers, the reason for which the caller could not take them stands. */
 PyObject *deliver_broadcast(Call *call, xt_draw *draw, const Target *target,
-                            PyObject *const given[XT_MOST_PARAMETERS],
+                            const uint8_t places[XT_MOST_PARAMETERS],
                             const bool whole[XT_MOST_PARAMETERS], Validator *valid,
                             const void *context);
 

@@ -14,30 +14,63 @@ typedef struct {
     bool replace, shuffle;
 } Choice;
 
-static bool read_population(const Call *call, Choice *choice) {
-    if (read_integer(call->arg[A], &choice->population))
-        return choice->population > 0;
-    PyArrayObject *items = choice->items = array_of(call->arg[A], NPY_NOTYPE);
-    if (!items || !read_axis(call->arg[AXIS], items, &choice->axis) ||
-        (is_legacy(call) && PyArray_NDIM(items) != 1))
-        return false;
-    return (choice->population = PyArray_DIM(items, choice->axis)) > 0;
+static bool read_population(Call *call, Choice *choice) {
+    if (!read_integer(call->arg[A], &choice->population)) {
+        PyArrayObject *items = choice->items = array_of(call, A, NPY_NOTYPE);
+        if (!items ||
+            !expect_argument(
+                call, A, is_legacy(call) ? PyArray_NDIM(items) == 1 : PyArray_NDIM(items) > 0) ||
+            !expect_argument(call, AXIS, read_axis(call->arg[AXIS], items, &choice->axis)))
+            return false;
+        choice->population = PyArray_DIM(items, choice->axis);
+    }
+    return expect_argument(call, A, choice->population > 0);
+}
+
+static bool underflow_is_ignored(void) {
+    PyObject *numpy = PyImport_ImportModule("numpy");
+    PyObject *settings = numpy ? PyObject_CallMethod(numpy, "geterr", NULL) : NULL;
+    PyObject *setting = settings ? PyMapping_GetItemString(settings, "under") : NULL;
+    const bool is_ignored = setting && is_text(setting, "ignore");
+    Py_XDECREF(numpy);
+    Py_XDECREF(settings);
+    Py_XDECREF(setting);
+    return is_ignored;
+}
+
+/* NumPy divides the running sums by the last, in a ufunc. The smallest sum is the first p above 0,
+ * and without replacement any p may become that. */
+static bool may_report_underflow(const Choice *choice) {
+    const double *p = PyArray_DATA(choice->p);
+    for (int64_t i = 0; i < choice->population; i++) {
+        if (p[i] > 0 && p[i] < 2 * DBL_MIN)
+            return !underflow_is_ignored();
+        if (choice->replace && p[i] > 0)
+            break;
+    }
+    return false;
 }
 
 /* NumPy compensates its sum. Ours is plain, so one that is close to the tolerance is left to NumPy.
  */
-static bool read_probabilities(PyObject *given, Choice *choice) {
+static bool read_probabilities(Call *call, Choice *choice) {
+    PyObject *given = call->arg[P];
     const size_t count = (size_t)choice->population;
-    PyArrayObject *p = choice->p = contiguous_array_of(given, NPY_DOUBLE);
-    if (!p || PyArray_NDIM(p) != 1 || PyArray_DIM(p, 0) != choice->population)
+    PyArrayObject *p = choice->p = contiguous_array_of(call, P, NPY_DOUBLE);
+    if (!p || !expect(call, UNUSUAL_SHAPES, P,
+                      PyArray_NDIM(p) == 1 && PyArray_DIM(p, 0) == choice->population))
         return false;
     choice->sums = count <= XT_COUNT(choice->few_sums) ? choice->few_sums
                                                        : PyMem_Malloc(count * sizeof(double));
     const bool is_float32 =
         PyArray_Check(given) && PyArray_TYPE((PyArrayObject *)given) == NPY_FLOAT;
     const double tolerance = is_float32 ? 3.45e-4 : 1.49e-8;
-    return choice->sums && xt_running_sums(PyArray_DATA(p), choice->sums, count) &&
-           fabs(choice->sums[count - 1] - 1) + (double)count * DBL_EPSILON < tolerance;
+    return expect(call, TOO_LARGE, P, choice->sums) &&
+           expect(call, UNUSUAL_VALUES, P,
+                  xt_running_sums(PyArray_DATA(p), choice->sums, count) &&
+                      fabs(choice->sums[count - 1] - 1) + (double)count * DBL_EPSILON <
+                          tolerance) &&
+           expect(call, FLOATING_POINT_ERROR, P, !may_report_underflow(choice));
 }
 
 static bool has_enough_to_pick(const Choice *choice, size_t count) {
@@ -59,7 +92,7 @@ static bool pick_distinct_by_weight(Call *call, const Choice *choice, int64_t *p
         return PyErr_NoMemory();
     memcpy(job.p, PyArray_DATA(choice->p), bytes);
     xt_start_weighted_picks(&job, count);
-    bool ok = run_job(&call->access, &job.job, false);
+    bool ok = run_job(&call->access, &job.job, RELEASE_GIL);
     PyMem_Free(job.p);
     return ok;
 }
@@ -81,7 +114,7 @@ static bool pick_by_floyd(Call *call, const Choice *choice, int64_t *picks, size
     if (!job.taken)
         return PyErr_NoMemory();
     xt_start_floyds_picks(&job, count);
-    bool ok = run_job(&call->access, &job.job, false);
+    bool ok = run_job(&call->access, &job.job, RELEASE_GIL);
     PyMem_Free(job.taken);
     xt_shuffle shuffle = {.rule = XT_PARTNER_LEMIRE,
                           .items = (char *)picks,
@@ -89,7 +122,7 @@ static bool pick_by_floyd(Call *call, const Choice *choice, int64_t *picks, size
                           .item_size = 8,
                           .stride = 8};
     xt_shuffle_lanes_together(&shuffle, choice->shuffle ? count - 1 : 0);
-    return ok && run_job(&call->access, &shuffle.job, false);
+    return ok && run_job(&call->access, &shuffle.job, RELEASE_GIL);
 }
 
 static bool pick(Call *call, const Choice *choice, int64_t *picks, size_t count) {
@@ -149,14 +182,17 @@ static PyObject *choose(Call *call, const Choice *choice) {
     Shape shape;
     shape.axes = 0;
     if (!absent(call->arg[SIZE]) && (!read_shape(call->arg[SIZE], &shape) || shape.axes == 0))
-        return PASS;
+        return decline(call, UNUSUAL_ARGUMENT, SIZE);
     const npy_intp count = PyArray_OverflowMultiplyList(shape.lengths, shape.axes);
-    if (count <= 0 || (choice->items && shape.axes + PyArray_NDIM(choice->items) > NPY_MAXDIMS))
-        return PASS;
-    if (!choice->replace && (!has_enough_to_pick(choice, (size_t)count) || count > MOST_INDICES ||
-                             (!choice->p && shuffles_population(call, choice, (size_t)count) &&
-                              choice->population > MOST_INDICES)))
-        return PASS;
+    if (count <= 0 ||
+        shape.axes + (choice->items ? PyArray_NDIM(choice->items) : 0) > MOST_ITERATED_AXES)
+        return decline(call, UNUSUAL_SHAPES, SIZE);
+    if (!choice->replace && !has_enough_to_pick(choice, (size_t)count))
+        return decline(call, UNUSUAL_COMBINATION, NO_PLACE);
+    if (!choice->replace &&
+        (count > MOST_INDICES || (!choice->p && shuffles_population(call, choice, (size_t)count) &&
+                                  choice->population > MOST_INDICES)))
+        return decline(call, TOO_LARGE, NO_PLACE);
     int64_t index;
     if (shape.axes == 0)
         return pick(call, choice, &index, 1) ? one_item(call, choice, index) : NULL;
@@ -172,13 +208,15 @@ static PyObject *choose(Call *call, const Choice *choice) {
     return picks;
 }
 
-static PyObject *choice_body(Call *call) {
+static PyObject *draw_choice(Call *call) {
     Choice choice;
     choice.items = choice.p = NULL, choice.sums = NULL;
-    bool plain = counts_in_int64(call) && read_flag(call->arg[REPLACE], true, &choice.replace) &&
-                 read_flag(call->arg[SHUFFLE], true, &choice.shuffle) &&
-                 read_population(call, &choice) &&
-                 (absent(call->arg[P]) || read_probabilities(call->arg[P], &choice));
+    bool plain =
+        counts_in_int64(call) &&
+        expect_argument(call, REPLACE, read_flag(call->arg[REPLACE], true, &choice.replace)) &&
+        expect_argument(call, SHUFFLE, read_flag(call->arg[SHUFFLE], true, &choice.shuffle)) &&
+        read_population(call, &choice) &&
+        (absent(call->arg[P]) || read_probabilities(call, &choice));
     PyObject *result = plain ? choose(call, &choice) : PASS;
     Py_XDECREF(choice.items);
     Py_XDECREF(choice.p);
@@ -189,21 +227,18 @@ static PyObject *choice_body(Call *call) {
 
 #define EXAMPLES \
     "7; [1.5, 2.5, 4], 99; 4, p=[0, 0.3, 0.7, 0]; 4, 700, p=[0, 0.3, 0.7, 0]; 99, 70, False; " \
-    "20, 15, False, np.arange(20) / 190"
+    "20, 15, False, arange(20) / 190"
 
-NUMPY_METHOD(generator, choice, choice_body,
-             .signature = {{"a", XT_REQUIRED},
-                           XT_SIZE,
-                           {"replace", XT_FLAG(true)},
-                           {"p", XT_NONE},
-                           {"axis", XT_WHOLE(0)},
-                           {"shuffle", XT_FLAG(true)}},
-             .hooks = CALLS(random) | CALLS(integers),
-             .examples = EXAMPLES
-             "; 10000, 201, False; 10001, 200, False; 10001, 201, False; "
-             "10001, 500, False, shuffle=False; 10001, 501, False, shuffle=False");
-NUMPY_METHOD(random_state, choice, choice_body,
-             .signature = {{"a", XT_REQUIRED}, XT_SIZE, {"replace", XT_FLAG(true)}, {"p", XT_NONE}},
-             .examples = EXAMPLES,
-             .hooks = CALLS(random_sample) | CALLS(rand) | CALLS(randint) | CALLS(permutation) |
-                      CALLS(shuffle));
+#define ARGUMENTS \
+    {"a", XT_REQUIRED}, XT_SIZE, {"replace", XT_FLAG(true)}, { "p", XT_NONE }
+
+const Method choice_methods[] = {
+    {&generator_family, "choice", draw_choice,
+     SIGNATURE(ARGUMENTS, {"axis", XT_WHOLE(0)}, {"shuffle", XT_FLAG(true)}),
+     .examples = EXAMPLES "; 10000, 201, False; 10001, 200, False; 10001, 201, False; "
+                          "10001, 500, False, shuffle=False; 10001, 501, False, shuffle=False",
+     .calls = {"random", "integers"}},
+    {&random_state_family, "choice", draw_choice, SIGNATURE(ARGUMENTS), .examples = EXAMPLES,
+     .calls = {"random_sample", "rand", "randint", "permutation", "shuffle"}},
+    {0},
+};

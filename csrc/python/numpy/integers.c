@@ -45,7 +45,7 @@ static bool read_bound(PyObject *arg, bool less_one, bound *result) {
     PyObject *reduced = whole ? PyNumber_Subtract(whole, less_one ? Py_True : Py_False) : NULL;
     *result = (bound){false, reduced ? PyLong_AsUnsignedLongLong(reduced) : 0};
     bool fits = !PyErr_Occurred();
-    PyErr_Clear();
+    drop_complaint();
     Py_XDECREF(whole);
     Py_XDECREF(reduced);
     return fits;
@@ -55,19 +55,24 @@ static bool in_order(bound a, bound b) {
     return a.negative == b.negative ? a.bits <= b.bits : a.negative;
 }
 
-static bool read_scalar_bounds(PyObject *const *given, const IntegerType *type, xt_draw *draw) {
+static bool read_scalar_bounds(Call *call, const uint8_t *places, const IntegerType *type,
+                               xt_draw *draw) {
+    PyObject *lowest = call->arg[places[LOW]], *highest = call->arg[places[HIGH]];
     bound low = {false, 0}, high;
-    if ((given[LOW] && !read_bound(given[LOW], false, &low)) ||
-        !read_bound(given[HIGH], draw->parameters[EXCLUDED].whole, &high) || !in_order(low, high) ||
-        !in_order((bound){type->smallest < 0, (uint64_t)type->smallest}, low) ||
-        !in_order(high, (bound){false, type->largest}))
+    if (!expect_argument(call, places[LOW], !lowest || read_bound(lowest, false, &low)) ||
+        !expect_argument(call, places[HIGH],
+                         read_bound(highest, draw->parameters[EXCLUDED].whole, &high)) ||
+        !expect(call, UNUSUAL_COMBINATION, NO_PLACE,
+                in_order(low, high) &&
+                    in_order((bound){type->smallest < 0, (uint64_t)type->smallest}, low) &&
+                    in_order(high, (bound){false, type->largest})))
         return false;
     draw->parameters[LOW].bits = low.bits, draw->parameters[HIGH].bits = high.bits,
     draw->parameters[EXCLUDED].bits = 0;
     return true;
 }
 
-static bool bounds_fit(const xt_column *given, size_t count, const void *context) {
+static bool bounds_fit(Call *call, const xt_column *given, size_t count, const void *context) {
     const IntegerType *type = context;
     const int64_t excluded = given[EXCLUDED].at->whole,
                   largest = (int64_t)xt_min(type->largest, INT64_MAX - 1) + excluded;
@@ -77,7 +82,7 @@ static bool bounds_fit(const xt_column *given, size_t count, const void *context
         all &= (low >= type->smallest) & (high <= largest) & (low <= high) &
                ((low != high) | !excluded);
     }
-    return all;
+    return expect(call, UNUSUAL_COMBINATION, NO_PLACE, all);
 }
 
 static void start_integers(const Call *call, xt_draw *draw, const IntegerType *type) {
@@ -89,10 +94,10 @@ static void start_integers(const Call *call, xt_draw *draw, const IntegerType *t
 /* Of 32 or 64 bits, for which a fill would start no sooner than this ends. */
 XT_INLINE bool draw_one(Call *call, uint64_t low, uint64_t range, uint64_t *value) {
     xt_reader from = xt_read_singly(&call->access.source);
-    if (!enter(&call->access))
+    if (!begin_short_draw(&call->access))
         return false;
     *value = low + xt_read_bounded(&from, range, is_legacy(call));
-    leave(&call->access);
+    end_short_draw(&call->access);
     return !call->access.source.stopped;
 }
 
@@ -135,7 +140,7 @@ static PyObject *single_integer(Call *call, xt_draw *draw, int type, bool python
     return scalar;
 }
 
-static PyObject *integers_body(Call *call) {
+static PyObject *integers(Call *call) {
     PyObject **arg = call->arg, *dtype = arg[DTYPE];
     const bool python_int = dtype == (PyObject *)&PyLong_Type || (is_legacy(call) && !dtype);
     const int number = is_legacy(call) && python_int ? NPY_LONG : read_dtype(dtype, NPY_INT64);
@@ -143,53 +148,34 @@ static PyObject *integers_body(Call *call) {
     while (type < TYPES + XT_COUNT(TYPES) && type->type != number)
         type++;
     bool endpoint;
-    if (type == TYPES + XT_COUNT(TYPES) || !arg[LOW] || !read_flag(arg[ENDPOINT], false, &endpoint))
+    if (!expect_argument(call, DTYPE, type < TYPES + XT_COUNT(TYPES)) ||
+        !expect(call, WRONG_ARGUMENTS, NO_PLACE, arg[LOW]) ||
+        !expect_argument(call, ENDPOINT, read_flag(arg[ENDPOINT], false, &endpoint)))
         return PASS;
 
-    PyObject *given[] = {absent(arg[HIGH]) ? NULL : arg[LOW],
-                         absent(arg[HIGH]) ? arg[LOW] : arg[HIGH], NULL};
+    const uint8_t places[] = {absent(arg[HIGH]) ? NO_PLACE : LOW, absent(arg[HIGH]) ? LOW : HIGH,
+                              NO_PLACE};
     Target target = target_of(call, number, EITHER_ORDER);
     xt_draw draw;
     start_integers(call, &draw, type);
     draw.parameters[LOW].whole = draw.parameters[HIGH].whole = 0,
     draw.parameters[EXCLUDED].whole = !endpoint;
-    if (!read_scalar_bounds(given, type, &draw)) {
+    if (!read_scalar_bounds(call, places, type, &draw)) {
         target.orders = NPY_ARRAY_C_CONTIGUOUS;
-        return deliver_broadcast(call, &draw, &target, given, (bool[]){true, true, true},
+        return deliver_broadcast(call, &draw, &target, places, (bool[]){true, true, true},
                                  bounds_fit, type);
     }
     size_t unused;
     if (target.size || target.out)
         return deliver(call, &draw, &target);
-    return target.workers && !read_workers(target.workers, &unused)
+    return !read_workers_of(call, &unused)
                ? PASS
                : single_integer(call, &draw, number,
                                 python_int || dtype == (PyObject *)&PyBool_Type);
 }
 
-#define EXAMPLES \
-    "7; -5, 1000, 700; 3 << 30, None, 99, 'u4'; 0, 3 << 61, 99; 0, 2**64, 9, 'u8'; 5, 6, 3; " \
-    "3, 200, 99, 'u1'; -9, 40000 // 3, 99, 'i2'; 0, 2, 99, bool; 0, [1, 5, 2**40, 3 << 30] * 20; " \
-    "[0, 3] * 50, 200, None, 'u1'"
-
-NUMPY_METHOD(generator, integers, integers_body,
-             .signature = {{"low", XT_REQUIRED},
-                           {"high", XT_NONE},
-                           XT_SIZE,
-                           {"dtype", XT_TEXT("int64"), .role = XT_ROLE_DTYPE},
-                           {"endpoint", XT_FLAG(false)},
-                           XT_ADDED_OUT,
-                           XT_ADDED_WORKERS},
-             .examples = EXAMPLES "; 1, 6, 99, endpoint=True");
-NUMPY_METHOD(random_state, randint, integers_body,
-             .signature = {{"low", XT_REQUIRED},
-                           {"high", XT_NONE},
-                           XT_SIZE,
-                           {"dtype", XT_TEXT("long"), .role = XT_ROLE_DTYPE}},
-             .examples = EXAMPLES);
-
 /* A word without its lowest bit, which is what multiplication makes of this range. */
-static PyObject *tomaxint_body(Call *call) {
+static PyObject *tomaxint(Call *call) {
     xt_draw draw;
     xt_start_draw(&draw, &xt_integers, 0);
     draw.parameters[LOW].whole = 0, draw.parameters[HIGH].whole = INT64_MAX,
@@ -198,4 +184,21 @@ static PyObject *tomaxint_body(Call *call) {
     return counts_in_int64(call) ? deliver(call, &draw, &target) : PASS;
 }
 
-NUMPY_METHOD(random_state, tomaxint, tomaxint_body, .signature = {XT_SIZE}, .examples = "; 99");
+#define EXAMPLES \
+    "7; -5, 1000, 700; 3 << 30, None, 99, 'u4'; 0, 3 << 61, 99; 0, 2**64, 9, 'u8'; 5, 6, 3; " \
+    "3, 200, 99, 'u1'; -9, 40000 // 3, 99, 'i2'; 0, 2, 99, bool; 0, [1, 5, 2**40, 3 << 30] * 20; " \
+    "[0, 3] * 50, 200, None, 'u1'"
+
+#define BOUNDS \
+    {"low", XT_REQUIRED}, { "high", XT_NONE }
+
+const Method integer_methods[] = {
+    {&generator_family, "integers", integers,
+     SIGNATURE(BOUNDS, XT_SIZE, {"dtype", XT_TEXT("int64")}, {"endpoint", XT_FLAG(false)},
+               XT_ADDED_OUT, XT_ADDED_WORKERS),
+     .examples = EXAMPLES "; 1, 6, 99, endpoint=True"},
+    {&random_state_family, "randint", integers,
+     SIGNATURE(BOUNDS, XT_SIZE, {"dtype", XT_TEXT("long")}), .examples = EXAMPLES},
+    {&random_state_family, "tomaxint", tomaxint, SIGNATURE(XT_SIZE), .examples = "; 99"},
+    {0},
+};

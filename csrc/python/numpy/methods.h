@@ -1,4 +1,4 @@
-/* The hand-written methods of Generator and RandomState, each pair beside its shared code. */
+/* What the files of NumPy's methods share. A body that both classes have is written once. */
 #ifndef XT_NUMPY_METHODS_H
 #define XT_NUMPY_METHODS_H
 #include "layout.h"
@@ -6,17 +6,13 @@
 
 #include "distributions/shuffle.h"
 
-extern const Method generator_integers, random_state_randint, random_state_tomaxint;
-extern const Method generator_choice, random_state_choice;
-extern const Method generator_shuffle, generator_permutation, generator_permuted,
-    random_state_shuffle, random_state_permutation;
-extern const Method generator_dirichlet, generator_multinomial,
-    generator_multivariate_hypergeometric, random_state_dirichlet, random_state_multinomial;
+extern const Family generator_family, random_state_family;
+extern const Method plain_methods[], integer_methods[], choice_methods[], permutation_methods[],
+    multivariate_methods[], seeding_methods[];
+extern PyMethodDef layout_functions[], seeding_functions[], construction_functions[];
 
-/* Defines one of them, with these fields, from a body that is already defined. */
-#define NUMPY_METHOD(class, method, body, ...) \
-    ENTRY(class##_##method##_entry, in_##class, body) \
-    const Method class##_##method = {#method, __VA_ARGS__, .entry = class##_##method##_entry}
+/* The body of every row of a distribution. */
+Body draw_numpy_distribution;
 
 /* `count` integers below `bound`, by the class's own method. False means that an exception is set.
  */

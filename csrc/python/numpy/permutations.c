@@ -17,7 +17,7 @@ bool shuffle_indices(Call *call, xt_partner_rule rule, size_t length, size_t swa
     xt_shuffle shuffle = {
         .rule = rule, .items = (char *)indices, .length = length, .item_size = 4, .stride = 4};
     xt_shuffle_lanes_together(&shuffle, swaps);
-    bool ok = run_job(&call->access, &shuffle.job, false);
+    bool ok = run_job(&call->access, &shuffle.job, RELEASE_GIL);
     for (size_t i = 0; ok && i < count; i++)
         out[i] = indices[first + i];
     if (count != length)
@@ -25,30 +25,30 @@ bool shuffle_indices(Call *call, xt_partner_rule rule, size_t length, size_t swa
     return ok;
 }
 
-static PyObject *shuffle_body(Call *call) {
-    PyObject *items = call->arg[0], *axis_given = call->arg[1];
+enum { X, AXIS, OUT };
+
+static bool read_axis_of(Call *call, PyArrayObject *array, int *axis) {
+    return expect_argument(call, X,
+                           PyArray_NDIM(array) > 0 && PyArray_NDIM(array) <= MOST_ITERATED_AXES) &&
+           expect_argument(call, AXIS, read_axis(call->arg[AXIS], array, axis));
+}
+
+static PyObject *shuffle(Call *call) {
+    PyObject *items = call->arg[X], *axis_given = call->arg[AXIS];
     int64_t zero;
     int axis;
     if (items && PyArray_CheckExact(items))
-        return read_axis(axis_given, (PyArrayObject *)items, &axis)
+        return read_axis_of(call, (PyArrayObject *)items, &axis)
                    ? shuffle_array(call, XT_PARTNER_LOW_BITS, items, axis, false)
                    : PASS;
-    return !axis_given || (read_int(axis_given, &zero) && zero == 0)
-               ? shuffle_list(call, XT_PARTNER_LOW_BITS, items)
+    return expect_argument(call, AXIS, !axis_given || (read_int(axis_given, &zero) && zero == 0))
+               ? shuffle_list(call, XT_PARTNER_LOW_BITS, KEEP_GIL)
                : PASS;
 }
 
-#define SHUFFLES "list(range(70)); np.arange(700); np.arange(60).reshape(20, 3)"
-
-NUMPY_METHOD(generator, shuffle, shuffle_body,
-             .signature = {{"x", XT_REQUIRED}, {"axis", XT_WHOLE(0)}},
-             .examples = SHUFFLES "; np.arange(60).reshape(3, 20), 1");
-NUMPY_METHOD(random_state, shuffle, shuffle_body, .signature = {{"x", XT_REQUIRED}},
-             .examples = SHUFFLES);
-
 static PyObject *permuted_indices(Call *call, npy_intp length) {
     if (length < 1 || length > MOST_INDICES)
-        return PASS;
+        return decline(call, length < 1 ? UNUSUAL_ARGUMENT : TOO_LARGE, X);
     PyObject *order = PyArray_SimpleNew(1, &length, NPY_INT64);
     if (order && !shuffle_indices(call, XT_PARTNER_LOW_BITS, (size_t)length, (size_t)length - 1, 0,
                                   (size_t)length, PyArray_DATA((PyArrayObject *)order)))
@@ -92,31 +92,25 @@ static PyObject *permute_array(Call *call, PyArrayObject *array, int axis) {
     return result;
 }
 
-static PyObject *permutation_body(Call *call) {
-    PyObject *x = call->arg[0];
+static PyObject *permutation(Call *call) {
+    PyObject *x = call->arg[X];
     int64_t length;
     int axis;
     if (x && (PyLong_CheckExact(x) || Py_IS_TYPE(x, &PyInt64ArrType_Type)))
-        return read_integer(x, &length) && counts_in_int64(call)
+        return expect_argument(call, X, read_integer(x, &length)) && counts_in_int64(call)
                    ? permuted_indices(call, (npy_intp)length)
                    : PASS;
-    PyArrayObject *array = array_of(x, NPY_NOTYPE);
+    PyArrayObject *array = array_of(call, X, NPY_NOTYPE);
     PyObject *result =
-        array && read_axis(call->arg[1], array, &axis) ? permute_array(call, array, axis) : PASS;
+        array && read_axis_of(call, array, &axis) ? permute_array(call, array, axis) : PASS;
     Py_XDECREF(array);
     return result;
 }
 
-NUMPY_METHOD(generator, permutation, permutation_body,
-             .signature = {{"x", XT_REQUIRED}, {"axis", XT_WHOLE(0)}}, .hooks = CALLS(shuffle),
-             .examples = "70; " SHUFFLES "; np.arange(60).reshape(3, 20), 1");
-NUMPY_METHOD(random_state, permutation, permutation_body, .signature = {{"x", XT_REQUIRED}},
-             .hooks = CALLS(shuffle), .examples = "70; " SHUFFLES);
-
 /* Without an axis, NumPy shuffles the items in the order of memory. */
 static PyObject *shuffle_flat(Call *call, PyArrayObject *array) {
     if (PyArray_NDIM(array) == 0 || (PyArray_NDIM(array) > 1 && !PyArray_ISONESEGMENT(array)))
-        return PASS;
+        return decline(call, UNUSUAL_ARGUMENT, X);
     PyObject *flat =
         PyArray_NDIM(array) == 1 ? Py_NewRef(array) : PyArray_Ravel(array, NPY_ANYORDER);
     PyObject *outcome = flat ? shuffle_array(call, XT_PARTNER_LOW_BITS, flat, 0, false) : NULL;
@@ -125,22 +119,22 @@ static PyObject *shuffle_flat(Call *call, PyArrayObject *array) {
 }
 
 /* A new reference to `out` holding x, if NumPy would take it as it is. */
-static PyObject *copied_into(PyObject *out, PyArrayObject *x) {
+static PyObject *copied_into(Call *call, PyObject *out, PyArrayObject *x) {
     PyArrayObject *array = (PyArrayObject *)out;
     if (!PyArray_CheckExact(out) || !PyArray_ISWRITEABLE(array) || !PyArray_SAMESHAPE(array, x) ||
         !PyArray_EquivArrTypes(array, x) ||
         (array != x && !(PyArray_ISONESEGMENT(array) &&
                          PyArray_CHKFLAGS(array, NPY_ARRAY_OWNDATA) && PyArray_BASE(x) == NULL)))
-        return PASS;
+        return decline(call, UNUSUAL_ARGUMENT, OUT);
     return PyArray_CopyInto(array, x) == 0 ? Py_NewRef(out) : NULL;
 }
 
-static PyObject *permuted_body(Call *call) {
-    PyObject *axis_given = call->arg[1], *out = call->arg[2], *result = PASS;
-    PyArrayObject *x = array_of(call->arg[0], NPY_NOTYPE);
+static PyObject *permuted(Call *call) {
+    PyObject *axis_given = call->arg[AXIS], *out = call->arg[OUT], *result = PASS;
+    PyArrayObject *x = array_of(call, X, NPY_NOTYPE);
     int axis = 0;
-    if (x && (absent(axis_given) || read_axis(axis_given, x, &axis)))
-        result = absent(out) ? PyArray_NewCopy(x, NPY_KEEPORDER) : copied_into(out, x);
+    if (x && (absent(axis_given) || read_axis_of(call, x, &axis)))
+        result = absent(out) ? PyArray_NewCopy(x, NPY_KEEPORDER) : copied_into(call, out, x);
     Py_XDECREF(x);
     if (!result || result == PASS)
         return result;
@@ -149,10 +143,22 @@ static PyObject *permuted_body(Call *call) {
                                 : shuffle_array(call, XT_PARTNER_LOW_BITS, result, axis, true));
 }
 
-NUMPY_METHOD(generator, permuted, permuted_body,
-             .signature = {{"x", XT_REQUIRED},
-                           {"axis", XT_NONE, .passing = XT_BY_NAME},
-                           XT_NAMED_OUT},
-             .hooks = CALLS(shuffle),
-             .examples = "np.arange(60).reshape(3, 20).T; np.arange(600).reshape(3, 200), axis=1; "
-                         "np.arange(60).reshape(3, 4, 5), axis=1");
+#define EXAMPLES "list(range(70)); arange(700); arange(60).reshape(20, 3)"
+#define ALONG_AN_AXIS "; arange(60).reshape(3, 20), 1"
+#define ITEMS {"x", XT_REQUIRED}
+
+const Method permutation_methods[] = {
+    {&generator_family, "shuffle", shuffle, SIGNATURE(ITEMS, {"axis", XT_WHOLE(0)}),
+     .examples = EXAMPLES ALONG_AN_AXIS},
+    {&random_state_family, "shuffle", shuffle, SIGNATURE(ITEMS), .examples = EXAMPLES},
+    {&generator_family, "permutation", permutation, SIGNATURE(ITEMS, {"axis", XT_WHOLE(0)}),
+     .examples = "70; " EXAMPLES ALONG_AN_AXIS, .calls = {"shuffle"}},
+    {&random_state_family, "permutation", permutation, SIGNATURE(ITEMS),
+     .examples = "70; " EXAMPLES, .calls = {"shuffle"}},
+    {&generator_family, "permuted", permuted,
+     SIGNATURE(ITEMS, {"axis", XT_NONE, .passing = XT_BY_NAME}, XT_NAMED_OUT),
+     .examples = "arange(60).reshape(3, 20).T; arange(600).reshape(3, 200), axis=1; "
+                 "arange(60).reshape(3, 4, 5), axis=1",
+     .calls = {"shuffle"}},
+    {0},
+};

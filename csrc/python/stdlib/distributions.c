@@ -29,44 +29,44 @@ static PyObject *scaled_power(double scale, double base, double exponent) {
                    combine(to_the_power, PyFloat_FromDouble(base), PyFloat_FromDouble(exponent)));
 }
 
-XT_INLINE bool draw_uniform(Call *call, double *u) {
-    if (!enter(&call->access))
-        return false;
-    *u = xt_next_uniform(&call->access.source.engine);
-    leave(&call->access);
-    return true;
-}
-
 /* Evaluates `sampler`, which reads from `from`. It is false if an exception is set. */
 #define SAMPLE(call, result, sampler) \
-    (enter(&(call)->access) && (from = xt_read_singly(&(call)->access.source), result = sampler, \
-                                leave(&(call)->access), !(call)->access.source.stopped))
+    (begin_short_draw(&(call)->access) && \
+     (from = xt_read_singly(&(call)->access.source), result = sampler, \
+      end_short_draw(&(call)->access), !(call)->access.source.stopped))
 
 XT_INLINE bool read_optional(PyObject *arg, double missing, double *value) {
     *value = missing;
     return !arg || read_float(arg, value);
 }
 
-XT_INLINE bool read_between(PyObject *arg, double low, double high, double *value) {
-    return read_float(arg, value) && *value >= low && *value <= high;
+XT_INLINE bool read_at(Call *call, int place, double *value) {
+    return expect_argument(call, place, read_float(call->arg[place], value));
 }
 
-METHOD(uniform, locate, "uniform", .signature = {{"a", XT_REQUIRED}, {"b", XT_REQUIRED}},
-       .examples = "1.3, 4", .hooks = CALLS(random)) {
+XT_INLINE bool read_optional_at(Call *call, int place, double missing, double *value) {
+    return expect_argument(call, place, read_optional(call->arg[place], missing, value));
+}
+
+XT_INLINE bool read_between(Call *call, int place, double low, double high, double *value) {
+    return read_at(call, place, value) &&
+           expect_argument(call, place, *value >= low && *value <= high);
+}
+
+static PyObject *uniform(Call *call) {
     double a, b, u;
-    if (!read_float(call->arg[0], &a) || !read_float(call->arg[1], &b))
+    if (!read_at(call, 0, &a) || !read_at(call, 1, &b))
         return PASS;
     return draw_uniform(call, &u) ? PyFloat_FromDouble(a + (b - a) * u) : NULL;
 }
 
-METHOD(triangular, locate, "triangular",
-       .signature = {{"low", XT_REAL(0.0)}, {"high", XT_REAL(1.0)}, {"mode", XT_NONE}},
-       .examples = "; -1.3, 4, 0.2", .hooks = CALLS(random)) {
+static PyObject *triangular(Call *call) {
     double low, high, mode, peak = 0.5, u;
-    if (!read_optional(call->arg[0], 0, &low) || !read_optional(call->arg[1], 1, &high))
+    if (!read_optional_at(call, 0, 0, &low) || !read_optional_at(call, 1, 1, &high))
         return PASS;
     if (!absent(call->arg[2]) &&
-        (!read_float(call->arg[2], &mode) || !isfinite(peak = (mode - low) / (high - low))))
+        (!read_at(call, 2, &mode) || !expect(call, UNUSUAL_COMBINATION, NO_PLACE,
+                                             isfinite(peak = (mode - low) / (high - low)))))
         return PASS;
     if (!draw_uniform(call, &u))
         return NULL;
@@ -87,21 +87,20 @@ XT_INLINE PyObject *located(const Call *call, double z) {
 }
 
 /* Box and Muller's pair: the cosine part now, and the sine part next time. */
-METHOD(gauss, locate, "gauss", .signature = {{"mu", XT_REAL(0.0)}, {"sigma", XT_REAL(1.0)}},
-       .examples = "1.3, 3", .hooks = CALLS(random) | KEEPS_GAUSS_NEXT) {
+static PyObject *gauss(Call *call) {
     PyObject *spare = exchange_spare(call, Py_None);
     if (!spare)
-        return PASS;
+        return decline(call, UNKNOWN_STATE, NO_PLACE);
     const bool was_waiting = spare != Py_None;
     const double z = was_waiting ? PyFloat_AS_DOUBLE(spare) : 0;
     Py_DECREF(spare);
     if (was_waiting)
         return located(call, z);
-    if (!enter(&call->access))
+    if (!begin_short_draw(&call->access))
         return NULL;
     const double u1 = xt_next_uniform(&call->access.source.engine);
     const double u2 = xt_next_uniform(&call->access.source.engine);
-    leave(&call->access);
+    end_short_draw(&call->access);
     volatile double angle = u1 * TWO_PI; /* or the compiler calls sincos, which may round apart */
     double radius = sqrt(-2.0 * log(1.0 - u2)), cosine = cos(angle);
     if (!(spare = PyFloat_FromDouble(sin(angle) * radius)))
@@ -123,20 +122,16 @@ XT_INLINE double read_normal(xt_reader *from) {
     }
 }
 
-METHOD(normalvariate, locate, "normalvariate",
-       .signature = {{"mu", XT_REAL(0.0)}, {"sigma", XT_REAL(1.0)}}, .examples = "1.3, 3",
-       .hooks = CALLS(random)) {
+static PyObject *normalvariate(Call *call) {
     xt_reader from;
     double z;
     return SAMPLE(call, z, read_normal(&from)) ? located(call, z) : NULL;
 }
 
-METHOD(lognormvariate, locate, "lognormvariate",
-       .signature = {{"mu", XT_REQUIRED}, {"sigma", XT_REQUIRED}}, .examples = "0.3, 1.1; 709, 1",
-       .hooks = CALLS(random) | CALLS(normalvariate)) {
+static PyObject *lognormvariate(Call *call) {
     xt_reader from;
     double mu, sigma, z;
-    if (!read_float(call->arg[0], &mu) || !read_float(call->arg[1], &sigma))
+    if (!read_at(call, 0, &mu) || !read_at(call, 1, &sigma))
         return PASS;
     if (!SAMPLE(call, z, read_normal(&from)))
         return NULL;
@@ -144,30 +139,25 @@ METHOD(lognormvariate, locate, "lognormvariate",
     return exponent < 700 ? PyFloat_FromDouble(exp(exponent)) : call_math("exp", exponent);
 }
 
-METHOD(expovariate, locate, "expovariate",
-       .signature = {{"lambd",
-                      .by_default = PY_VERSION_HEX >= 0x030C0000 ? XT_IS_REAL : XT_NO_DEFAULT,
-                      .number = 1}},
-       .examples = "3.1", .hooks = CALLS(random)) {
+static PyObject *expovariate(Call *call) {
     double rate, u;
-    if (!read_optional(call->arg[0], PY_VERSION_HEX >= 0x030C0000, &rate) || rate == 0)
+    if (!read_optional_at(call, 0, PY_VERSION_HEX >= 0x030C0000, &rate) ||
+        !expect_argument(call, 0, rate != 0))
         return PASS;
     return draw_uniform(call, &u) ? PyFloat_FromDouble(-log(1.0 - u) / rate) : NULL;
 }
 
-METHOD(paretovariate, locate, "paretovariate", .signature = {{"alpha", XT_REQUIRED}},
-       .examples = "2.3; 0.001", .hooks = CALLS(random)) {
+static PyObject *paretovariate(Call *call) {
     double alpha, u;
-    if (!read_float(call->arg[0], &alpha) || alpha == 0)
+    if (!read_at(call, 0, &alpha) || !expect_argument(call, 0, alpha != 0))
         return PASS;
     return draw_uniform(call, &u) ? scaled_power(1, 1.0 - u, -1.0 / alpha) : NULL;
 }
 
-METHOD(weibullvariate, locate, "weibullvariate",
-       .signature = {{"alpha", XT_REQUIRED}, {"beta", XT_REQUIRED}}, .examples = "3.1, 2.3",
-       .hooks = CALLS(random)) {
+static PyObject *weibullvariate(Call *call) {
     double alpha, beta, u;
-    if (!read_float(call->arg[0], &alpha) || !read_float(call->arg[1], &beta) || beta == 0)
+    if (!read_at(call, 0, &alpha) || !read_at(call, 1, &beta) ||
+        !expect_argument(call, 1, beta != 0))
         return PASS;
     return draw_uniform(call, &u) ? scaled_power(alpha, -log(1.0 - u), 1.0 / beta) : NULL;
 }
@@ -184,14 +174,12 @@ static double read_vonmises(xt_reader *from, double kappa, bool *forwards) {
     }
 }
 
-METHOD(vonmisesvariate, locate, "vonmisesvariate",
-       .signature = {{"mu", XT_REQUIRED}, {"kappa", XT_REQUIRED}},
-       .examples = "0.3, 1e-6; 0.3, 1.7; -13, 31", .hooks = CALLS(random)) {
+static PyObject *vonmisesvariate(Call *call) {
     xt_reader from;
     double mu, kappa, cosine, u;
     bool forwards;
-    if (!read_between(call->arg[0], -DBL_MAX, DBL_MAX, &mu) ||
-        !read_between(call->arg[1], -DBL_MAX, 1e12, &kappa))
+    if (!read_between(call, 0, -DBL_MAX, DBL_MAX, &mu) ||
+        !read_between(call, 1, -DBL_MAX, 1e12, &kappa))
         return PASS;
     if (kappa <= 1e-6)
         return draw_uniform(call, &u) ? PyFloat_FromDouble(TWO_PI * u) : NULL;
@@ -232,17 +220,14 @@ static double read_gamma(xt_reader *from, double alpha) {
     }
 }
 
-XT_INLINE bool read_shape_parameter(PyObject *arg, double *value) {
-    return read_between(arg, 1e-300, 1e100, value);
+XT_INLINE bool read_shape_parameter(Call *call, int place, double *value) {
+    return read_between(call, place, 1e-300, 1e100, value);
 }
 
-METHOD(gammavariate, locate, "gammavariate",
-       .signature = {{"alpha", XT_REQUIRED}, {"beta", XT_REQUIRED}},
-       .examples = "0.3, 3.1; 1, 3.1; 2.3, 3", .hooks = CALLS(random)) {
+static PyObject *gammavariate(Call *call) {
     xt_reader from;
     double alpha, beta, x;
-    if (!read_shape_parameter(call->arg[0], &alpha) ||
-        !read_between(call->arg[1], DBL_MIN, DBL_MAX, &beta))
+    if (!read_shape_parameter(call, 0, &alpha) || !read_between(call, 1, DBL_MIN, DBL_MAX, &beta))
         return PASS;
     return SAMPLE(call, x, read_gamma(&from, alpha)) ? PyFloat_FromDouble(x * beta) : NULL;
 }
@@ -252,12 +237,10 @@ static double read_beta(xt_reader *from, double alpha, double beta) {
     return y ? y / (y + read_gamma(from, beta)) : 0.0;
 }
 
-METHOD(betavariate, locate, "betavariate",
-       .signature = {{"alpha", XT_REQUIRED}, {"beta", XT_REQUIRED}},
-       .examples = "0.3, 2.3; 1, 0.7; 0.0005, 3", .hooks = CALLS(random) | CALLS(gammavariate)) {
+static PyObject *betavariate(Call *call) {
     xt_reader from;
     double alpha, beta, x;
-    if (!read_shape_parameter(call->arg[0], &alpha) || !read_shape_parameter(call->arg[1], &beta))
+    if (!read_shape_parameter(call, 0, &alpha) || !read_shape_parameter(call, 1, &beta))
         return PASS;
     return SAMPLE(call, x, read_beta(&from, alpha, beta)) ? PyFloat_FromDouble(x) : NULL;
 }
@@ -322,15 +305,12 @@ static double read_large_binomial(xt_reader *from, double n, double p) {
     }
 }
 
-METHOD(binomialvariate, locate, "binomialvariate",
-       .signature = {{"n", XT_WHOLE(1)}, {"p", XT_REAL(0.5)}},
-       .examples = "; 20, 0.3; 20, 0.9; 1000, 0.3; 10**9, 0.7",
-       .hooks = CALLS(random) | CALLS(binomialvariate)) {
+static PyObject *binomialvariate(Call *call) {
     xt_reader from;
     int64_t trials = 1;
     double p, count;
-    if ((call->arg[0] && !read_int(call->arg[0], &trials)) || trials < 0 ||
-        trials > INT64_C(1) << 40 || !read_optional(call->arg[1], 0.5, &p) || !(p > 0 && p < 1))
+    if ((call->arg[0] && !read_int_at(call, 0, 0, INT64_C(1) << 40, &trials)) ||
+        !read_optional_at(call, 1, 0.5, &p) || !expect_argument(call, 1, p > 0 && p < 1))
         return PASS;
     if (trials == 1)
         return draw_uniform(call, &count) ? PyLong_FromLong(count < p) : NULL;
@@ -347,20 +327,43 @@ METHOD(binomialvariate, locate, "binomialvariate",
 }
 #endif
 
-static const Method *const METHODS[] = {&uniform,
-                                        &triangular,
-                                        &gauss,
-                                        &normalvariate,
-                                        &lognormvariate,
-                                        &expovariate,
-                                        &paretovariate,
-                                        &weibullvariate,
-                                        &vonmisesvariate,
-                                        &gammavariate,
-                                        &betavariate,
+const Method stdlib_distribution_methods[] = {
+    {&stdlib_family, "uniform", uniform, SIGNATURE({"a", XT_REQUIRED}, {"b", XT_REQUIRED}),
+     .examples = "1.3, 4", .calls = {"random"}},
+    {&stdlib_family, "triangular", triangular,
+     SIGNATURE({"low", XT_REAL(0.0)}, {"high", XT_REAL(1.0)}, {"mode", XT_NONE}),
+     .examples = "; -1.3, 4, 0.2", .calls = {"random"}},
+    {&stdlib_family, "gauss", gauss, SIGNATURE({"mu", XT_REAL(0.0)}, {"sigma", XT_REAL(1.0)}),
+     .examples = "1.3, 3", .calls = {"random"}, .stores = "gauss_next"},
+    {&stdlib_family, "normalvariate", normalvariate,
+     SIGNATURE({"mu", XT_REAL(0.0)}, {"sigma", XT_REAL(1.0)}), .examples = "1.3, 3",
+     .calls = {"random"}},
+    {&stdlib_family, "lognormvariate", lognormvariate,
+     SIGNATURE({"mu", XT_REQUIRED}, {"sigma", XT_REQUIRED}), .examples = "0.3, 1.1; 709, 1",
+     .calls = {"random", "normalvariate"}},
+    {&stdlib_family, "expovariate", expovariate,
+     SIGNATURE({"lambd", .by_default = PY_VERSION_HEX >= 0x030C0000 ? XT_IS_REAL : XT_NO_DEFAULT,
+                .number = 1}),
+     .examples = "3.1", .calls = {"random"}},
+    {&stdlib_family, "paretovariate", paretovariate, SIGNATURE({"alpha", XT_REQUIRED}),
+     .examples = "2.3; 0.001", .calls = {"random"}},
+    {&stdlib_family, "weibullvariate", weibullvariate,
+     SIGNATURE({"alpha", XT_REQUIRED}, {"beta", XT_REQUIRED}), .examples = "3.1, 2.3",
+     .calls = {"random"}},
+    {&stdlib_family, "vonmisesvariate", vonmisesvariate,
+     SIGNATURE({"mu", XT_REQUIRED}, {"kappa", XT_REQUIRED}),
+     .examples = "0.3, 1e-6; 0.3, 1.7; -13, 31", .calls = {"random"}},
+    {&stdlib_family, "gammavariate", gammavariate,
+     SIGNATURE({"alpha", XT_REQUIRED}, {"beta", XT_REQUIRED}),
+     .examples = "0.3, 3.1; 1, 3.1; 2.3, 3", .calls = {"random"}},
+    {&stdlib_family, "betavariate", betavariate,
+     SIGNATURE({"alpha", XT_REQUIRED}, {"beta", XT_REQUIRED}),
+     .examples = "0.3, 2.3; 1, 0.7; 0.0005, 3", .calls = {"random", "gammavariate"}},
 #if PY_VERSION_HEX >= 0x030C0000
-                                        &binomialvariate,
+    {&stdlib_family, "binomialvariate", binomialvariate,
+     SIGNATURE({"n", XT_WHOLE(1)}, {"p", XT_REAL(0.5)}),
+     .examples = "; 20, 0.3; 20, 0.9; 1000, 0.3; 10**9, 0.7",
+     .calls = {"random", "binomialvariate"}},
 #endif
-                                        NULL};
-
-const Family stdlib_distribution_family = {"stdlib", .methods = METHODS};
+    {0},
+};

@@ -4,19 +4,6 @@
 #include "distributions/table.h"
 #include "fill/fill.h"
 
-XT_INLINE bool view_if_free(PyObject *self, const Binding *binding, xt_engine *engine) {
-    PyObject *holder = holder_of_state(self, binding);
-    if (is_random_object(holder, self))
-        return *engine = view_inside(holder), true;
-    State *state = (State *)holder;
-    return Py_IS_TYPE(holder, &state_type) && !state->lock->owner &&
-           (*engine = state->engine, true);
-}
-
-ENTRY(random_entry, locate, single_uniform)
-UNIFORM_ENTRY(quick_random_entry, view_if_free, locate, random_entry)
-static const Method random_method = {"random", .examples = "", .entry = quick_random_entry};
-
 /* getrandbits as little-endian bytes. The job counts them. */
 typedef struct {
     xt_job job;
@@ -43,18 +30,18 @@ static bool fill_bits(Call *call, uint8_t *out, uint64_t bits) {
     const size_t length = (size_t)((bits + 7) / 8);
     if (bits > 512) {
         bits_fill fill = {xt_new_job(advance_bits, length, 1), out, bits};
-        return run_job(&call->access, &fill.job, false);
+        return run_job(&call->access, &fill.job, RELEASE_GIL);
     }
     const xt_engine engine = call->access.source.engine;
     uint8_t few[512 / 8];
-    if (!enter(&call->access))
+    if (!begin_short_draw(&call->access))
         return false;
     for (size_t first = 0; first < bits; first += 32) {
         uint64_t word = next_bits(&engine, (int)xt_min(bits - first, 32));
         for (size_t k = 0; k < 4; k++)
             few[first / 8 + k] = (uint8_t)(word >> 8 * k);
     }
-    leave(&call->access);
+    end_short_draw(&call->access);
     memcpy(out, few, length);
     return true;
 }
@@ -71,25 +58,24 @@ static PyObject *many_bits(Call *call, uint64_t bits) {
     return value;
 }
 
-METHOD(getrandbits, locate, "getrandbits",
-       .signature = {{"k", XT_REQUIRED, .passing = XT_BY_PLACE}}, .examples = "0; 7; 45; 70; 999") {
+static PyObject *getrandbits(Call *call) {
     const xt_engine engine = call->access.source.engine;
     int64_t bits;
-    if (!read_int(call->arg[0], &bits) || bits < 0)
+    if (!read_int_at(call, 0, 0, INT64_MAX, &bits))
         return PASS;
     if (bits > 64)
         return many_bits(call, (uint64_t)bits);
-    if (!enter(&call->access))
+    if (!begin_short_draw(&call->access))
         return NULL;
     uint64_t value = bits ? next_bits(&engine, (int)bits) : 0;
-    leave(&call->access);
+    end_short_draw(&call->access);
     return PyLong_FromUnsignedLongLong(value);
 }
 
-METHOD(randbytes, locate, "randbytes", .signature = {{"n", XT_REQUIRED}}, .examples = "7; 99",
-       .hooks = CALLS(getrandbits)) {
+static PyObject *randbytes(Call *call) {
     int64_t length;
-    if (!read_int(call->arg[0], &length) || length < 0 || length > INT64_MAX / 8)
+    /* Before 3.14 CPython refuses more bits than an int counts. Only our own class lifts that. */
+    if (!read_int_at(call, 0, 0, (call->binding->slot ? INT64_MAX : INT_MAX) / 8, &length))
         return PASS;
     PyObject *bytes = PyBytes_FromStringAndSize(NULL, (Py_ssize_t)length);
     if (bytes && !fill_bits(call, (uint8_t *)PyBytes_AS_STRING(bytes), 8 * (uint64_t)length))
@@ -105,15 +91,15 @@ XT_INLINE PyObject *pick_from_range(Call *call, int64_t start, int64_t step, uin
     return PyLong_FromLongLong((int64_t)((uint64_t)start + (uint64_t)step * index));
 }
 
-METHOD(randrange, locate, "randrange",
-       .signature = {{"start", XT_REQUIRED}, {"stop", XT_NONE}, {"step", XT_WHOLE(1)}},
-       .examples = "64; 3, 2**40, 7; 9, -99, -4", .hooks = CALLS_RANDBELOW) {
-    PyObject *first = call->arg[0], *second = call->arg[1], *third = call->arg[2];
+static PyObject *randrange(Call *call) {
+    enum { START, STOP, STEP };
+    const bool from_zero = absent(call->arg[STOP]);
     int64_t start = 0, stop, step = 1;
-    bool plain = absent(second) ? !third && read_int(first, &stop)
-                                : read_int(first, &start) && read_int(second, &stop) &&
-                                      (!third || read_int(third, &step));
-    if (!plain || !(step > 0 ? start < stop : step < 0 && start > stop))
+    if ((!from_zero && !read_int_at(call, START, INT64_MIN, INT64_MAX, &start)) ||
+        !read_int_at(call, from_zero ? START : STOP, INT64_MIN, INT64_MAX, &stop) ||
+        (call->arg[STEP] && !read_int_at(call, STEP, INT64_MIN, INT64_MAX, &step)) ||
+        !expect(call, UNUSUAL_COMBINATION, NO_PLACE,
+                (step == 1 || !from_zero) && (step > 0 ? start < stop : step < 0 && start > stop)))
         return PASS;
     uint64_t count = step > 0 ? (uint64_t)stop - (uint64_t)start : (uint64_t)start - (uint64_t)stop;
     if (step != 1)
@@ -121,15 +107,24 @@ METHOD(randrange, locate, "randrange",
     return pick_from_range(call, start, step, count);
 }
 
-METHOD(randint, locate, "randint", .signature = {{"a", XT_REQUIRED}, {"b", XT_REQUIRED}},
-       .examples = "1, 64; -5, 2**40", .hooks = CALLS(randrange) | CALLS_RANDBELOW) {
+static PyObject *randint(Call *call) {
     int64_t low, high;
-    if (!read_int(call->arg[0], &low) || !read_int(call->arg[1], &high) || low > high ||
-        high == INT64_MAX)
+    if (!read_int_at(call, 0, INT64_MIN, INT64_MAX, &low) ||
+        !read_int_at(call, 1, low, INT64_MAX - 1, &high))
         return PASS;
     return pick_from_range(call, low, 1, (uint64_t)high - (uint64_t)low + 1);
 }
 
-const Family stdlib_number_family = {
-    "stdlib", .methods = (const Method *const[]){&random_method, &getrandbits, &randbytes,
-                                                 &randrange, &randint, NULL}};
+const Method stdlib_number_methods[] = {
+    {&stdlib_family, "random", single_uniform, NO_ARGUMENTS, .is_uniform = true, .examples = ""},
+    {&stdlib_family, "getrandbits", getrandbits,
+     SIGNATURE({"k", XT_REQUIRED, .passing = XT_BY_PLACE}), .examples = "0; 7; 45; 70; 999"},
+    {&stdlib_family, "randbytes", randbytes, SIGNATURE({"n", XT_REQUIRED}), .examples = "7; 99",
+     .calls = {"getrandbits"}},
+    {&stdlib_family, "randrange", randrange,
+     SIGNATURE({"start", XT_REQUIRED}, {"stop", XT_NONE}, {"step", XT_WHOLE(1)}),
+     .examples = "64; 3, 2**40, 7; 9, -99, -4", .calls = {"_randbelow", "getrandbits"}},
+    {&stdlib_family, "randint", randint, SIGNATURE({"a", XT_REQUIRED}, {"b", XT_REQUIRED}),
+     .examples = "1, 64; -5, 2**40", .calls = {"randrange", "_randbelow", "getrandbits"}},
+    {0},
+};

@@ -3,41 +3,19 @@
 #define XT_RANDOM_OBJECT_H
 #include "python/engines/state.h"
 
-/* A _random.Random. The layout is private, so stdlib/_self_check.py proves it before any use. */
+/* A _random.Random. The layout is private, so _hosts/stdlib/host.py proves it before any use. */
 typedef struct {
     PyObject ob_base;
     uint32_t pos, block[XT_MT_WORDS];
 } RandomObject;
 
+extern const Family stdlib_family;
+extern const Method stdlib_number_methods[], stdlib_distribution_methods[],
+    stdlib_sequence_methods[];
+
 extern PyTypeObject *cpython_random_class;
-extern PyObject *math_module;
+extern PyObject *math_module, *gauss_next_name;
 extern Py_ssize_t gauss_next_offset; /* of that slot in our Random */
-
-/* Our Random has a slot that may name an engine's State, or a random.Random to draw from. */
-XT_INLINE PyObject *holder_of_state(PyObject *self, const Binding *binding) {
-    PyObject *other = binding->offset ? *field_at(self, binding->offset) : NULL;
-    return other ? other : self;
-}
-
-XT_INLINE bool is_random_object(PyObject *holder, PyObject *self) {
-    return holder == self || Py_IS_TYPE(holder, cpython_random_class);
-}
-
-XT_INLINE xt_engine view_inside(PyObject *object) {
-    RandomObject *random = (RandomObject *)object;
-    return (xt_engine){XT_MT19937, random->block, &random->pos};
-}
-
-XT_INLINE bool locate(PyObject *self, const Binding *binding, Access *access) {
-    PyObject *holder = holder_of_state(self, binding);
-    if (is_random_object(holder, self))
-        open_access(access, view_inside(holder), NULL, holder);
-    else if (Py_IS_TYPE(holder, &state_type))
-        open_state(access, (State *)holder);
-    else
-        return false;
-    return true;
-}
 
 /* A float, or an int so small that sums and differences of two are exact as doubles. */
 XT_INLINE bool read_float(PyObject *arg, double *value) {
@@ -51,7 +29,10 @@ XT_INLINE bool read_float(PyObject *arg, double *value) {
     return true;
 }
 
-#define CALLS_RANDBELOW (CALLS(_randbelow) | CALLS(getrandbits))
+XT_INLINE bool read_int_at(Call *call, int place, int64_t low, int64_t high, int64_t *value) {
+    return expect_argument(call, place,
+                           read_int(call->arg[place], value) && *value >= low && *value <= high);
+}
 
 /* getrandbits(bits) for 1 <= bits <= 64: whole words low first, then the top of the last word. */
 XT_INLINE uint64_t next_bits(const xt_engine *engine, int bits) {
@@ -72,10 +53,10 @@ XT_INLINE uint64_t next_below(const xt_engine *engine, uint64_t n) {
 
 XT_INLINE bool draw_below_once(Call *call, uint64_t n, uint64_t *value) {
     const xt_engine engine = call->access.source.engine;
-    if (!enter(&call->access))
+    if (!begin_short_draw(&call->access))
         return false;
     *value = next_below(&engine, n);
-    leave(&call->access);
+    end_short_draw(&call->access);
     return true;
 }
 

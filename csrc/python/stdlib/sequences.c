@@ -11,7 +11,7 @@ XT_INLINE Py_ssize_t plain_length(PyObject *arg) {
         return -1;
     Py_ssize_t length = PySequence_Size(arg);
     if (length < 0)
-        PyErr_Clear();
+        drop_complaint();
     return length;
 }
 
@@ -29,6 +29,7 @@ XT_INLINE PyObject *item_at(PyObject *population, uint64_t index) {
 
 /* Several picks are drawn at a time, so that their items can be fetched from memory together. */
 #define BATCH 256
+#define BATCHES_IN_A_TURN 32
 
 /* Puts the picked items into the result, from its place `first`. */
 static bool take(PyObject *result, size_t first, PyObject *population, const uint64_t *picks,
@@ -39,22 +40,36 @@ static bool take(PyObject *result, size_t first, PyObject *population, const uin
             return false;
         PyList_SET_ITEM(result, (Py_ssize_t)(first + i), item);
     }
-    return first + count == (size_t)PyList_GET_SIZE(result) || PyErr_CheckSignals() == 0;
+    return true;
 }
 
-METHOD(choice, locate, "choice", .signature = {{"seq", XT_REQUIRED}},
-       .examples = "list(range(40)); 'abcd'", .hooks = CALLS_RANDBELOW) {
+XT_INLINE bool let_others_run_at_times(size_t *batches) {
+    return ++*batches % BATCHES_IN_A_TURN || let_others_run();
+}
+
+/* Python code may run while a result is filled. It must not find the gaps through `gc`. */
+static PyObject *new_hidden_list(size_t length) {
+    PyObject *list = PyList_New((Py_ssize_t)length);
+    if (list)
+        PyObject_GC_UnTrack(list);
+    return list;
+}
+
+static PyObject *revealed(PyObject *list) {
+    if (list)
+        PyObject_GC_Track(list);
+    return list;
+}
+
+static PyObject *choice(Call *call) {
     Py_ssize_t length = plain_length(call->arg[0]);
     uint64_t index;
-    if (length <= 0)
+    if (!expect_argument(call, 0, length > 0))
         return PASS;
     return draw_below_once(call, (uint64_t)length, &index) ? item_at(call->arg[0], index) : NULL;
 }
 
-METHOD(shuffle, locate, "shuffle", .signature = {{"x", XT_REQUIRED}}, .examples = "list(range(17))",
-       .hooks = CALLS_RANDBELOW) {
-    return shuffle_list(call, XT_PARTNER_TOP_BITS, call->arg[0]);
-}
+static PyObject *shuffle(Call *call) { return shuffle_list(call, XT_PARTNER_TOP_BITS, SHARE_GIL); }
 
 typedef struct {
     uint64_t length;
@@ -91,32 +106,34 @@ static size_t pick_distinct(const sampling *from, xt_source *source, size_t made
     return kept;
 }
 
-static PyObject *pick_sample(Call *call, const sampling *from, size_t count) {
-    PyObject *result = PyList_New((Py_ssize_t)count);
-    for (size_t made = 0, kept; result && made < count; made += kept) {
+static PyObject *pick_sample(Call *call, PyObject *population, const sampling *from, size_t count) {
+    PyObject *result = new_hidden_list(count);
+    for (size_t made = 0, batches = 0, kept; result && made < count; made += kept) {
         uint64_t picks[BATCH];
-        bool entered = enter(&call->access);
-        kept = entered ? pick_distinct(from, &call->access.source, made, picks,
-                                       xt_min(count - made, BATCH))
-                       : 0;
-        if (entered)
-            leave(&call->access);
-        if (!entered || !take(result, made, call->arg[0], picks, kept))
+        bool began = begin_short_draw(&call->access);
+        kept = began ? pick_distinct(from, &call->access.source, made, picks,
+                                     xt_min(count - made, BATCH))
+                     : 0;
+        if (began)
+            end_short_draw(&call->access);
+        if (!began || !take(result, made, population, picks, kept) ||
+            !let_others_run_at_times(&batches))
             Py_CLEAR(result);
     }
-    return result;
+    return revealed(result);
 }
 
-METHOD(sample, locate, "sample",
-       .signature = {{"population", XT_REQUIRED},
-                     {"k", XT_REQUIRED},
-                     {"counts", XT_NONE, .passing = XT_BY_NAME}},
-       .hooks = CALLS_RANDBELOW,
-       .examples = "range(21), 5; range(22), 5; range(85), 6; range(86), 6; 'abc', 3") {
+static bool has_other_threads(void) {
+    PyThreadState *ours = PyThreadState_Get();
+    return PyInterpreterState_ThreadHead(ours->interp) != ours || PyThreadState_Next(ours);
+}
+
+static PyObject *sample(Call *call) {
     Py_ssize_t length = plain_length(call->arg[0]);
     int64_t count;
-    if (!absent(call->arg[2]) || !read_int(call->arg[1], &count) || count < 0 || count > length ||
-        count > 1 << 28)
+    if (!expect_argument(call, 0, length >= 0) ||
+        !read_int_at(call, 1, 0, Py_MIN(length, 1 << 28), &count) ||
+        !expect_argument(call, 2, absent(call->arg[2])))
         return PASS;
     /* CPython takes the pool if a list of the population is no larger than a set of the picks. */
     int64_t set_size =
@@ -126,7 +143,13 @@ METHOD(sample, locate, "sample",
     if (!(from.scratch = PyMem_Calloc(from.pooled ? (size_t)length : (size_t)1 << from.bits,
                                       sizeof(uint64_t))))
         return PyErr_NoMemory();
-    PyObject *result = pick_sample(call, &from, (size_t)count);
+    /* CPython's pool is a copy, which another thread cannot change in its turn. */
+    const bool copies =
+        from.pooled && count > BATCH && PyList_CheckExact(call->arg[0]) && has_other_threads();
+    PyObject *population =
+        copies ? PyList_GetSlice(call->arg[0], 0, length) : Py_NewRef(call->arg[0]);
+    PyObject *result = population ? pick_sample(call, population, &from, (size_t)count) : NULL;
+    Py_XDECREF(population);
     PyMem_Free(from.scratch);
     return result;
 }
@@ -143,7 +166,7 @@ XT_INLINE bool read_weight(PyObject *weights, Py_ssize_t i, double *weight) {
     PyObject *item = item_at(weights, (uint64_t)i);
     bool plain = read_float(item, weight);
     if (!item)
-        PyErr_Clear();
+        drop_complaint();
     Py_XDECREF(item);
     return plain;
 }
@@ -194,10 +217,10 @@ static Py_ssize_t bisect(const cumulative *weights, double x, Py_ssize_t high) {
 static bool pick_batch(Call *call, Py_ssize_t length, const cumulative *weights, uint64_t *picks,
                        size_t count) {
     double uniforms[BATCH];
-    if (!enter(&call->access))
+    if (!begin_short_draw(&call->access))
         return false;
     xt_take_uniforms(&call->access.source, uniforms, count);
-    leave(&call->access);
+    end_short_draw(&call->access);
     for (size_t i = 0; i < count; i++) {
         Py_ssize_t index = weights ? bisect(weights, uniforms[i] * weights->total, length - 1)
                                    : (Py_ssize_t)(uniforms[i] * (double)length);
@@ -212,44 +235,56 @@ static PyObject *pick_choices(Call *call, Py_ssize_t length, const cumulative *w
                               size_t count) {
     /* A caller's own weight may raise in the search, and then no later uniform must be gone. */
     const size_t most = weights && !weights->sums ? 1 : BATCH;
-    PyObject *result = PyList_New((Py_ssize_t)count);
-    for (size_t made = 0; result && made < count; made += most) {
+    PyObject *result = new_hidden_list(count);
+    for (size_t made = 0, batches = 0; result && made < count; made += most) {
         uint64_t picks[BATCH];
         size_t batch = xt_min(count - made, most);
         if (!pick_batch(call, length, weights, picks, batch) ||
-            !take(result, made, call->arg[0], picks, batch))
+            !take(result, made, call->arg[0], picks, batch) || !let_others_run_at_times(&batches))
             Py_CLEAR(result);
     }
-    return result;
+    return revealed(result);
 }
 
-METHOD(choices, locate, "choices",
-       .signature = {{"population", XT_REQUIRED},
-                     {"weights", XT_NONE},
-                     {"cum_weights", XT_NONE, .passing = XT_BY_NAME},
-                     {"k", XT_WHOLE(1), .passing = XT_BY_NAME}},
-       .hooks = CALLS(random),
-       .examples = "'abc', k=3; 'abcd', [0, 1.5, 3, 0], k=3; 'abc', cum_weights=[1, 2.5, 4]") {
+static PyObject *choices(Call *call) {
     PyObject *relative = call->arg[1], *running = call->arg[2];
     Py_ssize_t length = plain_length(call->arg[0]);
     int64_t count = 1;
-    if (length <= 0 || (int64_t)length > INT64_C(1) << 53 ||
-        (call->arg[3] && !read_int(call->arg[3], &count)) || count < 0)
+    if (!expect_argument(call, 0, length > 0 && (int64_t)length <= INT64_C(1) << 53) ||
+        (call->arg[3] && !read_int_at(call, 3, 0, INT64_MAX, &count)))
         return PASS;
     if (absent(relative) && absent(running))
         return pick_choices(call, length, NULL, (size_t)count);
 
     cumulative weights = {.given = running};
-    bool plain = absent(relative) ? plain_length(running) == length &&
-                                        read_weight(running, length - 1, &weights.total)
-                                  : absent(running) && plain_length(relative) == length &&
-                                        sum_weights(relative, length, &weights);
-    PyObject *result = plain && weights.total > 0 && isfinite(weights.total)
-                           ? pick_choices(call, length, &weights, (size_t)count)
-                           : PASS;
+    const int place = absent(relative) ? 2 : 1;
+    const bool plain =
+        expect(call, UNUSUAL_COMBINATION, NO_PLACE, absent(relative) || absent(running)) &&
+        expect_argument(call, place, plain_length(call->arg[place]) == length) &&
+        expect(call, UNUSUAL_VALUES, place,
+               (absent(relative) ? read_weight(running, length - 1, &weights.total)
+                                 : sum_weights(relative, length, &weights)) &&
+                   weights.total > 0 && isfinite(weights.total));
+    PyObject *result = plain ? pick_choices(call, length, &weights, (size_t)count) : PASS;
     PyMem_Free(weights.sums);
     return result;
 }
 
-const Family stdlib_sequence_family = {
-    "stdlib", .methods = (const Method *const[]){&choice, &choices, &shuffle, &sample, NULL}};
+const Method stdlib_sequence_methods[] = {
+    {&stdlib_family, "choice", choice, SIGNATURE({"seq", XT_REQUIRED}),
+     .examples = "list(range(40)); 'abcd'", .calls = {"_randbelow", "getrandbits"}},
+    {&stdlib_family, "shuffle", shuffle, SIGNATURE({"x", XT_REQUIRED}),
+     .examples = "list(range(17))", .calls = {"_randbelow", "getrandbits"}},
+    {&stdlib_family, "sample", sample,
+     SIGNATURE({"population", XT_REQUIRED}, {"k", XT_REQUIRED},
+               {"counts", XT_NONE, .passing = XT_BY_NAME}),
+     .examples = "range(21), 5; range(22), 5; range(85), 6; range(86), 6; 'abc', 3",
+     .calls = {"_randbelow", "getrandbits"}},
+    {&stdlib_family, "choices", choices,
+     SIGNATURE({"population", XT_REQUIRED}, {"weights", XT_NONE},
+               {"cum_weights", XT_NONE, .passing = XT_BY_NAME},
+               {"k", XT_WHOLE(1), .passing = XT_BY_NAME}),
+     .examples = "'abc', k=3; 'abcd', [0, 1.5, 3, 0], k=3; 'abc', cum_weights=[1, 2.5, 4]",
+     .calls = {"random"}},
+    {0},
+};

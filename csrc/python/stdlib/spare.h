@@ -3,6 +3,27 @@
 #define XT_SPARE_H
 #include "random_object.h"
 
+/* Instances of random.Random share their dicts' keys, and each has an array of values. Two dict
+ * calls would cost as much as the Gaussian, so gauss_next is reached in that array, as the
+ * interpreter reaches it. This stays NULL until a spare has been seen there. */
+extern PyDictKeysObject *keys_with_spare_first;
+
+XT_INLINE PyObject **first_value(PyDictObject *attributes) {
+    return (PyObject **)attributes->ma_values + (PY_VERSION_HEX >= 0x030D0000); /* after a header */
+}
+
+bool find_only_spare(PyObject *holder, PyDictObject *attributes);
+
+/* That is all that a random.Random usually holds. */
+XT_INLINE bool holds_only_spare(PyObject *holder, PyDictObject *attributes) {
+#ifndef Py_GIL_DISABLED /* or the values may be read only under the dict's lock */
+    if (attributes->ma_keys == keys_with_spare_first && attributes->ma_used == 1 &&
+        *first_value(attributes))
+        return true;
+#endif
+    return find_only_spare(holder, attributes);
+}
+
 XT_INLINE bool is_plain_spare(PyObject *held) {
     return held == Py_None || (held && PyFloat_CheckExact(held));
 }
@@ -26,7 +47,7 @@ PyObject *exchange_by_name(PyObject *holder, PyDictObject *attributes, PyObject 
  * it returns NULL. */
 XT_INLINE PyObject *exchange_spare(const Call *call, PyObject *value) {
     PyObject *holder = call->access.lock ? call->self : call->access.owner, *held;
-    if (holder == call->self && call->binding->offset) {
+    if (holder == call->self && call->binding->slot) {
         Py_BEGIN_CRITICAL_SECTION(holder);
         held = exchange_at(field_at(holder, gauss_next_offset), value);
         Py_END_CRITICAL_SECTION();

@@ -1,6 +1,7 @@
-"""The compiled module, and the way its fast methods get onto classes. Nothing here needs NumPy."""
+"""The compiled module, and the way its fast methods reach callers. Nothing here knows a host."""
 
 import os
+import sys
 
 from .. import _native as native
 from .._backends import choose_backend
@@ -8,8 +9,17 @@ from .._native import ffi, lib
 
 __all__ = ["ffi", "lib", "native"]
 
-if not lib.xt_register():
+
+def _let_others_run() -> None:
+    """C calls this during long work. On entering it, Python runs signal handlers and threads."""
+
+
+_registration = lib.xt_register(id(sys.modules))
+if _registration == lib.XT_IN_ANOTHER_INTERPRETER:
+    raise ImportError("xotwist runs in one interpreter of a process, and this is a second one")
+if _registration != lib.XT_REGISTERED:
     raise ImportError("xotwist could not start; the cause is printed above")
+native.set_empty_function(_let_others_run)
 choose_backend()
 
 if hasattr(os, "register_at_fork"):

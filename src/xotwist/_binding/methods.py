@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from . import deep_copies, native
+from . import native
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
+    from inspect import Parameter
     from typing import Any
 
     Function = Callable[..., Any]
 
-# The hosts' own methods, by class and name, from before install() could replace them.
-_originals: dict[tuple[type, str], Function] = native.lasting.setdefault("originals", {})
+# How an argument is passed, as in csrc/distributions/signature.h.
+BY_PLACE_OR_NAME, BY_PLACE, BY_NAME, ANY_NUMBER, ADDED = range(5)
+REQUIRED = ...  # in the place of a default
 
 
 class FastMethod:
@@ -21,102 +23,62 @@ class FastMethod:
     def __init__(self, family: str, index: int, fields: tuple[Any, ...]) -> None:
         self.family, self.index = family, index
         self.name: str = fields[0]
-        arguments = [
-            (
-                name
-                + ("", "=None", f"={number}", f"={int(number)}", f"={bool(number)}", f"={text!r}")[
-                    default
-                ],
-                passing,
-            )
-            for name, passing, default, number, text in fields[1]
-        ]
-        by = [[text for text, passing in arguments if passing == kind] for kind in range(5)]
-        parts = [
-            *by[1],
-            *["/"] * bool(by[1]),
-            *by[0],
-            *["*"] * bool(by[2]),
-            *by[2],
-            *["*args"] * len(by[3]),
-        ]
-        self.signature = ", ".join(parts)
-        self.additions = ", ".join(by[4]) if family == "generator" and by[4] else None
+        self.arguments: list[tuple[str, int, Any]] = fields[1]  # name, passing and default
         self.doc: str | None = fields[2]
         self.examples: str = fields[3]
         self.later_variants: int = fields[4]
         self.dtype: str | None = fields[5]  # None unless it is a distribution's row
-        self.limits: tuple[tuple[float, float, str | None], ...] = fields[6]
-        self._reader: Function | None = None
+        self.limits: list[tuple[float, float, str | None]] = fields[6]
+        self.defaults = {name: value for name, passing, value in fields[1] if passing != ADDED}
+        self.additions = [name for name, passing, _ in fields[1] if passing == ADDED]
+        self._by_place = [name for name, passing, _ in fields[1] if passing <= BY_PLACE]
+
+    def bind(self, owner: type, **options: Any) -> native.Binding:
+        return native.Binding(self.family, self.index, owner, **options)
+
+    def as_built_in(self, binding: native.Binding, cls: type, doc: str | None) -> Any:
+        """Return the binding as a built-in method of `cls`, with its signature for `help`."""
+        parts = ["$self"]
+        for name, passing, default in self.arguments:
+            parts += ["*"] * (passing == BY_NAME and "*" not in parts)
+            parts.append(name if default is REQUIRED else f"{name}={default!r}")
+        parts.insert(1 + sum(passing == BY_PLACE for _, passing, _ in self.arguments), "/")
+        return binding.as_built_in_method(cls, f"{self.name}({', '.join(parts)})\n--\n\n{doc}")
+
+    def parameters(self) -> list[Parameter]:
+        """Return the arguments after self in the form of `inspect`, with the additions."""
+        from inspect import Parameter
+
+        kinds = {
+            BY_PLACE_OR_NAME: Parameter.POSITIONAL_OR_KEYWORD,
+            BY_PLACE: Parameter.POSITIONAL_ONLY,
+            ANY_NUMBER: Parameter.VAR_POSITIONAL,
+        }
+        return [
+            Parameter(
+                name,
+                kinds.get(passing, Parameter.KEYWORD_ONLY),
+                default=Parameter.empty if default is REQUIRED else default,
+            )
+            for name, passing, default in self.arguments
+        ]
 
     def arguments_by_name(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> dict[str, Any]:
-        """Return a call's arguments with the defaults, or raise Python's own TypeError."""
-        if not self._reader:
-            reader = eval(f"lambda {self.signature}: locals()")
-            reader.__qualname__ = self.name
-            self._reader = reader
-        return dict(self._reader(*args, **kwargs))
-
-    def bind(
-        self,
-        owner: type,
-        host: Function,
-        *,
-        doc: str | None = None,
-        slot: str | None = None,
-        general: Function | None = None,
-        check: Callable[[], int | None] | None = None,
-        is_global: bool = False,
-    ) -> Any:
-        """Return the method for instances of `owner`, which the caller may put on the class.
-
-        Calls that it does not handle go to `host`, or to `general` if they use an addition. `slot`
-        names the attribute that leads to the state. `check` runs at the first call.
-        """
-        signature = f"{self.signature}, *, {self.additions}" if general else self.signature
-        text = f"{self.name}($self{', ' if signature else ''}{signature})\n--\n\n{doc or self.doc}"
-        key = owner.__module__, owner.__qualname__, self.family, self.index, is_global
-        return native.bind(
-            key, owner, self.family, self.index, text, slot, host, general, check, is_global
-        )
+        """Return the arguments of a call without additions, and the defaults, in their order."""
+        by_place = dict(zip(self._by_place, args, strict=False))
+        given = self.defaults | by_place | kwargs
+        if len(args) > len(by_place):
+            fault = f"takes at most {len(by_place)} positional arguments, not {len(args)}"
+        elif len(given) > len(self.defaults):
+            fault = f"got an unexpected keyword argument {list(given)[-1]!r}"
+        elif twice := by_place.keys() & kwargs.keys():
+            fault = f"got multiple values for argument {min(twice)!r}"
+        elif missing := [name for name in given if given[name] is self.defaults[name] is REQUIRED]:
+            fault = f"is missing the argument {missing[0]!r}"
+        else:
+            return given
+        raise TypeError(f"{self.name}() {fault}")
 
 
 def family(name: str) -> list[FastMethod]:
-    methods: list[FastMethod] = []
-    while fields := native.describe_method(name, len(methods)):
-        methods.append(FastMethod(name, len(methods), fields))
-    return methods
-
-
-def original(cls: type, name: str) -> Function:
-    """Return the host's own method, as it was when first asked for."""
-    return _originals.setdefault((cls, name), getattr(cls, name))
-
-
-def _is_intact(cls: type, name: str) -> bool:
-    method = getattr(cls, name, None)
-    if name in ("random", "getrandbits") and hasattr(cls, "_xotwist_holder"):
-        # CPython's own would miss the engine of one of our Randoms.
-        return native.is_fast(method) and hasattr(method.__objclass__, "_xotwist_holder")  # type: ignore[union-attr]
-    if native.is_fast(method):
-        return bool(method.__name__ == name)  # type: ignore[union-attr]
-    return any(method is _originals.get((base, name), cls) for base in cls.__mro__)
-
-
-def _intact_hooks(cls: type, hooks: tuple[str, ...]) -> int:
-    """Return a bit for each hook that `cls` leaves alone, and two more: see overrides.h."""
-    built_in: Any = type(object.__setattr__)
-    if not isinstance(cls.__getattribute__, built_in):
-        return 0
-    spare_is_kept_by = next((base for base in cls.__mro__ if "gauss_next" in vars(base)), None)
-    intact = [
-        *(_is_intact(cls, name) for name in hooks),
-        not hasattr(cls, "_xotwist_holder"),
-        isinstance(cls.__setattr__, built_in)
-        and (spare_is_kept_by is None or spare_is_kept_by.__module__ == "xotwist.stdlib"),
-    ]
-    return sum(bit << place for place, bit in enumerate(intact))
-
-
-native.examine_classes_with(_intact_hooks)
-deep_copies.follow_the_hosts(_originals)
+    return [FastMethod(name, *row) for row in enumerate(native.describe_family(name))]

@@ -6,25 +6,80 @@ speed gives way to the same values.
 
 from __future__ import annotations
 
+import _signal  # type: ignore[import-not-found]
+
 from . import native
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
-    from typing import Any
+    from types import FrameType
+    from typing import Any, TypeVar
 
+    from .host import HostClass
     from .methods import FastMethod, Function
 
+    T = TypeVar("T")
     # Returns the arguments and keywords of a call, afresh each time: a shuffle changes its own.
     Arguments = Callable[[], tuple[tuple[Any, ...], dict[str, Any]]]
+    # A label, and calls that are made one after another from the crafted block.
+    Run = tuple[str, list[Arguments]]
 
 # The reason for each method or layout that was given up, by its name.
-withdrawals: dict[str, str] = native.lasting.setdefault("withdrawals", {})
+withdrawals: dict[str, str] = native.kept_across_imports.setdefault("withdrawals", {})
 
 # Untempered words whose outputs are 0xFFFFF800, 0 and 0xFFFFFFFF. Two of the first make a uniform
 # near 1 or a point in a ziggurat's tail, and two zeros a uniform of 0.
 _NEAR_ONE, _ZERO, _ONES = 0x14135315, 0, 0x12DD9BB3
 _RARE_RUNS = ([_NEAR_ONE] * 2, [_ZERO] * 2, [_ONES], [_NEAR_ONE] * 3, [_ZERO] * 4, [_ZERO])
+
+
+class MismatchError(Exception):
+    """The host is not as a fast method needs it. The text says how."""
+
+
+def unless_it_fails(title: str, work: Callable[[], T]) -> T | None:
+    """Return what `work` does in host-only mode. If it fails, withdraw `title` and return None.
+
+    An exception that was sent to this thread, as by a signal handler, is no failure. It reaches the
+    program, as does a lack of stack or memory, and nothing is withdrawn.
+    """
+    errors: list[Exception] = []
+    for _ in range(2):  # a failure comes again, which tells it from most that was sent
+        try:
+            result = native.call_host_only(work)
+        except MismatchError as mismatch:
+            withdrawals[title] = str(mismatch)
+            result = None
+        except Exception as error:
+            if isinstance(error, RecursionError | MemoryError) or _is_from_handler(error):
+                raise
+            errors.append(error)
+            continue
+        if errors:
+            raise errors[0]
+        return result
+    if type(errors[0]) is not type(errors[1]):
+        raise errors[0]
+    withdrawals[title] = f"it raised {errors[0]!r}"
+    return None
+
+
+def _is_from_handler(error: BaseException) -> bool:
+    entry = error.__traceback__
+    while entry and not _is_handler(entry.tb_frame):
+        entry = entry.tb_next
+    return entry is not None
+
+
+def _is_handler(frame: FrameType) -> bool:
+    """A handler is given the frame that it interrupts. It may drop that, or unregister itself."""
+    held = [*frame.f_locals.values()]
+    held += [item for value in held if type(value) is tuple for item in value]
+    handlers = map(_signal.getsignal, range(1, _signal.NSIG))
+    return any(value is frame.f_back is not None for value in held) or any(
+        getattr(handler, "__code__", None) is frame.f_code for handler in handlers
+    )
 
 
 def crafted_block() -> list[int]:
@@ -39,7 +94,7 @@ def crafted_block() -> list[int]:
     return block[:624]
 
 
-def examples(method: FastMethod, names: dict[str, Any]) -> list[tuple[str, Arguments]]:
+def examples(method: FastMethod, **names: Any) -> list[tuple[str, Arguments]]:
     """Return the text and the arguments of each example in the method's row."""
     scope = names | {"call": lambda *args, **kwargs: (args, kwargs)}
     texts = [text.strip() for text in method.examples.split(";")]
@@ -47,68 +102,75 @@ def examples(method: FastMethod, names: dict[str, Any]) -> list[tuple[str, Argum
 
 
 class Comparison:
-    """Two generators of the host's class. Subclasses say how to restart and read them."""
+    """Runs a fast method and the host's on two generators. Each host says how."""
 
-    ours: Any
-    hosts: Any
+    def __init__(self, host: HostClass) -> None:
+        self.host = host
 
-    def restart(self) -> None:
-        """Give both generators the crafted block."""
+    def is_possible(self, method: FastMethod) -> bool:
+        """Prove what the method relies on. What fails is withdrawn under a name of its own."""
+        raise NotImplementedError
+
+    def new_generator(self) -> Any:
+        """Return one whose class has only the host's own functions, whatever is mocked."""
+        raise NotImplementedError
+
+    def restart(self, generator: Any) -> None:
+        """Give it the crafted block."""
         raise NotImplementedError
 
     def state(self, generator: Any) -> object:
+        raise NotImplementedError
+
+    def runs(self, method: FastMethod) -> Iterable[Run]:
         raise NotImplementedError
 
     def fingerprint(self, value: Any) -> object:
         """Return what is equal for two values just when their types and bits are."""
         return repr(value)
 
-    def verdict(
-        self,
-        title: str,
-        method: FastMethod,
-        host: Function,
-        runs: Iterable[tuple[str, list[Arguments]]],
-    ) -> int | None:
-        """Return the variant of the method that equals the host's, or withdraw it.
-
-        Each run is a label, and calls that are made one after another from the crafted block.
-        """
-        runs, reasons = list(runs), []
+    def variant_of(self, method: FastMethod) -> int | None:
+        """Return the variant of the method that equals the host's, or raise MismatchError."""
+        if not self.is_possible(method):
+            return None
+        generators = self.new_generator(), self.new_generator()
+        runs, reasons = list(self.runs(method)), []
         for variant in range(method.later_variants + 1):
-            differences = (self._difference(method, variant, host, *run) for run in runs)
+            fast = method.bind(type(generators[0]), variant=variant)
+            differences = (self._difference(method.name, fast, generators, *run) for run in runs)
             if not (reason := next(filter(None, differences), None)):
                 return variant
             reasons.append(reason)
-        withdrawals[title] = reasons[0]
-        return None
+        raise MismatchError(reasons[0])
 
     def _difference(
-        self, method: FastMethod, variant: int, host: Function, label: str, calls: list[Arguments]
+        self, name: str, fast: Function, pair: tuple[Any, Any], label: str, calls: list[Arguments]
     ) -> str | None:
-        self.restart()
-        fast = method.family, method.index, variant, self.ours
+        ours, hosts = pair
+        self.restart(ours)
+        self.restart(hosts)
         for arguments in calls:
-            ours = self._outcome(native.try_method, fast, arguments)
-            if ours is NotImplemented:
-                return f"the fast path did not take {method.name}({label})"
-            if ours != self._outcome(host, (self.hosts,), arguments):
-                return f"{method.name}({label}) gives other values than the host's"
-        if self.state(self.ours) != self.state(self.hosts):
-            return f"{method.name}({label}) leaves another state than the host's"
+            found = self._outcome(fast, ours, arguments)
+            if found is fast:
+                return f"the fast path did not take {name}({label})"
+            expected = self._outcome(self.host.functions[name], hosts, arguments)
+            errors = [error for error in (found, expected) if isinstance(error, Exception)]
+            if errors and type(found) is not type(expected):
+                raise errors[0]
+            if not errors and found != expected:
+                return f"{name}({label}) gives other values than the host's"
+        if self.state(ours) != self.state(hosts):
+            return f"{name}({label}) leaves another state than the host's"
         return None
 
-    def _outcome(
-        self, function: Function, leading: tuple[Any, ...], arguments: Arguments
-    ) -> object:
+    def _outcome(self, function: Function, generator: Any, arguments: Arguments) -> object:
         args, kwargs = arguments()
         try:
-            result = function(*leading, *args, **kwargs)
-        except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
-            return type(error)
-        # A method that returns nothing works in place.
-        return (
-            result
-            if result is NotImplemented
-            else self.fingerprint(args if result is None else result)
-        )
+            result = function(generator, *args, **kwargs)
+        except (ArithmeticError, ValueError) as error:  # as from the logarithm of a crafted 0
+            if _is_from_handler(error):
+                raise
+            return error
+        if result is function:
+            return result
+        return self.fingerprint(args if result is None else result)  # None means in place

@@ -4,11 +4,8 @@ import argparse
 import os
 import sys
 
-from .. import MT19937, Engine, Xoshiro256, __version__, backend, backends
+from .. import MT19937, Engine, Xoshiro256, __version__, _hosts, backend, backends
 from .._binding.self_check import withdrawals
-from .._hosts.numpy import self_check as numpy_checks
-from .._hosts.stdlib import drop_in as drop_in
-from .._hosts.stdlib import self_check as stdlib_checks
 
 ENGINES = {"xoshiro256": Xoshiro256, "mt19937": MT19937}
 BUFFER_BYTES = 2**20
@@ -34,11 +31,8 @@ def write_bytes(engine: Engine, count: int | None) -> None:
 
 def check_every_method() -> dict[str, str]:
     """Run each self-check that has not run yet, and return the reason for each withdrawal."""
-    for method in stdlib_checks.METHODS:
-        stdlib_checks.check_of(method)()
-    for methods in numpy_checks.METHODS.values():
-        for method in methods:
-            numpy_checks.check(method)
+    for module in _hosts.FOLDERS:
+        _hosts.load(module).check_every_method()
     return withdrawals
 
 

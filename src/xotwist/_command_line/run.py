@@ -124,7 +124,7 @@ def _install_here() -> _InstallWhenUnpickled:
     return _InstallWhenUnpickled()
 
 
-def _install_in_children() -> None:
+def _install_in_children(module: str) -> None:
     """A forked child inherits the patches. A spawned one unpickles a copy of these settings."""
-    process = sys.modules["multiprocessing.process"].current_process()
+    process = sys.modules[module].current_process()
     process._config["xotwist"] = _InstallWhenUnpickled()

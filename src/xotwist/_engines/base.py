@@ -15,7 +15,7 @@ from .._arguments import Integers, Size
 from .._binding import ffi, native
 from .._files import access, checkpoint, text_states
 from .._hosts.numpy.layouts import bit_generator_fields
-from .unusual_calls import add_draws
+from .unusual_calls import add_draws, bind_family
 
 if TYPE_CHECKING:
     from .draws import EngineDraws as BitGenerator
@@ -39,13 +39,15 @@ class Engine(BitGenerator):
     # A seed sequence, or the entropy to make one from when it is first needed.
     _seeding: Any
     _SAVED_NAME: ClassVar[str]
+    _ALGORITHM: ClassVar[str]  # as its state dict names it
+    _KIND: ClassVar[int]
     _WORD_BITS: ClassVar[int]
     _C_TYPE: ClassVar[str]
 
     def __new__(cls, *args: Any, **kwargs: Any) -> Self:
-        if not hasattr(cls, "_WORD_BITS"):
+        if not hasattr(cls, "_KIND"):
             raise TypeError("Engine is a base class: make a Xoshiro256 or an MT19937")
-        return native.new_engine(cls, cls._WORD_BITS == 32, 0)
+        return native.new_engine(cls, cls._KIND, 0)
 
     def __init__(self, seed: Seed = None) -> None:
         self.seed(seed)
@@ -62,9 +64,15 @@ class Engine(BitGenerator):
     def _seed_from_sequence(self, sequence: ISeedSequence) -> None:
         raise NotImplementedError
 
-    def _seed_as_cpython(self, number: int) -> None:
-        """Seed for a Random on this engine. It takes the lock itself."""
-        self.seed(number)
+    def _seed_as_cpython(self, number: int | None) -> None:
+        """This and the next two serve a Random on this engine. They take the lock themselves."""
+        raise NotImplementedError
+
+    def _as_cpython_state(self) -> tuple[int, ...]:
+        raise NotImplementedError
+
+    def _set_cpython_state(self, state: Any) -> None:
+        raise NotImplementedError
 
     def _get_state(self) -> dict[str, Any]:
         raise NotImplementedError
@@ -107,6 +115,7 @@ class Engine(BitGenerator):
                 raise ValueError("seed must not be an empty sequence")
             else:
                 self._seed_from_integers(seed)
+        native.tell_of_seeding(self, seed is None)
 
     @property
     def state(self) -> dict[str, Any]:
@@ -118,7 +127,7 @@ class Engine(BitGenerator):
     def state(self, state: Mapping[str, Any]) -> None:
         if not isinstance(state, Mapping):
             raise TypeError(f"state must be a dict, not {type(state).__name__}")
-        name = "MT19937" if self._WORD_BITS == 32 else "Xoshiro256"
+        name = self._ALGORITHM
         if state.get("bit_generator") != name or not isinstance(state.get("state"), Mapping):
             raise ValueError(f"state must have 'bit_generator': {name!r} and a dict 'state'")
         with self.lock:
@@ -126,6 +135,7 @@ class Engine(BitGenerator):
                 self._set_state(state)
             except KeyError as missing:
                 raise ValueError(f"state lacks the entry {missing}") from None
+        native.tell_of_seeding(self, False)
 
     @classmethod
     def _from_state_dict(cls, state: Mapping[str, Any]) -> Self:
@@ -241,9 +251,10 @@ class Engine(BitGenerator):
         if not output:
             self.advance(1 if size is None else math.prod(_arguments.shape(size)))
             return None
-        draw = self.next_u32 if self._WORD_BITS == 32 else self.next_u64
+        draw = getattr(self, f"next_u{self._WORD_BITS}")
         return draw() if size is None else draw(size).astype(np.uint64, copy=False)
 
 
 native.set_engine_layout(Engine, *bit_generator_fields())
-add_draws(Engine, "engine", slot="_state")
+DRAWS = bind_family(Engine, "engine", slot="_state")
+add_draws(Engine, DRAWS)

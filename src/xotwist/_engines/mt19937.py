@@ -1,6 +1,8 @@
 """The MT19937 engine."""
 
+import _random
 import functools
+import os
 import zlib
 from collections.abc import Mapping
 from typing import Any, Self, SupportsIndex
@@ -11,8 +13,8 @@ from numpy.typing import NDArray
 
 from .. import _arguments
 from .._arguments import Integers
-from .._binding import ffi, lib
-from .base import Engine
+from .._binding import ffi, lib, native
+from .base import DRAWS, Engine
 from .unusual_calls import add_draws
 
 WORDS: int = lib.XT_MT_WORDS
@@ -32,6 +34,8 @@ class MT19937(Engine):
     __slots__ = ()
 
     _SAVED_NAME = "MT19937"
+    _ALGORITHM = "MT19937"
+    _KIND = lib.XT_MT19937
     _WORD_BITS = 32
     _C_TYPE = "xt_mt *"
 
@@ -52,8 +56,21 @@ class MT19937(Engine):
     def _seed_from_integers(self, seed: Any) -> None:
         self._seed_by_array(_arguments.words(seed, "seed", 32))
 
-    def _seed_as_cpython(self, number: int) -> None:
-        self._seed_by_array(limbs(number))
+    def _seed_as_cpython(self, number: int | None) -> None:
+        self._seed_by_array(
+            limbs(int.from_bytes(os.urandom(4 * WORDS)) if number is None else number)
+        )
+        native.tell_of_seeding(self, number is None)
+
+    def _as_cpython_state(self) -> tuple[int, ...]:
+        words = self.state["state"]
+        return (*words["key"].tolist(), words["pos"])
+
+    def _set_cpython_state(self, state: Any) -> None:
+        reader = _random.Random(0)  # it raises what CPython raises
+        reader.setstate(state)
+        *key, pos = reader.getstate()
+        self.state = state_dict(key, pos)
 
     def _seed_by_array(self, key: NDArray[np.uint32]) -> None:
         with self.lock:
@@ -126,4 +143,4 @@ def _power_of_x(exponent: int) -> Any:
     return power
 
 
-add_draws(MT19937, "engine", slot="_state")
+add_draws(MT19937, DRAWS)

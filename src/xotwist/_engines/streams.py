@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from .. import _arguments
 from .._arguments import Integers
 from .._binding import ffi, lib, native
-from .unusual_calls import add_draws
+from .unusual_calls import add_draws, bind_family
 from .xoshiro256 import Xoshiro256
 
 if TYPE_CHECKING:
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 else:
     StreamsDraws = object
 
+_KIND = Xoshiro256._KIND
 _STATE = np.dtype([("s", np.uint64, 4), ("has_half", np.uint32), ("half", np.uint32)])  # xt_xoshiro
 _SEEDED_AT_A_TIME = 2**21  # between chances for Ctrl-C
 
@@ -30,12 +31,12 @@ def stream(
     The integers run from 0 to 2**64 - 1. `experiment` is a name.
     """
     seed = native.stream_seed(base, experiment, condition, trial)
-    return native.new_engine(Xoshiro256, False, seed)
+    return native.new_engine(Xoshiro256, _KIND, seed)
 
 
 def batch_rng(seed: SupportsIndex, batch: SupportsIndex) -> Xoshiro256:
     """Return the engine of one batch: `stream(seed, "", 0, batch)`."""
-    return native.new_engine(Xoshiro256, False, native.batch_seed(seed, batch))
+    return native.new_engine(Xoshiro256, _KIND, native.batch_seed(seed, batch))
 
 
 def member(seed: SupportsIndex, index: SupportsIndex) -> Xoshiro256:
@@ -43,7 +44,7 @@ def member(seed: SupportsIndex, index: SupportsIndex) -> Xoshiro256:
 
     Neighbours can overlap in their state words. For independent trials, use `stream`.
     """
-    return native.new_engine(Xoshiro256, False, native.member_seed(seed, index))
+    return native.new_engine(Xoshiro256, _KIND, native.member_seed(seed, index))
 
 
 def streams(
@@ -115,7 +116,7 @@ class Streams(StreamsDraws):
         self._rows = native.new_lock(), states
 
 
-add_draws(Streams, "streams", slot="_rows")
+add_draws(Streams, bind_family(Streams, "streams", slot="_rows"))
 
 for _function in (stream, batch_rng, member, streams):
     _function.__module__ = "xotwist"  # pickles name it, and must outlast a change of layout

@@ -11,23 +11,27 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import _arguments
+from .._binding import native
 from .._binding.methods import FastMethod, family
 
 SCRATCH = 2**15  # values of the buffer through which one thread fills an irregular array
 MOST_ITEMS = 2**32  # of a shuffle
 
 
-def add_draws(cls: type, family_name: str, *, slot: str) -> None:
-    """Give `cls` a family of fast methods.
+def bind_family(owner: type, name: str, *, slot: str) -> dict[FastMethod, native.Binding]:
+    return {method: _bind(owner, method, slot) for method in family(name)}
 
-    CPython calls a C method fastest on the very class that it was made for, which is why each
-    subclass of ours gets its own.
+
+def add_draws(cls: type, bindings: dict[FastMethod, native.Binding]) -> None:
+    """CPython calls a built-in method fastest on the very class that it was made for.
+
+    That is why each subclass of ours gets its own.
     """
-    for method in family(family_name):
-        setattr(cls, method.name, _bind(cls, method, slot))
+    for method, binding in bindings.items():
+        setattr(cls, method.name, method.as_built_in(binding, cls, method.doc))
 
 
-def _bind(cls: type, method: FastMethod, slot: str) -> Any:
+def _bind(owner: type, method: FastMethod, slot: str) -> native.Binding:
     def unusual(self: Any, /, *args: Any, **kwargs: Any) -> Any:
         given = method.arguments_by_name(args, kwargs)
         is_streams = method.family == "streams"
@@ -37,7 +41,8 @@ def _bind(cls: type, method: FastMethod, slot: str) -> Any:
         with self._rows[0] if is_streams else self.lock:
             return handle(method, fast.__get__(self), len(self) if is_streams else None, **given)
 
-    fast = method.bind(cls, unusual, slot=slot)
+    unusual.__name__, unusual.__doc__ = method.name, method.doc
+    fast = method.bind(owner, slot=slot, fallback=unusual, shown_as=unusual)
     return fast
 
 

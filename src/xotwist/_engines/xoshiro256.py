@@ -1,5 +1,6 @@
 """The xoshiro256** engine."""
 
+import os
 from collections.abc import Mapping
 from typing import Any, Self
 
@@ -10,7 +11,7 @@ from numpy.typing import NDArray
 from .. import _arguments
 from .._arguments import Integers
 from .._binding import lib
-from .base import Engine
+from .base import DRAWS, Engine
 from .unusual_calls import add_draws
 
 PERIOD = 2**256 - 1
@@ -27,6 +28,8 @@ class Xoshiro256(Engine):
     __slots__ = ()
 
     _SAVED_NAME = "Xoshiro256"
+    _ALGORITHM = "Xoshiro256"
+    _KIND = lib.XT_XOSHIRO256
     _WORD_BITS = 64
     _C_TYPE = "xt_xoshiro *"
 
@@ -58,6 +61,18 @@ class Xoshiro256(Engine):
     def _seed_from_sequence(self, sequence: ISeedSequence) -> None:
         self._set_state(_state_dict(sequence.generate_state(4, np.uint64)))
         self._seeding = sequence
+
+    def _seed_as_cpython(self, number: int | None) -> None:
+        self.seed(int.from_bytes(os.urandom(32)) if number is None else number)
+
+    def _as_cpython_state(self) -> tuple[int, ...]:
+        words, has_half, half = self._identity()
+        return (*words, has_half, half)
+
+    def _set_cpython_state(self, state: Any) -> None:
+        if len(state) != 6:
+            raise ValueError("the state is not that of a Random on a Xoshiro256")
+        self.state = _state_dict(state[:4], *state[4:])
 
     def _get_state(self) -> dict[str, Any]:
         words, has_half, half = self._identity()
@@ -92,4 +107,4 @@ def _state_dict(words: object, has_half: int = 0, half: int = 0) -> dict[str, An
     }
 
 
-add_draws(Xoshiro256, "engine", slot="_state")
+add_draws(Xoshiro256, DRAWS)

@@ -1,8 +1,7 @@
-"""Makes the functions of our drop-ins, and of install(), compile as their hosts' do.
+"""Makes the functions of our drop-ins compile as their hosts' do.
 
-numba attaches an implementation to whichever object a name has when it first compiles. One host
-function can be three objects: the host's own, install()'s, and our module's. So each gets all that
-was attached to any of them, whenever that was.
+numba attaches an implementation to the host's function, and a user may attach one to ours. So each
+of the two gets all that was attached to either.
 """
 
 import random
@@ -22,7 +21,7 @@ _UNBOUND = ("ranf", "sample", "seed")
 
 
 def _are_in_use() -> bool:
-    return "xotwist._hosts" in sys.modules
+    return "xotwist.random" in sys.modules or "xotwist.stdlib" in sys.modules
 
 
 def _host_name(value: Any) -> tuple[ModuleType, str] | None:

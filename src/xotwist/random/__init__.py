@@ -6,13 +6,6 @@ The functions draw from NumPy's very global generator, so seeding either module 
 from typing import TYPE_CHECKING as _TYPE_CHECKING
 
 import numpy.random as _host
-from numpy.random import MT19937 as MT19937
-from numpy.random import PCG64 as PCG64
-from numpy.random import PCG64DXSM as PCG64DXSM
-from numpy.random import SFC64 as SFC64
-from numpy.random import BitGenerator as BitGenerator
-from numpy.random import Philox as Philox
-from numpy.random import SeedSequence as SeedSequence
 
 from .._hosts.numpy.generator import Generator as Generator
 from .._hosts.numpy.generator import default_rng as default_rng
@@ -23,6 +16,13 @@ from .._hosts.numpy.global_generator import get_state as get_state
 from .._hosts.numpy.global_generator import seed as seed
 from .._hosts.numpy.global_generator import set_bit_generator as set_bit_generator
 from .._hosts.numpy.global_generator import set_state as set_state
+from .._hosts.numpy.own import MT19937 as MT19937
+from .._hosts.numpy.own import PCG64 as PCG64
+from .._hosts.numpy.own import PCG64DXSM as PCG64DXSM
+from .._hosts.numpy.own import SFC64 as SFC64
+from .._hosts.numpy.own import BitGenerator as BitGenerator
+from .._hosts.numpy.own import Philox as Philox
+from .._hosts.numpy.own import SeedSequence as SeedSequence
 from .._hosts.numpy.random_state import RandomState as RandomState
 from .._hosts.numpy.stand_in import _restore as _restore
 from .._old_pickles import add_moved_modules as _add_moved_modules

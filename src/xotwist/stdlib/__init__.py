@@ -50,7 +50,7 @@ if not TYPE_CHECKING:
 
     def _adopt(name: str, value: object) -> object:
         """Return our counterpart of one of the host's names: a method, function or constant."""
-        if isinstance(getattr(value, "__self__", None), _host.Random):
+        if getattr(value, "__self__", None) is _inst._xotwist_holder:
             return getattr(_inst, name)
         if getattr(value, "__globals__", None) is vars(_host):  # such as main, which calls choice
             return type(value)(value.__code__, globals(), name, value.__defaults__)

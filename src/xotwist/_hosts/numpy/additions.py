@@ -10,20 +10,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ... import _arguments
-from ..._binding.methods import FastMethod, original
+from ..._binding.methods import FastMethod
+from . import own
 
 _PIECE = 2**16  # values that NumPy makes at a time for an `out`
 
 
 def _host(name: str) -> Any:
-    return original(np.random.Generator, name)
+    return getattr(own.Generator, name)
 
 
 def call_with_additions(method: FastMethod, generator: Any, /, *args: Any, **kwargs: Any) -> Any:
     _arguments.thread_count(kwargs.pop("workers", 1))
-    additions = method.additions or ""
-    out = kwargs.pop("out", None) if "out=" in additions else None
-    dtype = _real_dtype(kwargs.pop("dtype", np.float64)) if "dtype=" in additions else None
+    out = kwargs.pop("out", None) if "out" in method.additions else None
+    dtype = _real_dtype(kwargs.pop("dtype", np.float64)) if "dtype" in method.additions else None
     if out is None and (dtype is None or dtype == np.float64):
         return _host(method.name)(generator, *args, **kwargs)
     given = method.arguments_by_name(args, kwargs)

@@ -3,15 +3,12 @@
 from abc import ABCMeta
 from typing import Any
 
-import numpy as np
-from numpy.random import PCG64
-
-from . import stand_in
+from . import own, stand_in
 from .additions import call_with_additions
-from .methods import bind_all
+from .host import GENERATOR
 
 
-class Generator(np.random.Generator, metaclass=ABCMeta):
+class Generator(own.Generator, metaclass=ABCMeta):
     """numpy.random.Generator, faster: the same values and final state from the same bit generator.
 
     The fast paths run on PCG64, PCG64DXSM, MT19937 and xotwist's engines.
@@ -31,8 +28,7 @@ class Generator(np.random.Generator, metaclass=ABCMeta):
         super().__setstate__(stand_in.restore_attributes(self, state))
 
 
-for _name, _method in bind_all(Generator, "generator", general=call_with_additions).items():
-    setattr(Generator, _name, _method)
+stand_in.add_methods(Generator, GENERATOR, call_with_additions)
 
 
 def default_rng(seed: Any = None) -> Generator:
@@ -42,9 +38,12 @@ def default_rng(seed: Any = None) -> Generator:
     and a Generator is returned as it is. `default_rng(xotwist.Xoshiro256(seed))` is faster still.
     """
     if type(seed) is int or seed is None:
-        return Generator(PCG64(seed))
-    if isinstance(seed, np.random.Generator):
+        return Generator(own.PCG64(seed))
+    if isinstance(seed, own.Generator):
         return seed
-    if isinstance(seed, np.random.RandomState):
+    if isinstance(seed, own.RandomState):
         return Generator(seed._bit_generator)
-    return Generator(seed if hasattr(seed, "capsule") else PCG64(seed))
+    return Generator(seed if hasattr(seed, "capsule") else own.PCG64(seed))
+
+
+default_rng.__module__ = "xotwist.random"  # pickles name it

@@ -1,96 +1,97 @@
 """NumPy's global generator, as our module's functions use it.
 
-In the child of a fork they reseed it if nobody ever chose its state. csrc/python/numpy/fork.c
+In the child of a fork they reseed it if nobody ever chose its state. csrc/python/numpy/seeding.c
 keeps track of that.
 """
 
 import os
+from types import MethodType
 from typing import Any
 
-import numpy as np
-from numpy.random import MT19937 as NumpyTwister
-from numpy.random import mtrand
-
 from ..._binding import native
+from ..._binding.methods import FastMethod
+from ..._binding.self_check import unless_it_fails
+from ..._engines.base import Engine
 from ..._engines.mt19937 import MT19937
-from . import random_state
+from ..._install import is_installed
+from . import own, random_state
+from .host import RANDOM_STATE
 from .layouts import proven
-from .methods import bind_all
 
-_rand: Any = mtrand._rand
-_Host: Any = np.random.RandomState
+_rand = own.GLOBAL_GENERATOR
+_NUMPYS = (own.MT19937, own.PCG64, own.PCG64DXSM, own.Philox, own.SFC64)
+_MOST_TWISTS = 2**16  # that NumPy's functions may have drawn before our import: 40 million words
 
 
-class _Forwarding(np.random.RandomState):
+def _reseed_if_due() -> None:
+    if not native.repeats_parent():
+        return
+    # install() promises NumPy's very numbers, and we cannot watch another's bit generator.
+    is_watched = type(_rand._bit_generator) in _NUMPYS or isinstance(_rand._bit_generator, Engine)
+    if is_watched and not is_installed():
+        seed()
+
+
+def _bind(method: FastMethod) -> native.Binding:
+    def before_first_call() -> int | None:
+        _reseed_if_due()
+        return RANDOM_STATE.check(method)
+
+    return RANDOM_STATE.bind(method, own.RandomState, check=before_first_call)
+
+
+class _Forwarding(own.RandomState):
     """Lets NumPy's composite methods call our functions, where they would call the generator's."""
 
     def __reduce__(self) -> Any:
         return _rand.__reduce__()
 
+    def __repr__(self) -> str:
+        return repr(_rand)
 
-_fast = {
-    name: method.__get__(_rand)
-    for name, method in bind_all(_Host, "random_state", is_global=True).items()
-}
-_seed_twister = _fast.pop("seed")
+
+_methods = {method.name: method for method in RANDOM_STATE.methods}
+_seed_twister = RANDOM_STATE.bind(_methods.pop("seed"), own.RandomState)
+_bindings = {name: _bind(method) for name, method in _methods.items()}
 
 # The fast methods, and the rest, all bound to NumPy's global generator.
 functions = _Forwarding.__new__(_Forwarding)
-vars(functions).update(_fast)
-
-
-def _follow(block: object = b"") -> None:
-    native.follow_generator(block, _reseed_after_fork)
-
-
-def _reseed_after_fork() -> None:
-    if not native.lasting.get("patches"):  # install() promises NumPy's very numbers
-        seed()
+vars(functions).update({name: MethodType(binding, _rand) for name, binding in _bindings.items()})
 
 
 def seed(seed: Any = None) -> None:
     """Reseed NumPy's global generator, as numpy.random.seed does."""
-    bit_generator = _rand._bit_generator
-    if isinstance(bit_generator, NumpyTwister):
-        if type(seed) is int and 0 <= seed < 2**32:
-            _follow()
-            _seed_twister(seed)
-            return
-        _rand.seed(seed)
-    elif isinstance(bit_generator, MT19937):
+    if isinstance(_rand._bit_generator, MT19937):
         random_state.seed_generator(_rand, seed)
+        native.tell_of_seeding(_rand, seed is None)
+    elif type(seed) is int and type(_rand._bit_generator) is own.MT19937:
+        _seed_twister(_rand, seed)
     else:
-        mtrand.seed(seed)
-    if seed is None:
-        native.follow_from_here(_rand)
-    else:
-        _follow()
+        own.MODULE_FUNCTIONS["seed"](seed)
 
 
-def get_state(legacy: bool = True) -> Any:
+def _get_state(generator: Any, /, legacy: bool = True) -> Any:
     """Return the state of NumPy's global generator, as numpy.random.get_state does."""
-    native.settle_fork(_rand)
-    return random_state.get_state(_rand, legacy)
+    _reseed_if_due()
+    return random_state.get_state(generator, legacy)
 
 
-def set_state(state: Any) -> None:
-    """Set the state of NumPy's global generator. An error changes nothing."""
-    random_state.set_state(_rand, state)
-    _follow()
+_get_state.__name__ = "get_state"  # by which a bound method is pickled
+get_state = MethodType(_get_state, _rand)
+set_state = MethodType(random_state.set_state, _rand)
 
 
-def get_bit_generator() -> np.random.BitGenerator:
+def get_bit_generator() -> own.BitGenerator:
     """Return the bit generator behind our functions and NumPy's."""
-    native.settle_fork(_rand)
+    _reseed_if_due()
     return _rand._bit_generator  # type: ignore[no-any-return]
 
 
-def set_bit_generator(bitgen: np.random.BitGenerator) -> None:
+def set_bit_generator(bitgen: own.BitGenerator) -> None:
     """Make our functions and NumPy's draw from `bitgen`."""
     if not hasattr(bitgen, "capsule"):
         raise TypeError(f"expected a bit generator, not {type(bitgen).__name__}")
-    mtrand.set_bit_generator(bitgen)
-    _follow()
+    own.MODULE_FUNCTIONS["set_bit_generator"](bitgen)
 
 
 def ranf(*args: Any, **kwargs: Any) -> Any:
@@ -103,24 +104,45 @@ def sample(*args: Any, **kwargs: Any) -> Any:
     return functions.random_sample(*args, **kwargs)
 
 
-for _function in (seed, get_state, set_state, get_bit_generator, set_bit_generator, ranf, sample):
+for _function in (seed, get_bit_generator, set_bit_generator, ranf, sample):
     _function.__module__ = "xotwist.random"  # pickles name it
 
 
-def _first_block() -> object:
-    """Return the block that NumPy's import took from the operating system, unless it is gone.
+def _was_left_unseeded() -> bool:
+    """Whether the state descends from the one that NumPy's import took from the operating system.
 
     Seeding drops the seed sequence, and a user's own seldom has the 128 bits that NumPy's has.
+    Setting a state leaves the sequence, so the words must follow from it too.
     """
-    sequence = _rand._bit_generator.seed_seq
+    twister = _rand._bit_generator
+    sequence = twister.seed_seq
     entropy = getattr(sequence, "entropy", None)
-    if type(entropy) is not int or not 96 < entropy.bit_length() <= 128 or sequence.spawn_key:
-        return b""
-    return NumpyTwister(sequence).state["state"]["key"]
+    if type(twister) is not own.MT19937 or type(entropy) is not int:
+        return False
+    if not 96 < entropy.bit_length() <= 128 or sequence.spawn_key:
+        return False
+    first, now = (each.state["state"]["key"].tobytes() for each in (own.MT19937(sequence), twister))
+    return native.twists_into(first, now, _MOST_TWISTS)
+
+
+def _watch_seeding() -> None:
+    setters = [vars(own.RandomState)[name] for name in ("__init__", "set_state")]
+    setters += [vars(cls)[name] for cls in _NUMPYS for name in ("__init__", "state")]
+    for setter in (*setters, vars(own.MT19937)["_legacy_seeding"]):
+        native.watch_seeding(setter, True)
+    for function in own.MODULE_FUNCTIONS.values():
+        if type(function) is type(own.RandomState.seed):  # and not a mock
+            native.watch_seeding(function, False)
+    if native.kept_across_imports.get("watched") is not _rand:
+        native.kept_across_imports["watched"] = _rand
+        native.set_global_generator(_rand)
+        native.tell_of_seeding(_rand, _was_left_unseeded())
 
 
 def _after_fork() -> None:
-    native.note_fork()
+    if native.repeats_parent():
+        for binding in _bindings.values():
+            binding.check_again()
     lock = _rand._bit_generator.lock
     if lock.acquire(blocking=False):
         lock.release()
@@ -128,7 +150,7 @@ def _after_fork() -> None:
         lock._at_fork_reinit()
 
 
-proven()  # following the generator needs its layout
-_follow(_first_block())
+if "RandomState" in proven():  # the watchers read its bit generator
+    unless_it_fails("reseeding after a fork", _watch_seeding)
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_after_fork)

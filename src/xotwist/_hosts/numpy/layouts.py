@@ -11,19 +11,13 @@ import threading
 from collections.abc import Callable
 from typing import Any
 
-import numpy as np
-
 from ..._binding import ffi, lib, native
-from ..._binding.methods import original
-from ..._binding.self_check import withdrawals
+from ..._binding.self_check import MismatchError, withdrawals
+from . import own
 
 native.import_numpy(os.cpu_count() or 1)
 
 WORD = 8  # bytes of a pointer
-
-
-class LayoutError(Exception):
-    pass
 
 
 def memory_of(instance: object) -> Any:
@@ -34,7 +28,7 @@ def _offset_of(instance: object, content: bytes, name: str) -> int:
     memory = bytes(memory_of(instance))
     offsets = [i for i in range(0, len(memory), WORD) if memory.startswith(content, i)]
     if len(offsets) != 1:
-        raise LayoutError(f"{name} is in {len(offsets)} places")
+        raise MismatchError(f"{name} is in {len(offsets)} places")
     return offsets[0]
 
 
@@ -49,7 +43,7 @@ def _callbacks(bit_generator: Any) -> Any:
 
 def bit_generator_fields() -> tuple[int, int, int]:
     """Return the offsets of the lock, the capsule and the bitgen_t in any BitGenerator."""
-    probe: Any = np.random.SFC64(0)
+    probe: Any = own.SFC64(0)
     return (
         _offset_of_field(probe, probe.lock, "the lock"),
         _offset_of_field(probe, probe.capsule, "the capsule"),
@@ -60,14 +54,14 @@ def bit_generator_fields() -> tuple[int, int, int]:
 def _inside(instance: object, address: int, kind: str) -> Any:
     """Return a pointer to `kind` at the address, if that lies within the object."""
     if not 0 <= address - id(instance) <= type(instance).__basicsize__ - ffi.sizeof(kind):
-        raise LayoutError("its state lies outside the object")
+        raise MismatchError("its state lies outside the object")
     return ffi.cast(f"{kind} *", address)
 
 
 def _twister_view(probe: Any) -> tuple[Any, Any]:
     state, shown = _inside(probe, _callbacks(probe)[0], "xt_mt"), probe.state["state"]
     if (list(state.block), state.pos) != (shown["key"].tolist(), shown["pos"]):
-        raise LayoutError("its state is not where we read it")
+        raise MismatchError("its state is not where we read it")
     return state.block, ffi.addressof(state, "pos")
 
 
@@ -80,30 +74,32 @@ def _pcg_view(probe: Any) -> tuple[Any, Any]:
     numbers = [words[i + high_first] | words[i + 1 - high_first] << 64 for i in (0, 2)]
     found = [*numbers, half.waiting, half.value]
     if found != [*shown["state"].values(), shown["has_uint32"], shown["uinteger"]]:
-        raise LayoutError("its state is not where we read it")
+        raise MismatchError("its state is not where we read it")
     lib.xt_pcg_high_first = high_first
     return words, half
 
 
 def _prove_bit_generator(cls: Any, kind: int, view: Callable[[Any], tuple[Any, Any]]) -> None:
-    probe, twin = np.random.Generator(cls(1)), np.random.Generator(cls(1))
-    draw = functools.partial(
-        original(np.random.Generator, "integers"), low=0, high=2**32, dtype=np.uint32
-    )
-    draw(probe), draw(twin)  # now half a word waits
-    engine = ffi.new("xt_engine *", [kind, *view(probe.bit_generator)])
-    words = np.empty(701, np.uint32)
-    lib.xt_fill_u32(engine, ffi.from_buffer(words), len(words))
-    if not np.array_equal(words, draw(twin, size=len(words))):
-        raise LayoutError("our kernel gives other words")
+    probe, twin = own.Generator(cls(1)), own.Generator(cls(1))
+    for generator in (probe, twin):
+        generator.integers(2**32, dtype="u4")  # now half a word waits
+    words, cursor = view(probe.bit_generator)
+    drawn = ffi.new("uint32_t[701]")
+    lib.xt_fill_u32(ffi.new("xt_engine *", [kind, words, cursor]), drawn, len(drawn))
+    if ffi.buffer(drawn) != twin.integers(2**32, size=len(drawn), dtype="u4").tobytes():
+        raise MismatchError("our kernel gives other words")
     if _comparable(probe.bit_generator.state) != _comparable(twin.bit_generator.state):
-        raise LayoutError("its state is not where we write it")
-    native.recognise_bit_generator(kind, probe.bit_generator.capsule)
+        raise MismatchError("its state is not where we write it")
+    state = _callbacks(probe.bit_generator)[0]
+    words_offset, cursor_offset = (int(ffi.cast("uintptr_t", at)) - state for at in (words, cursor))
+    native.recognise_bit_generator(
+        probe.bit_generator.capsule, kind, words_offset != 0, cursor_offset
+    )
 
 
 def _comparable(state: Any) -> object:
     return state | {
-        "state": {name: np.asarray(part).tolist() for name, part in state["state"].items()}
+        "state": {name: own.array(part).tolist() for name, part in state["state"].items()}
     }
 
 
@@ -113,17 +109,17 @@ def _prove_spare(probe: Any) -> int:
     offset = _offset_of(probe, struct.pack("d", value), "the spare Gaussian") - WORD
     memory = memory_of(probe)
     if struct.unpack_from("i", memory, offset) != (1,):
-        raise LayoutError("the spare Gaussian has no flag before it")
+        raise MismatchError("the spare Gaussian has no flag before it")
     struct.pack_into("id", memory, offset, 0, 2 * value)
     state = probe.get_state(legacy=False)
     if (state["has_gauss"], state["gauss"]) != (0, 2 * value):
-        raise LayoutError("the spare Gaussian is not where we write it")
+        raise MismatchError("the spare Gaussian is not where we write it")
     return offset
 
 
 def _prove_class(cls: Any) -> None:
-    bit_generator = np.random.PCG64(1)
-    probe, is_random_state = cls(bit_generator), cls is np.random.RandomState
+    bit_generator = own.PCG64(1)
+    probe, is_random_state = cls(bit_generator), cls is own.RandomState
     native.set_class_layout(
         is_random_state,
         _offset_of_field(probe, bit_generator, "the bit generator"),
@@ -135,7 +131,7 @@ def _prove_class(cls: Any) -> None:
 
 def _describe_lock() -> None:
     """Look for a word of NumPy's lock that is 0 just while it is free, to save taking it."""
-    lock: Any = np.random.PCG64(1).lock
+    lock: Any = own.PCG64(1).lock
 
     def zero_words() -> set[int]:
         memory = bytes(memory_of(lock))
@@ -153,17 +149,17 @@ def _describe_lock() -> None:
             lock.release()
             candidates -= zero_words()
     candidates &= zero_words()
-    native.set_host_locks(
+    native.set_lock_layout(
         type(lock), min(candidates, default=0), reentrant, threading.main_thread().ident or 0
     )
 
 
 PROOFS: dict[str, Callable[[], None]] = {
-    "MT19937": lambda: _prove_bit_generator(np.random.MT19937, lib.XT_MT19937, _twister_view),
-    "PCG64": lambda: _prove_bit_generator(np.random.PCG64, lib.XT_PCG64, _pcg_view),
-    "PCG64DXSM": lambda: _prove_bit_generator(np.random.PCG64DXSM, lib.XT_PCG64DXSM, _pcg_view),
-    "Generator": lambda: _prove_class(np.random.Generator),
-    "RandomState": lambda: _prove_class(np.random.RandomState),
+    "MT19937": lambda: _prove_bit_generator(own.MT19937, lib.XT_MT19937, _twister_view),
+    "PCG64": lambda: _prove_bit_generator(own.PCG64, lib.XT_PCG64, _pcg_view),
+    "PCG64DXSM": lambda: _prove_bit_generator(own.PCG64DXSM, lib.XT_PCG64DXSM, _pcg_view),
+    "Generator": lambda: _prove_class(own.Generator),
+    "RandomState": lambda: _prove_class(own.RandomState),
 }
 
 
@@ -174,8 +170,9 @@ def proven() -> set[str]:
     passed = set()
     for name, proof in PROOFS.items():
         try:
-            proof()
+            native.call_host_only(proof)
             passed.add(name)
-        except LayoutError as error:
+        except MismatchError as error:
             withdrawals[f"the layout of numpy.random.{name}"] = str(error)
+    native.recognise_our_engines()
     return passed

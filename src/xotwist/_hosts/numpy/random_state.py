@@ -4,16 +4,14 @@ from abc import ABCMeta
 from typing import Any
 
 import numpy as np
-from numpy.random import MT19937 as NumpyTwister
 from numpy.random.bit_generator import ISeedSequence
 
 from ..._binding import native
-from ..._binding.methods import original
 from ..._engines.mt19937 import MT19937, WORDS, check_block, state_dict
-from . import stand_in
-from .methods import bind_all
+from . import own, stand_in
+from .host import RANDOM_STATE
 
-_Host: Any = np.random.RandomState
+_Host: Any = own.RandomState
 
 
 class _Placeholder(ISeedSequence):
@@ -26,7 +24,7 @@ class _Placeholder(ISeedSequence):
 
 
 def _seeded_twister(seed: int) -> object:
-    twister: Any = NumpyTwister(_Placeholder())  # type: ignore[arg-type]
+    twister: Any = own.MT19937(_Placeholder())  # type: ignore[arg-type]
     twister._legacy_seeding(seed)
     return twister
 
@@ -35,7 +33,7 @@ def seed_generator(generator: Any, /, seed: Any = None) -> None:
     """Reseed, with whatever NumPy's `seed` takes."""
     engine = generator._bit_generator
     if not isinstance(engine, MT19937):
-        original(_Host, "seed")(generator, seed)
+        _Host.seed(generator, seed)
         return
     with engine.lock:
         if seed is None or (isinstance(seed, int | np.integer) and 0 <= seed < 2**32):
@@ -64,7 +62,7 @@ def get_state(generator: Any, /, legacy: bool = True) -> Any:
 
 def set_state(generator: Any, /, state: Any) -> None:
     """Set a state from `get_state`, ours or NumPy's. An error changes nothing."""
-    if isinstance(generator._bit_generator, (NumpyTwister, MT19937)):
+    if isinstance(generator._bit_generator, (own.MT19937, MT19937)):
         _Host.set_state(generator, _checked_twister_state(state))
         return
     before = _Host.get_state(generator, False)
@@ -93,7 +91,7 @@ def _checked_twister_state(state: Any) -> tuple[Any, ...]:
     return parts  # type: ignore[no-any-return]
 
 
-class RandomState(np.random.RandomState, metaclass=ABCMeta):
+class RandomState(own.RandomState, metaclass=ABCMeta):
     """numpy.random.RandomState, faster: the same numbers from the same seed."""
 
     __module__ = "xotwist.random"
@@ -121,6 +119,5 @@ class RandomState(np.random.RandomState, metaclass=ABCMeta):
         self.set_state(stand_in.restore_attributes(self, state))
 
 
-for _name, _method in bind_all(RandomState, "random_state").items():
-    setattr(RandomState, _name, _method)
+stand_in.add_methods(RandomState, RANDOM_STATE)
 native.seed_through(RandomState, _seeded_twister)

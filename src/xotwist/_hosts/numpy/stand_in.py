@@ -1,8 +1,62 @@
 """What our Generator and RandomState share: standing in for NumPy's class, and being pickled."""
 
+import functools
+import inspect
+from collections.abc import Callable
 from typing import Any
 
-import numpy as np
+from ..._binding.host import HostClass
+from ..._binding.methods import FastMethod
+from . import own
+
+ADDITIONS = {
+    "dtype": "dtype : float64 or float32\n    The precision of the draw, its scale and its shift.",
+    "out": "out : ndarray\n    A contiguous array of the result's dtype, to fill and return.",
+    "workers": "workers : int\n    Threads for a large fill, or -1 for all. No value changes.",
+}
+
+
+def add_methods(
+    cls: type, host: HostClass, with_additions: Callable[..., Any] | None = None
+) -> None:
+    """Give our class the fast methods. Calls that they pass on go to the method that it has now.
+
+    `with_additions` takes the method and the arguments of such a call that uses an addition.
+    """
+    expected: dict[str, tuple[object, ...]] = {}
+    for method in host.methods:
+        options = {"expected": expected, "fallback": getattr(cls, method.name)}
+        if with_additions and method.additions:
+            options["fallback_with_additions"] = functools.partial(with_additions, method)
+            options["shown_as"] = _WithAdditions(host.functions[method.name], method)
+        binding = host.bind(method, cls, **options)
+        expected[method.name] = (binding,)
+        setattr(cls, method.name, binding)
+
+
+class _WithAdditions:
+    """Shows NumPy's function, with our additions in its help and its signature."""
+
+    def __init__(self, function: Any, method: FastMethod) -> None:
+        self._parts = function, method
+
+    def __getattribute__(self, name: str) -> Any:
+        function, method = object.__getattribute__(self, "_parts")
+        if name == "__doc__":
+            added = [
+                "",
+                "Added by xotwist",
+                "-" * 16,
+                *(ADDITIONS[each] for each in method.additions),
+            ]
+            return "\n".join([inspect.cleandoc(function.__doc__ or ""), *added])
+        if name == "__signature__":
+            numpys = inspect.signature(function).parameters.values()
+            return inspect.Signature([*numpys, *method.parameters()[-len(method.additions) :]])
+        return getattr(function, name)
+
+    def __repr__(self) -> str:
+        return repr(object.__getattribute__(self, "_parts")[0])
 
 
 def claims(cls: type, stand_in: type, other: type) -> Any:
@@ -29,9 +83,9 @@ def restore_attributes(generator: object, state: Any) -> Any:
     return state[0]
 
 
-def _restore(cls: Any, bit_generator: np.random.BitGenerator) -> Any:
+def _restore(cls: Any, bit_generator: own.BitGenerator) -> Any:
     generator = cls.__new__(cls)
-    host: Any = np.random.Generator if np.random.Generator in cls.__mro__ else np.random.RandomState
+    host: Any = own.Generator if own.Generator in cls.__mro__ else own.RandomState
     host.__init__(generator, bit_generator)
     return generator
 

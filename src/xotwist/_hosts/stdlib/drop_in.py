@@ -3,23 +3,26 @@
 from __future__ import annotations
 
 import copy
-import random
 import sys
 from abc import ABCMeta
+from types import FunctionType
 
 from ..._binding import native
-from ..._binding.methods import original
+from ..._binding.code_patch import original_code
+from .host import GLOBAL_GENERATOR, RANDOM
 from .primitives import Primitives, seed_number
-from .self_check import METHODS, check_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from random import Random as CPythonsRandom
     from typing import Any, Self
 
     from ..._engines.base import Engine
+else:
+    from .host import CPythonsRandom
 
 _SEED_TYPES = frozenset({int, type(None), str, bytes, float})
-_seed_in_place: Any = random.Random.__base__.seed  # type: ignore[union-attr]
+_seed_in_place: Any = CPythonsRandom.__base__.seed  # type: ignore[union-attr]
 
 
 class _EngineAttribute:
@@ -34,7 +37,7 @@ class _EngineAttribute:
         return generator._xotwist_engine
 
 
-class Random(random.Random, Primitives, metaclass=ABCMeta):
+class Random(CPythonsRandom, Primitives, metaclass=ABCMeta):
     """random.Random, with the same values from the same seed, and its methods in C.
 
     `Random(engine)` draws from that Xoshiro256 or MT19937 itself, not from a copy.
@@ -69,7 +72,7 @@ class Random(random.Random, Primitives, metaclass=ABCMeta):
 
     @classmethod
     def __subclasshook__(cls, other: type) -> Any:
-        return (cls is Random and random.Random in other.__mro__) or NotImplemented
+        return (cls is Random and CPythonsRandom in other.__mro__) or NotImplemented
 
     def setstate(self, state: tuple[Any, ...]) -> None:
         """Restore a state from getstate(), ours or random.Random's. An error changes nothing."""
@@ -119,7 +122,7 @@ class SharedRandom(Random):
     __slots__ = ()
 
     def __init__(self) -> None:
-        self._xotwist_holder = random._inst
+        self._xotwist_holder = GLOBAL_GENERATOR
 
     def seed(self, a: Any = None, version: int = 2) -> None:
         """Reseed the functions of `random` and ours, as random.seed does."""
@@ -183,17 +186,36 @@ def _on_engine(cls: type[Random], source: Any, attributes: dict[str, Any] | None
 
 _on_engine.__module__ = "xotwist.stdlib"
 
-native.set_random_classes(random.Random, Random)
-for _method in METHODS:
-    _host = original(random.Random, _method.name)
-    setattr(
-        Random,
-        _method.name,
-        _method.bind(
+
+def _private_copy(function: Any) -> Any:
+    """Return CPython's function under our module's name, and out of install()'s reach."""
+    twin = FunctionType(original_code(function), function.__globals__, None, function.__defaults__)
+    twin.__kwdefaults__, twin.__module__ = function.__kwdefaults__, Random.__module__
+    return twin
+
+
+def _add_methods() -> None:
+    expected: dict[str, tuple[object, ...]] = {
+        "_randbelow": RANDOM.expected["_randbelow"],
+        "gauss_next": tuple(vars(cls)["gauss_next"] for cls in (Random, SharedRandom)),
+    }
+    for method in RANDOM.methods:
+        hosts = RANDOM.functions[method.name]
+        # CPython's `random` and `getrandbits` are built-in methods, so ours are too.
+        is_built_in = type(hosts) is not FunctionType
+        fallback = vars(Primitives)[method.name] if is_built_in else _private_copy(hosts)
+        ours = RANDOM.bind(
+            method,
             Random,
-            vars(Primitives).get(_method.name, _host),
-            doc=_host.__doc__,
             slot="_xotwist_holder",
-            check=check_of(_method),
-        ),
-    )
+            expected=expected,
+            fallback=fallback,
+            shown_as=fallback,
+        )
+        ours = method.as_built_in(ours, Random, hosts.__doc__) if is_built_in else ours
+        expected[method.name] = (ours,)
+        setattr(Random, method.name, ours)
+
+
+native.set_our_random_class(Random)
+_add_methods()

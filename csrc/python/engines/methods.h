@@ -1,0 +1,18 @@
+/* What the files of our own classes share: the engines, mtwist.State and Streams. */
+#ifndef XT_ENGINE_METHODS_H
+#define XT_ENGINE_METHODS_H
+#include "python/arrays/deliver.h"
+#include "python/arrays/shuffles.h"
+#include "state.h"
+
+#include "distributions/table.h"
+
+extern const Family engine_family, mtwist_family, streams_family;
+extern const Method engine_methods[], streams_methods[];
+extern PyMethodDef state_functions[], stream_seed_functions[];
+
+/* Gets the contiguous memory of the first argument, if any bytes fit it, and prepares their draw.
+ */
+bool view_plain_bytes(Call *call, Py_buffer *view, xt_draw *draw);
+
+#endif

@@ -1,0 +1,54 @@
+/* The one place where a call goes to the host, and the reasons for which it does. */
+#ifndef XT_PASS_ON_H
+#define XT_PASS_ON_H
+#include "distributions/signature.h"
+#include "native.h"
+
+/* pass_on.c has each in a user's words. */
+typedef enum {
+    NO_REASON,
+    HOST_ONLY,
+    WITHDRAWN,
+    UNCHECKED,
+    FOREIGN_SELF,
+    OVERRIDDEN,
+    UNKNOWN_STATE,
+    WRONG_ARGUMENTS,
+    UNUSUAL_ARGUMENT,
+    UNUSUAL_VALUES,
+    UNUSUAL_COMBINATION,
+    UNUSUAL_SHAPES,
+    OVERLAP,
+    TOO_LARGE,
+    FLOATING_POINT_ERROR,
+    NARROW_LONG,
+    REASONS
+} Reason;
+
+#define NO_PLACE XT_MOST_ARGUMENTS
+
+typedef struct {
+    Reason reason;
+    int place; /* in the signature, of the argument that is to blame, or NO_PLACE */
+} Why;
+
+typedef struct Binding Binding;
+
+/* `self` is NULL for a call without any positional argument. If an exception is set, that is raised
+ * instead. A binding without a fallback returns itself, and leaves the rest to its caller. */
+PyObject *pass_on(PyObject *self, PyObject *const *args, Py_ssize_t count, PyObject *keywords,
+                  Binding *binding, Why why);
+
+/* After a failed attempt to read an argument: forgets the exception if it is one that the host will
+ * raise in its own words. One from Python code, such as a signal handler, stays. */
+void drop_complaint(void);
+
+/* In host-only mode, every call that a thread makes is passed on. */
+extern Py_ssize_t host_only_calls; /* under way, in all threads */
+bool is_host_only(void);
+void forget_other_threads_host_only_calls(void);
+
+bool prepare_passing_on(void);
+extern PyMethodDef pass_on_functions[];
+
+#endif

@@ -1,0 +1,91 @@
+"""Speeds up a Python function in place on CPython 3.11, which ignores a function's vectorcall.
+
+Its code gets a prologue, in effect:
+
+    result = fast_path(self, a, b)
+    if result is not binding:
+        return result
+
+The host's own body follows in the same code. So a call that is passed on has the host's one frame,
+and its warnings and tracebacks name the lines that they always did.
+"""
+
+from __future__ import annotations
+
+import sys
+from types import FunctionType
+
+from . import native
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import CodeType
+    from typing import Any
+
+# The instructions of 3.11, and the cache words that follow each.
+_POP_TOP, _PUSH_NULL, _NOP, _RETURN_VALUE, _LOAD_CONST, _POP_JUMP_IF_TRUE = 1, 2, 9, 83, 100, 115
+_IS_OP, _COPY, _LOAD_FAST, _RESUME, _PRECALL, _CALL = 117, 120, 124, 151, 166, 171
+_CACHE_WORDS = {_PRECALL: 1, _CALL: 4}
+
+# For each function that was ever patched, the host's code and then each of ours.
+_codes: dict[Any, list[CodeType]] = native.kept_across_imports.setdefault("codes", {})
+
+
+def applies_to(function: object) -> bool:
+    return sys.version_info < (3, 12) and type(function) is FunctionType
+
+
+def original_code(function: Any) -> CodeType:
+    return _codes[function][0] if function in _codes else function.__code__
+
+
+def with_fast_path(function: Any, binding: native.Binding) -> CodeType:
+    code = original_code(function)
+    count, first_constant = code.co_argcount + code.co_kwonlyargcount, len(code.co_consts)
+    instructions = [
+        (_RESUME, 0),
+        (_PUSH_NULL, 0),
+        (_LOAD_CONST, first_constant + 1),
+        *((_LOAD_FAST, place) for place in range(count)),
+        (_PRECALL, count),
+        (_CALL, count),
+        (_COPY, 1),
+        (_LOAD_CONST, first_constant),
+        (_IS_OP, 0),
+        (_POP_JUMP_IF_TRUE, 1),
+        (_RETURN_VALUE, 0),
+        (_POP_TOP, 0),
+    ]
+    prologue = b"".join(
+        bytes((operation, argument)) + bytes(2 * _CACHE_WORDS.get(operation, 0))
+        for operation, argument in instructions
+    )
+    body, words = bytearray(code.co_code), len(prologue) // 2
+    body[2 * body[::2].index(_RESUME)] = _NOP  # or a debugger would be told of the call twice
+    patched = code.replace(
+        co_code=prologue + body,
+        co_consts=(*code.co_consts, binding, binding.as_built_in_function()),
+        co_stacksize=max(code.co_stacksize, count + 3),
+        co_linetable=bytes((0x80 | 13 << 3, 0)) * words + code.co_linetable,  # on the first line
+        co_exceptiontable=_shifted(code.co_exceptiontable, words),
+    )
+    _codes.setdefault(function, [code]).append(patched)
+    return patched
+
+
+def _shifted(table: bytes, words: int) -> bytes:
+    """An entry is a start, a length, a target and a depth, each in digits of six bits."""
+    more_follows, starts_entry = 0x40, 0x80
+    numbers, shifted = [0], bytearray()
+    for byte in table:
+        numbers[-1] = numbers[-1] << 6 | byte & 63
+        numbers += [] if byte & more_follows else [0]
+    for i, number in enumerate(numbers[:-1]):
+        high, low = divmod(number + words * (i % 2 == 0), 64)
+        shifted += bytes((starts_entry * (i % 4 == 0) | more_follows | high, low))
+    return bytes(shifted)
+
+
+def switch(function: Any, code: CodeType) -> None:
+    if any(function.__code__ is known for known in _codes[function]):  # and not a user's own
+        function.__code__ = code

@@ -1,0 +1,127 @@
+"""Calls whose result depends on how NumPy goes about them: overlaps, error settings and limits."""
+
+import numpy as np
+import pytest
+from distribution_cases import CASES
+from helpers import Pair, fingerprint, outcome
+from hypothesis import given
+from hypothesis import strategies as st
+from numpy.lib.stride_tricks import as_strided
+
+import xotwist.random as xr
+from xotwist._binding import native
+
+each_class = pytest.mark.parametrize("kind", ["Generator", "RandomState"])
+
+
+def both(kind, work):
+    """Run `work` on our generator and on NumPy's, and compare the outcomes and the states."""
+    pair = Pair(kind, lambda: np.random.PCG64(1))
+    assert outcome(work, pair.ours) == outcome(work, pair.theirs)
+    pair.assert_same_state()
+
+
+VIEWS = {
+    "reversed": lambda x: (x[::-1], x),
+    "behind": lambda x: (x[:-1], x[1:]),
+    "ahead": lambda x: (x[1:], x[:-1]),
+    "first": lambda x: (x[:1], x),
+    "transposed": lambda x: (x.reshape(30, 30).T, x.reshape(30, 30)),
+    "buffer": lambda x: (memoryview(x)[::-1], x),
+    "itself": lambda x: (x, x),
+}
+
+
+@pytest.mark.parametrize("dtype", ["f8", "f4"])
+@pytest.mark.parametrize("view", VIEWS)
+def test_an_output_that_overlaps_a_parameter(view, dtype):
+    def work(rng):
+        shapes, out = VIEWS[view](np.linspace(5, 9, 900, dtype=dtype))
+        return rng.standard_gamma(shapes, dtype=dtype, out=out)
+
+    before = native.passed_on()
+    both("Generator", work)
+    assert native.passed_on() - before == (view != "itself")
+
+
+@each_class
+@given(
+    st.lists(st.tuples(st.integers(1, 5), st.integers(-9, 9)), min_size=1, max_size=3), st.data()
+)
+def test_shuffling_any_view(kind, axes, data):
+    axis = data.draw(st.integers(0, len(axes) - 1))
+    name = data.draw(
+        st.sampled_from(["shuffle", "permuted"] if kind == "Generator" else ["shuffle"])
+    )
+
+    def work(rng):
+        memory = np.arange(400, dtype="u2")
+        items = memory[200:].view("u4")
+        view = as_strided(items, [n for n, _ in axes], [2 * stride for _, stride in axes])
+        options = {"out": view} if name == "permuted" else {}
+        getattr(rng, name)(view, **options | ({"axis": axis} if kind == "Generator" else {}))
+        return memory
+
+    both(kind, work)
+
+
+@each_class
+def test_views_with_gaps_are_still_fast(kind):
+    for view in (np.s_[::2], np.s_[:, ::2], np.s_[::-3, 1:4], np.s_[2]):
+        before = native.passed_on()
+        both(
+            kind, lambda rng, view=view: (rng.shuffle((x := np.arange(45).reshape(9, 5))[view]), x)
+        )
+        assert native.passed_on() == before
+
+
+@each_class
+@pytest.mark.parametrize("under", ["raise", "warn", "ignore"])
+@pytest.mark.parametrize("replace", [True, False])
+@pytest.mark.parametrize("p", [[0, 3e-320, 0.3, 0.7 + 1e-9], [0.3, 3e-320, 0.7 + 1e-9, 1e-310]])
+def test_choice_with_a_denormal_probability(kind, under, replace, p):
+    before = native.passed_on()
+    with np.errstate(under=under):
+        both(kind, lambda rng: rng.choice(4, 3, replace, p))
+    assert under != "ignore" or native.passed_on() == before
+
+
+@each_class
+@pytest.mark.parametrize("axes", [31, 32, 33, 63, 64, 65])
+def test_many_axes(kind, axes):
+    shape = (1,) * (axes - 1) + (2,)
+    calls = {
+        "normal": lambda rng: rng.normal(np.ones(shape)),
+        "normal's size": lambda rng: rng.normal([1, 2], size=shape),
+        "random": lambda rng: rng.random(shape),
+        "binomial": lambda rng: rng.binomial(np.full(shape, 9), 0.5),
+        "hypergeometric": lambda rng: rng.hypergeometric([5, 6], 7, 3, shape),
+        "integers": lambda rng: getattr(rng, "integers", None)(np.full(shape, 9)),
+        "randint": lambda rng: getattr(rng, "randint", None)(0, [8, 9], shape),
+        "choice": lambda rng: rng.choice([1.5, 2.5], shape),
+        "weighted": lambda rng: rng.choice(2, shape, p=[0.5, 0.5]),
+        "choice of rows": lambda rng: rng.choice(np.ones(shape[::-1]), 2),
+        "dirichlet": lambda rng: rng.dirichlet([1, 2], shape),
+        "multinomial": lambda rng: rng.multinomial(9, [0.5, 0.5], shape),
+        "rows": lambda rng: rng.multinomial(9, np.full(shape, 0.5)),
+        "permutation": lambda rng: rng.permutation(np.arange(2).reshape(shape[::-1])),
+        "shuffle": lambda rng: (rng.shuffle(x := np.arange(2).reshape(shape[::-1])), x),
+        "permuted": lambda rng: rng.permuted(np.arange(2).reshape(shape), axis=-1),
+        "permuted flat": lambda rng: rng.permuted(np.arange(2).reshape(shape)),
+    }
+    for call in calls.values():
+        both(kind, call)
+
+
+@each_class
+@pytest.mark.parametrize("name", CASES)
+def test_tiny_and_huge_parameters_with_every_error_raised(kind, name):
+    method = name if hasattr(getattr(xr, kind), name) else "random"
+    for parameters in CASES[name][:2]:
+        for factor in (1e-320, 1e-300):
+            scaled = [
+                np.array([each * factor, each]) if type(each) is float else each
+                for each in parameters
+            ]
+            with np.errstate(all="raise"):
+                both(kind, lambda rng, scaled=scaled: fingerprint(getattr(rng, method)(*scaled)))
