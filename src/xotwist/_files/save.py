@@ -37,10 +37,10 @@ def save(file: access.File, rng: Savable, format: Format = "json") -> None:
     as_text = text_states.is_text_format(format)
     generator = _global_generator(rng) if isinstance(rng, ModuleType) else rng
     kind = _kind_of(generator)
-    if isinstance(generator, Engine):
-        Engine.save(generator, file, format)
-    elif as_text:
+    if as_text:
         text_states.write(file, _twister_state(generator, kind, format), format)
+    elif isinstance(generator, Engine):
+        checkpoint.write_engine(file, generator._SAVED_NAME, *Engine.__getstate__(generator)[:2])
     else:
         record = {"kind": kind} | KINDS[kind].describe(generator)
         text = checkpoint.as_text(record)
