@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from .. import _arguments
 from .._arguments import Integers, Size
 from .._binding import ffi, native
-from .._files import access, checkpoint, text_states
+from .._files import access
 from .._hosts.numpy.layouts import bit_generator_fields
 from .unusual_calls import add_draws
 
@@ -220,10 +220,9 @@ class Engine(BitGenerator):
 
         "json" holds everything. "mtwist", "libstdc++" and "libc++" hold an MT19937's words alone.
         """
-        if text_states.is_text_format(format):
-            text_states.write(file, self.state, format)
-        else:
-            checkpoint.write_engine(file, self._SAVED_NAME, *Engine.__getstate__(self)[:2])
+        from .._files.save import save  # which imports this module
+
+        save(file, self, format)
 
     @property
     def lock(self) -> native.Lock:  # type: ignore[override]
