@@ -41,6 +41,7 @@ SAMPLES = [
 ]
 MIXED = [("uniform", 3), ("normal", 5), ("sample", 10, 3), ("normal", 1), ("sample", 10**8, 4)]
 CALLS = {"uniform": "runif", "normal": "rnorm", "sample": "sample"}
+ROUNDING = 'suppressWarnings(RNGkind(sample.kind = "Rounding")); '
 KINDS = {
     "kind": [
         "Wichmann-Hill",
@@ -77,9 +78,9 @@ def giving(words: list[int]) -> str:
     return f"set.seed(1); .Random.seed[c(2, 3 + 1:{len(words)})] <- as.integer(c(1, {signed}))"
 
 
-def sample(seed: int, n: int, size: int, replace: bool) -> dict[str, Any]:
+def sample(seed: int, n: int, size: int, replace: bool, kind: str = "") -> dict[str, Any]:
     call = f"sample({n}, {size}, {str(replace).upper()})"
-    values, after = r(f"set.seed({seed})", call, "runif(1)")
+    values, after = r(f"{kind}set.seed({seed})", call, "runif(1)")
     digest = hashlib.sha256(struct.pack(f"<{size}q", *values)).hexdigest()
     case = {"seed": seed, "n": n, "size": size, "replace": replace}
     return case | {"first": values[:8], "sha256": digest, "next_uniform": after[0]}
@@ -101,8 +102,16 @@ def rare_normals() -> dict[str, Any]:
     return {"words": words, "normals": r(giving(words), f"rnorm({len(words) // 2})")[0]}
 
 
-def endless_repeats() -> dict[str, Any]:
-    values, position = r(giving([0] * 500), "sample(2e7, 3)", ".Random.seed[2]")
+def rare_roundings() -> dict[str, Any]:
+    """Record the extreme words, and those whose product with n falls just short of an integer."""
+    n = 2 * 10**9 + 11
+    words = [0, 1, 2**32 - 1, *(-short * pow(n, -1, 2**32) % 2**32 for short in range(1, 900, 29))]
+    values = r(ROUNDING + giving(words), f"sample({n}, {len(words)}, TRUE)")[0]
+    return {"n": n, "words": words, "values": values}
+
+
+def endless_repeats(kind: str = "") -> dict[str, Any]:
+    values, position = r(kind + giving([0] * 500), "sample(2e7, 3)", ".Random.seed[2]")
     return {"n": 2 * 10**7, "zero_words": 500, "values": values, "words_used": position[0] - 1}
 
 
@@ -135,6 +144,13 @@ def main() -> None:
         "endless_repeats": [endless_repeats()],
         "mixed": [mixed(setup) for setup in setups],
         "other_kinds": [other_kind(what, name) for what in KINDS for name in KINDS[what]],
+        "rounding_sample": [sample(seed, *case, ROUNDING) for seed, case in enumerate(SAMPLES)],
+        "rounding_rare": [rare_roundings()],
+        "rounding_endless_repeats": [endless_repeats(ROUNDING)],
+        "rounding_mixed": [
+            mixed(ROUNDING + "set.seed(42)"),
+            mixed('suppressWarnings(RNGversion("3.5.3")); set.seed(7); x <- runif(1245)'),
+        ],
     }
     text = ",\n".join(
         f'"{name}": [\n' + ",\n".join(f" {json.dumps(case)}" for case in cases) + "\n]"

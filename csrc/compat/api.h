@@ -17,6 +17,7 @@ typedef struct {
     uint32_t *seen;      /* a hash table of 2**seen_bits slots, which must never fill */
     uint32_t seen_bits;
     uint32_t repeats; /* how many values in a row were found in `seen` */
+    uint32_t rounds;  /* nonzero for sample.kind = "Rounding" */
 } xt_r_sample;
 
 /* A number of words that `values` more values are sure to use, so that none is drawn in vain. */

@@ -1,5 +1,6 @@
-/* R's unweighted sample since 3.6. An attempt joins the top 16 bits of one word or two, keeps as
- * many low bits as the population needs, and is rejected unless that index is in range. */
+/* R's unweighted sample. Since 3.6, an attempt joins the top 16 bits of one word or two, keeps as
+ * many low bits as the population needs, and is rejected unless that index is in range. Before
+ * that, and with sample.kind = "Rounding", an index is a uniform times the population. */
 #include "common.h"
 #include "compat/api.h"
 
@@ -9,7 +10,14 @@
  */
 #define MOST_REPEATS 100
 
-XT_INLINE size_t words_per_attempt(uint32_t population) { return population > NARROW ? 2 : 1; }
+XT_INLINE size_t words_per_attempt(const xt_r_sample *sample) {
+    return !sample->rounds && sample->population > NARROW ? 2 : 1;
+}
+
+/* In doubles, as R does it: the product can round up to an index that integers would not reach. */
+XT_INLINE uint32_t rounded_index(uint32_t word, uint32_t population) {
+    return (uint32_t)(population * (word * 0x1p-32));
+}
 
 XT_INLINE uint32_t attempt(const uint32_t *words, size_t width, uint32_t population) {
     uint32_t bits = width == 1 ? words[0] >> 16 : (words[0] & 0xFFFF0000) | words[1] >> 16;
@@ -61,19 +69,24 @@ size_t xt_r_sample_demand(const xt_r_sample *sample, size_t values) {
     /* Attempts get narrower as a pool shrinks, and one feed must have one width. */
     if (sample->pool && sample->population > NARROW)
         values = xt_min(values, sample->population - NARROW);
-    return values * words_per_attempt(sample->population);
+    return values * words_per_attempt(sample);
 }
 
 void xt_r_sample_feed(xt_r_sample *sample, const uint32_t *words, size_t count) {
     int64_t *values = sample->out + sample->done;
     uint32_t population = sample->population, shrinks = sample->pool != NULL;
-    size_t accepted = 0, width = words_per_attempt(population);
-    /* There is room for every attempt, so a rejected one is written and then overwritten. */
-    for (size_t i = 0; i < count; i += width) {
-        uint32_t index = attempt(words + i, width, population), fits = index < population;
-        values[accepted] = (int64_t)index + 1;
-        accepted += fits;
-        population -= fits & shrinks;
+    size_t accepted = 0, width = words_per_attempt(sample);
+    if (sample->rounds) {
+        for (; accepted < count; accepted++, population -= shrinks)
+            values[accepted] = (int64_t)rounded_index(words[accepted], population) + 1;
+    } else {
+        /* There is room for every attempt, so a rejected one is written and then overwritten. */
+        for (size_t i = 0; i < count; i += width) {
+            uint32_t index = attempt(words + i, width, population), fits = index < population;
+            values[accepted] = (int64_t)index + 1;
+            accepted += fits;
+            population -= fits & shrinks;
+        }
     }
     if (sample->pool)
         take_from_pool(sample->pool, sample->population, values, accepted);

@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 import reference
-from helpers import assert_matches, parse, run_python, twister_giving, vectors
+from helpers import TESTS, assert_matches, parse, run_python, twister_giving, vectors
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -22,8 +22,21 @@ TOLERANCE = 2e-15
 seeds = st.integers(1, 2**31 - 1)
 
 
-def giving(program, words):
-    emulation = compat.like(program, 1)
+def like_r(seed, code):
+    """R after set.seed, which makes the same words for either sample.kind."""
+    return compat.like("r", [code, 624, *compat.like("r", seed).engine.state["state"]["key"]])
+
+
+def each_sample_kind(section, ids=None):
+    cases = [(10403, case) for case in R[section]] + [
+        (403, case) for case in R[f"rounding_{section}"]
+    ]
+    names = ids and [f"{code}-{ids.format(**case)}" for code, case in cases]
+    return pytest.mark.parametrize(("code", "case"), cases, ids=names)
+
+
+def giving(program, words, code=None):
+    emulation = like_r(1, code) if code else compat.like(program, 1)
     emulation.engine.state = twister_giving(words).state
     return emulation
 
@@ -57,24 +70,46 @@ def test_a_fill_of_normals_equals_single_draws(seed, count):
     assert in_bulk.engine == singly.engine
 
 
-@pytest.mark.parametrize("case", R["sample"], ids="{0[n]}-{0[size]}-{0[replace]}".format)
-def test_recorded_samples(case):
-    r = compat.like("r", case["seed"])
+@each_sample_kind("sample", "{n}-{size}-{replace}")
+def test_recorded_samples(code, case):
+    r = like_r(case["seed"], code)
     values = r.sample(case["n"], case["size"], replace=case["replace"])
     assert values.dtype == np.int64 and values[:8].tolist() == case["first"]
     assert hashlib.sha256(values.astype("<i8")).hexdigest() == case["sha256"]
     assert r.uniform() == parse(case["next_uniform"])
 
 
-def test_a_sample_gives_up_on_repeats_where_r_does():
-    (case,) = R["endless_repeats"]
-    r = giving("r", [0] * case["zero_words"])
+def test_rounding_multiplies_in_doubles():
+    (case,) = R["rounding_rare"]
+    n, words = case["n"], case["words"]
+    assert case["values"] != [(n * word >> 32) + 1 for word in words]
+    assert giving("r", words, 403).sample(n, len(words), True).tolist() == case["values"]
+
+
+@pytest.mark.parametrize("seed", [403, [403]])
+def test_the_integer_403_is_an_ordinary_seed(seed):
+    assert (
+        compat.like("r", seed).sample(99, 9).tolist() == like_r(403, 10403).sample(99, 9).tolist()
+    )
+
+
+@pytest.mark.parametrize("by", ["", "_cloudpickle", "_dill"])
+def test_an_earlier_releases_pickle_samples_by_rejection(by):
+    r = pickle.loads((TESTS / "saved" / f"v2_objects{by}.pickle").read_bytes())["r"]
+    assert r.sample(99, 9).tolist() == plain_sample(compat.like("r", 1).uniform, 99, 9, False)
+
+
+@each_sample_kind("endless_repeats")
+def test_a_sample_gives_up_on_repeats_where_r_does(code, case):
+    r = giving("r", [0] * case["zero_words"], code)
     assert r.sample(case["n"], len(case["values"])).tolist() == case["values"]
     assert r.engine.state["state"]["pos"] == case["words_used"]
 
 
-def plain_sample(uniform, n, size, replace):
+def plain_sample(uniform, n, size, replace, rounds=False):
     def below(limit):
+        if rounds:
+            return int(limit * uniform())
         bits = (limit - 1).bit_length()
         while True:
             index = 0
@@ -102,17 +137,19 @@ def plain_sample(uniform, n, size, replace):
     st.integers(0, 90),
     st.booleans(),
     st.integers(1, 100),
+    st.sampled_from([10403, 403]),
 )
-def test_a_sample_in_any_pieces_equals_a_plain_model(seed, n, size, replace, piece):
+def test_a_sample_in_any_pieces_equals_a_plain_model(seed, n, size, replace, piece, code):
     size = size if replace else min(size, n)
-    r, model = compat.like("r", seed), compat.like("r", seed)
+    r, model = like_r(seed, code), compat.like("r", seed)
+    expected = plain_sample(model.uniform, n, size, replace, rounds=code == 403)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(_r_draws, "_PIECE", piece)
-        assert r.sample(n, size, replace).tolist() == plain_sample(model.uniform, n, size, replace)
+        assert r.sample(n, size, replace).tolist() == expected
     assert r.engine == model.engine
 
 
-@pytest.mark.parametrize("case", R["mixed"], ids=lambda case: case["setup"])
+@pytest.mark.parametrize("case", R["mixed"] + R["rounding_mixed"], ids=lambda case: case["setup"])
 @pytest.mark.parametrize(
     "convert", [list, lambda s: np.array(s, np.int32), lambda s: np.array(s) % 2**32]
 )
@@ -124,10 +161,15 @@ def test_a_random_seed_continues_through_mixed_draws(case, convert):
         np.testing.assert_allclose(actual, list(map(parse, values)), rtol=tolerance, atol=0)
 
 
-@pytest.mark.parametrize("case", R["other_kinds"], ids=lambda case: case["name"])
-def test_other_kinds_are_refused_by_name(case):
+@pytest.mark.parametrize(
+    "case",
+    [case for case in R["other_kinds"] if case["argument"] != "sample.kind"],
+    ids=lambda case: case["name"],
+)
+@pytest.mark.parametrize("rounds", [False, True])
+def test_other_kinds_are_refused_by_name(case, rounds):
     with pytest.raises(ValueError, match=f'has {case["argument"]} "{case["name"]}", but'):
-        compat.like("r", [case["code"], *RANDOM_SEED[1 : case["length"]]])
+        compat.like("r", [case["code"] - 10000 * rounds, *RANDOM_SEED[1 : case["length"]]])
 
 
 @pytest.mark.parametrize(
@@ -199,8 +241,9 @@ def test_a_refused_draw_changes_nothing(program, call, error, words):
     assert emulation.engine == compat.like(program, 1).engine
 
 
-def test_copies_continue_the_stream():
-    r = compat.like("r", 1)
+@pytest.mark.parametrize("code", [10403, 403])
+def test_copies_continue_the_stream(code):
+    r = like_r(1, code)
     r.normal()
     twins = [copy.deepcopy(r), pickle.loads(pickle.dumps(r))]
     assert [twin.sample(99, 9).tolist() for twin in twins] == [r.sample(99, 9).tolist()] * 2

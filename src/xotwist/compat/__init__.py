@@ -48,11 +48,15 @@ class Emulation:
     NotImplementedError.
     """
 
+    _sample_rounds = False  # on the class, since the pickles of earlier releases lack it
+
     def __init__(self, program: str, seed: SupportsIndex | Integers) -> None:
         if not isinstance(program, str) or program not in _PROGRAMS:
             raise ValueError(f"program must be one of {', '.join(_PROGRAMS)}, not {program!r}")
         self.program = program
         self.engine = _PROGRAMS[program].seed(seed)
+        if program == "r":
+            self._sample_rounds = _r_seed.sample_rounds(seed)
 
     def __repr__(self) -> str:
         return f"<Emulation of {self.program} on {self.engine!r}>"
@@ -89,7 +93,7 @@ class Emulation:
     ) -> NDArray[np.int64]:
         """Draw R's `sample.int(n, size, replace)`: `size` of the integers from 1 to n < 2**31."""
         self._require("sample")
-        return _r_draws.sample(self.engine, n, size, replace)
+        return _r_draws.sample(self.engine, n, size, replace, rounds=self._sample_rounds)
 
     def permutation(self, n: SupportsIndex) -> NDArray[np.int64]:
         """Draw MATLAB's `randperm(n)`: the integers from 1 to n, as n uniforms sort."""

@@ -21,7 +21,7 @@ def normal(engine: Engine, count: int) -> NDArray[np.float64]:
     return values
 
 
-def sample(engine: Engine, n: Any, size: Any, replace: Any) -> NDArray[np.int64]:
+def sample(engine: Engine, n: Any, size: Any, replace: Any, *, rounds: bool) -> NDArray[np.int64]:
     n = _arguments.integer(n, "n", 0, LARGEST_INTEGER)
     size = _arguments.integer(size, "size")
     if not isinstance(replace, int | np.bool_) or replace not in (False, True):
@@ -33,7 +33,7 @@ def sample(engine: Engine, n: Any, size: Any, replace: Any) -> NDArray[np.int64]
 
     values = np.empty(size, np.int64)
     # The struct does not keep its buffers alive, but this dict does.
-    fields = {"out": ffi.from_buffer("int64_t[]", values), "population": n}
+    fields = {"out": ffi.from_buffer("int64_t[]", values), "population": n, "rounds": rounds}
     if not replace:
         fields |= _memory_of_draws(n, size)
     progress = ffi.new("xt_r_sample *", fields)

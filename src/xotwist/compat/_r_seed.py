@@ -8,6 +8,7 @@ from .._engines.mt19937 import MT19937, WORDS
 LARGEST_INTEGER = 2**31 - 1  # R reads -2**31 as NA
 
 _DEFAULT_CODE = 10403
+_ROUNDING_CODE = 403  # the default before R 3.6, which had no sample.kind
 # RNGkind's arguments, with their names in the order of their codes. Each has two decimal digits.
 _KINDS = {
     "kind": (
@@ -39,6 +40,11 @@ def engine(seed: Any) -> MT19937:
     return _from_integer(items[0]) if len(items) == 1 else _from_random_seed(items)
 
 
+def sample_rounds(seed: Any) -> bool:
+    """Whether a seed that `engine` has accepted is a .Random.seed with sample.kind "Rounding"."""
+    return _arguments.is_sequence(seed) and len(seed) > 1 and int(seed[0]) == _ROUNDING_CODE
+
+
 def _from_integer(seed: Any) -> MT19937:
     sequence = [_arguments.integer(seed, "seed", -LARGEST_INTEGER, LARGEST_INTEGER)]
     for _ in range(51 + WORDS):
@@ -60,24 +66,25 @@ def _from_random_seed(items: Any) -> MT19937:
 
 
 def _check_kinds(code: int) -> None:
+    if code in (_DEFAULT_CODE, _ROUNDING_CODE):
+        return
     kinds, defaults = _decode(code), _decode(_DEFAULT_CODE)
-    others = [f'{what} "{name}"' for what, name in kinds.items() if name != defaults[what]]
-    if others:
-        raise ValueError(
-            f"this .Random.seed has {' and '.join(others)}, but only R's default kinds are "
-            f"reproduced: {', '.join(defaults.values())}"
-        )
+    others = [
+        f'{what} "{kinds[what]}"'
+        for what in ("kind", "normal.kind")
+        if kinds[what] != defaults[what]
+    ]
+    raise ValueError(
+        f"this .Random.seed has {' and '.join(others)}, but only R's default kinds are "
+        f"reproduced: {defaults['kind']} and {defaults['normal.kind']}, with either sample.kind"
+    )
 
 
 def _decode(code: int) -> dict[str, str]:
-    indices = code % 100, code // 100 % 100, code // 10000
-    try:
-        return {
-            what: dict(enumerate(names))[index]
-            for (what, names), index in zip(_KINDS.items(), indices, strict=True)
-        }
-    except KeyError:
+    indices = dict(zip(_KINDS, (code % 100, code // 100 % 100, code // 10000), strict=True))
+    if not all(0 <= index < len(_KINDS[what]) for what, index in indices.items()):
         raise ValueError(
             "seed must be one integer or a whole .Random.seed, which begins with a code for its "
             f"kinds such as {_DEFAULT_CODE}"
-        ) from None
+        )
+    return {what: _KINDS[what][index] for what, index in indices.items()}
