@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import itertools
 import json
 import pickle
 import random
@@ -19,7 +20,7 @@ from saved_generators import ENGINES, FIXTURES, MAKERS, NUMPYS, future, used
 import xotwist as xt
 from xotwist import compat, mtwist, stdlib
 from xotwist import random as xr
-from xotwist._files import checkpoint, trials
+from xotwist._files import json_text
 
 SAVED = TESTS / "saved"
 OUR_CLASS = {
@@ -381,7 +382,7 @@ def test_streams_of_any_length_with_halves_in_some_rows(count, tmp_path):
 
 @pytest.mark.large
 def test_the_most_trials_fit_the_size_limit(tmp_path):
-    rng = xt.streams(1, "ber", 3, range(checkpoint.MOST_TRIALS))
+    rng = xt.streams(1, "ber", 3, range(json_text.MOST_TRIALS))
     rng.next_u32()
     xt.save(tmp_path / "run.json", rng)
     assert np.array_equal(xt.load(tmp_path / "run.json").next_u32(2), rng.next_u32(2))
@@ -389,40 +390,51 @@ def test_the_most_trials_fit_the_size_limit(tmp_path):
 
 def test_too_many_trials_are_refused(monkeypatch):
     text = text_of(rng := xt.streams(1, "ber", 3, range(2000)))
-    monkeypatch.setattr(trials, "MOST_TRIALS", 1999)
+    monkeypatch.setattr(json_text, "MOST_TRIALS", 1999)
     with pytest.raises(ValueError, match="at most 1,999 trials"):
         text_of(rng)
     with pytest.raises(ValueError, match="limit of 1,999 trials"):
         xt.load(io.StringIO(text))
-    monkeypatch.setattr(checkpoint, "MOST_TRIALS", 900)
+    monkeypatch.setattr(json_text, "MOST_TRIALS", 900)
     with pytest.raises(ValueError, match="limit of 900 trials"):  # before it is parsed
         xt.load(io.StringIO(text[:-5]))
 
 
 class Endless:
-    def __init__(self, line):
-        self.line, self.given = line, 0
+    def __init__(self, start, line):
+        self.text, self.given = itertools.chain(start, itertools.cycle(line)), 0
 
     def read(self, count):
         self.given += count
-        return (self.line * (count // len(self.line) + 1))[:count]
+        return "".join(itertools.islice(self.text, count))
 
 
-@pytest.mark.parametrize(("line", "most"), [("\0", 2**20), (f'"{LIVE}",\n', 5 * 2**20)])
-def test_an_endless_file_is_read_no_further_than_its_limit(line, most, monkeypatch):
-    monkeypatch.setattr(checkpoint, "MOST_STREAMS_CHARACTERS", 4 * 2**20)
+@pytest.mark.parametrize(
+    ("start", "line", "words", "most"),
+    [
+        ("", "\0", "not a checkpoint", 1),
+        ("", f'"{LIVE}",\n', "not a checkpoint", 1),
+        *[(start, " ", "over the limit", 2**20) for start in ("", "{", '{"')],
+        ('{"trials": [', f'"{LIVE}",\n', "over the limit", 2**21 + 2**17),
+        (f'{{"trials": ["{LIVE}",', " ", "over the limit", 2**20 + 2**17),
+    ],
+    ids=range(7),
+)
+def test_an_endless_file_is_read_no_further_than_its_limit(start, line, words, most, monkeypatch):
+    monkeypatch.setattr(json_text, "MOST_STREAMS_CHARACTERS", 2**21)
+    with pytest.raises(ValueError, match=words):
+        xt.load(file := Endless(start, line))
+    assert file.given <= most
+
+
+def test_the_size_limit_is_for_each_checkpoint_and_not_for_the_file(tmp_path, monkeypatch):
+    text = text_of(xt.streams(1, "ber", 3, range(10_000)))
+    (tmp_path / "run.json").write_text(3 * text)
+    monkeypatch.setattr(json_text, "MOST_STREAMS_CHARACTERS", len(text))
+    assert text_of(xt.load(tmp_path / "run.json")) == text
+    monkeypatch.setattr(json_text, "MOST_STREAMS_CHARACTERS", len(text) // 2)
     with pytest.raises(ValueError, match="over the limit"):
-        xt.load(file := Endless(line))
-    assert file.given == most
-
-
-def test_a_path_past_the_limit_is_refused_by_its_size(tmp_path, monkeypatch):
-    xt.save(tmp_path / "run.json", xt.streams(1, "ber", 3, range(60_000)))
-    monkeypatch.setattr(checkpoint, "MOST_STREAMS_CHARACTERS", 4 * 2**20)
-    with open(tmp_path / "run.json") as file:
-        with pytest.raises(ValueError, match="over the limit"):
-            checkpoint.read(file, whole_file=True)
-        assert file.tell() <= 2 * 2**20
+        xt.load(tmp_path / "run.json")
 
 
 @pytest.mark.parametrize("base", [np.random.PCG64, xt.Xoshiro256])
@@ -435,15 +447,18 @@ def test_no_other_thread_can_draw_while_the_parts_are_read(base, wrap):
         if was_free[-1]:
             lock.release()
 
-    class Watched(base):
-        @property
-        def seed_seq(self):
-            thread = threading.Thread(target=try_lock, args=[self.lock])
-            thread.start()
-            thread.join()
-            return super().seed_seq
+    class Entropy(list):
+        def __iter__(self):
+            for lock in locks:
+                thread = threading.Thread(target=try_lock, args=[lock])
+                thread.start()
+                thread.join()
+            return super().__iter__()
 
-    text_of(wrap(Watched(1)))
+    locks = []
+    rng = wrap(base(np.random.SeedSequence(Entropy([1]))))
+    locks.append(rng._bit_generator.lock)
+    text_of(rng)
     assert was_free == [False]
 
 

@@ -153,7 +153,7 @@ DAMAGED = [
     ("json", "\n", "empty"),
     ("json", XOSHIRO[:-20], "line 6"),
     ("json", XOSHIRO + " " * 2**20, "1 MB"),
-    ("json", "[" * 10**5, "nested"),
+    ("json", '{"a": ' + "[" * 10**5, "nested"),
     ("json", "[]", "not a checkpoint"),
     ("json", changed(XOSHIRO, None, version=3), "upgrade"),
     ("json", changed(XOSHIRO, None, engine="os.system"), '"engine"'),

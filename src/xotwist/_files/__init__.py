@@ -1,1 +1,5 @@
-"""Saved states: the checkpoint, the text formats, and the files that hold them."""
+"""Saved generators. docs/files.md describes the formats.
+
+`save.py` turns a generator into a record, which is a dict of JSON's values, and `load.py` turns a
+record into a generator. Start from either. The other modules each do one step for them.
+"""

@@ -6,16 +6,17 @@ import io
 import os
 import re
 import secrets
-import shutil
 import stat
 import sys
 from collections.abc import Iterator
 from typing import IO, Any, TypeAlias
 
+from .errors import prefixed, raise_if_foreign
+
 File: TypeAlias = str | os.PathLike[str] | IO[str]
 
 _MOST_LINKS = 64  # more than Linux, macOS or Windows will follow
-_DESCRIPTOR = re.compile(r"(?:/dev|/proc/(?P<process>\d+)(?:/task/\d+)?)/fd/(?P<number>\d+)")
+_DESCRIPTORS = re.compile(r"(?:/dev|/proc/(?P<process>\d+)(?:/task/\d+)?)/fd")
 
 
 def is_path(file: object) -> bool:
@@ -36,18 +37,8 @@ def reading(file: Any) -> Iterator[IO[str]]:
         if is_path(file):
             file = stack.enter_context(open(file, encoding="utf-8"))
         _check_open_file(file, "read")
-        name = getattr(file, "name", "the open file")
-        try:
+        with prefixed(getattr(file, "name", "the open file")):
             yield file
-        except UnicodeDecodeError:
-            raise ValueError(f"{name}: not UTF-8 or ASCII text; save it as UTF-8") from None
-        except ValueError as error:
-            raise ValueError(f"{name}: {error}") from None
-
-
-def write(file: Any, text: str) -> None:
-    with writing(file) as opened:
-        opened.write(text)
 
 
 @contextlib.contextmanager
@@ -61,43 +52,72 @@ def writing(file: Any) -> Iterator[IO[str]]:
         with _open_path(os.fsdecode(file)) as opened:
             yield opened
     except OSError as error:
+        raise_if_foreign(error)
         raise OSError(error.errno, error.strerror, os.fspath(file)) from None
 
 
-def is_known_empty(file: Any) -> bool:
-    """Whether nothing comes before the next write to an open file.
+def _is_plain(file: Any) -> bool:
+    """Whether it is in memory or a regular file, with nothing such as gzip in between."""
+    buffer = getattr(file, "buffer", file)
+    raw = getattr(buffer, "raw", buffer)
+    if isinstance(raw, io.FileIO):
+        return stat.S_ISREG(os.fstat(raw.fileno()).st_mode)
+    return isinstance(raw, io.StringIO | io.BytesIO)
 
-    A position of 0 does not show it: gzip in append mode and a shell's >> both start there.
-    """
+
+def _position(file: IO[str]) -> int | None:
+    """Return the position in a plain file. Others cannot go back to one, or only slowly."""
     try:
-        if file.tell() != 0:
-            return False
-        if isinstance(getattr(file, "buffer", file), io.StringIO | io.BytesIO):
-            return True
-        status = os.fstat(file.fileno())
-    except (AttributeError, OSError):
+        return file.tell() if _is_plain(file) else None
+    except OSError as error:  # as after next(file)
+        raise_if_foreign(error)
+        return None
+
+
+def read_through(file: IO[str], last: str, most: int) -> str:
+    """Read up to and including the character `last`. Read nothing if that cannot be quick."""
+    if (start := _position(file)) is None:
+        return ""
+    text = file.read(most)
+    if last not in text:
+        return text
+    file.seek(start)
+    return file.read(text.index(last) + 1)
+
+
+def is_known_empty(file: IO[str]) -> bool:
+    """Whether nothing comes before the next write. A shell's >> also starts at position 0."""
+    if _position(file) != 0:
         return False
-    return stat.S_ISREG(status.st_mode) and status.st_size == 0
+    in_memory = isinstance(getattr(file, "buffer", file), io.StringIO | io.BytesIO)
+    return in_memory or os.fstat(file.fileno()).st_size == 0
+
+
+def _mode(path: str, *, follow_symlinks: bool = True) -> int | None:
+    try:
+        return os.stat(path, follow_symlinks=follow_symlinks).st_mode
+    except FileNotFoundError as error:
+        raise_if_foreign(error)
+        return None
 
 
 def _open_path(path: str) -> contextlib.AbstractContextManager[IO[str]]:
     # Links are followed here, one by one. realpath would turn /dev/stdout into the file behind it,
     # and would tidy "name/" and "absent/../name" into a file that the user did not name.
-    try:
-        mode = os.stat(path).st_mode
-    except FileNotFoundError:
-        mode = None
+    # os.path.islink, and realpath unless it is strict, would swallow a signal handler's error.
+    mode = _mode(path)
     for _ in range(_MOST_LINKS):
         folder, name = os.path.split(path)
-        descriptor = _DESCRIPTOR.fullmatch(os.path.join(os.path.realpath(folder), name))
-        if descriptor and mode is not None:
-            ours = descriptor["process"] in (None, str(os.getpid()))
-            return _open_descriptor(int(descriptor["number"])) if ours else _open_text(path, "a")
-        if not os.path.islink(path):
+        may_be_descriptor = os.name == "posix" and mode is not None and name.isdigit()
+        real_folder = os.path.realpath(folder, strict=True) if may_be_descriptor else ""
+        if descriptors := _DESCRIPTORS.fullmatch(real_folder):
+            ours = descriptors["process"] in (None, str(os.getpid()))
+            return _open_descriptor(int(name)) if ours else _open_text(path, "a")
+        if not stat.S_ISLNK(_mode(path, follow_symlinks=False) or 0):
             break
         path = os.path.join(folder, os.readlink(path))
     if mode is None or stat.S_ISREG(mode):
-        return _replacing(path, exists=mode is not None)
+        return _replacing(path, mode)
     return _open_text(path, "w")  # a pipe or a device must not be replaced
 
 
@@ -113,9 +133,9 @@ def _open_descriptor(number: int) -> IO[str]:
 
 
 @contextlib.contextmanager
-def _replacing(path: str, *, exists: bool) -> Iterator[IO[str]]:
+def _replacing(path: str, old_mode: int | None) -> Iterator[IO[str]]:
     """Write beside `path` and rename, so that a crash leaves the old file or the new one."""
-    if exists and not os.access(path, os.W_OK):
+    if old_mode is not None and not os.access(path, os.W_OK):
         raise OSError(errno.EACCES, os.strerror(errno.EACCES))
     folder = os.path.dirname(path)
     temporary = os.path.join(folder, f".xotwist-{secrets.token_hex(8)}.tmp")
@@ -123,16 +143,18 @@ def _replacing(path: str, *, exists: bool) -> Iterator[IO[str]]:
         with _blaming(folder):
             new = _open_text(temporary, "x")
         with new:
-            if exists:
-                shutil.copymode(path, temporary)
+            if old_mode is not None:
+                os.chmod(temporary, stat.S_IMODE(old_mode))
             yield new
             new.flush()
             os.fsync(new.fileno())
         with _blaming(folder):
             os.replace(temporary, path)
     except BaseException:
-        with contextlib.suppress(OSError):
+        try:
             os.remove(temporary)
+        except OSError as error:
+            raise_if_foreign(error)
         raise
 
 
@@ -141,5 +163,6 @@ def _blaming(folder: str) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        need = f"saving makes and renames a file in the folder '{os.path.realpath(folder)}'"
+        raise_if_foreign(error)
+        need = f"saving makes and renames a file in the folder '{os.path.abspath(folder)}'"
         raise OSError(error.errno, f"{error.strerror} ({need})") from None

@@ -1,9 +1,20 @@
-"""The values in a checkpoint. Each reader raises a ValueError that names the field."""
+"""How a record spells its values. Each reader raises a ValueError that names the field."""
 
 import re
+from collections.abc import Collection
 from typing import Any, TypeAlias
 
+import numpy as np
+
 Record: TypeAlias = dict[str, Any]
+
+BUILT_IN = "random.Random"  # the "engine" of a Random that keeps its state itself
+TRIAL = re.compile(r"[0-9a-fA-F]{16}(?: [0-9a-fA-F]{16}){3}(?: [0-9a-fA-F]{8})?")
+TRIAL_LENGTH = 4 * 16 + 3  # without a half
+
+_TRIAL_BYTES = np.dtype([("s", ">u8", 4), ("half", ">u4")])
+_INTEGER = re.compile("0x[0-9a-fA-F]+|0|[1-9][0-9]{0,99}")
+_DOUBLE = re.compile(r"-?0x[01](?:\.[0-9a-f]{1,13})?p([+-]?[0-9]{1,4})", re.IGNORECASE)
 
 
 def field(record: Record, name: str, kind: type = object) -> Any:
@@ -14,7 +25,7 @@ def field(record: Record, name: str, kind: type = object) -> Any:
     return record[name]
 
 
-def choice(record: Record, name: str, choices: list[str]) -> str:
+def choice(record: Record, name: str, choices: Collection[str]) -> str:
     value: str = field(record, name, str)
     if value not in choices:
         raise ValueError(f'"{name}" must be one of {", ".join(choices)}, not {value[:40]!r}')
@@ -35,7 +46,7 @@ def numbers(record: Record, name: str, bits: int, count: int | None = None) -> l
 def _whole(value: object, name: str, bits: int) -> int:
     """Read a string of digits, or a number that a tool with only doubles cannot have rounded."""
     whole = -1
-    if isinstance(value, str) and re.fullmatch("0x[0-9a-fA-F]+|0|[1-9][0-9]{0,99}", value):
+    if isinstance(value, str) and _INTEGER.fullmatch(value):
         whole = int(value, 0)
     elif type(value) in (int, float) and 0 <= value < 2**53 and value % 1 == 0:  # type: ignore[operator]
         whole = int(value)  # type: ignore[call-overload]
@@ -45,28 +56,51 @@ def _whole(value: object, name: str, bits: int) -> int:
     return whole
 
 
-def hex_words(words: Any) -> list[str]:
-    return [f"{word:#018x}" for word in words.tolist()]
+def exact(value: int, bits: int) -> int | str:
+    """Return an integer in a form that no tool will round. One bit is a flag, set by any but 0."""
+    if bits > 32:
+        return f"0x{value:0{bits // 4}x}"
+    return int(value != 0) if bits == 1 else value
 
 
-def hex_spare(value: object) -> str | None:
-    """Return a spare Gaussian in a form that no tool will round."""
-    if value is None:
-        return None
-    if not isinstance(value, float):
+def describe_spare(value: object) -> Record:
+    if value is not None and not isinstance(value, float):
         raise TypeError(f"the spare Gaussian must be a float or None, not {type(value).__name__}")
-    return value.hex()
+    return {"spare_gaussian": None if value is None else value.hex()}
 
 
 def spare(record: Record) -> float | None:
     value = field(record, "spare_gaussian")
     if value is None:
         return None
-    form = isinstance(value, str) and re.fullmatch(
-        r"-?0x[01](?:\.[0-9a-f]{1,13})?p([+-]?[0-9]{1,4})", value, re.IGNORECASE
-    )
+    form = isinstance(value, str) and _DOUBLE.fullmatch(value)
     if not form or int(form[1]) > 1023:
         raise ValueError(
             f'"spare_gaussian" must be null or a finite double like "-0x1.8p-1", not {value!r:.40}'
         )
     return float.fromhex(value)
+
+
+def describe_trials(state: dict[str, Any]) -> list[str]:
+    """Return a string for each trial in a Streams' state: four words, and any waiting half."""
+    rows = np.empty(len(state["s"]), _TRIAL_BYTES)
+    rows["s"], rows["half"] = state["s"], state["half"]
+    texts = (row.hex(" ", -8) for row in rows.view(f"V{rows.itemsize}").tolist())
+    pairs = zip(texts, state["has_half"].tolist(), strict=True)
+    return [text if waits else text[:TRIAL_LENGTH] for text, waits in pairs]
+
+
+def trials(record: Record) -> dict[str, Any]:
+    texts = field(record, "trials", list)
+    for i, text in enumerate(texts):
+        if not (isinstance(text, str) and TRIAL.fullmatch(text)):
+            raise ValueError(
+                f'"trials[{i}]" must be four words of 16 hexadecimal digits, and one of 8 if a '
+                f"half waits, with single spaces between, not {text!r:.90}"
+            )
+    data = list(map(bytes.fromhex, texts))
+    rows = np.array(data, f"S{_TRIAL_BYTES.itemsize}").view(_TRIAL_BYTES)  # padded with zeros
+    if len(dead := np.flatnonzero(~rows["s"].any(axis=1))):
+        raise ValueError(f'"trials[{dead[0]}]" must not be all zero: it would give only zeros')
+    has_half = np.fromiter(map(len, texts), np.int64, len(texts)) > TRIAL_LENGTH
+    return {"s": rows["s"], "half": rows["half"], "has_half": has_half}

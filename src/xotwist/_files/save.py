@@ -1,6 +1,9 @@
-"""Turns any generator into a saved file."""
+"""Turns any generator into a record, and writes it."""
 
+import _random
+import hashlib
 import random
+from collections.abc import Callable
 from types import ModuleType
 from typing import Any, TypeAlias
 
@@ -12,8 +15,13 @@ from .. import random as our_numpy
 from .._engines.base import Engine, Format
 from .._engines.mt19937 import check_block
 from .._engines.streams import Streams
-from . import access, bit_generators, checkpoint, text_states
-from .kinds import KINDS
+from .._hosts.stdlib.drop_in import Random, SharedRandom
+from .._hosts.stdlib.primitives import Primitives, seed_number
+from . import access, bit_generators, fields, json_text, text_states
+from .errors import prefixed
+from .fields import Record
+from .load import restore
+from .overrides import refuse_overrides
 
 Savable: TypeAlias = (
     np.random.BitGenerator
@@ -24,32 +32,40 @@ Savable: TypeAlias = (
     | ModuleType
 )
 
+_SAVE_LESS = "save its bit generator alone, or use pickle"
+
 
 def save(file: access.File, rng: Savable, format: Format = "json") -> None:
     """Write a generator to a path, atomically, or to an open text file. See `xotwist.load`.
 
     `rng` is an engine, one of NumPy's bit generators, a Streams, or a Random, Generator or
     RandomState, ours or the host's. A module such as `random` stands for its global generator.
-    What cannot be saved whole raises an error before the file is touched.
+    What cannot be saved whole, such as a subclass that overrides a draw, raises an error before
+    the file is touched.
 
     "json" holds everything. "mtwist", "libstdc++" and "libc++" hold an MT19937's words alone.
     """
     as_text = text_states.is_text_format(format)
     generator = _global_generator(rng) if isinstance(rng, ModuleType) else rng
-    kind = _kind_of(generator)
     if as_text:
-        text_states.write(file, _twister_state(generator, kind, format), format)
-    elif isinstance(generator, Engine):
-        checkpoint.write_engine(file, generator._SAVED_NAME, *Engine.__getstate__(generator)[:2])
+        text_states.write(file, *_twister_words(generator, format), format)
+        return
+    kind = _kind_of(generator)
+    record = {"kind": kind} | _KINDS[kind][1](generator)
+    if isinstance(generator, Engine):  # in version 1, which every release reads
+        text = json_text.as_text({name: record[name] for name in record if name != "kind"}, 1)
     else:
-        record = {"kind": kind} | KINDS[kind].describe(generator)
-        text = checkpoint.as_text(record)
-        if kind != "Streams":  # whose states are always sound
-            _check_readable(kind, record)
-        access.write(file, text)
+        text = json_text.as_text(record, 2)
+    if kind != "Streams":  # whose states are always sound
+        with prefixed(f"cannot save this {kind}, as it could not be loaded"):
+            restore(record)  # the hosts accept states that it refuses, such as all zeros
+    with access.writing(file) as opened:
+        opened.write(text)
 
 
 def _global_generator(module: ModuleType) -> Any:
+    if module is stdlib:
+        _check_random(stdlib._inst)  # its functions are methods of this view of the host's
     if module in (random, stdlib):
         return random._inst
     if module is our_numpy:
@@ -62,9 +78,9 @@ def _global_generator(module: ModuleType) -> Any:
 
 
 def _kind_of(generator: object) -> str:
-    for name, kind in KINDS.items():
-        if kind.base in type(generator).__mro__:
-            return name
+    for kind, (base, _) in _KINDS.items():
+        if base in type(generator).__mro__:
+            return kind
     advice = "; the file comes first" if access.is_path(generator) else ""
     raise TypeError(
         "rng must be an engine, a bit generator, a Streams, a Generator, a RandomState or a "
@@ -72,23 +88,101 @@ def _kind_of(generator: object) -> str:
     )
 
 
-def _twister_state(generator: Any, kind: str, format: str) -> dict[str, Any]:
-    if kind != "BitGenerator":
+def _twister_words(generator: Any, format: str) -> tuple[list[int], int]:
+    if (kind := _kind_of(generator)) != "BitGenerator":
         raise ValueError(f"format {format!r} holds only an MT19937, not a {kind}; use 'json'")
-    name = bit_generators.saved_name(generator)
+    name = _engine_name(generator)
+    if bit_generators.algorithm(name) != "MT19937":
+        raise ValueError(f"format {format!r} holds only an MT19937; use 'json'")
     with generator.lock:
-        state = bit_generators.state_of(generator, name)
-    if state["bit_generator"] == "MT19937":
-        check_block(**state["state"])  # NumPy's may hold what no reader takes
-    return state
+        words = bit_generators.words_of(generator, name)
+    return words["key"].tolist(), check_block(words["key"], words["pos"])
 
 
-def _check_readable(kind: str, record: dict[str, Any]) -> None:
-    """The hosts accept states that `load` refuses, such as all zeros."""
-    try:
-        KINDS[kind].restore(record)
-    except ValueError as error:
-        raise ValueError(f"cannot save this {kind}, as it could not be loaded: {error}") from None
+def _engine_name(bit_generator: Any) -> str:
+    """Return the name of the class that it will load as, or refuse it."""
+    # Without a lock, NumPy's __init__ has not run, and reading the state would crash.
+    if getattr(bit_generator, "lock", None) is None:
+        raise TypeError("cannot save a generator whose __init__ has not run")
+    for name, cls in bit_generators.CLASSES.items():
+        if cls in type(bit_generator).__mro__:
+            advice = f"save a plain {cls.__name__} that has its state, or use pickle"
+            refuse_overrides(bit_generator, cls, advice)
+            return name
+    raise TypeError(
+        f"cannot save the bit generator {type(bit_generator).__name__}: a checkpoint holds "
+        f"xotwist's engines and {', '.join(bit_generators.NUMPYS)}; use pickle"
+    )
 
+
+def _describe_bit_generator(bit_generator: Any) -> Record:
+    name = _engine_name(bit_generator)
+    with bit_generator.lock:
+        return bit_generators.describe(bit_generator, name)
+
+
+def _describe_generator(generator: Any) -> Record:
+    refuse_overrides(generator, our_numpy.Generator, _SAVE_LESS)
+    return _describe_bit_generator(generator._bit_generator)
+
+
+def _describe_random_state(generator: Any) -> Record:
+    refuse_overrides(generator, our_numpy.RandomState, _SAVE_LESS)
+    bit_generator = generator._bit_generator
+    name = _engine_name(bit_generator)
+    # The spare must belong to the state, so another thread may not draw between the two.
+    with bit_generator.lock:
+        shown: Any = np.random.RandomState.get_state(generator, legacy=False)
+        record = bit_generators.describe(bit_generator, name)
+    return record | fields.describe_spare(shown["gauss"] if shown["has_gauss"] else None)
+
+
+def _describe_random(generator: Any) -> Record:
+    _check_random(generator)
+    if hasattr(generator, "_xotwist_engine"):
+        record = _describe_bit_generator(generator._xotwist_engine)
+    else:
+        # Not its own getstate, to which a subclass may add.
+        keeper: Any = Primitives if Primitives in type(generator).__mro__ else _random.Random
+        *key, pos = words = keeper.getstate(generator)
+        seed = hex(_seed_of_children(generator, words))
+        record = {"engine": fields.BUILT_IN, "seed": seed, "state": {"pos": pos, "key": key}}
+    return record | fields.describe_spare(getattr(generator, "gauss_next", None))
+
+
+def _check_random(generator: object) -> None:
+    if isinstance(generator, random.SystemRandom):
+        name = type(generator).__name__
+        raise TypeError(f"cannot save a {name}: it has no state, but asks the operating system")
+    advice = "save its bit generator (`engine`) or a plain Random that has its state, or use pickle"
+    refuse_overrides(generator, SharedRandom, advice)
+
+
+def _seed_of_children(generator: Any, words: tuple[int, ...]) -> int:
+    """Return the seed from which `engine` will spawn, without making that engine."""
+    is_ours = Random in type(generator).__mro__ and not isinstance(generator, SharedRandom)
+    if is_ours and (seed := getattr(generator, "_xotwist_seed", None)) is not None:
+        return seed_number(seed)
+    # Its children are not decided yet. Deciding now makes the original and every load agree.
+    seed = int.from_bytes(hashlib.sha256(np.array(words, "<u4").tobytes()).digest())
+    if is_ours:
+        generator._xotwist_seed = seed
+    return seed
+
+
+def _describe_streams(streams: Streams) -> Record:
+    refuse_overrides(streams, Streams, "use pickle")
+    if (count := Streams.__len__(streams)) > (most := json_text.MOST_TRIALS):
+        raise ValueError(f"a checkpoint holds at most {most:,} trials, not {count:,}; use pickle")
+    return {"trials": fields.describe_trials(Streams.__getstate__(streams))}
+
+
+_KINDS: dict[str, tuple[type, Callable[[Any], Record]]] = {
+    "BitGenerator": (np.random.BitGenerator, _describe_bit_generator),
+    "Generator": (np.random.Generator, _describe_generator),
+    "RandomState": (np.random.RandomState, _describe_random_state),
+    "Random": (random.Random, _describe_random),
+    "Streams": (Streams, _describe_streams),
+}
 
 save.__module__ = "xotwist"  # pickles name it, and must outlast a change of layout

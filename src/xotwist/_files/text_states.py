@@ -1,15 +1,16 @@
 """The text formats of an MT19937: 624 words in decimal, and in two of the three a position."""
 
 import itertools
-from collections.abc import Iterator, Mapping
-from typing import IO, Any, NamedTuple
+from collections.abc import Iterator
+from typing import IO, NamedTuple
 
 from . import access
-from .mt_history import WORDS, last_words
 
+WORDS = 624
 LONGEST_NUMBER = 40  # characters, leaving room for leading zeros
 MOST_CHARACTERS = 2**20
 
+_MIDDLE, _MATRIX, _TOP_BIT = 397, 0x9908B0DF, 2**31  # of the Twister's recurrence
 _TRY_LIBCXX = f"for {WORDS} words and no position, as libc++ writes, pass format='libc++'"
 _TRY_POSITION = f"for {WORDS} words and a position, pass format='libstdc++' or format='mtwist'"
 
@@ -27,12 +28,9 @@ def is_text_format(format: object) -> bool:
     return format != "json"
 
 
-def write(file: Any, state: Mapping[str, Any], format: str) -> None:
-    if state["bit_generator"] != "MT19937":
-        raise ValueError(f"format {format!r} holds only an MT19937; use 'json'")
-    key, pos = state["state"]["key"].tolist(), state["state"]["pos"]
+def write(file: access.File, key: list[int], pos: int, format: str) -> None:
     if format == "libc++":
-        numbers = last_words(key, pos)
+        numbers = _last_words(key, pos)
     else:
         numbers = [*key, WORDS - pos if format == "mtwist" else pos]
     text = " ".join(map(str, numbers))
@@ -47,6 +45,38 @@ def _set_apart(text: str, file: IO[str]) -> str:
     # The reader of a pipe must not have to wait for the next state to see where this one ends.
     is_stream = not (hasattr(file, "seekable") and file.seekable())
     return f" {text}\n" if is_stream else f" {text}"
+
+
+def _last_words(key: list[int], pos: int) -> list[int]:
+    """Return the 624 words before `key[pos]`, which as a used-up block give the same stream.
+
+    They are the C++ standard's state. Most of them belong to the block that the last twist
+    overwrote, so this runs the recurrence backwards.
+    """
+    if pos == WORDS:
+        return key
+    # Word k + 624 is word k + 397 plus the twist of the top bit of word k and the rest of word
+    # k + 1. So undoing two neighbouring steps gives both parts of a word.
+    words = [0] * WORDS + key
+
+    def joined(k: int) -> int:
+        return _untwist(words[k + WORDS] ^ words[k + _MIDDLE])
+
+    if pos == 0 and (joined(WORDS - 1) ^ key[0]) % _TOP_BIT:
+        raise ValueError(
+            "format 'libc++' cannot hold this state, as no twist leads to its first word: "
+            "draw once first, or use another format"
+        )
+    # Once it is used, the low bits of key[0] matter no more, and seeding may have left any there.
+    words[WORDS] = key[0] & _TOP_BIT | joined(WORDS - 1) % _TOP_BIT
+    for k in reversed(range(pos, WORDS)):
+        words[k] = joined(k) & _TOP_BIT | (joined(k - 1) % _TOP_BIT if k else 0)
+    return words[pos : pos + WORDS]
+
+
+def _untwist(word: int) -> int:
+    # The matrix is added when a 1 is shifted out, and it alone sets the top bit.
+    return (word ^ _MATRIX) << 1 | 1 if word & _TOP_BIT else word << 1
 
 
 def read(file: IO[str], format: str, *, whole_file: bool) -> tuple[list[int], int]:

@@ -1,0 +1,123 @@
+"""Whatever a signal handler raises during a save or a load reaches the program as itself."""
+
+import contextlib
+import errno
+import gc
+import inspect
+import io
+import itertools
+import json
+import os
+import signal
+import sys
+
+import pytest
+from helpers import run_python
+
+import xotwist as xt
+from xotwist import random as xr
+
+ERRORS = [
+    lambda: TimeoutError("too slow"),
+    lambda: FileNotFoundError(errno.ENOENT, "the handler's own file"),
+    lambda: io.UnsupportedOperation("both an OSError and a ValueError"),
+    lambda: UnicodeDecodeError("utf-8", b"", 0, 1, "the handler's own text"),
+    lambda: json.JSONDecodeError("the handler's own JSON", "", 0),
+]
+
+
+def interrupted(call, error, moment):
+    """Return what `call` raises when a handler runs at this moment, or False if it ends before.
+
+    A profiler stands in for the handler, since both run on entering a function and after a call.
+    """
+    moments = itertools.count()
+
+    def handler(frame, event, argument):
+        # This may be the closing of a dropped generator, where Python drops any error.
+        may_be_closing = event == "call" and frame.f_code.co_flags & inspect.CO_GENERATOR
+        is_ours = frame.f_code is not interrupted.__code__ and not may_be_closing
+        if is_ours and event in ("call", "c_return") and next(moments) == moment:
+            raise error
+
+    earlier = sys.getprofile()
+    gc.disable()  # Python drops an error that is raised in a finalizer
+    sys.setprofile(handler)
+    try:
+        call()
+    except Exception as caught:
+        return caught
+    finally:
+        sys.setprofile(earlier)
+        gc.enable()
+    return next(moments) > moment
+
+
+def save_through_a_link(folder):
+    xt.save(os.path.join(folder, "link"), xr.default_rng(1))
+
+
+def save_in_vain(folder):
+    try:
+        xt.Xoshiro256(1).save(os.path.join(folder, "absent", "1"))
+    except FileNotFoundError as error:
+        if "folder" not in str(error):
+            raise
+
+
+def save_to_an_open_file(folder):
+    xt.MT19937(1).save(io.StringIO(), "libstdc++")
+
+
+def load(folder):
+    xt.load(os.path.join(folder, "1"))
+
+
+# A profiler, unlike a signal, can stop a `with` between opening a file and taking charge of it.
+@pytest.mark.filterwarnings(
+    "ignore::ResourceWarning", "ignore::pytest.PytestUnraisableExceptionWarning"
+)
+@pytest.mark.parametrize("make_error", ERRORS, ids=lambda make: type(make()).__name__)
+@pytest.mark.parametrize("action", [save_through_a_link, save_in_vain, save_to_an_open_file, load])
+def test_an_error_at_any_moment(action, make_error, tmp_path, monkeypatch):
+    monkeypatch.setattr(os, "fsync", abs)  # for speed
+    xt.save(tmp_path / "1", xt.streams(1, "ber", 3, range(2)))
+    with contextlib.suppress(OSError):  # Windows may not allow it
+        (tmp_path / "link").symlink_to("1")
+    folder = str(tmp_path)
+    action(folder)  # so that nothing is left to import
+    for moment in itertools.count():
+        error = make_error()
+        outcome = interrupted(lambda: action(folder), error, moment)
+        if outcome is False:
+            break
+        assert outcome is error, moment
+    gc.collect()
+    assert moment > 20 and xt.load(tmp_path / "1") is not None
+
+
+@pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="needs interval timers")
+@pytest.mark.parametrize(
+    ("call", "error"),
+    [
+        ("xt.save(pipe, xt.MT19937(1))", "TimeoutError"),
+        ("xt.load(open(os.pipe()[0]))", "ValueError"),
+    ],
+)
+def test_a_real_signal_during_a_wait_on_a_pipe(call, error, tmp_path):
+    code = f"""
+        import os, signal, sys, xotwist as xt
+        xt.save, xt.load
+        os.mkfifo(pipe := sys.argv[1])
+        error = {error}("mine")
+        def handler(number, frame):
+            del number, frame
+            raise error
+        signal.signal(signal.SIGALRM, handler)
+        try:
+            signal.setitimer(signal.ITIMER_REAL, 0.1)
+            {call}
+        except Exception as caught:
+            print(caught is error)
+    """
+    assert run_python(code, tmp_path / "pipe").stdout == "True\n"
