@@ -192,8 +192,8 @@ static PyMethodDef methods[] = {
      "check_again($self, /)\n--\n\nMakes the next call run `check` first."},
     {"as_built_in_method", as_built_in_method, METH_VARARGS,
      "as_built_in_method($self, cls, doc, /)\n--\n\nIt as a method like list.append."},
-    {"as_built_in_function", as_built_in_function, METH_NOARGS,
-     "as_built_in_function($self, /)\n--\n\nIt as a function that takes every argument by place."},
+    {"as_prologue", as_prologue, METH_NOARGS,
+     "as_prologue($self, /)\n--\n\nIt as a constant of a function's code."},
     {0},
 };
 

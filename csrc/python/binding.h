@@ -3,10 +3,11 @@
 #define XT_BINDING_H
 #include "method.h"
 
-/* Methods of a Binding, from built_in.c. */
+/* The other forms of a Binding, from built_in.c and prologue.c. */
 PyObject *as_built_in_method(PyObject *binding, PyObject *args);
-PyObject *as_built_in_function(PyObject *binding, PyObject *unused);
 bool is_our_built_in(PyObject *function);
+PyObject *as_prologue(PyObject *binding, PyObject *unused);
+bool has_prologue(PyObject *function);
 
 extern PyMethodDef description_functions[];
 

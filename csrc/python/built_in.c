@@ -57,24 +57,10 @@ PyObject *as_built_in_method(PyObject *self, PyObject *args) {
     return PyDescr_NewMethod(cls, &pool[i].definition);
 }
 
-static PyObject *call_by_place(PyObject *binding, PyObject *const *args, Py_ssize_t count) {
-    if (XT_UNLIKELY(count == 0))
-        return PyErr_Format(PyExc_TypeError, "expected a generator");
-    return call_binding(args[0], args + 1, count - 1, NULL, (Binding *)binding);
-}
-
-static PyMethodDef by_place = {"xotwist_fast_path", AS_CFUNCTION(call_by_place), METH_FASTCALL,
-                               NULL};
-
-PyObject *as_built_in_function(PyObject *self, PyObject *unused) {
-    ((Binding *)self)->positional = ((Binding *)self)->arguments;
-    return PyCFunction_New(&by_place, self);
-}
-
 bool is_our_built_in(PyObject *function) {
     const PyMethodDef *definition =
         Py_IS_TYPE(function, &PyMethodDescr_Type) ? ((PyMethodDescrObject *)function)->d_method
         : PyCFunction_Check(function)             ? ((PyCFunctionObject *)function)->m_ml
                                                   : NULL;
-    return definition == &by_place || (uintptr_t)definition - (uintptr_t)pool < sizeof pool;
+    return (uintptr_t)definition - (uintptr_t)pool < sizeof pool;
 }

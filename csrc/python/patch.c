@@ -159,14 +159,8 @@ static PyObject *restore(PyObject *module, PyObject *function) {
 static PyObject *is_fast(PyObject *module, PyObject *function) {
     if (PyMethod_Check(function))
         function = PyMethod_GET_FUNCTION(function);
-    PyObject *constants = PyFunction_Check(function)
-                              ? ((PyCodeObject *)PyFunction_GET_CODE(function))->co_consts
-                              : NULL;
-    if (constants && PyTuple_GET_SIZE(constants) &&
-        is_our_built_in(PyTuple_GET_ITEM(constants, PyTuple_GET_SIZE(constants) - 1)))
-        Py_RETURN_TRUE;
     return PyBool_FromLong(Py_IS_TYPE(function, &binding_type) || is_our_built_in(function) ||
-                           patch_of(function)->binding);
+                           has_prologue(function) || patch_of(function)->binding);
 }
 
 PyMethodDef patch_functions[] = {

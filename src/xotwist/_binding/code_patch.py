@@ -1,10 +1,9 @@
 """Speeds up a Python function in place on CPython 3.11, which ignores a function's vectorcall.
 
-Its code gets a prologue, in effect:
+Its code gets a prologue, in which csrc/python/prologue.c runs the fast method. In effect:
 
-    result = fast_path(self, a, b)
-    if result is not binding:
-        return result
+    if the fast method takes the call:
+        return its result
 
 The host's own body follows in the same code. So a call that is passed on has the host's one frame,
 and its warnings and tracebacks name the lines that they always did.
@@ -22,10 +21,15 @@ if TYPE_CHECKING:
     from types import CodeType
     from typing import Any
 
-# The instructions of 3.11, and the cache words that follow each.
-_POP_TOP, _PUSH_NULL, _NOP, _RETURN_VALUE, _LOAD_CONST, _POP_JUMP_IF_TRUE = 1, 2, 9, 83, 100, 115
-_IS_OP, _COPY, _LOAD_FAST, _RESUME, _PRECALL, _CALL = 117, 120, 124, 151, 166, 171
-_CACHE_WORDS = {_PRECALL: 1, _CALL: 4}
+# Instructions of 3.11.
+_NOP, _RETURN_VALUE, _LOAD_CONST, _POP_JUMP_IF_FALSE, _LOAD_FAST, _RESUME = (
+    9,
+    83,
+    100,
+    114,
+    124,
+    151,
+)
 
 # For each function that was ever patched, the host's code and then each of ours.
 _codes: dict[Any, list[CodeType]] = native.kept_across_imports.setdefault("codes", {})
@@ -41,31 +45,20 @@ def original_code(function: Any) -> CodeType:
 
 def with_fast_path(function: Any, binding: native.Binding) -> CodeType:
     code = original_code(function)
-    count, first_constant = code.co_argcount + code.co_kwonlyargcount, len(code.co_consts)
-    instructions = [
-        (_RESUME, 0),
-        (_PUSH_NULL, 0),
-        (_LOAD_CONST, first_constant + 1),
-        *((_LOAD_FAST, place) for place in range(count)),
-        (_PRECALL, count),
-        (_CALL, count),
-        (_COPY, 1),
-        (_LOAD_CONST, first_constant),
-        (_IS_OP, 0),
-        (_POP_JUMP_IF_TRUE, 1),
-        (_RETURN_VALUE, 0),
-        (_POP_TOP, 0),
-    ]
-    prologue = b"".join(
-        bytes((operation, argument)) + bytes(2 * _CACHE_WORDS.get(operation, 0))
-        for operation, argument in instructions
+    prologue = bytes(
+        (
+            *(_RESUME, 0),
+            *(_LOAD_CONST, len(code.co_consts)),
+            *(_POP_JUMP_IF_FALSE, 2),
+            *(_LOAD_FAST, 0),
+            *(_RETURN_VALUE, 0),
+        )
     )
     body, words = bytearray(code.co_code), len(prologue) // 2
     body[2 * body[::2].index(_RESUME)] = _NOP  # or a debugger would be told of the call twice
     patched = code.replace(
         co_code=prologue + body,
-        co_consts=(*code.co_consts, binding, binding.as_built_in_function()),
-        co_stacksize=max(code.co_stacksize, count + 3),
+        co_consts=(*code.co_consts, binding.as_prologue()),
         co_linetable=bytes((0x80 | 13 << 3, 0)) * words + code.co_linetable,  # on the first line
         co_exceptiontable=_shifted(code.co_exceptiontable, words),
     )

@@ -1,0 +1,66 @@
+/* What the code of a patched Python function tests first on CPython 3.11; see code_patch.py.
+ *
+ * Testing it runs a Binding on the arguments in the function's frame. It is true if that gave a
+ * result, which then stands in the place of self. A call in bytecode would cost 10 ns more. */
+#include "binding.h"
+
+#if PY_VERSION_HEX < 0x030C0000
+#include <internal/pycore_frame.h>
+
+typedef struct {
+    PyObject ob_base;
+    Binding *binding; /* never released, like the code that holds this */
+} Prologue;
+
+XT_INLINE PyObject *last_constant(PyCodeObject *code) {
+    const Py_ssize_t count = PyTuple_GET_SIZE(code->co_consts);
+    return count ? PyTuple_GET_ITEM(code->co_consts, count - 1) : NULL;
+}
+
+static int run_prologue(PyObject *self) {
+    _PyInterpreterFrame *frame = PyThreadState_Get()->cframe->current_frame;
+    if (XT_UNLIKELY(!frame || last_constant(frame->f_code) != self))
+        return true; /* a tool is looking at the constants */
+    Binding *binding = ((Prologue *)self)->binding;
+    PyObject **locals = frame->localsplus;
+    const int count = frame->f_code->co_argcount + frame->f_code->co_kwonlyargcount;
+    PyObject *result = call_binding(locals[0], locals + 1, count - 1, NULL, binding);
+    if (!result)
+        return -1;
+    if (XT_UNLIKELY(result == (PyObject *)binding)) {
+        Py_DECREF(result);
+        return false;
+    }
+    Py_SETREF(locals[0], result);
+    return true;
+}
+
+static PyTypeObject prologue_type = {
+    .ob_base = PyVarObject_HEAD_INIT(NULL, 0).tp_name = "xotwist._native.Prologue",
+    .tp_basicsize = sizeof(Prologue),
+    .tp_flags = Py_TPFLAGS_DEFAULT,
+    .tp_as_number = &(PyNumberMethods){.nb_bool = run_prologue},
+};
+
+PyObject *as_prologue(PyObject *self, PyObject *unused) {
+    Binding *binding = (Binding *)self;
+    assert(!binding->fallback);
+    Prologue *prologue =
+        PyType_Ready(&prologue_type) < 0 ? NULL : PyObject_New(Prologue, &prologue_type);
+    if (prologue) {
+        prologue->binding = (Binding *)Py_NewRef(self);
+        binding->positional = binding->arguments; /* a frame has them all in a row */
+    }
+    return (PyObject *)prologue;
+}
+
+bool has_prologue(PyObject *function) {
+    PyObject *last = PyFunction_Check(function)
+                         ? last_constant((PyCodeObject *)PyFunction_GET_CODE(function))
+                         : NULL;
+    return last && Py_IS_TYPE(last, &prologue_type);
+}
+#else
+PyObject *as_prologue(PyObject *self, PyObject *unused) { Py_RETURN_NOTIMPLEMENTED; }
+bool has_prologue(PyObject *function) { return false; }
+#endif
