@@ -19,6 +19,7 @@ from pathlib import Path
 # multivariate_normal would start BLAS threads, which go on spinning through the next rows.
 os.environ.update(OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1")
 
+import installed
 import interface
 import jobs
 import limits
@@ -142,6 +143,7 @@ def choose_tasks(arguments: argparse.Namespace) -> list[Task]:
     tasks = [
         *whole_programs.table(),
         *compared,
+        *installed.table(),
         *interface.table(),
         *sizes.table(arguments.all_sizes),
         *limits.table(),

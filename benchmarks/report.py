@@ -12,6 +12,7 @@ from verdicts import LEAST_NOISE, figure, grade, ratio, title
 
 SECTIONS = {
     "host's state": "On the host's state",
+    "installed": "Under install(), through a name imported before it",
     "distributions": "Distributions",
     "parallel": "In parallel",
     "yours": "Your calls",

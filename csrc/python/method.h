@@ -58,10 +58,11 @@ bool find_method(const char *family, Py_ssize_t index, Method *found);
 struct Binding {
     PyObject ob_base;
     vectorcallfunc vectorcall;
-    Entry *entry;               /* the self-check, the family's, or that of a withdrawn method */
-    uint32_t plain_versions[4]; /* of the latest classes that override nothing; see overrides.h */
-    Py_ssize_t slot;            /* the offset in self that leads to the state, if any */
-    PyObject *calls;            /* the method's, as a tuple, or NULL for none */
+    Entry *entry;                /* the self-check, the family's, or that of a withdrawn method */
+    uint32_t plain_versions[4];  /* of the latest classes that override nothing; see overrides.h */
+    uint32_t overriding_version; /* of the latest that does */
+    Py_ssize_t slot;             /* the offset in self that leads to the state, if any */
+    PyObject *calls;             /* the method's, as a tuple, or NULL for none */
     int variant;
     int arguments, positional, first_addition;
     /* Where a distribution's arguments are among all, or NO_PLACE. */

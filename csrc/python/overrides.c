@@ -56,13 +56,14 @@ Reason examine_class(Binding *binding, PyTypeObject *type) {
     uint32_t *known = &binding->plain_versions[version % XT_COUNT(binding->plain_versions)];
     if (*known == version)
         return NO_REASON;
+    if (version && binding->overriding_version == version)
+        return OVERRIDDEN;
     if (!PyType_IsSubtype(type, (PyTypeObject *)binding->owner))
         return FOREIGN_SELF;
-    if (binding->expected && overrides_any(binding, type))
-        return OVERRIDDEN;
+    const bool overrides = binding->expected && overrides_any(binding, type);
     if (version && version == type->tp_version_tag)
-        *known = version;
-    return NO_REASON;
+        *(overrides ? &binding->overriding_version : known) = version;
+    return overrides ? OVERRIDDEN : NO_REASON;
 }
 
 bool hides_any(PyObject *attributes, PyObject *calls) {

@@ -9,6 +9,8 @@ from typing import Any, SupportsIndex, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from ._signals import reraise_if_from_handler
+
 Size: TypeAlias = SupportsIndex | Sequence[SupportsIndex]
 Integers: TypeAlias = Sequence[int | np.integer[Any]] | NDArray[np.integer[Any]]
 
@@ -17,7 +19,8 @@ def integer(value: Any, name: str, low: int | None = 0, high: int | None = None)
     """Return `value` as an int from `low` to `high`, where None sets no limit."""
     try:
         number = operator.index(value)
-    except TypeError:
+    except TypeError as error:
+        reraise_if_from_handler(error)
         raise TypeError(f"{name} must be an integer, not {type(value).__name__}") from None
     if (low is not None and number < low) or (high is not None and number > high):
         accepted = f"at least {low}" if high is None else f"from {low} to {high}"
@@ -37,7 +40,8 @@ def real(value: Any, name: str) -> float:
         raise TypeError(f"{name} must be one real number, not {type(value).__name__}")
     try:
         return float(value) + 0.0  # which turns -0.0 into 0.0
-    except OverflowError:
+    except OverflowError as error:
+        reraise_if_from_handler(error)
         return math.inf
 
 
@@ -118,7 +122,8 @@ def byte_buffer(buffer: Any) -> NDArray[Any]:
     if not isinstance(buffer, np.ndarray):
         try:
             buffer = np.asarray(memoryview(buffer))
-        except TypeError:
+        except TypeError as error:
+            reraise_if_from_handler(error)
             kind = type(buffer).__name__
             raise TypeError(f"buffer must be a bytearray, array or the like, not {kind}") from None
     if buffer.dtype.kind in "fc":

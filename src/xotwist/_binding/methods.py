@@ -31,6 +31,7 @@ class FastMethod:
         self.limits: list[tuple[float, float, str | None]] = fields[6]
         self.defaults = {name: value for name, passing, value in fields[1] if passing != ADDED}
         self.additions = [name for name, passing, _ in fields[1] if passing == ADDED]
+        self._required = [name for name, _, default in fields[1] if default is REQUIRED]
         self._by_place = [name for name, passing, _ in fields[1] if passing <= BY_PLACE]
 
     def bind(self, owner: type, **options: Any) -> native.Binding:
@@ -71,9 +72,9 @@ class FastMethod:
             fault = f"takes at most {len(by_place)} positional arguments, not {len(args)}"
         elif len(given) > len(self.defaults):
             fault = f"got an unexpected keyword argument {list(given)[-1]!r}"
-        elif twice := by_place.keys() & kwargs.keys():
+        elif twice := args and by_place.keys() & kwargs.keys():
             fault = f"got multiple values for argument {min(twice)!r}"
-        elif missing := [name for name in given if given[name] is self.defaults[name] is REQUIRED]:
+        elif missing := [name for name in self._required if name not in by_place | kwargs]:
             fault = f"is missing the argument {missing[0]!r}"
         else:
             return given

@@ -6,14 +6,12 @@ speed gives way to the same values.
 
 from __future__ import annotations
 
-import _signal  # type: ignore[import-not-found]
-
+from .._signals import reraise_if_from_handler
 from . import native
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
-    from types import FrameType
     from typing import Any, TypeVar
 
     from .host import HostClass
@@ -52,7 +50,8 @@ def unless_it_fails(title: str, work: Callable[[], T]) -> T | None:
             withdrawals[title] = str(mismatch)
             result = None
         except Exception as error:
-            if isinstance(error, RecursionError | MemoryError) or _is_from_handler(error):
+            reraise_if_from_handler(error)
+            if isinstance(error, RecursionError | MemoryError):
                 raise
             errors.append(error)
             continue
@@ -63,23 +62,6 @@ def unless_it_fails(title: str, work: Callable[[], T]) -> T | None:
         raise errors[0]
     withdrawals[title] = f"it raised {errors[0]!r}"
     return None
-
-
-def _is_from_handler(error: BaseException) -> bool:
-    entry = error.__traceback__
-    while entry and not _is_handler(entry.tb_frame):
-        entry = entry.tb_next
-    return entry is not None
-
-
-def _is_handler(frame: FrameType) -> bool:
-    """A handler is given the frame that it interrupts. It may drop that, or unregister itself."""
-    held = [*frame.f_locals.values()]
-    held += [item for value in held if type(value) is tuple for item in value]
-    handlers = map(_signal.getsignal, range(1, _signal.NSIG))
-    return any(value is frame.f_back is not None for value in held) or any(
-        getattr(handler, "__code__", None) is frame.f_code for handler in handlers
-    )
 
 
 def crafted_block() -> list[int]:
@@ -168,8 +150,7 @@ class Comparison:
         try:
             result = function(generator, *args, **kwargs)
         except (ArithmeticError, ValueError) as error:  # as from the logarithm of a crafted 0
-            if _is_from_handler(error):
-                raise
+            reraise_if_from_handler(error)
             return error
         if result is function:
             return result

@@ -15,6 +15,7 @@ from .._arguments import Integers, Size
 from .._binding import ffi, native
 from .._files import access
 from .._hosts.numpy.layouts import bit_generator_fields
+from .._signals import reraise_if_from_handler
 from .unusual_calls import add_draws, bind_family
 
 if TYPE_CHECKING:
@@ -134,6 +135,7 @@ class Engine(BitGenerator):
             try:
                 self._set_state(state)
             except KeyError as missing:
+                reraise_if_from_handler(missing)
                 raise ValueError(f"state lacks the entry {missing}") from None
         native.tell_of_seeding(self, False)
 

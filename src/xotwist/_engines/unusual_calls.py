@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from .. import _arguments
 from .._binding import native
 from .._binding.methods import FastMethod, family
+from .._signals import reraise_if_from_handler
 
 SCRATCH = 2**15  # values of the buffer through which one thread fills an irregular array
 MOST_ITEMS = 2**32  # of a shuffle
@@ -72,7 +73,8 @@ def uniform_dtype(dtype: Any, out: object = None) -> np.dtype[Any]:
         )
     try:
         return np.dtype({np.float64: "f8", np.float32: "f4"}[np.dtype(dtype).type])
-    except (KeyError, TypeError):
+    except (KeyError, TypeError) as error:
+        reraise_if_from_handler(error)
         raise TypeError(f"dtype must be float64 or float32, not {dtype!r}") from None
 
 
@@ -91,7 +93,7 @@ def _draw(
     result = _arguments.output(size, out, dtype, rows)
     array = np.asarray(result)
 
-    def fill(plain: NDArray[Any]) -> None:
+    def fill(plain: Any) -> None:
         fast(**parameters, out=plain, workers=workers)
 
     # The rows of Streams are drawn together, and threads need large pieces.

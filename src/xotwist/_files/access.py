@@ -11,12 +11,24 @@ import sys
 from collections.abc import Iterator
 from typing import IO, Any, TypeAlias
 
-from .errors import prefixed, raise_if_foreign
+from .._signals import reraise_if_from_handler
 
 File: TypeAlias = str | os.PathLike[str] | IO[str]
 
 _MOST_LINKS = 64  # more than Linux, macOS or Windows will follow
 _DESCRIPTORS = re.compile(r"(?:/dev|/proc/(?P<process>\d+)(?:/task/\d+)?)/fd")
+
+
+@contextlib.contextmanager
+def prefixed(words: str) -> Iterator[None]:
+    """Put words before the message of a ValueError."""
+    try:
+        yield
+    except ValueError as error:
+        reraise_if_from_handler(error)
+        is_encoding = isinstance(error, UnicodeDecodeError)
+        cause = "not UTF-8 or ASCII text; save it as UTF-8" if is_encoding else error
+        raise ValueError(f"{words}: {cause}") from None
 
 
 def is_path(file: object) -> bool:
@@ -52,7 +64,7 @@ def writing(file: Any) -> Iterator[IO[str]]:
         with _open_path(os.fsdecode(file)) as opened:
             yield opened
     except OSError as error:
-        raise_if_foreign(error)
+        reraise_if_from_handler(error)
         raise OSError(error.errno, error.strerror, os.fspath(file)) from None
 
 
@@ -70,7 +82,7 @@ def _position(file: IO[str]) -> int | None:
     try:
         return file.tell() if _is_plain(file) else None
     except OSError as error:  # as after next(file)
-        raise_if_foreign(error)
+        reraise_if_from_handler(error)
         return None
 
 
@@ -97,7 +109,7 @@ def _mode(path: str, *, follow_symlinks: bool = True) -> int | None:
     try:
         return os.stat(path, follow_symlinks=follow_symlinks).st_mode
     except FileNotFoundError as error:
-        raise_if_foreign(error)
+        reraise_if_from_handler(error)
         return None
 
 
@@ -154,7 +166,7 @@ def _replacing(path: str, old_mode: int | None) -> Iterator[IO[str]]:
         try:
             os.remove(temporary)
         except OSError as error:
-            raise_if_foreign(error)
+            reraise_if_from_handler(error)
         raise
 
 
@@ -163,6 +175,6 @@ def _blaming(folder: str) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise_if_foreign(error)
+        reraise_if_from_handler(error)
         need = f"saving makes and renames a file in the folder '{os.path.abspath(folder)}'"
         raise OSError(error.errno, f"{error.strerror} ({need})") from None

@@ -1,10 +1,11 @@
 """A record, to and from the JSON text of a checkpoint, with its version and its limits."""
 
 import json
+import re
 from typing import IO
 
 from . import access, fields
-from .errors import prefixed
+from .access import prefixed
 from .fields import TRIAL, Record
 
 FORMAT = "xotwist-checkpoint"
@@ -20,6 +21,7 @@ _TOO_LONG = "over the limit of 1 MB for a checkpoint, or 400 MB for one of a Str
 _NOT_A_CHECKPOINT = f'not a checkpoint, which is a JSON object whose "format" is "{FORMAT}"'
 _BLOCK = 2**16  # characters of trials between checks of the limits
 _SHORTEST_ITEM = fields.TRIAL_LENGTH + 3  # a trial, its quotes, and a comma or a bracket
+_NUMBERS = re.compile(r"[\d\s,]*")
 _HALF = len(" 01234567")
 
 
@@ -80,11 +82,12 @@ def _next_object(file: IO[str]) -> str:
     """Return the text up to the brace that closes the next object, or "" at the end of the file.
 
     The json module cannot stop there, and a pipe cannot take back what was read. So this reads by
-    the character, except among trials. It leaves the parser to report any damage.
+    the character, except in long lists. It leaves the parser to report any damage.
     """
     pieces: list[str] = []
     brackets: list[str] = []
     string_start, in_string, escaped, unread, trials_length = 0, False, False, "", 0
+    has_read_words = False
     for _ in range(MOST_CHARACTERS):
         character, unread = unread[:1] or file.read(1), unread[1:]
         pieces.append(character)
@@ -107,6 +110,11 @@ def _next_object(file: IO[str]) -> str:
                 blocks, unread = _rest_of_trials(file, MOST_STREAMS_CHARACTERS - trials_length)
                 pieces += blocks
                 trials_length += sum(map(len, blocks))
+            elif pieces[-2].isdigit() and not has_read_words:  # a Twister's, most of its text
+                has_read_words = True
+                unread = access.read_through(file, "]", _BLOCK)
+                pieces.append(_NUMBERS.match(unread)[0])  # type: ignore[index]
+                unread = unread[len(pieces[-1]) :]
             string_start = 0
     raise ValueError(_TOO_LONG)
 

@@ -18,7 +18,7 @@ from .._engines.streams import Streams
 from .._hosts.stdlib.drop_in import Random, SharedRandom
 from .._hosts.stdlib.primitives import Primitives, seed_number
 from . import access, bit_generators, fields, json_text, text_states
-from .errors import prefixed
+from .access import prefixed
 from .fields import Record
 from .load import restore
 from .overrides import refuse_overrides

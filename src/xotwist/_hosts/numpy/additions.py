@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from ... import _arguments
 from ..._binding.methods import FastMethod
+from ..._signals import reraise_if_from_handler
 from . import own
 
 _PIECE = 2**16  # values that NumPy makes at a time for an `out`
@@ -92,7 +93,8 @@ def _fill_float32(
             scale = (
                 (parameters[1] - parameters[0]).astype(np.float32) if name == "uniform" else last
             )
-    except FloatingPointError:
+    except FloatingPointError as error:
+        reraise_if_from_handler(error)
         raise ValueError("a parameter is too large for float32") from None
     standard = _host("random" if name == "uniform" else f"standard_{name}")
     standard(generator, *(first if name == "gamma" else ()), dtype=np.float32, out=out)

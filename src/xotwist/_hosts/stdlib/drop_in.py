@@ -9,6 +9,7 @@ from types import FunctionType
 
 from ..._binding import native
 from ..._binding.code_patch import original_code
+from ..._signals import reraise_if_from_handler
 from .host import GLOBAL_GENERATOR, RANDOM
 from .primitives import Primitives, seed_number
 
@@ -167,7 +168,8 @@ def _takes_no_arguments(cls: type) -> bool:
 
     try:
         inspect.signature(cls).bind()
-    except TypeError:
+    except TypeError as error:
+        reraise_if_from_handler(error)
         return False
     return True
 
