@@ -18,6 +18,7 @@ from pathlib import Path
 
 # multivariate_normal would start BLAS threads, which go on spinning through the next rows.
 os.environ.update(OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1")
+os.environ["XOTWIST"] = "0"  # or the peers would be ours too
 
 import installed
 import interface
@@ -184,6 +185,7 @@ def write(path: Path, text: str) -> None:
 
 def main() -> int:
     arguments = parse_arguments()
+    xt.uninstall()
     sys.path.append(os.getcwd())  # for the modules that --generator names
     tasks = choose_tasks(arguments)
     if arguments.list:

@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -5,6 +7,10 @@ import xotwist as xt
 from xotwist._binding import lib
 from xotwist._binding.self_check import withdrawals
 from xotwist._engines import unusual_calls
+
+# The hosts are our references, here and in the processes that tests start.
+os.environ.pop("XOTWIST", None)
+xt.uninstall()
 
 settings.register_profile(
     "quick", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)

@@ -7,23 +7,28 @@
 
 static PyObject *withdrawn(PyObject *self, PyObject *const *args, Py_ssize_t count,
                            PyObject *keywords, Binding *binding) {
-    return pass_on(self, args, count, keywords, binding, (Why){WITHDRAWN, NO_PLACE});
+    const Reason reason = binding->method.body ? WITHDRAWN : NO_FAST_PATH;
+    return pass_on(self, args, count, keywords, binding, (Why){reason, NO_PLACE});
 }
 
 static Entry *entry_of(const Method *method) {
+    if (!method->body)
+        return withdrawn;
     Entry *quicker = method->is_uniform ? method->family->uniform_entry : NULL;
     return quicker ? quicker : method->family->entry;
 }
 
-static PyObject *check_then_call(PyObject *self, PyObject *const *args, Py_ssize_t count,
-                                 PyObject *keywords, Binding *binding) {
+/* Gives the binding its entry. If it cannot yet, an exception may be set. */
+static bool run_check(Binding *binding) {
+    const double start = profile_clock();
     PyObject *verdict = PyObject_CallNoArgs(binding->check);
+    discount_seconds_since(start);
     if (!verdict) {
         /* The host may need less. The next call tries again. */
         if (PyErr_ExceptionMatches(PyExc_RecursionError) ||
             PyErr_ExceptionMatches(PyExc_MemoryError))
             PyErr_Clear();
-        return pass_on(self, args, count, keywords, binding, (Why){UNCHECKED, NO_PLACE});
+        return false;
     }
     int64_t variant = 0;
     Entry *entry = read_int(verdict, &variant) ? entry_of(&binding->method) : withdrawn;
@@ -31,13 +36,24 @@ static PyObject *check_then_call(PyObject *self, PyObject *const *args, Py_ssize
     binding->variant = (int)variant;
     FINISH_STORES();
     binding->entry = entry;
-    return entry(self, args, count, keywords, binding);
+    return true;
+}
+
+static PyObject *check_then_call(PyObject *self, PyObject *const *args, Py_ssize_t count,
+                                 PyObject *keywords, Binding *binding) {
+    return run_check(binding)
+               ? binding->entry(self, args, count, keywords, binding)
+               : pass_on(self, args, count, keywords, binding, (Why){UNCHECKED, NO_PLACE});
 }
 
 PyObject *call_carefully(PyObject *self, PyObject *const *args, Py_ssize_t count,
                          PyObject *keywords, Binding *binding) {
-    const Reason reason =
+    Reason reason =
         binding->check && is_host_only() ? HOST_ONLY : examine_class(binding, Py_TYPE(self));
+    if (!reason && binding->entry == check_then_call && !run_check(binding))
+        reason = UNCHECKED;
+    if (detours && is_observed() && !PyErr_Occurred())
+        return call_observed(self, args, count, keywords, binding, reason);
     return reason ? pass_on(self, args, count, keywords, binding, (Why){reason, NO_PLACE})
                   : binding->entry(self, args, count, keywords, binding);
 }
@@ -97,17 +113,17 @@ static bool name_what_it_uses(Binding *binding) {
 static PyObject *unless_none(PyObject *object) { return absent(object) ? NULL : Py_NewRef(object); }
 
 static PyObject *new_binding(PyTypeObject *type, PyObject *args, PyObject *keywords) {
-    static char *names[] = {"family",   "index",   "owner",    "slot",
-                            "expected", "check",   "fallback", "fallback_with_additions",
-                            "shown_as", "variant", NULL};
+    static char *names[] = {"family",   "index", "owner",    "slot",
+                            "expected", "check", "fallback", "fallback_with_additions",
+                            "shown_as", "tag",   "variant",  NULL};
     const char *family, *slot = NULL;
     Py_ssize_t index;
     PyObject *owner, *expected = NULL, *check = NULL, *fallback = NULL, *with_additions = NULL,
-                     *shown_as = Py_None;
+                     *shown_as = Py_None, *tag = Py_None;
     int variant = 0;
-    if (!PyArg_ParseTupleAndKeywords(args, keywords, "snO!|$zO!OOOOi", names, &family, &index,
+    if (!PyArg_ParseTupleAndKeywords(args, keywords, "snO!|$zO!OOOOOi", names, &family, &index,
                                      &PyType_Type, &owner, &slot, &PyDict_Type, &expected, &check,
-                                     &fallback, &with_additions, &shown_as, &variant))
+                                     &fallback, &with_additions, &shown_as, &tag, &variant))
         return NULL;
     Method method;
     if (!find_method(family, index, &method))
@@ -117,7 +133,8 @@ static PyObject *new_binding(PyTypeObject *type, PyObject *args, PyObject *keywo
         return NULL;
     binding->vectorcall = call, binding->method = method, binding->variant = variant;
     binding->plain_versions[0] = 1; /* version 0 means unknown, and must not match */
-    binding->owner = Py_NewRef(owner), binding->shown_as = Py_NewRef(shown_as);
+    binding->owner = Py_NewRef(owner), binding->shown_as = Py_NewRef(shown_as),
+    binding->tag = Py_NewRef(tag);
     binding->expected = unless_none(expected), binding->check = unless_none(check);
     binding->fallback = unless_none(fallback);
     binding->fallback_with_additions = unless_none(with_additions);
@@ -136,7 +153,8 @@ static int visit_references(PyObject *self, visitproc visit, void *arg) {
     const Binding *binding = (Binding *)self;
     PyObject *held[] = {binding->owner,    binding->expected, binding->check,
                         binding->fallback, binding->shown_as, binding->fallback_with_additions,
-                        binding->dict,     binding->calls,    binding->stores};
+                        binding->dict,     binding->calls,    binding->stores,
+                        binding->tag};
     for (size_t i = 0; i < XT_COUNT(held); i++)
         Py_VISIT(held[i]);
     for (int i = 0; i < binding->arguments; i++)

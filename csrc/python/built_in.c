@@ -13,8 +13,9 @@ static struct {
 /* CPython has checked the class of self. That is all that a method without a host needs. */
 XT_INLINE PyObject *call_pooled(PyObject *self, PyObject *const *args, Py_ssize_t count,
                                 PyObject *keywords, Binding *binding) {
-    return binding->check ? call_binding(self, args, count, keywords, binding)
-                          : binding->entry(self, args, count, keywords, binding);
+    return binding->check || XT_UNLIKELY(detours)
+               ? call_binding(self, args, count, keywords, binding)
+               : binding->entry(self, args, count, keywords, binding);
 }
 
 // clang-format off

@@ -6,7 +6,7 @@
 #define XT_METHOD_H
 #include "access.h"
 #include "distributions/distribution.h"
-#include "pass_on.h"
+#include "observers.h"
 
 typedef struct Call Call;
 typedef PyObject *Body(Call *call);
@@ -29,7 +29,7 @@ typedef struct {
 typedef struct {
     const Family *family;
     const char *name;
-    Body *body;
+    Body *body; /* NULL if all its calls are passed on, and it is listed only for the profile */
     const xt_argument *signature;
     const xt_distribution *distribution;
     bool is_uniform; /* whether a call without arguments draws one uniform */
@@ -73,7 +73,10 @@ struct Binding {
     PyObject *keywords[XT_MOST_ARGUMENTS]; /* interned; NULL where positional only */
     PyObject *stores;
     /* The constructor's arguments, which src/xotwist/_native.pyi describes. */
-    PyObject *owner, *expected, *check, *fallback, *fallback_with_additions, *shown_as;
+    PyObject *owner, *expected, *check, *fallback, *fallback_with_additions, *shown_as, *tag;
+    bool is_prologue;
+    Py_ssize_t counted_calls; /* by the profile */
+    double seconds;
     PyObject *dict, *weak_references;
 };
 
@@ -109,6 +112,7 @@ XT_INLINE bool expect_argument(Call *call, int place, bool is_plain) {
 /* Opens the call's access to the state of self, or says why it cannot. */
 typedef bool Locator(Call *call);
 
+int place_of_keyword(const Binding *binding, PyObject *keyword); /* or -1 */
 bool match_keywords(const Binding *binding, PyObject *const *values, PyObject *keywords,
                     PyObject **arg);
 
@@ -168,7 +172,7 @@ XT_INLINE PyObject *call_binding(PyObject *self, PyObject *const *args, Py_ssize
                                  PyObject *keywords, Binding *binding) {
     const uint32_t version = Py_TYPE(self)->tp_version_tag;
     const uint32_t known = binding->plain_versions[version % XT_COUNT(binding->plain_versions)];
-    return (XT_UNLIKELY(known != version || host_only_calls) ? call_carefully : binding->entry)(
+    return (XT_UNLIKELY(known != version || detours) ? call_carefully : binding->entry)(
         self, args, count, keywords, binding);
 }
 

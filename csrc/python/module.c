@@ -50,7 +50,7 @@ Py_ssize_t slot_offset(PyTypeObject *type, const char *name) {
 
 static PyObject *after_fork(PyObject *module, PyObject *unused) {
     note_fork();
-    forget_other_threads_host_only_calls();
+    forget_other_threads_calls();
     Py_RETURN_NONE;
 }
 
@@ -74,13 +74,14 @@ static bool populate(PyObject *module) {
         if (!add_functions(module, HOSTS[i]->function_tables) ||
             (HOSTS[i]->start && !HOSTS[i]->start(module)))
             return false;
-    return add_functions(module, (PyMethodDef *[]){module_functions, description_functions,
-                                                   pass_on_functions, patch_functions,
-                                                   access_functions, lock_functions, NULL}) &&
+    return add_functions(module,
+                         (PyMethodDef *[]){module_functions, description_functions,
+                                           pass_on_functions, observer_functions, patch_functions,
+                                           access_functions, lock_functions, NULL}) &&
            (kept || (kept = PyDict_New())) &&
            PyModule_AddObjectRef(module, "kept_across_imports", kept) == 0 &&
            PyModule_AddType(module, &lock_type) == 0 &&
-           PyModule_AddType(module, &binding_type) == 0 && prepare_locks() && prepare_passing_on();
+           PyModule_AddType(module, &binding_type) == 0 && prepare_locks() && prepare_observers();
 }
 
 /* Our statics hold objects of one interpreter. In another, the GIL that cffi released may even come

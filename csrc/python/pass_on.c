@@ -1,11 +1,12 @@
 #include "patch.h"
 
-/* _binding/reasons.py fills in the argument's {name} and its {value}, or else self's. */
-static const char *const WORDS[REASONS] = {
+/* _observers/reasons.py fills in the argument's {name} and its {value}, or else self's. */
+const char *const REASON_WORDS[REASONS] = {
     [NO_REASON] = "no reason was given",
     [HOST_ONLY] = "the host's own code was asked for",
     [WITHDRAWN] = "the self-check withdrew this method",
     [UNCHECKED] = "the self-check ran out of stack or memory",
+    [NO_FAST_PATH] = "xotwist has no fast path for this method",
     [FOREIGN_SELF] = "it was called on {value}",
     [OVERRIDDEN] = "a subclass or a mock replaces something that this method uses",
     [UNKNOWN_STATE] = "the generator is of a kind that has no fast path",
@@ -21,9 +22,8 @@ static const char *const WORDS[REASONS] = {
 };
 
 static size_t calls_passed_on;
-static PyObject *listener;
 
-static int place_of_keyword(const Binding *binding, PyObject *keyword) {
+int place_of_keyword(const Binding *binding, PyObject *keyword) {
     for (int i = 0; i < binding->arguments; i++)
         if (binding->keywords[i] == keyword)
             return i;
@@ -44,29 +44,15 @@ bool match_keywords(const Binding *binding, PyObject *const *values, PyObject *k
     return true;
 }
 
-static bool tell_listener(PyObject *self, PyObject *const *args, Py_ssize_t count,
-                          PyObject *keywords, Binding *binding, Why why) {
-    const char *name = why.place == NO_PLACE ? NULL : binding->method.signature[why.place].name;
-    PyObject *culprit = !name ? self : why.place < count ? args[why.place] : NULL;
-    for (Py_ssize_t i = 0; name && keywords && i < PyTuple_GET_SIZE(keywords); i++)
-        if (place_of_keyword(binding, PyTuple_GET_ITEM(keywords, i)) == why.place)
-            culprit = args[count + i];
-    PyObject *result =
-        PyObject_CallFunction(listener, culprit ? "szO" : "sz", WORDS[why.reason], name, culprit);
-    Py_XDECREF(result);
-    return result != NULL;
-}
-
 PyObject *pass_on(PyObject *self, PyObject *const *args, Py_ssize_t count, PyObject *keywords,
                   Binding *binding, Why why) {
     if (PyErr_Occurred())
         return NULL;
     assert(why.reason != NO_REASON);
     calls_passed_on += why.reason != HOST_ONLY;
-    if (listener && !tell_listener(self, args, count, keywords, binding, why))
-        return NULL;
+    const bool is_awaited = self && note_passed_on(why);
     PyObject *target = binding->fallback;
-    if (!target)
+    if (!target || (binding->is_prologue && !is_awaited))
         return Py_NewRef(binding);
     const Py_ssize_t named = keywords ? PyTuple_GET_SIZE(keywords) : 0;
     for (Py_ssize_t i = 0; binding->fallback_with_additions && i < named; i++)
@@ -97,51 +83,12 @@ void drop_complaint(void) {
         PyErr_Clear();
 }
 
-Py_ssize_t host_only_calls;
-static Py_tss_t host_only_key = Py_tss_NEEDS_INIT; /* not NULL in a thread that is in the mode */
-
-bool prepare_passing_on(void) {
-    return PyThread_tss_create(&host_only_key) == 0 || PyErr_NoMemory();
-}
-
-bool is_host_only(void) { return host_only_calls && PyThread_tss_get(&host_only_key); }
-
-void forget_other_threads_host_only_calls(void) { host_only_calls = is_host_only(); }
-
-/* In C, so that no signal's exception can come between the call and the end of the mode. */
-static PyObject *call_host_only(PyObject *module, PyObject *const *args, Py_ssize_t count,
-                                PyObject *keywords) {
-    if (count == 0)
-        return PyErr_Format(PyExc_TypeError, "expected a function");
-    if (is_host_only())
-        return PyObject_Vectorcall(args[0], args + 1, (size_t)count - 1, keywords);
-    if (PyThread_tss_set(&host_only_key, module) != 0)
-        return PyErr_NoMemory();
-    ATOMIC_ADD(host_only_calls, 1);
-    PyObject *result = PyObject_Vectorcall(args[0], args + 1, (size_t)count - 1, keywords);
-    ATOMIC_ADD(host_only_calls, -1);
-    PyThread_tss_set(&host_only_key, NULL);
-    return result;
-}
-
 static PyObject *passed_on(PyObject *module, PyObject *unused) {
     return PyLong_FromSize_t(calls_passed_on);
 }
 
-/* A listener is never released, since another thread may be calling it. */
-static PyObject *listen_to_reasons(PyObject *module, PyObject *function) {
-    listener = function == Py_None ? NULL : Py_NewRef(function);
-    Py_RETURN_NONE;
-}
-
 PyMethodDef pass_on_functions[] = {
-    {"call_host_only", AS_CFUNCTION(call_host_only), METH_FASTCALL | METH_KEYWORDS,
-     "call_host_only(function, /, *args, **kwargs)\n--\n\n"
-     "Calls the function. Meanwhile this thread runs no fast method in the place of a host's."},
     {"passed_on", passed_on, METH_NOARGS,
      "passed_on()\n--\n\nHow many calls have been passed on, outside host-only mode."},
-    {"listen_to_reasons", listen_to_reasons, METH_O,
-     "listen_to_reasons(listener, /)\n--\n\nGives it the words of each reason, the name of the "
-     "argument to blame, and that argument if it was given."},
     {0},
 };

@@ -10,6 +10,7 @@ typedef enum {
     HOST_ONLY,
     WITHDRAWN,
     UNCHECKED,
+    NO_FAST_PATH,
     FOREIGN_SELF,
     OVERRIDDEN,
     UNKNOWN_STATE,
@@ -35,7 +36,8 @@ typedef struct {
 typedef struct Binding Binding;
 
 /* `self` is NULL for a call without any positional argument. If an exception is set, that is raised
- * instead. A binding without a fallback returns itself, and leaves the rest to its caller. */
+ * instead. A binding that has no fallback, or is a prologue, returns itself, and leaves the rest to
+ * its caller. */
 PyObject *pass_on(PyObject *self, PyObject *const *args, Py_ssize_t count, PyObject *keywords,
                   Binding *binding, Why why);
 
@@ -43,12 +45,7 @@ PyObject *pass_on(PyObject *self, PyObject *const *args, Py_ssize_t count, PyObj
  * raise in its own words. One from Python code, such as a signal handler, stays. */
 void drop_complaint(void);
 
-/* In host-only mode, every call that a thread makes is passed on. */
-extern Py_ssize_t host_only_calls; /* under way, in all threads */
-bool is_host_only(void);
-void forget_other_threads_host_only_calls(void);
-
-bool prepare_passing_on(void);
+extern const char *const REASON_WORDS[REASONS];
 extern PyMethodDef pass_on_functions[];
 
 #endif

@@ -17,6 +17,19 @@ XT_INLINE PyObject *last_constant(PyCodeObject *code) {
     return count ? PyTuple_GET_ITEM(code->co_consts, count - 1) : NULL;
 }
 
+/* An observer must see the end of a call that is passed on, so that runs in a copy of the function.
+ * Meanwhile this frame is hidden from warnings, and afterwards from a traceback. */
+static PyObject *call_in_place_of(_PyInterpreterFrame *frame, int count, Binding *binding) {
+    _PyCFrame *running = PyThreadState_Get()->cframe;
+    running->current_frame = frame->previous;
+    PyObject *result =
+        call_binding(frame->localsplus[0], frame->localsplus + 1, count - 1, NULL, binding);
+    running->current_frame = frame;
+    if (!result && !running->use_tracing && !frame->frame_obj)
+        frame->prev_instr = _PyCode_CODE(frame->f_code) - 1; /* as if it had not started */
+    return result;
+}
+
 static int run_prologue(PyObject *self) {
     _PyInterpreterFrame *frame = PyThreadState_Get()->cframe->current_frame;
     if (XT_UNLIKELY(!frame || last_constant(frame->f_code) != self))
@@ -24,7 +37,9 @@ static int run_prologue(PyObject *self) {
     Binding *binding = ((Prologue *)self)->binding;
     PyObject **locals = frame->localsplus;
     const int count = frame->f_code->co_argcount + frame->f_code->co_kwonlyargcount;
-    PyObject *result = call_binding(locals[0], locals + 1, count - 1, NULL, binding);
+    PyObject *result = XT_UNLIKELY(detours) && is_observed()
+                           ? call_in_place_of(frame, count, binding)
+                           : call_binding(locals[0], locals + 1, count - 1, NULL, binding);
     if (!result)
         return -1;
     if (XT_UNLIKELY(result == (PyObject *)binding)) {
@@ -44,11 +59,11 @@ static PyTypeObject prologue_type = {
 
 PyObject *as_prologue(PyObject *self, PyObject *unused) {
     Binding *binding = (Binding *)self;
-    assert(!binding->fallback);
     Prologue *prologue =
         PyType_Ready(&prologue_type) < 0 ? NULL : PyObject_New(Prologue, &prologue_type);
     if (prologue) {
         prologue->binding = (Binding *)Py_NewRef(self);
+        binding->is_prologue = true;
         binding->positional = binding->arguments; /* a frame has them all in a row */
     }
     return (PyObject *)prologue;

@@ -18,13 +18,15 @@ if TYPE_CHECKING:
     from ._engines.xoshiro256 import Xoshiro256
     from ._files.load import load
     from ._files.save import save
-    from ._install import install, uninstall
+    from ._install import install, is_installed, uninstall
+    from ._observers.profile import Report, profile
 
 __version__ = "0.2.0"
 
 __all__ = [
     "MT19937",
     "Engine",
+    "Report",
     "Streams",
     "Xoshiro256",
     "backend",
@@ -32,8 +34,10 @@ __all__ = [
     "batch_rng",
     "fnv1a64",
     "install",
+    "is_installed",
     "load",
     "member",
+    "profile",
     "save",
     "stream",
     "streams",
@@ -49,7 +53,9 @@ _HOMES = {
     "._engines.xoshiro256": ("Xoshiro256",),
     "._files.load": ("load",),
     "._files.save": ("save",),
-    "._install": ("install", "uninstall"),
+    "._install": ("install", "is_installed", "uninstall"),
+    "._notebook": ("load_ipython_extension", "unload_ipython_extension"),
+    "._observers.profile": ("Report", "profile"),
     # Dask builds a permutation with the `arange` of the package that the bit generator comes from.
     "numpy": ("arange",),
 }

@@ -70,7 +70,7 @@ def is_installed() -> bool:
     return bool(_installed)
 
 
-install.__module__ = uninstall.__module__ = "xotwist"  # pickles name them
+install.__module__ = uninstall.__module__ = is_installed.__module__ = "xotwist"  # pickles name them
 
 
 def _patch(module: str) -> None:

@@ -1,9 +1,12 @@
 """`python -m xotwist run` beside plain `python`."""
 
 import multiprocessing
+import os
 import py_compile
+import shutil
 import subprocess
 import sys
+import sysconfig
 import zipfile
 
 import pytest
@@ -20,9 +23,13 @@ print(random.Random(1).gauss(), "numpy" in sys.modules)
 """
 
 
-def python(folder, *arguments):
+def installed(command):
+    return shutil.which(command, path=sysconfig.get_path("scripts"))
+
+
+def python(folder, *arguments, through=(sys.executable,)):
     result = subprocess.run(
-        [sys.executable, *arguments], cwd=folder, capture_output=True, text=True, timeout=120
+        [*through, *arguments], cwd=folder, capture_output=True, text=True, timeout=120
     )
     return result.returncode, result.stdout, result.stderr
 
@@ -43,12 +50,43 @@ def folder(tmp_path):
     [
         *["script.py", "./app/tool.py -h -m x", "compiled.pyc", "app a", "app/", "app.zip"],
         *["-m script a", "-mscript", "-m app", "-m app.tool --help"],
+        "-- script.py --profile",
     ],
 )
 def test_the_program_finds_what_it_would(folder, command):
     expected = python(folder, *command.split())
     assert expected[0] == 0
     assert python(folder, *RUN, *command.split()) == expected
+    assert python(folder, *command.split(), through=[installed("xotwist"), "run"]) == expected
+
+
+@pytest.mark.parametrize("ending", ["", "raise SystemExit(3)", "1 / 0", "def ("])
+def test_code_on_the_command_line(tmp_path, ending):
+    code = (
+        SURROUNDINGS.replace("__file__, ", "")
+        .replace("__cached__, ", "")
+        .replace("type(__loader__)", "__loader__")
+    )
+    expected = python(tmp_path, "-c", code + ending, "a", "-c")
+    assert python(tmp_path, *RUN, "-c", code + ending, "a", "-c") == expected
+    assert python(tmp_path, *RUN, "-c" + code + ending, "a", "-c") == expected
+
+
+def test_an_installed_command(tmp_path):
+    (tmp_path / "test_it.py").write_text(
+        "import random, sys\nfrom xotwist._binding import native\n"
+        "def test_it():\n    print(sys.argv, sys.path[1], native.is_fast(random.gauss))"
+    )
+    arguments = "-qs", "-pno:cacheprovider"
+    plain = python(tmp_path, *arguments, through=[installed("pytest")])[1].splitlines()[0]
+    status, printed, _ = python(tmp_path, *RUN, "pytest", *arguments)
+    assert (status, printed.splitlines()[0]) == (0, plain.replace("False", "True"))
+
+
+@needs_fork
+def test_a_command_that_is_no_python_program(tmp_path):
+    status, _, message = python(tmp_path, *RUN, "ls")
+    assert status == 2 and "is no Python program" in message and "XOTWIST=1" in message
 
 
 def test_the_current_folder_as_the_program(folder):
@@ -63,7 +101,7 @@ def test_a_link_and_a_safe_path(folder):
         assert python(folder, "-P", *RUN, program) == python(folder, "-P", program)
 
 
-@pytest.mark.parametrize("command", ["missing.py", "-m missing", "."])
+@pytest.mark.parametrize("command", ["missing.py", "missing", "-m missing", "."])
 def test_a_missing_program(folder, command):
     status, _, message = python(folder, *command.split())
     ours = python(folder, *RUN, *command.split())
@@ -103,16 +141,21 @@ assert not os.path.isdir("/proc/self/task") or len(os.listdir("/proc/self/task")
 
 
 @pytest.mark.parametrize("method", multiprocessing.get_all_start_methods())
-def test_child_processes(tmp_path, method):
+@pytest.mark.parametrize("reads_pth", [True, False])
+def test_child_processes(tmp_path, monkeypatch, method, reads_pth):
+    """Without `site`, as after `pip install --target`, Python does not read our .pth file."""
+    monkeypatch.setenv("PYTHONPATH", os.pathsep.join(sys.path))
+    flags = [] if reads_pth else ["-S"]
     (tmp_path / "script.py").write_text("""
 import multiprocessing, random, sys
+from random import randint
 from concurrent.futures import ProcessPoolExecutor
 import numpy as np
 
 def work(seed):
     from xotwist._binding import native
     random.seed(seed), np.random.seed(seed)
-    fast = native.is_fast(random.gauss), native.is_fast(np.random.randn)
+    fast = native.is_fast(randint), native.is_fast(np.random.randn)
     return random.gauss(), np.random.randn(), fast
 
 def nested(method):
@@ -125,10 +168,13 @@ if __name__ == "__main__":
 """)
     plain = python(tmp_path, "script.py", method)[1]
     assert plain.count("False") == 6
-    assert python(tmp_path, *RUN, "script.py", method)[:2] == (0, plain.replace("False", "True"))
+    assert python(tmp_path, *flags, *RUN, "script.py", method)[:2] == (
+        0,
+        plain.replace("False", "True"),
+    )
 
 
-@pytest.mark.parametrize("arguments", [[], ["-m"], ["-c", "pass"]])
+@pytest.mark.parametrize("arguments", [[], ["-m"], ["-c"], ["--"], ["--profile"], ["-O", "x.py"]])
 def test_usage(tmp_path, arguments):
     status, printed, message = python(tmp_path, *RUN, *arguments)
-    assert (status, printed) == (2, "") and message.startswith("usage: python -m xotwist run")
+    assert (status, printed) == (2, "") and message.startswith("usage: xotwist run")

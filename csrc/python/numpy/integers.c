@@ -200,5 +200,6 @@ const Method integer_methods[] = {
     {&random_state_family, "randint", integers,
      SIGNATURE(BOUNDS, XT_SIZE, {"dtype", XT_TEXT("long")}), .examples = EXAMPLES},
     {&random_state_family, "tomaxint", tomaxint, SIGNATURE(XT_SIZE), .examples = "; 99"},
+    {&random_state_family, "random_integers", .signature = NO_ARGUMENTS},
     {0},
 };

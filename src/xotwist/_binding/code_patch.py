@@ -43,6 +43,13 @@ def original_code(function: Any) -> CodeType:
     return _codes[function][0] if function in _codes else function.__code__
 
 
+def taking_all_by_place(function: Any) -> Any:
+    """Return a copy of the host's function that takes the arguments as they stand in its frame."""
+    code = original_code(function)
+    count = code.co_argcount + code.co_kwonlyargcount
+    return FunctionType(code.replace(co_argcount=count, co_kwonlyargcount=0), function.__globals__)
+
+
 def with_fast_path(function: Any, binding: native.Binding) -> CodeType:
     code = original_code(function)
     prologue = bytes(

@@ -33,9 +33,13 @@ class HostClass:
     ) -> None:
         self.title, self.cls, self.functions = title, cls, functions
         self._comparison = comparison
-        self.methods = []
+        self._copies: Any = None
+        self.methods: list[FastMethod] = []
+        self._unserved: list[FastMethod] = []  # patched only so that a profile shows them
         for method in family(family_name):
-            if method.name in functions:
+            if method.examples is None:
+                self._unserved += [method] * (method.name in functions)
+            elif method.name in functions:
                 self.methods.append(method)
             else:
                 withdrawals[f"{title}.{method.name}"] = "it was replaced before xotwist saw it"
@@ -57,18 +61,27 @@ class HostClass:
         function = self.functions[method.name]
         defaults = {
             "expected": self.expected,
-            "check": lambda: self.check(method),
+            "check": lambda: None if method in self._unserved else self.check(method),
             "fallback": function,
             "shown_as": function,
         }
-        return method.bind(owner, **defaults | options)
+        return method.bind(owner, self, **defaults | options)
+
+    def copies(self) -> Any:
+        """Return the host's copies.py, which only `--verify` needs."""
+        if not self._copies:
+            folder = self._comparison.__module__.rpartition(".")[0]
+            self._copies = __import__(f"{folder}.copies", fromlist=["snapshot"])
+        return self._copies
 
     def patch(self) -> None:
-        for method in self.methods:
+        for method in (*self.methods, *self._unserved):
             function = self.functions[method.name]
             if code_patch.applies_to(function):
                 if method not in self._patches:
-                    binding = self.bind(method, self.cls, fallback=None)
+                    binding = self.bind(
+                        method, self.cls, fallback=code_patch.taking_all_by_place(function)
+                    )
                     self._patches[method] = code_patch.with_fast_path(function, binding)
                 code_patch.switch(function, self._patches[method])
             elif native.can_be_patched(function):

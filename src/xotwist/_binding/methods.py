@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from types import SimpleNamespace
+
 from . import native
 
 TYPE_CHECKING = False
@@ -25,7 +27,7 @@ class FastMethod:
         self.name: str = fields[0]
         self.arguments: list[tuple[str, int, Any]] = fields[1]  # name, passing and default
         self.doc: str | None = fields[2]
-        self.examples: str = fields[3]
+        self.examples: str = fields[3]  # None if it only passes calls on, for the profile
         self.later_variants: int = fields[4]
         self.dtype: str | None = fields[5]  # None unless it is a distribution's row
         self.limits: list[tuple[float, float, str | None]] = fields[6]
@@ -34,8 +36,9 @@ class FastMethod:
         self._required = [name for name, _, default in fields[1] if default is REQUIRED]
         self._by_place = [name for name, passing, _ in fields[1] if passing <= BY_PLACE]
 
-    def bind(self, owner: type, **options: Any) -> native.Binding:
-        return native.Binding(self.family, self.index, owner, **options)
+    def bind(self, owner: type, host: object = None, **options: Any) -> native.Binding:
+        tag = SimpleNamespace(host=host, method=self, owner=owner)  # which observers are given
+        return native.Binding(self.family, self.index, owner, tag=tag, **options)
 
     def as_built_in(self, binding: native.Binding, cls: type, doc: str | None) -> Any:
         """Return the binding as a built-in method of `cls`, with its signature for `help`."""

@@ -45,11 +45,9 @@ def print_info() -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="python -m xotwist")
+    parser = argparse.ArgumentParser(prog="xotwist")
     commands = parser.add_subparsers(dest="command", required=True)
-    commands.add_parser(
-        "run", help="run a script or a module with random and numpy.random made fast"
-    )
+    commands.add_parser("run", help="run a program with random and numpy.random made fast")
     commands.add_parser("info", help="print the version, the backends and any withdrawn methods")
     raw = commands.add_parser("bytes", help="write an engine's raw stream to standard output")
     raw.add_argument("--engine", choices=ENGINES, default="xoshiro256", help="default: %(default)s")
@@ -73,7 +71,7 @@ def main() -> None:
     except BrokenPipeError:
         _exit_without_flushing(0)
     except OSError as error:
-        print(f"python -m xotwist: cannot write: {error.strerror}", file=sys.stderr)
+        print(f"xotwist: cannot write: {error.strerror}", file=sys.stderr)
         _exit_without_flushing(1)
 
 

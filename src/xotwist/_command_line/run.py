@@ -1,4 +1,4 @@
-"""Runs a script or a module under install(), as `python` would."""
+"""Runs a program under install(), as `python` would."""
 
 from __future__ import annotations
 
@@ -10,32 +10,33 @@ import runpy
 import sys
 import types
 
-from .._import_hook import call_after_import
+from .._children import reach_multiprocessing_anywhere, switch_on_children
 from .._install import install
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from typing import Any, NoReturn
 
-USAGE = """usage: python -m xotwist run script.py [arguments]
-       python -m xotwist run -m module [arguments]
+USAGE = """usage: xotwist run [--profile] [--verify] PROGRAM [arguments]
 
-Runs the program with random and numpy.random made fast. No number changes."""
+Runs the program, and its children, with random and numpy.random made fast. No number changes.
+PROGRAM is a script, an installed command such as pytest, -m module, or -c code.
+
+  --profile  at exit, print which methods drew, for how long, and what was passed on to the host
+  --verify   have the host repeat each fast call, and fail if it gives anything else"""
 
 
 def main() -> None:
-    arguments = sys.argv[2:]
-    if arguments[:1] in (["-h"], ["--help"]):
-        print(USAGE)
-        return
-    if arguments[:1] and arguments[0].startswith("-m") and arguments[0] != "-m":
-        arguments[:1] = "-m", arguments[0][2:]
-    if not arguments or (
-        arguments[0].startswith("-") and (arguments[0] != "-m" or not arguments[1:])
-    ):
-        _fail(USAGE)
+    options, form, target, arguments = _read_command(sys.argv[2:])
     install()
-    call_after_import("multiprocessing.process", _install_in_children)
+    switch_on_children()
+    reach_multiprocessing_anywhere()
+    if "--verify" in options:
+        from .._observers import verify
+
+        verify.lead()
+    if "--profile" in options:
+        _profile_until_exit()
 
     # It stays __main__ to the end, for threads, pickles and atexit.
     program = sys.modules["__main__"] = types.ModuleType("__main__")
@@ -43,18 +44,98 @@ def main() -> None:
     if sys.version_info < (3, 14):
         program.__annotations__ = {}
     try:
-        if arguments[0] == "-m":
-            sys.argv[:] = "-m", *arguments[2:]
-            runpy._run_module_as_main(arguments[1])  # type: ignore[attr-defined]
+        if form == "-m":
+            sys.argv[:] = "-m", *arguments
+            _put_first_on_path(os.getcwd())
+            runpy._run_module_as_main(target)  # type: ignore[attr-defined]
+        elif form == "-c":
+            sys.argv[:] = "-c", *arguments
+            _run_code(target, program)
         else:
-            sys.argv[:] = arguments
+            sys.argv[:] = _script_or_command(target), *arguments
             here = os.getcwd()
-            _run_path(here if arguments[0] == "." else os.path.join(here, arguments[0]), program)
+            _run_path(here if target == "." else os.path.join(here, sys.argv[0]), program)
     except SystemExit:
         raise
     except BaseException:
         _hide_our_frames()
         raise
+
+
+def _read_command(words: list[str]) -> tuple[set[str], str, str, list[str]]:
+    """Return our options, "-m" or "-c" or "" for a path, the program, and its arguments."""
+    options = set()
+    while words[:1] in (["--profile"], ["--verify"]):
+        options.add(words.pop(0))
+    if words[:1] in (["-h"], ["--help"]):
+        print(USAGE)
+        sys.exit()
+    first = words[0] if words else "-"
+    if not first.startswith("-"):
+        return options, "", first, words[1:]
+    if first[:2] in ("-m", "-c") and first[2:]:
+        return options, first[:2], first[2:], words[1:]
+    if first not in ("-m", "-c", "--") or len(words) < 2:
+        _fail(USAGE)
+    return options, first.replace("--", ""), words[1], words[2:]
+
+
+def _profile_until_exit() -> None:
+    import atexit
+
+    from .._observers.profile import profile
+    from .._observers.report import print_last
+
+    running, process = profile(), os.getpid()
+    report = running.__enter__()
+
+    @atexit.register
+    def finish() -> None:
+        running.__exit__(None, None, None)
+        if os.getpid() == process:  # and not a forked child
+            print_last(f"\nxotwist profile\n\n{report}")
+
+
+def _script_or_command(name: str) -> str:
+    """A name that is no file here may be a command that Python installed, such as pytest."""
+    if os.path.exists(name) or os.path.dirname(name) or name.endswith(".py"):
+        return name
+    import shutil
+    import sysconfig
+
+    schemes = sysconfig.get_default_scheme(), sysconfig.get_preferred_scheme("user")
+    folders = [*(sysconfig.get_path("scripts", scheme) for scheme in schemes), *os.get_exec_path()]
+    if not (path := shutil.which(name, path=os.pathsep.join(folders))):
+        return name
+    with open(path, "rb") as file:
+        first_lines = file.readline(4096) + file.readline(4096)
+    # On Windows a command is a launcher with a zip file at its end.
+    if not (first_lines.startswith(b"#!") and b"python" in first_lines) and not _holds_modules(
+        path
+    ):
+        _fail(f"{path} is no Python program. To reach any Python that it starts, set XOTWIST=1.")
+    return path
+
+
+def _put_first_on_path(folder: str) -> None:
+    """In the place of the folder that Python put there for us, if it did."""
+    if not sys.flags.safe_path:
+        sys.path[0] = folder
+
+
+def _run_code(source: str, program: types.ModuleType) -> None:
+    _put_first_on_path("")
+    program.__loader__ = importlib.machinery.BuiltinImporter
+    if sys.version_info >= (3, 14) and source[:1].isspace():
+        import textwrap
+
+        source = textwrap.dedent(source)
+    code = compile(source + "\n", "<string>", "exec", dont_inherit=True)
+    if sys.version_info >= (3, 13):  # whose tracebacks show the lines
+        import linecache
+
+        linecache._register_code(code, source + "\n", "<string>")  # type: ignore[attr-defined]
+    exec(code, vars(program))
 
 
 def _hide_our_frames() -> None:
@@ -72,15 +153,14 @@ def _hide_our_frames() -> None:
     sys.excepthook = report_trimmed
 
 
-def _fail(message: str) -> None:
+def _fail(message: str) -> NoReturn:
     print(message, file=sys.stderr)
     sys.exit(2)
 
 
 def _run_path(path: str, program: types.ModuleType) -> None:
-    own_entries = 0 if sys.flags.safe_path else 1  # the folder that `python -m` put first
     if _holds_modules(path):
-        sys.path[:own_entries] = [path]
+        sys.path[: not sys.flags.safe_path] = [path]
         runpy._run_module_as_main("__main__", alter_argv=False)  # type: ignore[attr-defined]
         return
     try:
@@ -88,7 +168,7 @@ def _run_path(path: str, program: types.ModuleType) -> None:
             source = file.read()
     except OSError as error:
         _fail(f"{sys.executable}: can't open file {path!r}: [Errno {error.errno}] {error.strerror}")
-    sys.path[:own_entries] = [os.path.dirname(os.path.realpath(path))] * own_entries
+    _put_first_on_path(os.path.dirname(os.path.realpath(path)))
     machinery = importlib.machinery
     is_compiled = path.endswith(".pyc")
     loader = (machinery.SourcelessFileLoader if is_compiled else machinery.SourceFileLoader)(
@@ -112,19 +192,3 @@ def _holds_modules(path: str) -> bool:
             continue
         return True
     return False
-
-
-class _InstallWhenUnpickled:
-    def __reduce__(self) -> tuple[object, ...]:
-        return _install_here, ()
-
-
-def _install_here() -> _InstallWhenUnpickled:
-    install()
-    return _InstallWhenUnpickled()
-
-
-def _install_in_children(module: str) -> None:
-    """A forked child inherits the patches. A spawned one unpickles a copy of these settings."""
-    process = sys.modules[module].current_process()
-    process._config["xotwist"] = _InstallWhenUnpickled()

@@ -91,6 +91,10 @@ class Engine(BitGenerator):
         """Return a value that two engines share exactly when they will draw the same."""
         raise NotImplementedError
 
+    def _plain_class(self) -> Any:
+        """Return Xoshiro256 or MT19937, whichever this engine's class derives from."""
+        return next(cls for cls in type(self).__mro__ if "_KIND" in vars(cls))
+
     @property
     def _c_state(self) -> Any:
         return ffi.cast(self._C_TYPE, self._state.address)

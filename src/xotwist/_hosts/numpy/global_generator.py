@@ -19,7 +19,6 @@ from .host import RANDOM_STATE
 from .layouts import proven
 
 _rand = own.GLOBAL_GENERATOR
-_NUMPYS = (own.MT19937, own.PCG64, own.PCG64DXSM, own.Philox, own.SFC64)
 _MOST_TWISTS = 2**16  # that NumPy's functions may have drawn before our import: 40 million words
 
 
@@ -27,7 +26,9 @@ def _reseed_if_due() -> None:
     if not native.repeats_parent():
         return
     # install() promises NumPy's very numbers, and we cannot watch another's bit generator.
-    is_watched = type(_rand._bit_generator) in _NUMPYS or isinstance(_rand._bit_generator, Engine)
+    is_watched = type(_rand._bit_generator) in own.BIT_GENERATORS or isinstance(
+        _rand._bit_generator, Engine
+    )
     if is_watched and not is_installed():
         seed()
 
@@ -127,7 +128,7 @@ def _was_left_unseeded() -> bool:
 
 def _watch_seeding() -> None:
     setters = [vars(own.RandomState)[name] for name in ("__init__", "set_state")]
-    setters += [vars(cls)[name] for cls in _NUMPYS for name in ("__init__", "state")]
+    setters += [vars(cls)[name] for cls in own.BIT_GENERATORS for name in ("__init__", "state")]
     for setter in (*setters, vars(own.MT19937)["_legacy_seeding"]):
         native.watch_seeding(setter, True)
     for function in own.MODULE_FUNCTIONS.values():

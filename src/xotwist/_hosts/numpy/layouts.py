@@ -19,6 +19,9 @@ native.import_numpy(os.cpu_count() or 1)
 
 WORD = 8  # bytes of a pointer
 
+# Where a RandomState keeps what is not in its bit generator, with the spare Gaussian first.
+random_state_extras: list[slice] = []
+
 
 def memory_of(instance: object) -> Any:
     return ffi.buffer(ffi.cast("char *", id(instance)), type(instance).__basicsize__)
@@ -39,6 +42,10 @@ def _offset_of_field(instance: object, value: object, name: str) -> int:
 def _callbacks(bit_generator: Any) -> Any:
     """Return its bitgen_t as five pointers, of which the first leads to the state."""
     return ffi.cast("uintptr_t(*)[5]", native.callbacks_address(bit_generator.capsule))[0]
+
+
+def state_address(bit_generator: Any) -> int:
+    return int(_callbacks(bit_generator)[0])
 
 
 def bit_generator_fields() -> tuple[int, int, int]:
@@ -90,7 +97,7 @@ def _prove_bit_generator(cls: Any, kind: int, view: Callable[[Any], tuple[Any, A
         raise MismatchError("our kernel gives other words")
     if _comparable(probe.bit_generator.state) != _comparable(twin.bit_generator.state):
         raise MismatchError("its state is not where we write it")
-    state = _callbacks(probe.bit_generator)[0]
+    state = state_address(probe.bit_generator)
     words_offset, cursor_offset = (int(ffi.cast("uintptr_t", at)) - state for at in (words, cursor))
     native.recognise_bit_generator(
         probe.bit_generator.capsule, kind, words_offset != 0, cursor_offset
@@ -114,6 +121,7 @@ def _prove_spare(probe: Any) -> int:
     state = probe.get_state(legacy=False)
     if (state["has_gauss"], state["gauss"]) != (0, 2 * value):
         raise MismatchError("the spare Gaussian is not where we write it")
+    random_state_extras[:] = [slice(offset, offset + 2 * WORD)]
     return offset
 
 

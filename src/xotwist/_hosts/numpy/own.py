@@ -16,6 +16,7 @@ from numpy.random.bit_generator import BitGenerator as BitGenerator
 from numpy.random.bit_generator import SeedSequence as SeedSequence
 from numpy.random.mtrand import RandomState as RandomState
 
+BIT_GENERATORS = (MT19937, PCG64, PCG64DXSM, Philox, SFC64)
 GLOBAL_GENERATOR: Any = mtrand._rand
 SAMPLERS_FILE: str = _generator.__file__
 MODULE_FUNCTIONS: dict[str, Any] = {

@@ -1,18 +1,31 @@
-"""Why a call was passed on, in a user's words. csrc/python/pass_on.c has the sentences."""
+"""A call in a user's words. csrc/python/pass_on.c has the sentences of the reasons."""
 
-import contextlib
-from collections.abc import Iterator
-
-from . import native
+import sys
+from typing import Any
 
 _MISSING = object()
 
 
+def title_of(tag: Any) -> str:
+    return f"{tag.owner.__name__}.{tag.method.name}"
+
+
+def caller() -> tuple[str, int]:
+    """Return the file and line of the nearest code that is neither ours nor `random`'s."""
+    frame = sys._getframe()
+    while frame.f_back and str(frame.f_globals.get("__name__")).partition(".")[0] in (
+        "xotwist",
+        "random",
+    ):
+        frame = frame.f_back
+    return frame.f_code.co_filename, frame.f_lineno
+
+
 def in_words(sentence: str, name: str | None, value: object = _MISSING) -> str:
-    return sentence.format(name=name, value=_described(value))
+    return sentence.format(name=name, value=described(value))
 
 
-def _described(value: object) -> str:
+def described(value: object) -> str:
     """No code of the value's own runs."""
     cls = type(value)
     if value is _MISSING:
@@ -35,14 +48,3 @@ def _described(value: object) -> str:
     if cls in (list, tuple, range, bytes) and not value:
         return f"an empty {cls.__name__}"
     return f"{'an' if cls.__name__[0].lower() in 'aeio' else 'a'} {cls.__name__}"
-
-
-@contextlib.contextmanager
-def collected() -> Iterator[list[str]]:
-    """Gather the reason of each call that any thread passes on meanwhile."""
-    reasons: list[str] = []
-    native.listen_to_reasons(lambda *why: reasons.append(in_words(*why)))
-    try:
-        yield reasons
-    finally:
-        native.listen_to_reasons(None)

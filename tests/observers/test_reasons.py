@@ -1,8 +1,6 @@
-"""Every call that is passed on has a reason, and host-only mode passes on all."""
+"""Every call that is passed on has a reason."""
 
 import collections
-import random
-import threading
 
 import numpy as np
 import pytest
@@ -14,14 +12,17 @@ from hypothesis import strategies as st
 import xotwist as xt
 import xotwist.random as xr
 import xotwist.stdlib as xs
-from xotwist._binding import lib, native, reasons
+from xotwist._binding import native
 from xotwist._hosts.numpy.host import GENERATOR, RANDOM_STATE
 from xotwist._hosts.stdlib.host import RANDOM
 
-HOST_ONLY = "the host's own code was asked for"
 OVERRIDDEN = "a subclass or a mock replaces something that this method uses"
 SHAPES = "the shapes are empty, do not fit together or have too many axes"
 COMBINATION = "the arguments are invalid or extreme in this combination"
+
+
+def texts(report):
+    return [reason.text for row in report.rows for reason in row.reasons]
 
 
 class Loaded(xs.Random):
@@ -57,19 +58,20 @@ class Loaded(xs.Random):
         ("xs.uniform(1)", "b is missing"),
         ("xs.sample('ab', 1, counts=(1, 2))", "counts is a tuple"),
         ("xs.Random.uniform(xr, 0, 1)", "it was called on a module"),
+        ("xr.multivariate_normal([0], [[1]])", "xotwist has no fast path for this method"),
         ("Loaded(1).uniform(0, 1)", OVERRIDDEN),
     ],
 )
 def test_the_words(call, reason):
     names = globals() | {"rng": xr.default_rng(1), "collections": collections}
-    with reasons.collected() as found:
+    with xt.profile() as report:
         outcome(eval, call, names)
-    assert found[0] == reason
+    assert texts(report) == [reason]
 
 
 ODD = st.sampled_from(
     [
-        *(0, 1, 3, -1, 2**64, 0.5, -0.0, np.nan, np.inf, None, True, "a", "f4", int, (), (2, 0)),
+        *(0, 1, 3, -1, 2**64, 0.5, -0.0, np.nan, None, True, "a", "f4", int, (), (2, 0)),
         *([], [0.5, 0.5], [[1, 2], [3]], range(3), np.array(2), np.eye(2), np.ones(2, complex)),
     ]
 )
@@ -87,62 +89,15 @@ def test_no_call_is_passed_on_without_one(make, host, data):
     chosen = data.draw(st.lists(st.sampled_from(list(method.defaults) or [""]), unique=True))
     # The host is not called, since it may never return from such arguments.
     generator = make(1)
-    binding = method.bind(type(generator), variant=host.check(method))
-    with reasons.collected() as found:
-        outcome(binding, generator, **{name: data.draw(ODD.filter(is_modest)) for name in chosen})
-    assert not [words for words in found if "no reason" in words or "None is" in words]
-
-
-def is_modest(value):
-    return value is not np.inf
-
-
-@pytest.fixture
-def broken_fast_paths():
-    """Makes the fast paths round otherwise than this NumPy does."""
-    xr.default_rng(1).uniform(), xr.RandomState(1).uniform()
-    lib.xt_numpy.fuses = not lib.xt_numpy.fuses
-    yield
-    lib.xt_numpy.fuses = not lib.xt_numpy.fuses
-
-
-def test_host_only_mode_runs_no_fast_path(broken_fast_paths):
-    def values(module):
-        return module.default_rng(1).uniform(0.3, 1, 99).tolist()
-
-    expected = values(np.random)
-    with xt.install():
-        for module in (np.random, xr):
-            assert values(module) != expected == native.call_host_only(values, module)
-
-
-def test_host_only_mode_reaches_nested_calls_and_only_its_thread():
-    def draw():
-        np.random.RandomState(1).randn(), random.Random(1).lognormvariate(0, 1)
-        with reasons.collected() as elsewhere:
-            other = threading.Thread(target=np.random.default_rng(1).random)
-            other.start(), other.join()
-        return elsewhere
-
-    with xt.install():
-        draw()
-        with reasons.collected() as found:
-            assert native.call_host_only(draw) == []
-        assert found == [HOST_ONLY] * 4
-        with pytest.raises(KeyError):
-            native.call_host_only({}.pop, 1)
-        with reasons.collected() as found:
-            draw()
-        assert found == []
-
-
-def test_our_engines_draw_in_host_only_mode():
-    rng, engine = xs.Random(xt.Xoshiro256(1)), xt.Xoshiro256(1)
-    assert native.call_host_only(rng.uniform, 0, 1) == engine.uniform()
+    binding = method.bind(type(generator), host, variant=host.check(method))
+    with xt.profile() as report:
+        outcome(binding, generator, **{name: data.draw(ODD) for name in chosen})
+    assert not [words for words in texts(report) if "no reason" in words or "None is" in words]
 
 
 @pytest.mark.parametrize("name", CASES)
 def test_a_drop_in_under_install_tries_its_fast_path_once(name):
-    with xt.install(), reasons.collected() as found:
+    with xt.install():
+        before = native.passed_on()
         outcome(getattr(xr.default_rng(1), name), size=-1)
-    assert len(found) == 1
+        assert native.passed_on() == before + 1

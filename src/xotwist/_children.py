@@ -1,0 +1,46 @@
+"""Passes install() on to child processes, through the environment."""
+
+import os
+import sys
+
+from ._import_hook import call_after_import
+from ._install import install
+
+SWITCH = "XOTWIST"
+TALLY_FOLDER = "XOTWIST_VERIFY"  # set by `run --verify`
+
+
+def switch_on_children() -> None:
+    if os.environ.get(SWITCH) != "torch":  # which asks for more
+        os.environ[SWITCH] = "1"
+
+
+def switch_on_as_told() -> None:
+    """Do in a child what its parent asked for."""
+    install()
+    if folder := os.environ.get(TALLY_FOLDER):
+        from ._observers import verify
+
+        verify.join(folder)
+
+
+def reach_multiprocessing_anywhere() -> None:
+    """Its children need no .pth file, which is not read after `pip install --target`.
+
+    A forked one inherits the patches. A spawned one unpickles a copy of these settings.
+    """
+
+    def add_setting(module: str) -> None:
+        sys.modules[module].current_process()._config["xotwist"] = _SwitchOnWhenUnpickled()
+
+    call_after_import("multiprocessing.process", add_setting)
+
+
+class _SwitchOnWhenUnpickled:
+    def __reduce__(self) -> tuple[object, ...]:
+        return _switch_on_here, ()
+
+
+def _switch_on_here() -> _SwitchOnWhenUnpickled:
+    switch_on_as_told()
+    return _SwitchOnWhenUnpickled()

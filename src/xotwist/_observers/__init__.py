@@ -1,0 +1,1 @@
+"""What watches a program's calls: the profile and the verification."""

@@ -1,0 +1,116 @@
+"""profile(). csrc/python/observers.c counts and times the calls, and this gathers the reasons."""
+
+import _thread
+import contextlib
+import os
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from .._binding import native
+from .._install import install
+from .reasons import caller, in_words, title_of
+from .report import Findings, Reason, Row
+
+_lock = _thread.RLock()
+_running: list["Report"] = []
+_installation = contextlib.ExitStack()  # until the last profile ends
+
+
+class Report:
+    """What `profile` found. Print it, show it in a notebook, or read its attributes."""
+
+    __module__ = "xotwist"
+
+    def __init__(self) -> None:
+        self._reasons: dict[tuple[str | None, ...], Reason] = {}
+        self._final: Findings | None = None
+        self._start = native.read_profile()
+
+    @property
+    def rows(self) -> list[Row]:
+        """A row for each method that was called, with the slowest first."""
+        return self._findings().rows
+
+    @property
+    def seconds(self) -> float:
+        """How long the code ran, without the time that profiling and self-checks added."""
+        return self._findings().seconds
+
+    @property
+    def share(self) -> float:
+        """The part of that time, from 0 to 1, in which some thread was drawing."""
+        return self._findings().share
+
+    def __repr__(self) -> str:
+        return self._findings().as_text()
+
+    def _repr_html_(self) -> str:
+        return self._findings().as_html()
+
+    def _findings(self) -> Findings:
+        if self._final:
+            return self._final
+        (first, began, drawn_before, _), (last, now, drawn, tick) = (
+            self._start,
+            native.read_profile(),
+        )
+        calls: Counter[str] = Counter()
+        seconds: defaultdict[str, float] = defaultdict(float)
+        for sign, counts in ((1, last), (-1, first)):
+            for tag, count, time in counts:
+                calls[title_of(tag)] += sign * count
+                seconds[title_of(tag)] += sign * (time - count * tick)
+        with _lock:
+            known = list(self._reasons.items())
+        rows = []
+        for title, count in (+calls).items():
+            reasons = tuple(reason for key, reason in known if key[0] == title)
+            passed_on = sum(reason.calls for reason in reasons)
+            rows.append(Row(title, count, max(seconds[title], 0.0), passed_on, reasons))
+        rows.sort(key=lambda row: -row.seconds)
+        # Each call read the clock twice, and one reading fell within its time.
+        drawing = max(drawn - drawn_before - calls.total() * tick, 0.0)
+        return Findings(rows, max(now - began - 2 * calls.total() * tick, drawing), drawing)
+
+
+def _note_reason(tag: Any, sentence: str, name: str | None, *value: object) -> None:
+    if not tag.host:
+        return  # an engine's unusual call, which is still our own work
+    key = title_of(tag), sentence, name, *(type(each).__name__ for each in value)
+    with _lock:
+        for report in _running:
+            known = report._reasons.get(key) or Reason(
+                in_words(sentence, name, *value), 0, *caller()
+            )
+            report._reasons[key] = Reason(known.text, known.calls + 1, known.file, known.line)
+
+
+@contextlib.contextmanager
+def profile() -> Iterator[Report]:
+    """Count and time the draws of all threads, for the length of a `with` block.
+
+    It calls `install` for that time, if need be. The block's value is a Report.
+    """
+    report = Report()
+    try:
+        with _lock:
+            _running.append(report)
+            if len(_running) == 1:
+                _installation.enter_context(install())
+                native.set_profiler(_note_reason)
+            report._start = native.read_profile()
+        yield report
+    finally:
+        with _lock:
+            report._final = report._findings()
+            _running.remove(report)
+            if not _running:
+                native.set_profiler(None)
+                _installation.close()
+
+
+profile.__module__ = "xotwist"
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_lock._at_fork_reinit)  # type: ignore[attr-defined]

@@ -1,0 +1,109 @@
+"""Copies, compares and shows the arguments and results of a call. No code of theirs runs."""
+
+import sys
+from typing import Any
+
+from .reasons import described
+
+_SCALARS = frozenset({type(None), bool, int, float, complex, str, bytes, range})
+_DEEPEST = 40  # lists within lists; NumPy takes fewer from us
+_MOST_SHOWN = 6
+
+
+def _is_numpys(value: object, name: str) -> bool:
+    """Whether it is of one of NumPy's own classes that derive from this one."""
+    cls, numpy = type(value), sys.modules.get("numpy")
+    return cls.__module__ in ("numpy", "numpy.dtypes") and issubclass(cls, getattr(numpy, name, ()))
+
+
+def _is_array(value: object) -> bool:
+    return type(value).__name__ == "ndarray" and _is_numpys(value, "ndarray")
+
+
+def foreign_part(value: Any, *, items_are_moved: bool, depth: int = 0) -> str | None:
+    """Describe what in an argument has code of its own, which a second call would run again."""
+    cls = type(value)
+    if cls in (list, tuple) and depth < _DEEPEST:
+        if items_are_moved or set(map(type, value)) <= _SCALARS:
+            return None
+        parts = (foreign_part(item, items_are_moved=False, depth=depth + 1) for item in value)
+        return next(filter(None, parts), None)
+    if cls is type and value.__module__ in ("builtins", "numpy"):  # a dtype
+        return None
+    if (
+        cls in _SCALARS
+        or _is_array(value)
+        or _is_numpys(value, "generic")
+        or _is_numpys(value, "dtype")
+    ):
+        return None
+    return described(value)
+
+
+def copies(values: tuple[Any, ...], most_items: float) -> list[Any]:
+    """Copy the lists and arrays up to that size. One that is given twice is copied once."""
+    made: dict[int, Any] = {}
+    for value in values:
+        if type(value) is list and len(value) <= most_items:
+            made[id(value)] = value.copy()
+        elif _is_array(value) and value.size <= most_items:
+            made[id(value)] = value.copy(order="K")
+    return [made.get(id(value), value) for value in values]
+
+
+def same(first: Any, second: Any) -> bool:
+    """Whether the types and bits are equal. Other objects must be the very same."""
+    cls = type(first)
+    if first is second or cls is not type(second):
+        return first is second
+    if cls in (list, tuple):
+        return len(first) == len(second) and all(map(same, first, second))
+    if cls in (float, complex):
+        return repr(first) == repr(second)
+    if cls in _SCALARS:
+        return bool(first == second)
+    if not _is_array(first) and not _is_numpys(first, "generic"):
+        return False
+    if (first.dtype, first.dtype.char, first.shape) != (
+        second.dtype,
+        second.dtype.char,
+        second.shape,
+    ):
+        return False
+    if first.dtype.names:  # the bytes between its fields are no part of it
+        return all(same(first[name], second[name]) for name in first.dtype.names)
+    if first.dtype.hasobject:
+        return same(first.tolist(), second.tolist())
+    if first.dtype.char in "gG":  # a long double has unused bytes
+        return bool(((first == second) | ((first != first) & (second != second))).all())
+    return bool(first.tobytes() == second.tobytes())
+
+
+def first_difference(first: Any, second: Any) -> tuple[str, Any, Any]:
+    """Return where two values that are not the same first differ, and what each has there."""
+    if (
+        _is_array(first)
+        and _is_array(second)
+        and (first.shape, first.dtype) == (second.shape, second.dtype)
+    ):
+        pairs = zip(first.flat, second.flat, strict=True)
+    elif type(first) is type(second) is list and len(first) == len(second):
+        pairs = zip(first, second, strict=True)
+    else:
+        return "", first, second
+    unequal = ((f" at item {i}", *pair) for i, pair in enumerate(pairs) if not same(*pair))
+    return next(unequal, ("", first, second))
+
+
+def shown(value: Any) -> str:
+    if type(value) in (list, tuple):
+        items = [*map(_shown_briefly, value[:_MOST_SHOWN]), *["..."] * (len(value) > _MOST_SHOWN)]
+        return f"[{', '.join(items)}]"
+    if _is_array(value) and value.size <= _MOST_SHOWN and not value.dtype.hasobject:
+        return f"array({value.tolist()}, {value.dtype})"
+    return _shown_briefly(value)
+
+
+def _shown_briefly(value: Any) -> str:
+    is_short = type(value) in (range, complex) or (type(value) is bytes and len(value) <= 20)
+    return repr(value) if is_short else described(value)

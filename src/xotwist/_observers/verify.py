@@ -1,0 +1,210 @@
+"""`run --verify`: the host repeats each fast call on a copy of the state, and must agree."""
+
+import _signal  # type: ignore[import-not-found]
+import atexit
+import functools
+import math
+import operator
+import os
+import sys
+import threading
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from .. import __version__, backend
+from .._binding import native
+from .._children import TALLY_FOLDER
+from .._signals import reraise_if_from_handler
+from . import tally, values
+from .reasons import caller, title_of
+from .report import counted, print_last
+
+COMPARED, DIFFERED = "compared", "differed"  # any other words in a tally are a reason for neither
+ALWAYS_COPIED = 1000  # items of an argument that the call should only read
+
+_folder: str | None = None
+_tallies: dict[int, tally.Tally] = {}  # by process, since a forked child needs its own
+_leader = 0  # the process that reports
+
+
+def lead() -> None:
+    """Verify this process and its children, and report when it exits."""
+    import tempfile
+
+    global _leader
+    _leader, folder = os.getpid(), tempfile.mkdtemp(prefix="xotwist-")
+    os.environ[TALLY_FOLDER] = folder
+    join(folder)
+    atexit.register(_finish, folder)
+
+
+def join(folder: str) -> None:
+    global _folder
+    _folder = folder
+    _tallies.clear()
+    native.set_verifier(_before_call)
+
+
+def _tally() -> tally.Tally | None:
+    """Return None if the run is over, as it is for a child that outlives it."""
+    if os.getpid() not in _tallies and _folder and os.path.isdir(_folder):
+        _tallies[os.getpid()] = tally.Tally(_folder)
+    return _tallies.get(os.getpid())
+
+
+class _Outcome(NamedTuple):
+    result: object
+    error: type | None
+    arguments: list[Any]
+    state: object
+
+
+class _Call:
+    """A call as it was before it ran."""
+
+    def __init__(
+        self,
+        tag: Any,
+        binding: Any,
+        start: object,
+        given: tuple[Any, ...],
+        names: list[str],
+        keywords: int,
+    ) -> None:
+        self.tag, self.binding, self.start = tag, binding, start
+        self.names, self.by_place = names, len(given) - keywords
+        is_in_place = tag.method.name == "shuffle" or "out" in names
+        self.most_copied = math.inf if is_in_place else ALWAYS_COPIED
+        self.given = tuple(values.copies(given, self.most_copied))
+
+    def repeat(self, way: Callable[..., Any]) -> _Outcome:
+        copies = self.tag.host.copies()
+        arguments = values.copies(self.given, self.most_copied)
+        keywords = dict(zip(self.names[self.by_place :], arguments[self.by_place :], strict=True))
+        with copies.twin(self.tag.owner, self.start) as twin:
+            result, kind = None, None
+            try:
+                result = way(self.binding, twin, *arguments[: self.by_place], **keywords)
+            except (ArithmeticError, LookupError, MemoryError, TypeError, ValueError) as error:
+                reraise_if_from_handler(error)
+                kind = type(error)
+            return _Outcome(result, kind, arguments, copies.snapshot(twin, self.tag.method))
+
+    def difference(self, ours: _Outcome, hosts: _Outcome) -> tuple[str, str, str] | None:
+        """Return what differs, and how it is on each side."""
+        if ours.error is not hosts.error:
+            said = (
+                f"raised {each.error.__name__}" if each.error else values.shown(each.result)
+                for each in (ours, hosts)
+            )
+            return "the outcome", next(said), next(said)
+        titles = ["the result", *(f"{name}, after the call," for name in self.names)]
+        pairs = zip([ours.result, *ours.arguments], [hosts.result, *hosts.arguments], strict=True)
+        for title, pair in zip(titles, pairs, strict=True):
+            if not values.same(*pair):
+                place, *both = values.first_difference(*pair)
+                return title + place, values.shown(both[0]), values.shown(both[1])
+        if ours.state != hosts.state:
+            shown = self.tag.host.copies().shown
+            return "the final state", shown(ours.state), shown(hosts.state)
+        return None
+
+    def __str__(self) -> str:
+        prefixes = [""] * self.by_place + [f"{name}=" for name in self.names[self.by_place :]]
+        shown = (
+            prefix + values.shown(value) for prefix, value in zip(prefixes, self.given, strict=True)
+        )
+        return f"{title_of(self.tag)}({', '.join(shown)})"
+
+
+def _before_call(
+    tag: Any, binding: Any, generator: Any, given: tuple[Any, ...], keywords: tuple[str, ...] | None
+) -> Callable[[Any, Any], None] | None:
+    copies, keywords = tag.host.copies(), keywords or ()
+    if not _tally() or (start := copies.snapshot(generator, tag.method)) is None:
+        return None  # the second means that the call will be passed on
+    by_place = [name for name, _, _ in tag.method.arguments] + ["an argument"] * len(given)
+    names = [*by_place[: len(given) - len(keywords)], *keywords]
+    for name, value in zip(names, given, strict=True):
+        is_moved = copies.only_moves_items(tag.method, name)
+        if foreign := values.foreign_part(value, items_are_moved=is_moved):
+            words = f"{title_of(tag)}: {name} involves {foreign}, which has code of its own"
+            return lambda *outcome: _count(words)
+    call = _Call(tag, binding, start, given, names, len(keywords))
+    return functools.partial(_after_call, call, generator, given)
+
+
+def _after_call(
+    call: _Call, generator: Any, given: tuple[Any, ...], result: object, error: BaseException | None
+) -> None:
+    tag, title = call.tag, title_of(call.tag)
+    state = tag.host.copies().snapshot(generator, tag.method)
+    ours = _Outcome(result, type(error) if error else None, list(given), state)
+    if error and not isinstance(error, ArithmeticError | ValueError):
+        _count(f"{title}: it was cut short by {type(error).__name__}")
+        return
+    hosts = call.repeat(native.call_host_only)
+    if not (difference := call.difference(ours, hosts)):
+        _count(COMPARED)
+    elif (
+        not error
+        and hosts.error in (MemoryError, OverflowError)
+        and title.endswith(("bits", "bytes"))
+    ):
+        _count(f"{title}: the host cannot draw as many")
+    elif _others_may_have_run() and not call.difference(call.repeat(operator.call), hosts):
+        _count(f"{title}: another thread or a signal handler stepped in")
+    else:
+        _report_difference(call, *difference)
+
+
+def _others_may_have_run() -> bool:
+    handlers = set(map(id, filter(callable, map(_signal.getsignal, range(1, _signal.NSIG)))))
+    return len(sys._current_frames()) > 1 or bool(handlers - {id(_signal.default_int_handler)})
+
+
+def _count(words: str) -> None:
+    if counts := _tally():
+        counts.count(words)
+
+
+def _report_difference(call: _Call, what: str, ours: str, hosts: str) -> None:
+    numpy = getattr(sys.modules.get("numpy"), "__version__", "not imported")
+    lines = [
+        f"xotwist differs from the host in {call}",
+        "  called at {}:{}".format(*caller()),
+        f"  in {what.removesuffix(',')}",
+        f"  xotwist:  {ours}",
+        f"  the host: {hosts}",
+        f"  xotwist {__version__} ({backend()}), Python {sys.version.split()[0]}, NumPy {numpy}",
+    ]
+    _count(DIFFERED)
+    if counts := _tally():
+        counts.keep_difference("\n".join(lines))
+    # A worker that stopped could leave the program waiting for it, so only this thread does.
+    if os.getpid() == _leader and threading.current_thread() is threading.main_thread():
+        raise SystemExit(1)
+
+
+def _finish(folder: str) -> None:
+    import shutil
+
+    if os.getpid() != _leader:
+        return
+    native.set_verifier(None)
+    counts, differences = tally.read(folder)
+    shutil.rmtree(folder, ignore_errors=True)
+    differed = counts.pop(DIFFERED, 0)
+    compared = counts.pop(COMPARED, 0) + differed
+    outcome = f"{differed:,} differed" if differed else "all were equal"
+    lines = [
+        *differences,
+        f"xotwist compared {counted(compared, 'fast call')} with the host's, and {outcome}."
+        if compared
+        else "xotwist compared nothing with the host, so this run shows nothing about its numbers.",
+        f"{counted(counts.total(), 'fast call')} could not be compared{':' if counts else '.'}",
+        *(f"  {count:,} of {words}" for words, count in counts.most_common()),
+    ]
+    print_last("\n".join(lines))
+    if differed:
+        os._exit(1)  # the only way to change the status this late

@@ -1,0 +1,232 @@
+"""`run --verify` passes right programs unchanged, and catches a broken sampler."""
+
+import multiprocessing
+import re
+import subprocess
+import sys
+import tempfile
+import textwrap
+from pathlib import Path
+
+import numpy as np
+import pytest
+from helpers import TESTS, needs_fork
+
+import xotwist as xt
+
+IMPORTS = f"""
+import collections, fractions, multiprocessing, os, random, signal, subprocess, sys, threading
+import numpy as np
+sys.path.append({str(TESTS)!r})
+"""
+
+
+@pytest.fixture
+def scratch(monkeypatch):
+    with tempfile.TemporaryDirectory() as folder:  # a socket's path in tmp_path would be too long
+        monkeypatch.setenv("TMPDIR", folder)
+        yield Path(folder)
+
+
+@pytest.fixture
+def verify(tmp_path, scratch):
+    def run(program, *options):
+        (tmp_path / "program.py").write_text(IMPORTS + textwrap.dedent(program))
+        command = [sys.executable, "-m", "xotwist", "run", *(options or ["--verify"]), "program.py"]
+        result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=200)
+        assert not list(scratch.glob("xotwist*"))
+        return result
+
+    return run
+
+
+def totals(result):
+    """The calls that were compared, and those that were not."""
+    found = re.search(r"compared ([\d,]+) fast .*\n([\d,]+) fast calls? could not", result.stderr)
+    return tuple(int(number.replace(",", "")) for number in found.groups())
+
+
+EVERYTHING = """
+import xotwist as xt, xotwist.random as xr, xotwist.stdlib as xs
+from distribution_cases import CASES
+from xotwist._binding import native, self_check
+from xotwist._hosts.numpy.host import GENERATOR, RANDOM_STATE
+from xotwist._hosts.stdlib.host import RANDOM
+
+calls = 0
+def call(rng, name, *args, **kwargs):
+    global calls
+    before = native.passed_on()
+    result = getattr(rng, name)(*args, **kwargs)
+    calls += native.passed_on() == before and native.is_fast(getattr(rng, name))
+    print(name, result, args)
+
+random.seed(1), np.random.seed(1)
+for rng in (random, xs, xs.Random(1), xs.Random(xt.Xoshiro256(1)), xs.Random(xt.MT19937(1))):
+    for method in RANDOM.methods:
+        for _, arguments in self_check.examples(method)[:3] * 2:
+            if method.name != "paretovariate" and 709 not in arguments()[0]:
+                call(rng, method.name, *arguments()[0], **arguments()[1])
+kinds = np.random.PCG64, np.random.PCG64DXSM, np.random.MT19937, xt.Xoshiro256, xt.MT19937
+for host, name in ((GENERATOR, "Generator"), (RANDOM_STATE, "RandomState")):
+    for module, kind in zip([np.random, xr] * 3, kinds):
+        rng = getattr(module, name)(kind(1))
+        for method in host.methods:
+            if method.name != "seed":
+                for _, arguments in self_check.examples(method, arange=np.arange):
+                    call(rng, method.name, *arguments()[0], **arguments()[1])
+rng, x = xr.default_rng(1), np.arange(2000.0)
+fields = np.zeros(5, [("a", "u1"), ("b", "f8")])
+call(rng, "normal", x, 2, out=x, workers=2)
+call(rng, "standard_gamma", x**2, out=np.empty(2000))
+call(rng, "uniform", 1, 2, 9, dtype=np.float32)
+call(rng, "permuted", x, out=x)
+call(rng, "shuffle", x[::-3])
+call(rng, "shuffle", fields[["b"]])
+call(rng, "choice", np.array([None, "a", 1.5], object), 5)
+call(rng, "choice", np.array([1, np.nan], np.longdouble))
+call(rng, "choice", fields)
+call(np.random, "rand", 2, 3)
+call(np.random.RandomState(1), "seed", 5)
+call(random, "shuffle", [int, {}, print])
+call(random, "choices", [int, {}], cum_weights=(1, 2.5), k=3)
+try:
+    random.lognormvariate(800, 1)
+except OverflowError:
+    print(calls + 1)
+"""
+
+
+def test_every_method_agrees_and_the_output_is_unchanged(verify):
+    plain, verified = verify(EVERYTHING, "--"), verify(EVERYTHING)
+    assert (verified.returncode, verified.stdout) == (0, plain.stdout), verified.stderr
+    assert verified.stderr.startswith(plain.stderr + "xotwist compared")
+    compared, skipped = totals(verified)
+    assert "all were equal" in verified.stderr and skipped == 0
+    assert compared >= int(plain.stdout.split()[-1]) > 1500
+
+
+def test_what_has_code_of_its_own_is_not_repeated(verify):
+    result = verify("""
+        class Noisy:
+            def __array__(self, dtype=None, copy=None):
+                print("converted")
+                return np.ones(2)
+        rng = np.random.default_rng(1)
+        rng.choice(Noisy()), rng.normal([Noisy()]), rng.normal()
+        random.choice(collections.deque("a"))
+        for _ in range(2):
+            random.gauss(fractions.Fraction(1), 1)
+    """)
+    assert (result.returncode, result.stdout, totals(result)) == (0, "converted\n" * 2, (1, 4))
+    assert (
+        "  2 of Random.gauss: mu involves a Fraction, which has code of its own\n" in result.stderr
+    )
+
+
+def test_it_says_if_nothing_was_compared(verify):
+    result = verify("random.random(); sys.exit(3)")
+    assert result.returncode == 3 and result.stderr.startswith("xotwist compared nothing")
+
+
+# The self-check has passed by the time each of these breaks a fast path, or changes its host.
+ROUND_OTHERWISE = """
+from xotwist._binding import lib
+def break_it():
+    np.random.default_rng(1).uniform()
+    lib.xt_numpy.fuses = not lib.xt_numpy.fuses
+def draw(*_):
+    return np.random.default_rng(1).uniform(0.3, high=1, size=99).sum()
+"""
+
+
+def test_a_broken_sampler(verify, tmp_path):
+    result = verify(f"{ROUND_OTHERWISE}break_it()\nprint('before')\ndraw()\nprint('after')")
+    assert (result.returncode, result.stdout) == (1, "before\n")
+    call, caller, place, ours, hosts, versions, total, _ = result.stderr.splitlines()
+    assert call == "xotwist differs from the host in Generator.uniform(0.3, high=1, size=99)"
+    assert caller == f"  called at {tmp_path / 'program.py'}:11"
+    expected = np.random.default_rng(1).uniform(0.3, 1, 99)[int(place.split()[-1])]
+    assert place.startswith("  in the result at item") and hosts == f"  the host: {expected!r}"
+    assert ours.startswith("  xotwist:  np.float64(") and ours[12:] != hosts[12:]
+    assert all(
+        each in versions for each in (xt.__version__, np.__version__, sys.version.split()[0])
+    )
+    assert total == "xotwist compared 2 fast calls with the host's, and 1 differed."
+
+
+@pytest.mark.parametrize(
+    ("call", "change", "place"),
+    [
+        ("shuffle(list(range(5000)))", "random.reversed = iter", "in x, after the call, at item 0"),
+        ("gauss()", "random._sin = abs", "in the final state"),
+        ("expovariate(1)", "random._log = lambda x: 1 / 0", "the host: raised ZeroDivisionError"),
+        (
+            "expovariate(1)",
+            "random._log = lambda x, log=random._log: np.float64(log(x))",
+            "the host: np.float64(",
+        ),
+    ],
+)
+def test_each_kind_of_difference(verify, call, change, place):
+    result = verify(f"random.Random(1).{call}\n{change}\nrandom.Random(1).{call}")
+    assert result.returncode == 1 and place in result.stderr
+
+
+@pytest.mark.parametrize(
+    "where",
+    [
+        "try:\n        draw()\n    except BaseException:\n        sys.exit(0)",
+        "threading.Thread(target=draw).start()",
+        "signal.signal(signal.SIGTERM, print); draw()",
+    ],
+    ids=["caught", "in a thread", "beside a handler"],
+)
+def test_a_difference_always_fails_the_run(verify, where):
+    result = verify(f"{ROUND_OTHERWISE}if True:\n    break_it()\n    {where}")
+    assert result.returncode == 1 and "and 1 differed" in result.stderr
+
+
+@pytest.mark.parametrize("method", multiprocessing.get_all_start_methods())
+@pytest.mark.parametrize("broken", [False, True])
+def test_the_children_of_a_pool(verify, method, broken):
+    """Leaving the pool's block kills its workers."""
+    result = verify(f"""{ROUND_OTHERWISE}
+if __name__ == "__main__":
+    draw()
+    with multiprocessing.get_context({method!r}).Pool(1, break_it if {broken} else None) as pool:
+        print(len(pool.map(draw, range(7))))
+""")
+    assert (result.returncode, result.stdout) == (broken, "7\n")
+    assert totals(result)[0] >= 8 and ("and 7 differed" in result.stderr) == broken
+    assert result.stderr.count("xotwist differs") == broken
+
+
+def test_a_subprocess(verify):
+    result = verify("""
+        child = [sys.executable, "-c", "import random; random.gauss(); random.gauss()"]
+        print(subprocess.run(child, capture_output=True).stderr)
+    """)
+    assert (result.returncode, result.stdout, totals(result)) == (0, "b''\n", (2, 0))
+
+
+@needs_fork
+def test_threads_and_handlers_that_share_a_generator_are_no_difference(verify):
+    result = verify("""
+        sys.setswitchinterval(1e-5)
+        def work():
+            for _ in range(2000):
+                random.random(), random.gauss(), np.random.randn(3)
+        signal.signal(signal.SIGALRM, lambda *_: random.random())
+        signal.setitimer(signal.ITIMER_REAL, 0.001, 0.001)
+        other = threading.Thread(target=work)
+        other.start(), work(), other.join()
+        signal.setitimer(signal.ITIMER_REAL, 0)
+    """)
+    assert result.returncode == 0 and sum(totals(result)) == 8000, result.stderr
+    assert "another thread or a signal handler stepped in" in result.stderr
+
+
+def test_beside_a_profile(verify):
+    result = verify("random.gauss(), np.random.rand()", "--profile", "--verify")
+    assert totals(result) == (2, 0) and re.search(r"Random.gauss +1 ", result.stderr)
