@@ -7,7 +7,7 @@
 
 /* Engines */
 
-typedef enum { XT_XOSHIRO256, XT_MT19937, XT_PCG64, XT_PCG64DXSM } xt_engine_kind;
+typedef enum { XT_XOSHIRO256, XT_MT19937, XT_PCG64, XT_PCG64DXSM, XT_ENGINE_KINDS } xt_engine_kind;
 
 /* The high half of a 64-bit word whose low half was drawn. `value` goes stale, as in NumPy. */
 typedef struct {

@@ -2,7 +2,9 @@
 #ifndef XT_COMMON_H
 #define XT_COMMON_H
 #include "api.h"
+#include <assert.h>
 #include <stdbool.h>
+#include <stdlib.h>
 #include <string.h>
 
 _Static_assert(sizeof(size_t) == 8, "xotwist needs a 64-bit platform");
@@ -17,6 +19,7 @@ _Static_assert(sizeof(size_t) == 8, "xotwist needs a 64-bit platform");
 #define XT_NOINLINE __attribute__((noinline))
 #define XT_COLD static __attribute__((noinline, unused))
 #define XT_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define XT_UNREACHABLE() (assert(false), __builtin_unreachable())
 #define XT_PREFETCH(address) __builtin_prefetch(address, 1)
 #define XT_PRAGMA(text) _Pragma(#text)
 #define XT_UNROLL_BY(times) XT_PRAGMA(GCC unroll times)
@@ -27,6 +30,7 @@ _Static_assert(sizeof(size_t) == 8, "xotwist needs a 64-bit platform");
 #define XT_NOINLINE __declspec(noinline)
 #define XT_COLD static __declspec(noinline)
 #define XT_UNLIKELY(condition) (condition)
+#define XT_UNREACHABLE() abort()
 #define XT_PREFETCH(address) ((void)(address))
 #define XT_UNROLL_BY(times)
 #define XT_KEEP(integer) ((void)0)

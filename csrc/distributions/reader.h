@@ -51,13 +51,13 @@ XT_INLINE void xt_take_uniforms(xt_source *source, double *out, size_t count) {
 typedef struct {
     xt_source *source;
     const char *next, *end;
-    int low_shift;                      /* see xt_uniform_of */
+    int uniform_tail_at;                /* from the engine's row */
     struct xt_polar_pairs *polar_pairs; /* see random_state/polar.h */
 } xt_reader;
 
 /* A reader with nothing drawn ahead, from which words of both widths may be read. */
 XT_INLINE xt_reader xt_read_singly(xt_source *source) {
-    return (xt_reader){source, NULL, NULL, source->engine.kind == XT_MT19937 ? 6 : 11, NULL};
+    return (xt_reader){source, NULL, NULL, xt_type_of(&source->engine)->uniform_tail_at, NULL};
 }
 
 XT_INLINE xt_reader xt_read_ahead(xt_source *source, uint64_t buffer[XT_BLOCK], size_t certain,
@@ -97,11 +97,11 @@ XT_INLINE uint32_t xt_read_u32(xt_reader *from) {
     return ((const uint32_t *)from->next)[-1];
 }
 
-/* The uniform that the engine would have given in place of a 64-bit word. Its top 27 bits are the
- * word's. The other 26 follow them, except in the Twister, which takes them from the low half. */
+/* The uniform that the engine would have given in place of a 64-bit word. */
 XT_INLINE double xt_uniform_of(const xt_reader *from, uint64_t word) {
     const uint64_t low26 = (1 << 26) - 1;
-    return (double)(int64_t)((word >> 11 & ~low26) | (word >> from->low_shift & low26)) * 0x1p-53;
+    return (double)(int64_t)((word >> 11 & ~low26) | (word >> from->uniform_tail_at & low26)) *
+           0x1p-53;
 }
 
 XT_INLINE double xt_read_uniform(xt_reader *from) { return xt_uniform_of(from, xt_read_u64(from)); }

@@ -1,6 +1,6 @@
 #include "engine.h"
 
-const xt_engine_type *const xt_engine_types[] = {
+const xt_engine_type *const xt_engine_types[XT_ENGINE_KINDS] = {
     [XT_XOSHIRO256] = &xt_xoshiro256_type,
     [XT_MT19937] = &xt_mt19937_type,
     [XT_PCG64] = &xt_pcg64_type,
@@ -17,7 +17,9 @@ static void fill_u32_singly(const xt_engine *engine, char *out, size_t count) {
     }
 }
 
-static void fill_halves(const xt_engine *engine, char *out, size_t count) {
+void xt_fill_halves(const xt_engine *engine, void *halves, size_t count) {
+    assert(count >= FEW);
+    char *out = halves;
     size_t waiting = xt_halves_waiting(engine), words = (count - waiting) / 2;
     fill_u32_singly(engine, out, waiting);
     out += 4 * waiting;
@@ -36,10 +38,8 @@ static void fill_halves(const xt_engine *engine, char *out, size_t count) {
 void xt_fill_u32(const xt_engine *engine, void *out, size_t count) {
     if (count < FEW)
         fill_u32_singly(engine, out, count);
-    else if (xt_type_of(engine)->word_bits == 32)
-        xt_type_of(engine)->fill_u32(engine, out, count);
     else
-        fill_halves(engine, out, count);
+        xt_type_of(engine)->fill_u32(engine, out, count);
 }
 
 void xt_fill_u64(const xt_engine *engine, void *out, size_t count) {
@@ -60,13 +60,15 @@ void xt_fill_uniform(const xt_engine *engine, double *out, size_t count) {
 
 void xt_skip_u64(const xt_engine *engine, uint64_t count) {
     const xt_engine_type *type = xt_type_of(engine);
+    assert(type->advance);
     type->advance(engine, count * (uint64_t)(64 / type->word_bits));
 }
 
 void xt_skip_u32(const xt_engine *engine, uint64_t count) {
     const xt_engine_type *type = xt_type_of(engine);
-    if (type->word_bits == 32) {
-        type->advance(engine, count);
+    assert(type->advance);
+    if (!type->keeps_half) {
+        type->advance(engine, count * (uint64_t)(32 / type->word_bits));
         return;
     }
     /* Whole words are skipped. The last is drawn, which leaves its half in the cursor. */
@@ -76,9 +78,8 @@ void xt_skip_u32(const xt_engine *engine, uint64_t count) {
         xt_next_u32(engine);
 }
 
-xt_engine xt_copy_engine(const xt_engine *engine, xt_state_copy *copy) {
-    const xt_engine_type *type = xt_type_of(engine);
-    memcpy(copy->words, engine->words, type->state_bytes);
-    memcpy(&copy->cursor, engine->cursor, type->word_bits == 32 ? 4 : sizeof(xt_half));
-    return (xt_engine){engine->kind, copy->words, &copy->cursor};
+xt_engine xt_copy_four_words(const xt_engine *engine, xt_state_copy *room) {
+    memcpy(room->words, engine->words, 4 * sizeof(uint64_t));
+    room->cursor = *(const xt_half *)engine->cursor;
+    return (xt_engine){engine->kind, room->words, &room->cursor};
 }

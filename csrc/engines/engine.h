@@ -1,33 +1,37 @@
-/* Words and uniforms from any engine. Single draws switch inline; fills go through the table. */
+/* Words and uniforms from any engine. Single draws switch inline; fills go through the table.
+ * No switch has a default, so that the compiler names each one that lacks a new engine. */
 #ifndef XT_ENGINE_H
 #define XT_ENGINE_H
 #include "mt19937/mt19937.h"
 #include "pcg64/pcg64.h"
 #include "xoshiro256/xoshiro256.h"
 
-extern const xt_engine_type *const xt_engine_types[];
+extern const xt_engine_type *const xt_engine_types[XT_ENGINE_KINDS];
 
 XT_INLINE const xt_engine_type *xt_type_of(const xt_engine *engine) {
+    assert((unsigned)engine->kind < XT_ENGINE_KINDS);
     return xt_engine_types[engine->kind];
 }
 
 XT_INLINE uint64_t xt_next_u64(const xt_engine *engine) {
     switch (engine->kind) {
+    case XT_XOSHIRO256:
+        return xt_xoshiro_next(engine->words);
     case XT_MT19937:
         return xt_mt_next_u64(engine->words, engine->cursor);
     case XT_PCG64:
         return xt_pcg_next(engine->words, false);
     case XT_PCG64DXSM:
         return xt_pcg_next(engine->words, true);
-    default:
-        return xt_xoshiro_next(engine->words);
+    case XT_ENGINE_KINDS:
+        break;
     }
+    XT_UNREACHABLE();
 }
 
-/* A 64-bit engine gives the low half of a word, and keeps the high half for the next call. */
-XT_INLINE uint32_t xt_next_u32(const xt_engine *engine) {
-    if (engine->kind == XT_MT19937)
-        return xt_mt_next(engine->words, engine->cursor);
+/* The low half of a word. The high half is kept for the next call. */
+XT_INLINE uint32_t xt_next_half(const xt_engine *engine) {
+    assert(xt_type_of(engine)->keeps_half);
     xt_half *half = engine->cursor;
     if (half->waiting) {
         half->waiting = 0;
@@ -38,27 +42,47 @@ XT_INLINE uint32_t xt_next_u32(const xt_engine *engine) {
     return (uint32_t)word;
 }
 
+XT_INLINE uint32_t xt_next_u32(const xt_engine *engine) {
+    switch (engine->kind) {
+    case XT_MT19937:
+        return xt_mt_next(engine->words, engine->cursor);
+    case XT_XOSHIRO256:
+    case XT_PCG64:
+    case XT_PCG64DXSM:
+        return xt_next_half(engine);
+    case XT_ENGINE_KINDS:
+        break;
+    }
+    XT_UNREACHABLE();
+}
+
 XT_INLINE double xt_next_uniform(const xt_engine *engine) {
-    return engine->kind == XT_MT19937 ? xt_mt_next_uniform(engine->words, engine->cursor)
-                                      : xt_top53(xt_next_u64(engine));
+    switch (engine->kind) {
+    case XT_MT19937:
+        return xt_mt_next_uniform(engine->words, engine->cursor);
+    case XT_XOSHIRO256:
+    case XT_PCG64:
+    case XT_PCG64DXSM:
+        return xt_top53(xt_next_u64(engine));
+    case XT_ENGINE_KINDS:
+        break;
+    }
+    XT_UNREACHABLE();
 }
 
 XT_INLINE size_t xt_halves_waiting(const xt_engine *engine) {
-    return engine->kind != XT_MT19937 && ((const xt_half *)engine->cursor)->waiting;
+    return xt_type_of(engine)->keeps_half && ((const xt_half *)engine->cursor)->waiting;
 }
 
 void xt_fill_uniform(const xt_engine *engine, double *out, size_t count);
 
-/* Leaves the state that `count` draws of next_u32, or of next_u64, would leave. */
+/* Leaves the state that `count` draws of next_u32, or of next_u64, would leave. The engine must be
+ * one that can jump. */
 void xt_skip_u32(const xt_engine *engine, uint64_t count);
 void xt_skip_u64(const xt_engine *engine, uint64_t count);
 
-/* Room for the state of any engine. */
-typedef struct {
-    uint64_t words[XT_MT_WORDS / 2];
-    xt_half cursor;
-} xt_state_copy;
-
-xt_engine xt_copy_engine(const xt_engine *engine, xt_state_copy *copy);
+XT_INLINE xt_engine xt_copy_engine(const xt_engine *engine, xt_state_copy *room) {
+    return xt_type_of(engine)->copy(engine, room);
+}
 
 #endif

@@ -1,16 +1,35 @@
-/* What each engine's file gives to the table in engine.c. */
+/* An engine's row in the table of engine.c. Beside its inline single draws, this is all that the
+ * rest of the core knows of it. */
 #ifndef XT_ENGINE_TYPE_H
 #define XT_ENGINE_TYPE_H
 #include "common.h"
 
+/* Room for the state of any engine. */
 typedef struct {
-    int word_bits;
-    size_t state_bytes; /* at xt_engine.words */
+    uint64_t words[XT_MT_WORDS / 2];
+    xt_half cursor;
+} xt_state_copy;
+
+typedef struct {
+    const char *name;
+    int word_bits;   /* of the engine's own words, in which it jumps and gives raw bytes */
+    bool keeps_half; /* whether its cursor is an xt_half */
+    /* A uniform starts with the top 27 bits of the 64-bit word that it replaces. Its other 26 bits
+     * stand this far above the word's lowest. */
+    int uniform_tail_at;
+
     /* Writes 64-bit words, to memory of any alignment, or uniforms. */
     void (*fill)(const xt_engine *engine, void *out, size_t count, bool uniform);
-    void (*fill_u32)(const xt_engine *engine, void *out, size_t count); /* if word_bits is 32 */
+    void (*fill_u32)(const xt_engine *engine, void *out, size_t count);
+    xt_engine (*copy)(const xt_engine *engine, xt_state_copy *room);
+
+    /* NULL if the engine cannot jump. Its fills then stay on one thread. */
     void (*advance)(const xt_engine *engine, uint64_t words);
     bool jumps_quickly; /* in microseconds, so that threads can take short stretches */
 } xt_engine_type;
+
+/* For the rows of engines that keep a half. The second serves a state of four 64-bit words. */
+void xt_fill_halves(const xt_engine *engine, void *out, size_t count);
+xt_engine xt_copy_four_words(const xt_engine *engine, xt_state_copy *room);
 
 #endif

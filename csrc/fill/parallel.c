@@ -238,14 +238,23 @@ static size_t fill_in_stretches(xt_source *source, const xt_draw *draw, char *ou
     return shared.made;
 }
 
+size_t xt_threads_for_fill(const xt_engine_type *engine, const xt_draw *draw, size_t wanted,
+                           size_t workers) {
+    const bool can_share = draw->fixed_width ? engine->advance != NULL : engine->jumps_quickly;
+    assert(engine->advance || !engine->jumps_quickly);
+    if (!can_share || draw->least_bits == 0)
+        return 1;
+    const size_t worthwhile = xt_threads_worth_starting(draw, wanted, engine->jumps_quickly);
+    return xt_max(1, xt_min(xt_min(workers, XT_MOST_THREADS), worthwhile));
+}
+
 size_t xt_fill_in_threads(xt_source *source, const xt_draw *draw, char *out, size_t wanted,
                           size_t workers) {
-    const bool jumps_quickly = xt_type_of(&source->engine)->jumps_quickly;
-    size_t threads = xt_min(xt_min(workers, XT_MOST_THREADS),
-                            xt_threads_worth_starting(draw, wanted, jumps_quickly));
-    if (threads < 2 || draw->least_bits == 0)
+    const size_t threads = xt_threads_for_fill(xt_type_of(&source->engine), draw, wanted, workers);
+    if (threads < 2)
         return 0;
     if (draw->fixed_width)
         return fill_in_parts(source, draw, out, wanted, threads);
-    return jumps_quickly ? fill_in_stretches(source, draw, out, wanted, threads) : 0;
+    /* A join compares positions alone, and would miss a spare normal. */
+    return source->spare ? 0 : fill_in_stretches(source, draw, out, wanted, threads);
 }

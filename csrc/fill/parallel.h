@@ -8,6 +8,10 @@
 size_t xt_fill_in_threads(xt_source *source, const xt_draw *draw, char *out, size_t wanted,
                           size_t workers);
 
+/* How many of the workers would share such a fill. With one, it is not shared. */
+size_t xt_threads_for_fill(const xt_engine_type *engine, const xt_draw *draw, size_t wanted,
+                           size_t workers);
+
 size_t xt_threads_worth_starting(const xt_draw *draw, size_t count, bool jumps_quickly);
 
 /* Calls `work` for each part, on up to `threads` threads. */

@@ -8,6 +8,7 @@
 #include "distributions/numpy/integers.h"
 #include "distributions/table.h"
 #include "fill/fill.h"
+#include "fill/parallel.h"
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -154,6 +155,20 @@ static void check_all_threads(void) {
     require(xt_threads_so_far().started && xt_threads_so_far().joins, "the use of threads", 0);
 }
 
+static void check_an_engine_that_cannot_jump(void) {
+    xt_engine_type stuck = xt_pcg64_type;
+    stuck.advance = NULL, stuck.jumps_quickly = false;
+    const xt_distribution *const rows[] = {&xt_our_uniform, &xt_generator_standard_normal};
+    for (size_t i = 0; i < XT_COUNT(rows); i++) {
+        xt_draw draw;
+        xt_start_draw(&draw, rows[i], 0);
+        rows[i]->prepare(&draw, 1 << 30);
+        require(xt_threads_for_fill(&xt_pcg64_type, &draw, 1 << 30, 4) == 4 &&
+                    xt_threads_for_fill(&stuck, &draw, 1 << 30, 4) == 1,
+                "the number of threads", i);
+    }
+}
+
 /* NumPy's PCG64 and PCG64DXSM give these first words from the state 1 and the increment 3. */
 static void check_pcg_in_either_order(void) {
     static const uint64_t FIRST[][3] = {
@@ -184,18 +199,17 @@ static uint64_t digest(size_t value_size) {
 }
 
 static void check_backend(void) {
-    static const char *const PINNED_ENGINES[] = {
-        [XT_XOSHIRO256] = "Xoshiro256", [XT_MT19937] = "MT19937"};
+
     for (xt_engine_kind kind = XT_XOSHIRO256; kind <= XT_PCG64; kind++) {
         check_jump(kind);
         for (const example *what = EXAMPLES; what < EXAMPLES + XT_COUNT(EXAMPLES); what++) {
             if (what->splittable)
                 check_boundaries(kind, what);
-            if (!what->pinned || kind >= XT_COUNT(PINNED_ENGINES))
+            if (!what->pinned || (kind != XT_XOSHIRO256 && kind != XT_MT19937))
                 continue;
             xt_state_copy state;
             size_t value_size = fill(start(kind, &state), what, filled, LONG_FILL);
-            printf("%s %s %s %016" PRIx64 "\n", xt_current_backend(), PINNED_ENGINES[kind],
+            printf("%s %s %s %016" PRIx64 "\n", xt_current_backend(), xt_engine_types[kind]->name,
                    what->name, digest(value_size));
         }
     }
@@ -204,6 +218,7 @@ static void check_backend(void) {
 int main(int argc, char **argv) {
     const char *name;
     check_pcg_in_either_order();
+    check_an_engine_that_cannot_jump();
     for (size_t i = 0; (name = xt_usable_backend(i)); i++)
         if (argc < 2 || strcmp(name, argv[1]) == 0) {
             xt_use_backend(name);

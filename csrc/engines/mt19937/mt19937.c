@@ -110,10 +110,20 @@ static void fill_pairs(const xt_engine *engine, void *out, size_t count, bool un
     }
 }
 
+static xt_engine copy(const xt_engine *engine, xt_state_copy *room) {
+    _Static_assert(sizeof(xt_mt) <= sizeof *room, "the state must fit");
+    xt_mt *state = (xt_mt *)room;
+    memcpy(state->block, engine->words, sizeof state->block);
+    state->pos = *(const uint32_t *)engine->cursor;
+    return xt_mt_view(state);
+}
+
 const xt_engine_type xt_mt19937_type = {
+    .name = "MT19937",
     .word_bits = 32,
-    .state_bytes = 4 * XT_MT_WORDS,
+    .uniform_tail_at = 6,
     .fill = fill_pairs,
     .fill_u32 = fill_u32,
+    .copy = copy,
     .advance = xt_mt_advance,
 };

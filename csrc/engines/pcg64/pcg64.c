@@ -82,8 +82,7 @@ static void fill_dxsm(const xt_engine *engine, void *out, size_t count, bool uni
 }
 
 /* By repeated squaring (Brown, 1994). */
-static void advance(const xt_engine *engine, uint64_t words) {
-    congruence power = one_step(engine, engine->kind == XT_PCG64DXSM);
+static void advance(const xt_engine *engine, uint64_t words, congruence power) {
     xt_u128 value = xt_pcg_load(engine->words);
     for (; words; words /= 2, power = compose(power, power))
         if (words % 2)
@@ -91,13 +90,34 @@ static void advance(const xt_engine *engine, uint64_t words) {
     xt_pcg_store(engine->words, value);
 }
 
-const xt_engine_type xt_pcg64_type = {.word_bits = 64,
-                                      .state_bytes = 32,
-                                      .fill = fill_pcg64,
-                                      .advance = advance,
-                                      .jumps_quickly = true};
-const xt_engine_type xt_pcg64dxsm_type = {.word_bits = 64,
-                                          .state_bytes = 32,
-                                          .fill = fill_dxsm,
-                                          .advance = advance,
-                                          .jumps_quickly = true};
+static void advance_pcg64(const xt_engine *engine, uint64_t words) {
+    advance(engine, words, one_step(engine, false));
+}
+
+static void advance_dxsm(const xt_engine *engine, uint64_t words) {
+    advance(engine, words, one_step(engine, true));
+}
+
+const xt_engine_type xt_pcg64_type = {
+    .name = "PCG64",
+    .word_bits = 64,
+    .keeps_half = true,
+    .uniform_tail_at = 11,
+    .fill = fill_pcg64,
+    .fill_u32 = xt_fill_halves,
+    .copy = xt_copy_four_words,
+    .advance = advance_pcg64,
+    .jumps_quickly = true,
+};
+
+const xt_engine_type xt_pcg64dxsm_type = {
+    .name = "PCG64DXSM",
+    .word_bits = 64,
+    .keeps_half = true,
+    .uniform_tail_at = 11,
+    .fill = fill_dxsm,
+    .fill_u32 = xt_fill_halves,
+    .copy = xt_copy_four_words,
+    .advance = advance_dxsm,
+    .jumps_quickly = true,
+};

@@ -42,4 +42,13 @@ static void advance(const xt_engine *engine, uint64_t words) {
 }
 
 const xt_engine_type xt_xoshiro256_type = {
-    .word_bits = 64, .state_bytes = 32, .fill = fill, .advance = advance, .jumps_quickly = true};
+    .name = "Xoshiro256",
+    .word_bits = 64,
+    .keeps_half = true,
+    .uniform_tail_at = 11,
+    .fill = fill,
+    .fill_u32 = xt_fill_halves,
+    .copy = xt_copy_four_words,
+    .advance = advance,
+    .jumps_quickly = true,
+};
