@@ -74,6 +74,9 @@ typedef struct {
 
 extern xt_numpy_build xt_numpy;
 
+/* What a long step asks of malloc. Tests raise it, to make that fail. */
+extern size_t xt_large_buffer_bytes;
+
 /* Threads. Tests shrink the settings, to reach the joins with small fills. */
 
 typedef struct {

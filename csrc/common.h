@@ -71,8 +71,8 @@ XT_INLINE size_t xt_max(size_t a, size_t b) { return a > b ? a : b; }
 
 XT_INLINE uint64_t xt_rotl(uint64_t x, int bits) { return x << bits | x >> (64 - bits); }
 
-/* x must not be 0. */
 XT_INLINE int xt_bit_length(uint64_t x) {
+    assert(x != 0);
 #ifdef XT_GNU_C
     return 64 - __builtin_clzll(x);
 #else

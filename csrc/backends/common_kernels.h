@@ -6,4 +6,4 @@
 #define COMMON_KERNELS \
     .top24 = top24, .affine = affine, .affine32 = affine32, .lemire_groups = lemire_groups, \
     .gaussian = gaussian, .complex_gaussian = complex_gaussian, .gamma_squeeze = gamma_squeeze, \
-    .gamma_settle = gamma_settle, .gamma_shrink = gamma_shrink
+    .gamma_exact_test = gamma_exact_test, .gamma_shrink = gamma_shrink

@@ -6,7 +6,7 @@
 /* What the gamma tests write in place of a value. */
 #define XT_GAMMA_REJECTED (-1.0)
 #define XT_GAMMA_ABANDONED (-2.0) /* the attempt ended before its third uniform */
-#define XT_GAMMA_UNSETTLED (-3.0) /* by the cheap test */
+#define XT_GAMMA_UNDECIDED (-3.0) /* by the cheap test */
 
 typedef void xt_gamma_test(const double *gaussians, const double *uniforms, double d, double c,
                            double *out, size_t count);
@@ -37,7 +37,7 @@ typedef struct {
     /* Each of `count` values takes two uniforms. */
     void (*gaussian)(const double *uniforms, double *out, size_t count);
     void (*complex_gaussian)(const double *uniforms, double *out, size_t count);
-    xt_gamma_test *gamma_squeeze, *gamma_settle; /* the cheap test and the exact one */
+    xt_gamma_test *gamma_squeeze, *gamma_exact_test; /* the cheap test and the exact one */
     /* Multiplies each value by (1 - u)^exponent. */
     void (*gamma_shrink)(const double *uniforms, double exponent, double *values, size_t count);
 } xt_kernel_table;

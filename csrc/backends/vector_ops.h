@@ -110,22 +110,22 @@ OP vf64 odds(vf64 a, vf64 b) { return PICK(a, b, ODDS); }
 OP vf64 zip_low(vf64 a, vf64 b) { return PICK(a, b, ZIP_LOW); }
 OP vf64 zip_high(vf64 a, vf64 b) { return PICK(a, b, ZIP_HIGH); }
 
-#define SWAP_SQUARES(rows, n) \
+#define SWAP_SQUARES(rows, n, low_lanes, high_lanes) \
     XT_UNROLL \
     for (int i = 0; i < LANES; i++) \
         if (!(i & n)) { \
             vu64 upper = rows[i], lower = rows[i | n]; \
-            rows[i] = PICK(upper, lower, SWAP_##n##_LOW); \
-            rows[i | n] = PICK(upper, lower, SWAP_##n##_HIGH); \
+            rows[i] = PICK(upper, lower, low_lanes); \
+            rows[i | n] = PICK(upper, lower, high_lanes); \
         }
 
 OP void transpose(vu64 rows[LANES]) {
-    SWAP_SQUARES(rows, 1)
+    SWAP_SQUARES(rows, 1, SWAP_1_LOW, SWAP_1_HIGH)
 #if LANES >= 4
-    SWAP_SQUARES(rows, 2)
+    SWAP_SQUARES(rows, 2, SWAP_2_LOW, SWAP_2_HIGH)
 #endif
 #if LANES >= 8
-    SWAP_SQUARES(rows, 4)
+    SWAP_SQUARES(rows, 4, SWAP_4_LOW, SWAP_4_HIGH)
 #endif
 }
 

@@ -1,4 +1,4 @@
-/* A distribution is one row of table.h: its method's signature, the limits of its parameters, and
+/* A distribution is one row of table.c: its method's signature, the limits of its parameters, and
  * the functions that sample it. The method, its help and its self-check all come from that row. */
 #ifndef XT_DISTRIBUTION_H
 #define XT_DISTRIBUTION_H
@@ -85,10 +85,14 @@ typedef void xt_each(xt_source *source, const xt_draw *draw, const xt_column *pa
 /* Turns the standard values of a step into the distribution's own, in place. */
 typedef void xt_finish(const xt_column *parameters, void *values, size_t count);
 
+/* For a row's `sampled`. */
+enum { XT_FIRST_PARAMETER = 1, XT_EVERY_PARAMETER = (1 << XT_MOST_PARAMETERS) - 1 };
+
 typedef struct xt_distribution {
     const char *name;
     const char *doc;      /* where there is no host to take it from */
     const char *examples; /* parameters for the self-check, one set a regime, between semicolons */
+    bool legacy;          /* whether it is RandomState's */
     xt_value_type type;
     int parameter_count;
     xt_limit limits[XT_MOST_PARAMETERS];
@@ -135,7 +139,18 @@ XT_INLINE void xt_start_draw(xt_draw *draw, const xt_distribution *distribution,
     draw->table = NULL;
 }
 
+/* Whose arithmetic a sampler follows. */
+typedef struct {
+    bool legacy; /* RandomState's */
+    int variant;
+} xt_dialect;
+
+XT_INLINE xt_dialect xt_dialect_of(const xt_draw *draw) {
+    return (xt_dialect){draw->distribution->legacy, draw->variant};
+}
+
 XT_INLINE void xt_use_step(xt_draw *draw, xt_step *step, size_t least_bits) {
+    assert(step);
     draw->step = step;
     draw->least_bits = least_bits;
 }

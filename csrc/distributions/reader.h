@@ -5,6 +5,7 @@
  * after the last word used, and no buffer outlives a step. */
 #ifndef XT_READER_H
 #define XT_READER_H
+#include "buffer.h"
 #include "engines/engine.h"
 
 /* RandomState makes normals in pairs and keeps the second. This is NumPy's own layout. */
@@ -46,7 +47,34 @@ XT_INLINE void xt_take_uniforms(xt_source *source, double *out, size_t count) {
     xt_fill_uniform(&source->engine, out, count);
 }
 
-/* Words drawn ahead, all of one width. It stays in registers only while its address goes to no
+typedef enum { XT_HALF_WORDS, XT_WHOLE_WORDS, XT_UNIFORMS } xt_word_form;
+
+XT_INLINE size_t xt_word_size(xt_word_form form) { return form == XT_HALF_WORDS ? 4 : 8; }
+
+/* Opens the buffer, fills it with up to `certain` words, and says how many. */
+XT_INLINE size_t xt_draw_ahead(xt_source *source, xt_buffer *buffer, size_t certain,
+                               xt_word_form form) {
+    const size_t per_word = 8 / xt_word_size(form);
+    const size_t most = per_word * xt_open_buffer(buffer, (certain + per_word - 1) / per_word);
+    size_t count = certain;
+    /* With the half that waits on top, the engine still makes a whole block. */
+    if (XT_UNLIKELY(certain > most))
+        count = most + (form == XT_HALF_WORDS ? xt_halves_waiting(&source->engine) : 0);
+    if (form == XT_HALF_WORDS)
+        xt_take_u32(source, buffer->words, count);
+    else if (form == XT_WHOLE_WORDS)
+        xt_take_u64(source, buffer->words, count);
+    else
+        xt_take_uniforms(source, buffer->words, count);
+    return count;
+}
+
+/* Likewise, counted in pairs. They are at most XT_BLOCK / 2. */
+XT_INLINE size_t xt_draw_uniform_pairs(xt_source *source, xt_buffer *buffer, size_t certain) {
+    return xt_draw_ahead(source, buffer, 2 * xt_min(certain, XT_BLOCK / 2), XT_UNIFORMS) / 2;
+}
+
+/* Words drawn ahead, all of one form. It stays in registers only while its address goes to no
  * function that is not inlined, so such a function gets a copy. */
 typedef struct {
     xt_source *source;
@@ -60,17 +88,19 @@ XT_INLINE xt_reader xt_read_singly(xt_source *source) {
     return (xt_reader){source, NULL, NULL, xt_type_of(&source->engine)->uniform_tail_at, NULL};
 }
 
-XT_INLINE xt_reader xt_read_ahead(xt_source *source, uint64_t buffer[XT_BLOCK], size_t certain,
-                                  size_t word_size) {
-    size_t count = xt_min(certain, 8 * XT_BLOCK / word_size);
-    if (word_size == 4)
-        xt_take_u32(source, buffer, count);
-    else
-        xt_take_u64(source, buffer, count);
+/* Opens the buffer, which xt_stop_reading closes. */
+XT_INLINE xt_reader xt_read_ahead(xt_source *source, xt_buffer *buffer, size_t certain,
+                                  xt_word_form form) {
+    const size_t count = xt_draw_ahead(source, buffer, certain, form);
     xt_reader from = xt_read_singly(source);
-    from.next = (const char *)buffer;
-    from.end = from.next + count * word_size;
+    from.next = buffer->words;
+    from.end = from.next + count * xt_word_size(form);
     return from;
+}
+
+XT_INLINE void xt_stop_reading(const xt_reader *from, xt_buffer *buffer) {
+    assert(from->next == from->end || from->source->stopped); /* or words would be lost */
+    xt_close_buffer(buffer);
 }
 
 /* Runs a statement that reads from `copy` in the place of `from`. */
@@ -82,6 +112,24 @@ XT_INLINE xt_reader xt_read_ahead(xt_source *source, uint64_t buffer[XT_BLOCK], 
     } while (0)
 
 XT_INLINE bool xt_words_ahead(const xt_reader *from) { return from->next != from->end; }
+
+/* For a sampler that looks at its uniforms in bulk, and not through the functions further down. */
+XT_INLINE size_t xt_uniforms_ahead(const xt_reader *from) {
+    return (size_t)(from->end - from->next) / sizeof(double);
+}
+
+/* Moves the uniforms that are left to the front of the open buffer, and draws more behind them. */
+XT_INLINE void xt_draw_more_uniforms(xt_reader *from, xt_buffer *buffer, size_t count) {
+    double *uniforms = buffer->words;
+    const size_t left = xt_words_ahead(from) ? xt_uniforms_ahead(from) : 0;
+    assert(left + count <=
+           (buffer->words == buffer->on_stack ? XT_STACK_WORDS : XT_BLOCK) + XT_SPARE_WORDS);
+    if (left)
+        memmove(uniforms, from->next, left * sizeof(double));
+    xt_take_uniforms(from->source, uniforms + left, count);
+    from->next = (const char *)uniforms;
+    from->end = (const char *)(uniforms + left + count);
+}
 
 XT_INLINE uint64_t xt_read_u64(xt_reader *from) {
     if (XT_UNLIKELY(!xt_words_ahead(from)))

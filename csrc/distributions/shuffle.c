@@ -2,11 +2,15 @@
 #include "shuffle.h"
 #include "numpy/integers.h"
 
-static void pick_below(xt_source *source, uint32_t last, uint32_t *partners, size_t count) {
-    double uniforms[XT_MOST_PARTNERS];
-    xt_take_uniforms(source, uniforms, count);
-    for (size_t i = 0; i < count; i++)
-        partners[i] = (uint32_t)xt_below(uniforms[i], (int64_t)(last - i) + 1);
+static void pick_below(xt_source *source, uint32_t last, uint32_t *partners, size_t total) {
+    for (size_t made = 0, count; made < total; made += count) {
+        xt_buffer buffer;
+        count = xt_draw_ahead(source, &buffer, xt_min(total - made, XT_STACK_WORDS), XT_UNIFORMS);
+        const double *uniforms = buffer.words;
+        for (size_t i = 0; i < count; i++)
+            partners[made + i] = (uint32_t)xt_below(uniforms[i], (int64_t)(last - made - i) + 1);
+        xt_close_buffer(&buffer);
+    }
 }
 
 /* Up to half of the words are rejected, unpredictably, so acceptance is arithmetic. Comparing
@@ -21,10 +25,12 @@ XT_INLINE ptrdiff_t keep_if_accepted(uint32_t partner, int64_t last, uint32_t *p
 
 /* One word for each partner wanted, so the rejected ones are left to the next call. */
 XT_INLINE size_t pick_by_rejection(xt_source *source, bool top_bits, int64_t last,
-                                   uint32_t *partners, ptrdiff_t count) {
-    uint32_t words[XT_MOST_PARTNERS], ahead[XT_READ_AHEAD];
+                                   uint32_t *partners, size_t wanted) {
+    xt_buffer buffer;
+    const ptrdiff_t count = (ptrdiff_t)xt_draw_ahead(source, &buffer, wanted, XT_HALF_WORDS);
+    const uint32_t *words = buffer.words;
+    uint32_t ahead[XT_READ_AHEAD];
     ptrdiff_t made = 0;
-    xt_take_u32(source, words, (size_t)count);
     for (ptrdiff_t i = 0; i < count;) {
         /* Items are taken in bands that use the same number of bits. */
         int bits = xt_bit_length((uint64_t)(last - made + top_bits));
@@ -42,24 +48,27 @@ XT_INLINE size_t pick_by_rejection(xt_source *source, bool top_bits, int64_t las
         while (i < count && made < band_end)
             made = keep_if_accepted(words[i++] >> shift & mask, last, partners, made);
     }
+    xt_close_buffer(&buffer);
     return (size_t)made;
 }
 
 static void pick_by_multiplication(xt_source *source, uint32_t last, uint32_t *partners,
                                    size_t count) {
-    uint64_t words[XT_BLOCK];
-    xt_reader from = xt_read_ahead(source, words, count, 4);
+    xt_buffer buffer;
+    xt_reader from = xt_read_ahead(source, &buffer, count, XT_HALF_WORDS);
     for (size_t i = 0; i < count; i++)
         partners[i] = (uint32_t)xt_read_bounded(&from, last - i, false);
+    xt_stop_reading(&from, &buffer);
 }
 
 size_t xt_pick_partners(xt_source *source, xt_partner_rule rule, uint32_t last, uint32_t *partners,
                         size_t count) {
+    assert(count <= XT_MOST_PARTNERS && count <= (size_t)last + (rule == XT_PARTNER_TOP_BITS));
     switch (rule) {
     case XT_PARTNER_LOW_BITS:
-        return pick_by_rejection(source, false, last, partners, (ptrdiff_t)count);
+        return pick_by_rejection(source, false, last, partners, count);
     case XT_PARTNER_TOP_BITS:
-        return pick_by_rejection(source, true, last, partners, (ptrdiff_t)count);
+        return pick_by_rejection(source, true, last, partners, count);
     case XT_PARTNER_LEMIRE:
         pick_by_multiplication(source, last, partners, count);
         return count;
@@ -144,12 +153,12 @@ static size_t advance_apart(xt_job *job, xt_source *source) {
 
 static size_t advance_short_lanes(xt_job *job, xt_source *source) {
     const xt_shuffle *shuffle = (xt_shuffle *)job;
-    uint64_t words[XT_BLOCK];
     uint32_t partners[SHORT_LANE];
     const size_t swaps = shuffle->length - 1, first = job->done / swaps;
     size_t lane = first;
-    for (xt_reader from = xt_read_ahead(source, words, job->total - job->done, 4);
-         xt_words_ahead(&from); lane++) {
+    xt_buffer buffer;
+    xt_reader from = xt_read_ahead(source, &buffer, job->total - job->done, XT_HALF_WORDS);
+    for (; xt_words_ahead(&from); lane++) {
         for (uint32_t last = (uint32_t)swaps; last;) {
             uint32_t partner = xt_read_u32(&from) & (uint32_t)xt_mask_for(last);
             partners[swaps - last] = partner;
@@ -158,6 +167,7 @@ static size_t advance_short_lanes(xt_job *job, xt_source *source) {
         swap_in_lane(shuffle, shuffle->items + xt_offset_of(&shuffle->lanes, lane), swaps, partners,
                      swaps);
     }
+    xt_stop_reading(&from, &buffer);
     return (lane - first) * swaps;
 }
 
@@ -194,5 +204,5 @@ void xt_prepare_row_shuffle(xt_draw *draw, const int64_t *items, size_t length) 
     static const xt_distribution swaps = {.type = XT_INT64};
     xt_start_draw(draw, &swaps, 0);
     *(rows *)draw->constants = (rows){items, length};
-    xt_use_step(draw, step_row, 64);
+    xt_use_step(draw, step_row, 0);
 }

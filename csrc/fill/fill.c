@@ -90,28 +90,34 @@ static xt_column column_of(const xt_parameter_array *array, size_t first, size_t
 
 void xt_columns_of(const xt_parameter_array *parameters, size_t first, size_t count,
                    xt_column columns[XT_MOST_PARAMETERS], xt_number room[][XT_CHUNK]) {
+    assert(count <= XT_CHUNK);
     for (size_t i = 0; i < XT_MOST_PARAMETERS; i++)
         columns[i] = column_of(&parameters[i], first, count, room[i]);
 }
 
-static size_t advance_broadcast(xt_job *job, xt_source *source) {
-    const xt_fill *fill = (xt_fill *)job;
+/* Not inlined, so that its room is not on the stack during a step. */
+static XT_NOINLINE void use_parameters(const xt_fill *fill, xt_source *source, size_t total) {
     const xt_draw *draw = fill->draw;
     const xt_distribution *distribution = draw->distribution;
-    size_t made = xt_min(job->total - job->done, XT_BLOCK);
-    if (draw->step)
-        made = draw->step(source, draw, next_value(fill), made);
-    for (size_t first = 0; first < made; first += XT_CHUNK) {
+    for (size_t first = 0; first < total; first += XT_CHUNK) {
         xt_number room[XT_MOST_PARAMETERS][XT_CHUNK];
         xt_column columns[XT_MOST_PARAMETERS];
-        size_t count = xt_min(made - first, XT_CHUNK);
+        size_t count = xt_min(total - first, XT_CHUNK);
         char *values = next_value(fill) + first * draw->value_size;
-        xt_columns_of(fill->parameters, job->done + first, count, columns, room);
+        xt_columns_of(fill->parameters, fill->job.done + first, count, columns, room);
         if (!draw->step)
             distribution->each(source, draw, columns, values, count);
         if (distribution->finish)
             distribution->finish(columns, values, count);
     }
+}
+
+static size_t advance_broadcast(xt_job *job, xt_source *source) {
+    const xt_fill *fill = (xt_fill *)job;
+    size_t made = xt_min(job->total - job->done, XT_BLOCK);
+    if (fill->draw->step)
+        made = xt_checked_step(source, fill->draw, next_value(fill), made);
+    use_parameters(fill, source, made);
     return made;
 }
 
@@ -122,6 +128,7 @@ void xt_start_broadcast_fill(xt_fill *fill, xt_draw *draw, const xt_parameter_ar
         draw->parameters[i] = *(const xt_number *)parameters[i].data;
         sampler_varies |= (draw->distribution->sampled >> i & 1) && parameters[i].layout.axes;
     }
+    assert(!sampler_varies || draw->distribution->each);
     draw->step = NULL;
     if (!sampler_varies)
         draw->distribution->prepare(draw, count);

@@ -35,14 +35,26 @@ void xt_start_broadcast_fill(xt_fill *fill, xt_draw *draw, const xt_parameter_ar
 void xt_columns_of(const xt_parameter_array *parameters, size_t first, size_t count,
                    xt_column columns[XT_MOST_PARAMETERS], xt_number room[][XT_CHUNK]);
 
+XT_INLINE size_t xt_checked_step(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
+    assert(wanted > 0);
+    const uint64_t bits_before = source->bits_drawn;
+    const size_t made = draw->step(source, draw, out, wanted);
+    assert(made <= wanted);
+    /* Threads find their places by `least_bits`. */
+    assert(source->bits_drawn - bits_before >= made * draw->least_bits || source->spare ||
+           source->stopped);
+    (void)bits_before;
+    return made;
+}
+
 /* One step of the draw, finished. */
 XT_INLINE size_t xt_finished_step(xt_source *source, const xt_draw *draw, void *out,
                                   size_t wanted) {
     xt_finish *finish = draw->distribution->finish;
     if (!finish)
-        return draw->step(source, draw, out, wanted);
+        return xt_checked_step(source, draw, out, wanted);
     /* Few enough values to be still in the cache for the second pass. */
-    size_t made = draw->step(source, draw, out, xt_min(wanted, 8 * XT_BLOCK));
+    size_t made = xt_checked_step(source, draw, out, xt_min(wanted, 8 * XT_BLOCK));
     const xt_number *given = draw->parameters;
     if (made)
         finish((xt_column[]){{given, 0}, {given + 1, 0}, {given + 2, 0}}, out, made);

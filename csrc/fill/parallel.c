@@ -9,9 +9,9 @@
 #include "parallel.h"
 #include "fill.h"
 #include "threads.h"
-#include <stdlib.h>
 
 #define SESSION_SECONDS 0.1
+#define TURNS 16
 
 /* An engine of one's own, `bits` further along the stream than `start`. */
 static xt_source source_at(const xt_engine *start, const xt_draw *draw, uint64_t bits,
@@ -80,6 +80,7 @@ static void fill_part(void *context, size_t part) {
     xt_state_copy state;
     xt_source source = source_at(fill->start, fill->draw, first * fill->draw->least_bits, &state);
     xt_fill_all(&source, fill->draw, fill->out + first * fill->draw->value_size, fill->part_length);
+    assert(source.bits_drawn == (first + fill->part_length) * fill->draw->least_bits);
 }
 
 static size_t fill_in_parts(xt_source *source, const xt_draw *draw, char *out, size_t wanted,
@@ -105,7 +106,7 @@ typedef struct {
     const xt_engine *start;
     const xt_draw *draw;
     char *out;
-    size_t wanted, threads, stretch_values;
+    size_t wanted, stretch_values;
     double deadline;
 
     xt_mutex mutex;       /* over the rest */
@@ -114,12 +115,12 @@ typedef struct {
     uint64_t position;    /* where they end */
     bool over;
     xt_thread_totals totals;
-    xt_condition turns[XT_MOST_THREADS]; /* stretch k waits on k modulo threads */
+    xt_condition turns[TURNS]; /* stretch k waits on k modulo TURNS */
 } session;
 
 typedef struct {
     xt_source source;
-    xt_state_copy state;
+    xt_state_copy *state;
     session *shared;
     char *buffer;
     size_t made;
@@ -129,7 +130,7 @@ typedef struct {
 static bool give_up(xt_source *source) { return false; }
 
 static void start_at(worker *me, uint64_t position) {
-    me->source = source_at(me->shared->start, me->shared->draw, position, &me->state);
+    me->source = source_at(me->shared->start, me->shared->draw, position, me->state);
     me->source.carry_on = give_up;
 }
 
@@ -139,6 +140,7 @@ static void sample_up_to(worker *me, uint64_t mark) {
     const xt_draw *draw = me->shared->draw;
     for (me->made = 0; me->source.bits_drawn < mark && !me->source.stopped;) {
         size_t wanted = xt_max((mark - me->source.bits_drawn) / draw->least_bits, 1);
+        assert(me->made + wanted <= me->shared->stretch_values + 128);
         me->source.single_words = 0;
         me->made +=
             xt_finished_step(&me->source, draw, me->buffer + me->made * draw->value_size, wanted);
@@ -185,9 +187,12 @@ static void take_stretches(void *context) {
     const size_t value_size = shared->draw->value_size;
     const uint64_t length = shared->stretch_values * shared->draw->least_bits;
     /* The lead-in, with its shift of phase, is shorter than a stretch. */
-    worker me = {.shared = shared, .buffer = malloc((shared->stretch_values + 128) * value_size)};
+    xt_state_copy *memory = malloc(sizeof *memory + (shared->stretch_values + 128) * value_size);
+    if (!memory)
+        return;
+    worker me = {.state = memory, .shared = shared, .buffer = (char *)(memory + 1)};
     xt_lock(&shared->mutex);
-    while (me.buffer && !shared->over && (!shared->taken || xt_seconds_now() < shared->deadline)) {
+    while (!shared->over && (!shared->taken || xt_seconds_now() < shared->deadline)) {
         const size_t stretch = shared->taken++;
         const uint64_t last_join = shared->position;
         xt_unlock(&shared->mutex);
@@ -195,10 +200,10 @@ static void take_stretches(void *context) {
 
         xt_lock(&shared->mutex);
         while (shared->joined != stretch)
-            xt_wait(&shared->turns[stretch % shared->threads], &shared->mutex);
+            xt_wait(&shared->turns[stretch % TURNS], &shared->mutex);
         const double turn_began = xt_seconds_now();
         char *place = shared->over ? NULL : join(&me, began, (stretch + 1) * length);
-        xt_wake(&shared->turns[++shared->joined % shared->threads]);
+        xt_wake(&shared->turns[++shared->joined % TURNS]);
         shared->totals.ordered_seconds += xt_seconds_now() - turn_began;
         xt_unlock(&shared->mutex);
 
@@ -207,7 +212,7 @@ static void take_stretches(void *context) {
         xt_lock(&shared->mutex);
     }
     xt_unlock(&shared->mutex);
-    free(me.buffer);
+    free(memory);
 }
 
 static size_t fill_in_stretches(xt_source *source, const xt_draw *draw, char *out, size_t wanted,
@@ -223,14 +228,14 @@ static size_t fill_in_stretches(xt_source *source, const xt_draw *draw, char *ou
                       .draw = draw,
                       .out = out,
                       .wanted = wanted,
-                      .threads = threads,
+
                       .stretch_values = values,
                       .deadline = xt_seconds_now() + SESSION_SECONDS,
                       .mutex = XT_NEW_MUTEX};
-    for (size_t i = 0; i < threads; i++)
+    for (size_t i = 0; i < TURNS; i++)
         shared.turns[i] = (xt_condition)XT_NEW_CONDITION;
     xt_run_in_threads(take_stretches, &shared, threads);
-    for (size_t i = 0; i < threads; i++)
+    for (size_t i = 0; i < TURNS; i++)
         xt_destroy_condition(&shared.turns[i]);
     xt_destroy_mutex(&shared.mutex);
     xt_add_to_thread_totals(shared.totals);

@@ -12,13 +12,13 @@ typedef struct {
 #ifdef _WIN32
 typedef HANDLE thread;
 
-static DWORD WINAPI enter(void *argument) {
+static DWORD WINAPI run_task(void *argument) {
     ((task *)argument)->work(((task *)argument)->context);
     return 0;
 }
 
 static bool start(thread *started, task *shared) {
-    return (*started = CreateThread(NULL, xt_threading.stack_bytes, enter, shared, 0, NULL));
+    return (*started = CreateThread(NULL, xt_threading.stack_bytes, run_task, shared, 0, NULL));
 }
 
 static void join(thread started) {
@@ -32,7 +32,7 @@ double xt_seconds_now(void) { return 1e-3 * (double)GetTickCount64(); }
 #else
 typedef pthread_t thread;
 
-static void *enter(void *argument) {
+static void *run_task(void *argument) {
     ((task *)argument)->work(((task *)argument)->context);
     return NULL;
 }
@@ -42,7 +42,7 @@ static bool start(thread *started, task *shared) {
     if (pthread_attr_init(&attributes) != 0)
         return false;
     bool ok = pthread_attr_setstacksize(&attributes, xt_threading.stack_bytes) == 0 &&
-              pthread_create(started, &attributes, enter, shared) == 0;
+              pthread_create(started, &attributes, run_task, shared) == 0;
     pthread_attr_destroy(&attributes);
     return ok;
 }

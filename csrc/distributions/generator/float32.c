@@ -76,13 +76,13 @@ typedef struct {
     float shape, d, c;
 } gamma32;
 
-XT_INLINE size_t prepare_gamma32(gamma32 *gamma, const xt_number *given, xt_dialect dialect) {
+XT_INLINE size_t prepare_constants(gamma32 *gamma, const xt_number *given, xt_dialect dialect) {
     float shape = (float)given[0].real, d = shape - 1.0f / 3.0f;
     *gamma = (gamma32){shape, d, shape > 1 ? 1.0f / sqrtf(9.0f * d) : 0};
     return shape == 0 ? 0 : shape == 1 ? 1 : 2;
 }
 
-XT_INLINE float sample_gamma32(xt_reader *from, const gamma32 *gamma, xt_dialect dialect) {
+XT_INLINE float sample_value(xt_reader *from, const gamma32 *gamma, xt_dialect dialect) {
     const float shape = gamma->shape, d = gamma->d;
     while (shape > 1) {
         float x = read_ziggurat(from, true), t = real_mad(gamma->c, x, 1.0f);
@@ -108,13 +108,18 @@ XT_INLINE float sample_gamma32(xt_reader *from, const gamma32 *gamma, xt_dialect
     }
 }
 
-XT_SAMPLER(gamma32, gamma32, float, 4, false, prepare_gamma32, sample_gamma32)
+typedef gamma32 constants_type;
+typedef float value_type;
+#define WORD_FORM XT_HALF_WORDS
+#include "distributions/templates/array_parameters.h"
 
 static void scale_gamma(const xt_column *parameters, void *values, size_t count) {
     xt_scale32(parameters + 1, values, count);
 }
 
-#define GAMMA32 .type = XT_FLOAT32, .prepare = gamma32_prepare, .sampled = 1, .each = gamma32_each
+#define GAMMA32 \
+    .type = XT_FLOAT32, .prepare = prepare_sampler, .each = sample_each, \
+    .sampled = XT_FIRST_PARAMETER
 const xt_distribution xt_standard_gamma32 = {GAMMA32, .parameter_count = 1,
                                              .limits = {XT_NON_NEGATIVE32}};
 const xt_distribution xt_gamma32 = {GAMMA32, .parameter_count = 2,

@@ -13,14 +13,17 @@ XT_INLINE word position_of(bool normal, word bits) {
     return normal ? bits >> 9 & (NORMAL_POSITIONS - 1) : bits >> (EXPONENTIAL_UNUSED_BITS + 8);
 }
 
-#define TABLE(name) (normal ? NORMAL_##name : EXPONENTIAL_##name)
+/* The first position of a layer that may be outside the curve. */
+XT_INLINE word inner_edge(bool normal, size_t layer) {
+    return (normal ? NORMAL_INSIDE : EXPONENTIAL_INSIDE)[layer];
+}
 
 /* Sets x, and says whether it is under the curve at any height of its layer. */
 XT_INLINE bool inside(bool normal, word bits, real *x) {
     size_t layer = layer_of(normal, bits);
     word position = position_of(normal, bits);
-    *x = (real)(signed_word)position * TABLE(WIDTH)[layer];
-    return position < TABLE(INSIDE)[layer];
+    *x = (real)(signed_word)position * (normal ? NORMAL_WIDTH : EXPONENTIAL_WIDTH)[layer];
+    return position < inner_edge(normal, layer);
 }
 
 XT_INLINE real normal_tail(xt_reader *from, bool negative) {
@@ -41,12 +44,13 @@ XT_INLINE bool outside(bool normal, xt_reader *from, word bits, real *x) {
                     : EXPONENTIAL_TAIL - real_log1p(-read_uniform(from));
         return true;
     }
+    const word positions = normal ? NORMAL_POSITIONS : EXPONENTIAL_POSITIONS;
     real u = read_uniform(from);
-    real clearance = (real)(signed_word)(TABLE(POSITIONS) - position_of(normal, bits)) -
-                     u * (real)(signed_word)(TABLE(POSITIONS) - TABLE(INSIDE)[layer]);
-    if (!XT_UNLIKELY(fabs(clearance) < TABLE(SLACK)[layer]))
+    real clearance = (real)(signed_word)(positions - position_of(normal, bits)) -
+                     u * (real)(signed_word)(positions - inner_edge(normal, layer));
+    if (!XT_UNLIKELY(fabs(clearance) < (normal ? NORMAL_SLACK : EXPONENTIAL_SLACK)[layer]))
         return clearance > 0;
-    const real *bottom = &TABLE(HEIGHT)[layer];
+    const real *bottom = &(normal ? NORMAL_HEIGHT : EXPONENTIAL_HEIGHT)[layer];
     real height = real_mad(bottom[-1] - bottom[0], u, bottom[0]);
     return normal ? height < exp(-0.5 * *x * *x) : height < real_exp(-*x);
 }
@@ -89,8 +93,9 @@ XT_INLINE size_t step_ziggurat(xt_source *source, bool normal, real *out, size_t
         const word bits = read_word(&singly);
         return inside(normal, bits, out) || outside(normal, &singly, bits, out);
     }
-    uint64_t words[XT_BLOCK];
-    xt_reader from = xt_read_ahead(source, words, wanted, sizeof(word));
+    xt_buffer buffer;
+    xt_reader from =
+        xt_read_ahead(source, &buffer, wanted, sizeof(word) == 4 ? XT_HALF_WORDS : XT_WHOLE_WORDS);
     size_t made = 0;
     while (xt_words_ahead(&from)) {
         size_t ahead = (size_t)(from.end - from.next) / sizeof(word);
@@ -100,5 +105,6 @@ XT_INLINE size_t step_ziggurat(xt_source *source, bool normal, real *out, size_t
         if (xt_words_ahead(&from))
             made += outside(normal, &from, read_word(&from), &out[made]);
     }
+    xt_stop_reading(&from, &buffer);
     return made;
 }

@@ -148,7 +148,7 @@ XT_INLINE int64_t xt_read_binomial(xt_reader *from, const xt_binomial *binomial,
 }
 
 /* These switch a prepared draw to a table, if `count` values repay one. */
-void xt_tabulate_inversion(xt_draw *draw, size_t count, bool legacy);
+void xt_tabulate_inversion(xt_draw *draw, size_t count);
 void xt_tabulate_btpe(xt_draw *draw, size_t count);
 
 #endif

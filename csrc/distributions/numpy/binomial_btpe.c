@@ -172,8 +172,8 @@ XT_INLINE void locate_in_body(const xt_binomial binomial, const double *restrict
 }
 
 /* The tails need a logarithm, so they are listed and mended afterwards. */
-static void locate(const xt_draw *draw, const double *uniforms, int64_t *values, xt_number *heights,
-                   size_t count) {
+static void locate_points(const xt_draw *draw, const double *uniforms, int64_t *values,
+                          xt_number *heights, size_t count) {
     const xt_binomial binomial = *binomial_of(draw);
     if (xt_numpy.fuses)
         locate_in_body(binomial, uniforms, values, heights, count, true);
@@ -191,16 +191,17 @@ static void locate(const xt_draw *draw, const double *uniforms, int64_t *values,
     }
 }
 
-static bool settle(const xt_draw *draw, const double uniforms[2]) {
+static bool decide_close_attempt(const xt_draw *draw, const double uniforms[2]) {
     int64_t count;
     return xt_btpe_attempt(binomial_of(draw), uniforms[0], uniforms[1], &count,
-                           draw->distribution == &xt_random_state_binomial);
+                           xt_dialect_of(draw).legacy);
 }
 
 static size_t step(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
     const xt_binomial binomial = *binomial_of(draw);
     int64_t *values = out;
-    const size_t made = xt_step_by_heights(source, draw, values, wanted, locate, settle);
+    const size_t made =
+        xt_step_by_heights(source, draw, values, wanted, locate_points, decide_close_attempt);
     for (size_t i = 0; binomial.flipped && i < made; i++)
         values[i] = xt_successes(&binomial, values[i]);
     return made;

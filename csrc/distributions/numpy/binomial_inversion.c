@@ -46,28 +46,28 @@ bool xt_inversion_attempt(const xt_binomial *binomial, double u, int64_t *count,
                   : xt_ask_numpy_binomial((int64_t)binomial->n, binomial->p, &u, 1, count);
 }
 
-#define GUIDED(class, legacy) \
-    XT_INLINE bool class##_attempt(const xt_binomial *binomial, double u, const uint32_t *cell, \
-                                   int64_t *value) { \
-        const xt_binomial copy = *binomial; /* leaves the step's own in registers */ \
-        bool accepted = xt_inversion_attempt(&copy, u, value, legacy); \
-        *value = xt_successes(binomial, *value); \
-        return accepted; \
-    } \
-    XT_GUIDED_STEP(class##_step, xt_binomial, xt_successes(&constants, below), class##_attempt)
+XT_INLINE bool attempt_in_cell(const xt_draw *draw, double u, const uint32_t *cell,
+                               int64_t *value) {
+    const xt_binomial *binomial = (const xt_binomial *)draw->constants;
+    const bool accepted = xt_inversion_attempt(binomial, u, value, xt_dialect_of(draw).legacy);
+    *value = xt_successes(binomial, *value);
+    return accepted;
+}
 
-GUIDED(generator, false)
-GUIDED(random_state, true)
+typedef xt_binomial constants_type;
+#define value_above xt_successes
+#include "distributions/templates/guided_step.h"
 
-void xt_tabulate_inversion(xt_draw *draw, size_t count, bool legacy) {
+void xt_tabulate_inversion(xt_draw *draw, size_t count) {
     const xt_binomial *binomial = (const xt_binomial *)draw->constants;
     if (count < XT_FEWEST_GUIDED)
         return;
     const double odds = binomial->p / (1.0 - binomial->p);
     const int last = last_searched(binomial);
+    assert(last < LONGEST_SEARCH);
     double sums[LONGEST_SEARCH], probability = sums[0] = binomial->none;
     for (int k = 0; k < last; k++)
         sums[k + 1] = sums[k] + (probability *= ratio_after(binomial, odds, k));
     if ((draw->table = xt_make_guide(sums, 1, (size_t)last + 1, margin_of(binomial), count)))
-        draw->step = legacy ? random_state_step : generator_step;
+        draw->step = step_guided;
 }

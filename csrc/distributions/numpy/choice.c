@@ -1,7 +1,6 @@
 #include "choice.h"
 #include "guide.h"
 #include "integers.h"
-#include <stdlib.h>
 
 bool xt_running_sums(const double *p, double *sums, size_t population) {
     bool valid = true;
@@ -46,13 +45,18 @@ static size_t step_searching(xt_source *source, const xt_draw *draw, void *out, 
     return count;
 }
 
-XT_INLINE bool search_cell(const weights *given, double u, const uint32_t *cell, int64_t *value) {
+XT_INLINE bool attempt_in_cell(const xt_draw *draw, double u, const uint32_t *cell,
+                               int64_t *value) {
+    const weights *given = (const weights *)draw->constants;
     size_t first = cell[0] / 2, last = xt_min(cell[1] / 2, given->population - 1);
     *value = search(given, u, first, last - first + 1);
     return true;
 }
 
-XT_GUIDED_STEP(step_guided, weights, below, search_cell)
+XT_INLINE int64_t value_above(const weights *given, int64_t thresholds) { return thresholds; }
+
+typedef weights constants_type;
+#include "distributions/templates/guided_step.h"
 
 void xt_prepare_weighted(xt_draw *draw, const double *sums, size_t population, size_t count) {
     static const xt_distribution indices = {.type = XT_INT64};
@@ -104,15 +108,16 @@ static size_t advance_floyd(xt_job *job, xt_source *source) {
     const xt_distinct_picks *picks = (xt_distinct_picks *)job;
     const size_t count = xt_min(job->total - job->done, XT_BLOCK);
     const uint64_t first = picks->population - job->total + job->done;
-    uint64_t words[XT_BLOCK];
-    xt_reader from =
-        xt_read_ahead(source, words, first + count > UINT32_MAX ? 0 : count - (first == 0), 4);
+    xt_buffer buffer;
+    xt_reader from = xt_read_ahead(
+        source, &buffer, first + count > UINT32_MAX ? 0 : count - (first == 0), XT_HALF_WORDS);
     for (uint64_t i = 0; i < count; i++) {
         uint64_t pick = xt_read_bounded(&from, first + i, false);
         if (!add(picks->taken, picks->bits, pick))
             add(picks->taken, picks->bits, pick = first + i);
         picks->picks[job->done + i] = (int64_t)pick;
     }
+    xt_stop_reading(&from, &buffer);
     return count;
 }
 

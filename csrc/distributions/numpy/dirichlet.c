@@ -1,6 +1,5 @@
 #include "beta.h"
 #include "multivariate.h"
-#include <stdlib.h>
 
 /* A Dirichlet is gammas over their sum. */
 XT_INLINE size_t gamma_rows(xt_multivariate *draw, xt_source *source, xt_dialect dialect) {
@@ -9,9 +8,9 @@ XT_INLINE size_t gamma_rows(xt_multivariate *draw, xt_source *source, xt_dialect
     size_t drawing = 0, rows = 0;
     for (size_t i = 0; i < width; i++)
         drawing += gammas[i].shape > 0;
-    uint64_t words[XT_BLOCK];
     double *row = &xt_next_row(draw)->real;
-    xt_reader from = xt_read_ahead(source, words, most * drawing, 8);
+    xt_buffer buffer;
+    xt_reader from = xt_read_ahead(source, &buffer, most * drawing, XT_WHOLE_WORDS);
     xt_polar_pairs pairs;
     xt_look_ahead_for_pairs(&from, &pairs);
     for (; xt_words_ahead(&from); rows++, row += width) {
@@ -22,6 +21,7 @@ XT_INLINE size_t gamma_rows(xt_multivariate *draw, xt_source *source, xt_dialect
         for (size_t i = 0; i < width; i++)
             row[i] *= inverse;
     }
+    xt_stop_reading(&from, &buffer);
     return rows;
 }
 

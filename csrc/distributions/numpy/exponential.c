@@ -6,10 +6,6 @@ static size_t step_exponential(xt_source *source, const xt_draw *draw, void *out
     return step_ziggurat(source, false, out, wanted);
 }
 
-void xt_prepare_ziggurat_exponential(xt_draw *draw, size_t count) {
-    xt_use_step(draw, step_exponential, 64);
-}
-
 static size_t step_legacy(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
     double *values = out;
     size_t count = xt_min(wanted, XT_BLOCK);
@@ -19,23 +15,18 @@ static size_t step_legacy(xt_source *source, const xt_draw *draw, void *out, siz
     return count;
 }
 
-void xt_prepare_legacy_exponential(xt_draw *draw, size_t count) {
-    xt_use_fixed_step(draw, step_legacy, 64);
+void xt_prepare_exponential(xt_draw *draw, size_t count) {
+    if (xt_dialect_of(draw).legacy)
+        xt_use_fixed_step(draw, step_legacy, 64);
+    else
+        xt_use_step(draw, step_exponential, 64);
 }
 
-/* Defines a finish that replaces each x by `formula`, in which `a` is the parameter. */
-#define FINISH(name, formula) \
-    static void name(const xt_column *parameters, void *out, size_t count) { \
-        const xt_column column = *parameters; \
-        double *values = out; \
-        for (size_t i = 0; i < count; i++) { \
-            const double x = values[i], a = xt_real(column, i); \
-            (void)a; \
-            values[i] = formula; \
-        } \
-    }
-
-FINISH(invert, -log1p(-x))
+static void invert(const xt_column *parameters, void *out, size_t count) {
+    double *values = out;
+    for (size_t i = 0; i < count; i++)
+        values[i] = -log1p(-values[i]);
+}
 
 static const xt_distribution inverse_exponential = {
     .prepare = xt_prepare_uniform, .finish = invert, .float32 = &xt_inverse_exponential32};
@@ -48,7 +39,7 @@ const xt_distribution xt_generator_standard_exponential = {
                   XT_OUT,
                   XT_ADDED_WORKERS},
     .examples = "",
-    .prepare = xt_prepare_ziggurat_exponential,
+    .prepare = xt_prepare_exponential,
     .float32 = &xt_standard_exponential32,
     .inverse = &inverse_exponential,
 };
@@ -57,11 +48,9 @@ const xt_distribution xt_random_state_standard_exponential = {
     .name = "standard_exponential",
     .signature = {XT_SIZE},
     .examples = "",
-    .prepare = xt_prepare_legacy_exponential,
+    .legacy = true,
+    .prepare = xt_prepare_exponential,
 };
-
-#define GENERATORS .prepare = xt_prepare_ziggurat_exponential
-#define RANDOM_STATES .prepare = xt_prepare_legacy_exponential
 
 #define EXPONENTIAL \
     .name = "exponential", .parameter_count = 1, \
@@ -70,46 +59,65 @@ const xt_distribution xt_random_state_standard_exponential = {
                   XT_ADDED_DTYPE, \
                   XT_ADDED_OUT, \
                   XT_ADDED_WORKERS}, \
-    .examples = "3.1", .limits = {XT_NON_NEGATIVE}, .finish = xt_scale
+    .examples = "3.1", .limits = {XT_NON_NEGATIVE}, .prepare = xt_prepare_exponential, \
+    .finish = xt_scale
 
-const xt_distribution xt_generator_exponential = {
-    EXPONENTIAL, .prepare = xt_prepare_ziggurat_exponential, .float32 = &xt_exponential32};
-const xt_distribution xt_random_state_exponential = {EXPONENTIAL, RANDOM_STATES};
+const xt_distribution xt_generator_exponential = {EXPONENTIAL, .float32 = &xt_exponential32};
+const xt_distribution xt_random_state_exponential = {EXPONENTIAL, .legacy = true};
 
 /* At a = 0 Weibull's draws nothing, which NumPy is left to do. */
-#define WITH_EXPONENT(method) \
-    .name = #method, .parameter_count = 1, \
-    .signature = {{"a", XT_REQUIRED}, XT_SIZE, XT_ADDED_WORKERS}, .examples = "2.3", \
-    .limits = {XT_POSITIVE}
+#define WITH_EXPONENT \
+    .parameter_count = 1, .signature = {{"a", XT_REQUIRED}, XT_SIZE, XT_ADDED_WORKERS}, \
+    .examples = "2.3", .limits = {XT_POSITIVE}, .prepare = xt_prepare_exponential
 
-FINISH(pareto, expm1(x / a))
-FINISH(legacy_pareto, exp(x / a) - 1)
-const xt_distribution xt_generator_pareto = {WITH_EXPONENT(pareto), GENERATORS, .finish = pareto};
-const xt_distribution xt_random_state_pareto = {WITH_EXPONENT(pareto), RANDOM_STATES,
-                                                .finish = legacy_pareto};
+static void pareto(const xt_column *parameters, void *out, size_t count) {
+    const xt_column a = *parameters;
+    double *values = out;
+    for (size_t i = 0; i < count; i++)
+        values[i] = expm1(values[i] / xt_real(a, i));
+}
 
-FINISH(root, pow(x, 1 / a))
-const xt_distribution xt_generator_weibull = {WITH_EXPONENT(weibull), GENERATORS, .finish = root};
-const xt_distribution xt_random_state_weibull = {WITH_EXPONENT(weibull), RANDOM_STATES,
-                                                 .finish = root};
+static void legacy_pareto(const xt_column *parameters, void *out, size_t count) {
+    const xt_column a = *parameters;
+    double *values = out;
+    for (size_t i = 0; i < count; i++)
+        values[i] = exp(values[i] / xt_real(a, i)) - 1;
+}
+
+const xt_distribution xt_generator_pareto = {.name = "pareto", WITH_EXPONENT, .finish = pareto};
+const xt_distribution xt_random_state_pareto = {
+    .name = "pareto", WITH_EXPONENT, .legacy = true, .finish = legacy_pareto};
+
+static void take_roots(const xt_column *parameters, void *out, size_t count) {
+    const xt_column a = *parameters;
+    double *values = out;
+    for (size_t i = 0; i < count; i++)
+        values[i] = pow(values[i], 1 / xt_real(a, i));
+}
+
+const xt_distribution xt_generator_weibull = {
+    .name = "weibull", WITH_EXPONENT, .finish = take_roots};
+const xt_distribution xt_random_state_weibull = {
+    .name = "weibull", WITH_EXPONENT, .legacy = true, .finish = take_roots};
 
 /* One libm function a pass: the processor then overlaps the calls. */
-FINISH(back_to_uniform, -expm1(-x))
-FINISH(legacy_back_to_uniform, 1 - exp(-x))
-
-static void power(const xt_column *parameters, void *values, size_t count) {
-    back_to_uniform(parameters, values, count);
-    root(parameters, values, count);
+static void power(const xt_column *parameters, void *out, size_t count) {
+    double *values = out;
+    for (size_t i = 0; i < count; i++)
+        values[i] = -expm1(-values[i]);
+    take_roots(parameters, values, count);
 }
 
-static void legacy_power(const xt_column *parameters, void *values, size_t count) {
-    legacy_back_to_uniform(parameters, values, count);
-    root(parameters, values, count);
+static void legacy_power(const xt_column *parameters, void *out, size_t count) {
+    double *values = out;
+    for (size_t i = 0; i < count; i++)
+        values[i] = 1 - exp(-values[i]);
+    take_roots(parameters, values, count);
 }
 
-const xt_distribution xt_generator_power = {WITH_EXPONENT(power), GENERATORS, .finish = power};
-const xt_distribution xt_random_state_power = {WITH_EXPONENT(power), RANDOM_STATES,
-                                               .finish = legacy_power};
+const xt_distribution xt_generator_power = {.name = "power", WITH_EXPONENT, .finish = power};
+const xt_distribution xt_random_state_power = {
+    .name = "power", WITH_EXPONENT, .legacy = true, .finish = legacy_power};
 
 static void rayleigh(const xt_column *parameters, void *out, size_t count) {
     double *values = out;
@@ -128,6 +136,7 @@ static void legacy_rayleigh(const xt_column *parameters, void *values, size_t co
     .signature = {{"scale", XT_REAL(1.0)}, XT_SIZE, XT_ADDED_WORKERS}, .examples = "3.1", \
     .limits = {XT_NON_NEGATIVE}
 
-const xt_distribution xt_generator_rayleigh = {RAYLEIGH, GENERATORS, .finish = rayleigh};
-const xt_distribution xt_random_state_rayleigh = {RAYLEIGH, .prepare = xt_prepare_uniform,
-                                                  .finish = legacy_rayleigh};
+const xt_distribution xt_generator_rayleigh = {RAYLEIGH, .prepare = xt_prepare_exponential,
+                                               .finish = rayleigh};
+const xt_distribution xt_random_state_rayleigh = {
+    RAYLEIGH, .legacy = true, .prepare = xt_prepare_uniform, .finish = legacy_rayleigh};

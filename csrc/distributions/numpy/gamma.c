@@ -24,17 +24,18 @@ double xt_read_small_gamma(xt_reader *from, double shape, bool legacy) {
 XT_INLINE size_t step_small(xt_source *source, double shape, double *bases, size_t wanted,
                             xt_dialect dialect) {
     enum { MOST = 512 };
-    uint64_t words[XT_BLOCK];
     double allowances[MOST], exponent = 1.0 / shape;
     uint16_t places[MOST + 1];
     bool marked[MOST];
     size_t attempts = 0;
-    for (xt_reader from = xt_read_ahead(source, words, 2 * xt_min(wanted, MOST), 8);
-         xt_words_ahead(&from); attempts++) {
+    xt_buffer buffer;
+    xt_reader from = xt_read_ahead(source, &buffer, 2 * xt_min(wanted, MOST), XT_WHOLE_WORDS);
+    for (; xt_words_ahead(&from); attempts++) {
         bases[attempts] = xt_read_uniform(&from);
         allowances[attempts] = xt_read_exponential(&from, dialect);
         marked[attempts] = bases[attempts] > 1.0 - shape;
     }
+    xt_stop_reading(&from, &buffer);
     for (size_t k = 0, tails = xt_list_places(marked, attempts, places); k < tails; k++)
         allowances[places[k]] += xt_gamma_tail(shape, &bases[places[k]]);
     for (size_t i = 0; i < attempts; i++) {
@@ -48,56 +49,45 @@ XT_INLINE double shape_of(const xt_draw *draw) {
     return ((const xt_gamma *)draw->constants)->shape;
 }
 
-static size_t generator_small(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
-    return step_small(source, shape_of(draw), out, wanted, (xt_dialect){false, 0});
+static size_t step_small_shape(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
+    return xt_dialect_of(draw).legacy
+               ? step_small(source, shape_of(draw), out, wanted, (xt_dialect){true, 0})
+               : step_small(source, shape_of(draw), out, wanted, (xt_dialect){false, 0});
 }
 
-static size_t random_state_small(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
-    return step_small(source, shape_of(draw), out, wanted, (xt_dialect){true, 0});
-}
-
-XT_INLINE size_t prepare(xt_gamma *gamma, const xt_number *given, xt_dialect dialect) {
+XT_INLINE size_t prepare_constants(xt_gamma *gamma, const xt_number *given, xt_dialect dialect) {
     return xt_prepare_gamma(gamma, given[0].real, dialect);
 }
 
-XT_SAMPLERS(gamma, xt_gamma, double, prepare, xt_read_gamma)
+typedef xt_gamma constants_type;
+typedef double value_type;
+#define sample_value xt_read_gamma
+#include "distributions/templates/array_parameters.h"
 
-#define FEW 8
-
-static void prepare_generator(xt_draw *draw, size_t count) {
-    generator_gamma_prepare(draw, count);
+static void prepare(xt_draw *draw, size_t count) {
+    enum { FEW = 8 };
+    prepare_sampler(draw, count);
     if (shape_of(draw) == 1)
-        xt_prepare_ziggurat_exponential(draw, count);
+        xt_prepare_exponential(draw, count);
     else if (shape_of(draw) < 1 && shape_of(draw) > 0 && count > FEW)
-        draw->step = generator_small;
+        draw->step = step_small_shape;
 }
 
-static void prepare_random_state(xt_draw *draw, size_t count) {
-    random_state_gamma_prepare(draw, count);
-    if (shape_of(draw) == 1)
-        xt_prepare_legacy_exponential(draw, count);
-    else if (shape_of(draw) < 1 && shape_of(draw) > 0 && count > FEW)
-        draw->step = random_state_small;
-}
-
-#define GENERATORS .prepare = prepare_generator, .each = generator_gamma_each, .sampled = 1
-#define RANDOM_STATES .prepare = prepare_random_state, .each = random_state_gamma_each, .sampled = 1
-#define STANDARD_GAMMA .examples = "0.3; 1; 1.1; 7.7; 0", .limits = {XT_NON_NEGATIVE}
+#define STANDARD_GAMMA \
+    .name = "standard_gamma", .parameter_count = 1, .examples = "0.3; 1; 1.1; 7.7; 0", \
+    .limits = {XT_NON_NEGATIVE}, .prepare = prepare, .each = sample_each, \
+    .sampled = XT_FIRST_PARAMETER
 
 const xt_distribution xt_generator_standard_gamma = {
-    .name = "standard_gamma",
-    .parameter_count = 1,
-    .signature = {{"shape", XT_REQUIRED}, XT_SIZE, XT_DTYPE, XT_OUT, XT_ADDED_WORKERS},
     STANDARD_GAMMA,
-    GENERATORS,
+    .signature = {{"shape", XT_REQUIRED}, XT_SIZE, XT_DTYPE, XT_OUT, XT_ADDED_WORKERS},
     .float32 = &xt_standard_gamma32,
 };
 const xt_distribution xt_random_state_standard_gamma = {
-    .name = "standard_gamma",
-    .parameter_count = 1,
-    .signature = {{"shape", XT_REQUIRED}, XT_SIZE, XT_ADDED_WORKERS},
     STANDARD_GAMMA,
-    RANDOM_STATES};
+    .legacy = true,
+    .signature = {{"shape", XT_REQUIRED}, XT_SIZE, XT_ADDED_WORKERS},
+};
 
 static void scale(const xt_column *parameters, void *values, size_t count) {
     xt_scale(parameters + 1, values, count);
@@ -108,10 +98,10 @@ static void scale(const xt_column *parameters, void *values, size_t count) {
     .signature = {{"shape", XT_REQUIRED}, {"scale", XT_REAL(1.0)}, XT_SIZE, XT_ADDED_DTYPE, \
                   XT_ADDED_OUT,           XT_ADDED_WORKERS}, \
     .examples = "0.3, 3.1; 1, 3.1; 1.1, 0.7", .limits = {XT_NON_NEGATIVE, XT_NON_NEGATIVE}, \
-    .finish = scale
+    .prepare = prepare, .each = sample_each, .sampled = XT_FIRST_PARAMETER, .finish = scale
 
-const xt_distribution xt_generator_gamma = {GAMMA, GENERATORS, .float32 = &xt_gamma32};
-const xt_distribution xt_random_state_gamma = {GAMMA, RANDOM_STATES};
+const xt_distribution xt_generator_gamma = {GAMMA, .float32 = &xt_gamma32};
+const xt_distribution xt_random_state_gamma = {GAMMA, .legacy = true};
 
 /* A chi-square is twice the gamma of half its degrees of freedom. */
 
@@ -120,26 +110,24 @@ static void twice(const xt_column *parameters, void *values, size_t count) {
     xt_scale(&(xt_column){&TWO, 0}, values, count);
 }
 
-#define CHISQUARE(class) \
-    static void class##_chisquare_prepare(xt_draw *draw, size_t count) { \
-        draw->parameters[0].real /= 2; \
-        prepare_##class(draw, count); \
-    } \
-    static void class##_chisquare_each(xt_source *source, const xt_draw *draw, \
-                                       const xt_column *df, void *out, size_t count) { \
-        xt_number shapes[XT_CHUNK]; \
-        for (size_t i = 0; i < count; i++) \
-            shapes[i].real = xt_real(*df, i) / 2; \
-        class##_gamma_each(source, draw, (xt_column[]){{shapes, 1}, df[1], df[2]}, out, count); \
-    } \
-    const xt_distribution xt_##class##_chisquare = { \
-        .name = "chisquare", \
-        .parameter_count = 1, \
-        .signature = {{"df", XT_REQUIRED}, XT_SIZE, XT_ADDED_WORKERS}, \
-        .examples = "0.7; 2; 2.3", \
-        .limits = {XT_POSITIVE}, \
-        XT_SAMPLED_BY(class##_chisquare), \
-        .finish = twice}
+static void prepare_chisquare(xt_draw *draw, size_t count) {
+    draw->parameters[0].real /= 2;
+    prepare(draw, count);
+}
 
-CHISQUARE(generator);
-CHISQUARE(random_state);
+static void each_chisquare(xt_source *source, const xt_draw *draw, const xt_column *df, void *out,
+                           size_t count) {
+    xt_number shapes[XT_CHUNK];
+    for (size_t i = 0; i < count; i++)
+        shapes[i].real = xt_real(*df, i) / 2;
+    sample_each(source, draw, (xt_column[]){{shapes, 1}, df[1], df[2]}, out, count);
+}
+
+#define CHISQUARE \
+    .name = "chisquare", .parameter_count = 1, \
+    .signature = {{"df", XT_REQUIRED}, XT_SIZE, XT_ADDED_WORKERS}, .examples = "0.7; 2; 2.3", \
+    .limits = {XT_POSITIVE}, .prepare = prepare_chisquare, .each = each_chisquare, \
+    .sampled = XT_FIRST_PARAMETER, .finish = twice
+
+const xt_distribution xt_generator_chisquare = {CHISQUARE};
+const xt_distribution xt_random_state_chisquare = {CHISQUARE, .legacy = true};

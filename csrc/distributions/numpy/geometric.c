@@ -8,7 +8,8 @@ typedef struct {
 
 XT_INLINE bool is_searched(const geometric *constants) { return constants->p >= 1.0 / 3.0; }
 
-XT_INLINE size_t prepare(geometric *constants, const xt_number *given, xt_dialect dialect) {
+XT_INLINE size_t prepare_constants(geometric *constants, const xt_number *given,
+                                   xt_dialect dialect) {
     double p = constants->p = given->real;
     constants->log_q = is_searched(constants) ? 0 : dialect.legacy ? log(1 - p) : log1p(-p);
     return 1;
@@ -27,35 +28,45 @@ XT_INLINE int64_t from_exponential(double exponential, double log_q) {
     return trials >= 0x1p63 ? INT64_MAX : (int64_t)trials;
 }
 
-XT_INLINE bool from_uniform(const geometric *constants, double u, const uint32_t *cell,
-                            int64_t *value) {
-    *value = is_searched(constants) ? search(constants->p, u)
-                                    : from_exponential(-log1p(-u), constants->log_q);
+XT_INLINE int64_t from_uniform(const geometric *constants, double u) {
+    return is_searched(constants) ? search(constants->p, u)
+                                  : from_exponential(-log1p(-u), constants->log_q);
+}
+
+XT_INLINE int64_t sample_value(xt_reader *from, const geometric *constants, xt_dialect dialect) {
+    if (!dialect.legacy && !is_searched(constants))
+        return from_exponential(xt_read_exponential(from, dialect), constants->log_q);
+    return from_uniform(constants, xt_read_uniform(from));
+}
+
+XT_INLINE int64_t value_above(const geometric *constants, int64_t thresholds) { return thresholds; }
+
+XT_INLINE bool attempt_in_cell(const xt_draw *draw, double u, const uint32_t *cell,
+                               int64_t *value) {
+    *value = from_uniform((const geometric *)draw->constants, u);
     return true;
 }
 
-XT_INLINE int64_t sample(xt_reader *from, const geometric *constants, xt_dialect dialect) {
-    int64_t value;
-    if (!dialect.legacy && !is_searched(constants))
-        return from_exponential(xt_read_exponential(from, dialect), constants->log_q);
-    from_uniform(constants, xt_read_uniform(from), NULL, &value);
-    return value;
-}
-
-XT_SAMPLERS(geometric, geometric, int64_t, prepare, sample)
-XT_GUIDED_STEP(step_guided, geometric, below, from_uniform)
+typedef geometric constants_type;
+typedef int64_t value_type;
+#include "distributions/templates/array_parameters.h"
+#include "distributions/templates/guided_step.h"
 
 static void tabulate(xt_draw *draw, size_t uses) {
-    double sums[2048], q = 1 - draw->parameters[0].real;
-    size_t count = 0;
     if (uses < XT_FEWEST_GUIDED)
         return;
-    for (double rest = 1; rest > 1e-4 && count < xt_min(XT_COUNT(sums), uses / 4); rest *= q)
+    xt_buffer room;
+    const size_t wanted = xt_min(2048, uses / 4),
+                 most = xt_min(wanted, xt_open_buffer(&room, wanted));
+    double *sums = room.words, q = 1 - draw->parameters[0].real;
+    size_t count = 0;
+    for (double rest = 1; rest > 1e-4 && count < most; rest *= q)
         sums[count++] = 1 - rest;
     if (q == 0)
         sums[count++] = 1;
     if (sums[count - 1] > 0.9 && (draw->table = xt_make_guide(sums, 1, count, 1e-11, uses)))
         draw->step = step_guided;
+    xt_close_buffer(&room);
 }
 
 static size_t step_exponentials(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
@@ -67,28 +78,21 @@ static size_t step_exponentials(xt_source *source, const xt_draw *draw, void *ou
     return made;
 }
 
-static void prepare_generator(xt_draw *draw, size_t count) {
-    generator_geometric_prepare(draw, count);
-    if (is_searched((const geometric *)draw->constants))
+static void prepare(xt_draw *draw, size_t count) {
+    prepare_sampler(draw, count);
+    if (xt_dialect_of(draw).legacy || is_searched((const geometric *)draw->constants))
         tabulate(draw, count);
     else
         draw->step = step_exponentials;
 }
 
-static void prepare_random_state(xt_draw *draw, size_t count) {
-    random_state_geometric_prepare(draw, count);
-    tabulate(draw, count);
-}
-
 #define GEOMETRIC \
     .name = "geometric", .parameter_count = 1, \
     .signature = {{"p", XT_REQUIRED}, XT_SIZE, XT_ADDED_WORKERS}, \
-    .examples = "1; 1 / 3; 0.3; 1e-9", .type = XT_INT64, .sampled = 1
+    .examples = "1; 1 / 3; 0.3; 1e-9", .type = XT_INT64, .prepare = prepare, .each = sample_each, \
+    .sampled = XT_FIRST_PARAMETER
 
-const xt_distribution xt_generator_geometric = {GEOMETRIC, .limits = {XT_REALS(DBL_MIN, 1)},
-                                                .prepare = prepare_generator,
-                                                .each = generator_geometric_each};
+const xt_distribution xt_generator_geometric = {GEOMETRIC, .limits = {XT_REALS(DBL_MIN, 1)}};
 /* Below this p, RandomState's value overflows in a way that depends on the processor. */
-const xt_distribution xt_random_state_geometric = {GEOMETRIC, .limits = {XT_REALS(1e-15, 1)},
-                                                   .prepare = prepare_random_state,
-                                                   .each = random_state_geometric_each};
+const xt_distribution xt_random_state_geometric = {GEOMETRIC, .legacy = true,
+                                                   .limits = {XT_REALS(1e-15, 1)}};

@@ -1,5 +1,4 @@
 #include "guide.h"
-#include <stdlib.h>
 
 #define MOST_BITS 17 /* half a megabyte */
 

@@ -12,7 +12,7 @@ typedef struct {
     } rows[]; /* and one more, for every other value */
 } xt_heights;
 
-/* Heights that settle an attempt whatever its value. */
+/* Heights that decide an attempt whatever its value. */
 #define XT_SURELY_ACCEPTED (-1.0)
 #define XT_SURELY_REJECTED INFINITY
 
@@ -26,19 +26,21 @@ XT_INLINE xt_number xt_number_if(bool condition, xt_number then, xt_number other
 xt_heights *xt_new_heights(size_t first, size_t count);
 
 XT_INLINE void xt_set_heights(xt_heights *table, size_t value, double low, double high) {
+    assert(value - table->first <= table->count && low <= high);
     table->rows[value - table->first].low.real = low;
     table->rows[value - table->first].high.real = high;
 }
 
-#define XT_MOST_POINTS (XT_BLOCK / 2)
+#define XT_MOST_POINTS 640
 
-/* Writes the points of `count` attempts, each from two uniforms. */
-typedef void xt_locate(const xt_draw *draw, const double *uniforms, int64_t *values,
-                       xt_number *heights, size_t count);
+/* Writes the points of `count` attempts, at most XT_MOST_POINTS, each from two uniforms. */
+typedef void xt_locate_points(const xt_draw *draw, const double *uniforms, int64_t *values,
+                              xt_number *heights, size_t count);
 /* Decides an attempt that the table leaves open. */
-typedef bool xt_settle(const xt_draw *draw, const double uniforms[2]);
+typedef bool xt_decide_close_attempt(const xt_draw *draw, const double uniforms[2]);
 
 size_t xt_step_by_heights(xt_source *source, const xt_draw *draw, int64_t *out, size_t wanted,
-                          xt_locate *locate, xt_settle *settle);
+                          xt_locate_points *locate_points,
+                          xt_decide_close_attempt *decide_close_attempt);
 
 #endif

@@ -26,7 +26,7 @@ XT_INLINE double log_weight(const xt_urn *urn, int64_t k, xt_dialect dialect) {
 XT_INLINE int64_t smaller(int64_t a, int64_t b) { return a < b ? a : b; }
 
 /* Generator's urn takes half words and its HRUA whole ones, so it promises neither here. */
-XT_INLINE size_t prepare(xt_urn *urn, const xt_number *given, xt_dialect dialect) {
+XT_INLINE size_t prepare_constants(xt_urn *urn, const xt_number *given, xt_dialect dialect) {
     const int64_t good = given[0].whole, bad = given[1].whole, sample = given[2].whole;
     const int64_t total = good + bad, rarer = smaller(good, bad),
                   part = smaller(sample, total - sample);
@@ -89,7 +89,7 @@ XT_INLINE int64_t from_legacy_urn(xt_reader *from, const xt_urn *urn) {
     return urn->good > urn->bad ? urn->sample - drawn : drawn;
 }
 
-XT_INLINE int64_t sample(xt_reader *from, const xt_urn *urn, xt_dialect dialect) {
+XT_INLINE int64_t sample_value(xt_reader *from, const xt_urn *urn, xt_dialect dialect) {
     if (urn->from_urn)
         return dialect.legacy ? from_legacy_urn(from, urn)
                               : from_generators_urn(from, urn, dialect);
@@ -102,13 +102,13 @@ XT_INLINE int64_t sample(xt_reader *from, const xt_urn *urn, xt_dialect dialect)
 }
 
 void xt_prepare_urn(xt_urn *urn, int64_t good, int64_t bad, int64_t count) {
-    prepare(urn, (xt_number[]){{.whole = good}, {.whole = bad}, {.whole = count}},
-            (xt_dialect){false, 0});
+    prepare_constants(urn, (xt_number[]){{.whole = good}, {.whole = bad}, {.whole = count}},
+                      (xt_dialect){false, 0});
 }
 
 int64_t xt_sample_urn(xt_source *source, const xt_urn *urn) {
     xt_reader from = xt_read_singly(source);
-    return sample(&from, urn, (xt_dialect){false, 0});
+    return sample_value(&from, urn, (xt_dialect){false, 0});
 }
 
 /* An attempt's height is its first uniform, which must not exceed the root of P(k) / P(mode). */
@@ -126,8 +126,8 @@ static xt_heights *tabulate(const xt_urn *urn, size_t uses, xt_dialect dialect) 
 
 XT_INLINE const xt_urn *urn_of(const xt_draw *draw) { return (const xt_urn *)draw->constants; }
 
-static void locate(const xt_draw *draw, const double *restrict uniforms, int64_t *restrict values,
-                   xt_number *restrict heights, size_t count) {
+static void locate_points(const xt_draw *draw, const double *restrict uniforms,
+                          int64_t *restrict values, xt_number *restrict heights, size_t count) {
     const xt_urn urn = *urn_of(draw);
     for (size_t i = 0; i < count; i++) {
         const double x = point_of(&urn, uniforms + 2 * i);
@@ -137,48 +137,47 @@ static void locate(const xt_draw *draw, const double *restrict uniforms, int64_t
     }
 }
 
-static bool settle(const xt_draw *draw, const double uniforms[2]) {
-    const xt_dialect dialect = {draw->distribution == &xt_random_state_hypergeometric, 0};
-    return accepts(urn_of(draw), (int64_t)point_of(urn_of(draw), uniforms), uniforms[0], dialect);
+static bool decide_close_attempt(const xt_draw *draw, const double uniforms[2]) {
+    return accepts(urn_of(draw), (int64_t)point_of(urn_of(draw), uniforms), uniforms[0],
+                   xt_dialect_of(draw));
 }
 
 static size_t step_tabulated(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
     const xt_urn urn = *urn_of(draw);
     int64_t *values = out;
-    const size_t made = xt_step_by_heights(source, draw, values, wanted, locate, settle);
+    const size_t made =
+        xt_step_by_heights(source, draw, values, wanted, locate_points, decide_close_attempt);
     for (size_t i = 0; i < made; i++)
         values[i] = good_among(&urn, values[i]);
     return made;
 }
 
-XT_SAMPLERS(hypergeometric, xt_urn, int64_t, prepare, sample)
+typedef xt_urn constants_type;
+typedef int64_t value_type;
+#include "distributions/templates/array_parameters.h"
 
-static size_t generator_urn(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
+static size_t step_generators_urn(xt_source *source, const xt_draw *draw, void *out,
+                                  size_t wanted) {
     const xt_urn urn = *urn_of(draw);
-    uint64_t words[XT_BLOCK];
     size_t made = 0;
-    for (xt_reader from = xt_read_ahead(source, words, wanted, 4); xt_words_ahead(&from);)
+    xt_buffer buffer;
+    xt_reader from = xt_read_ahead(source, &buffer, wanted, XT_HALF_WORDS);
+    while (xt_words_ahead(&from))
         ((int64_t *)out)[made++] = from_generators_urn(&from, &urn, (xt_dialect){false, 0});
+    xt_stop_reading(&from, &buffer);
     return made;
 }
 
-static void prepare_generator(xt_draw *draw, size_t count) {
-    generator_hypergeometric_prepare(draw, count);
+static void prepare(xt_draw *draw, size_t count) {
+    prepare_sampler(draw, count);
     const xt_urn *urn = urn_of(draw);
     if (!urn->from_urn) {
-        draw->table = tabulate(urn, count, (xt_dialect){false, 0});
+        draw->table = tabulate(urn, count, xt_dialect_of(draw));
         xt_use_step(draw, draw->table ? step_tabulated : draw->step, 128);
-    } else if (urn->part > 0 && urn->rarer > 0) {
-        xt_use_step(draw, generator_urn, 32);
+    } else if (!xt_dialect_of(draw).legacy && urn->part > 0 && urn->rarer > 0) {
+        xt_use_step(draw, step_generators_urn, 32);
         draw->half_words = true;
     }
-}
-
-static void prepare_random_state(xt_draw *draw, size_t count) {
-    random_state_hypergeometric_prepare(draw, count);
-    const xt_urn *urn = urn_of(draw);
-    if (!urn->from_urn && (draw->table = tabulate(urn, count, (xt_dialect){true, 0})))
-        draw->step = step_tabulated;
 }
 
 static bool urn_holds_sample(const xt_column *given, size_t count) {
@@ -199,9 +198,8 @@ static bool urn_holds_sample(const xt_column *given, size_t count) {
     .examples = "7, 3, 4; 30, 9, 33; 0, 5, 2; 20, 30, 10; 70, 30, 60; 10**8, 10**7, 10**6", \
     .limits = {XT_WHOLES(0, XT_LARGEST_URN), XT_WHOLES(0, XT_LARGEST_URN), \
                XT_WHOLES(smallest_sample, 2 * XT_LARGEST_URN)}, \
-    .agree = urn_holds_sample, .sampled = 7
+    .agree = urn_holds_sample, .prepare = prepare, .each = sample_each, \
+    .sampled = XT_EVERY_PARAMETER
 
-const xt_distribution xt_generator_hypergeometric = {
-    HYPERGEOMETRIC(0), .prepare = prepare_generator, .each = generator_hypergeometric_each};
-const xt_distribution xt_random_state_hypergeometric = {
-    HYPERGEOMETRIC(1), .prepare = prepare_random_state, .each = random_state_hypergeometric_each};
+const xt_distribution xt_generator_hypergeometric = {HYPERGEOMETRIC(0)};
+const xt_distribution xt_random_state_hypergeometric = {HYPERGEOMETRIC(1), .legacy = true};

@@ -92,29 +92,29 @@ XT_INLINE size_t accept_groups(bounds limits, const uint32_t *words, size_t unit
 
 XT_INLINE size_t step_sized(xt_source *source, const xt_draw *draw, void *out, size_t wanted,
                             size_t unit_size, size_t value_size) {
-    uint64_t words[XT_BLOCK + 1], largest = unit_mask(unit_size), range = range_of(draw);
+    const uint64_t largest = unit_mask(unit_size), range = range_of(draw);
     bounds limits = {is_masked(draw) || range == largest, draw->parameters[LOW].bits, range,
                      xt_mask_for(range), 0};
     if (!limits.masked)
         limits.threshold = (largest - range) % (range + 1);
 
-    size_t units;
-    if (unit_size == 8) {
-        units = xt_min(wanted, XT_BLOCK);
-        xt_take_u64(source, words, units);
-    } else {
-        size_t per_word = 4 / unit_size, most = 2 * XT_BLOCK + xt_halves_waiting(&source->engine);
-        size_t count = xt_min((wanted + per_word - 1) / per_word, most);
-        xt_take_u32(source, words, count);
-        units = count * per_word;
-    }
+    xt_buffer buffer;
+    const size_t per_word = unit_size == 8 ? 1 : 4 / unit_size;
+    const size_t units =
+        per_word * xt_draw_ahead(source, &buffer, (wanted + per_word - 1) / per_word,
+                                 unit_size == 8 ? XT_WHOLE_WORDS : XT_HALF_WORDS);
+    const void *words = buffer.words;
     bool seldom_rejects = !limits.masked && limits.threshold < largest / (4 * XT_LEMIRE_GROUP);
+    size_t made;
     if (unit_size == 4 && units >= XT_LEMIRE_GROUP && seldom_rejects)
-        return accept_groups(limits, (const uint32_t *)words, units, out, value_size);
-    if (limits.masked) /* a loop of its own, which Clang would not make */
-        return accept_units((bounds){true, limits.low, range, limits.mask, 0}, words, units,
+        made = accept_groups(limits, words, units, out, value_size);
+    else if (limits.masked) /* a loop of its own, which Clang would not make */
+        made = accept_units((bounds){true, limits.low, range, limits.mask, 0}, words, units,
                             unit_size, out, wanted, value_size);
-    return accept_units(limits, words, units, unit_size, out, wanted, value_size);
+    else
+        made = accept_units(limits, words, units, unit_size, out, wanted, value_size);
+    xt_close_buffer(&buffer);
+    return made;
 }
 
 /* A range of one value takes nothing from the stream. */
@@ -142,9 +142,11 @@ static size_t step_integer(xt_source *source, const xt_draw *draw, void *out, si
 
 /* One bit a value, low bits first. */
 static size_t step_bool(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
-    uint32_t words[2 * XT_BLOCK];
-    size_t count = xt_min(wanted, 32 * XT_COUNT(words)), i = 0;
-    xt_take_u32(source, words, (count + 31) / 32);
+    xt_buffer buffer;
+    const size_t count =
+        xt_min(wanted, 32 * xt_draw_ahead(source, &buffer, (wanted + 31) / 32, XT_HALF_WORDS));
+    const uint32_t *restrict words = buffer.words;
+    size_t i = 0;
     for (; i + 8 <= count; i += 8) {
         /* Byte k keeps bit k of eight copies; adding 127 carries that bit to the byte's top. */
         const uint64_t ones = UINT64_C(0x0101010101010101);
@@ -155,6 +157,7 @@ static size_t step_bool(xt_source *source, const xt_draw *draw, void *out, size_
     }
     for (; i < count; i++)
         ((uint8_t *)out)[i] = words[i / 32] >> i % 32 & 1;
+    xt_close_buffer(&buffer);
     return count;
 }
 
@@ -190,15 +193,18 @@ static uint64_t read_narrow(xt_source *source, uint64_t range, int bits, bool ma
 
 XT_INLINE void each_wide(xt_source *source, xt_column low, const uint64_t *ranges, void *out,
                          size_t count, size_t value_size, bool masked) {
-    uint64_t words[XT_BLOCK], all_bits = 0;
+    xt_buffer buffer;
+    uint64_t all_bits = 0;
     size_t certain = 0;
     for (size_t i = 0; i < count; i++)
         all_bits |= ranges[i], certain += ranges[i] != 0;
     /* A range past 32 bits takes whole words, which cannot be drawn ahead among halves. */
-    xt_reader from = xt_read_ahead(source, words, all_bits > UINT32_MAX ? 0 : certain, 4);
+    xt_reader from =
+        xt_read_ahead(source, &buffer, all_bits > UINT32_MAX ? 0 : certain, XT_HALF_WORDS);
     for (size_t i = 0; i < count; i++)
         write_value(out, i, value_size,
                     (uint64_t)xt_whole(low, i) + xt_read_bounded(&from, ranges[i], masked));
+    xt_stop_reading(&from, &buffer);
 }
 
 static void each(xt_source *source, const xt_draw *draw, const xt_column *given, void *out,
@@ -219,5 +225,8 @@ static void each(xt_source *source, const xt_draw *draw, const xt_column *given,
                         read_narrow(source, ranges[i], bits, is_masked(draw)));
 }
 
-const xt_distribution xt_integers = {
-    .type = XT_INT64, .parameter_count = 3, .prepare = prepare, .sampled = 7, .each = each};
+const xt_distribution xt_integers = {.type = XT_INT64,
+                                     .parameter_count = 3,
+                                     .prepare = prepare,
+                                     .sampled = XT_EVERY_PARAMETER,
+                                     .each = each};

@@ -8,7 +8,6 @@
 extern const xt_distribution xt_integers;
 enum { XT_MASKED = 1, XT_BOOLEAN = 2 };
 
-/* range must not be 0. */
 XT_INLINE uint64_t xt_mask_for(uint64_t range) { return UINT64_MAX >> (64 - xt_bit_length(range)); }
 
 /* One integer from 0 to range. It takes half words if the range fits them, and nothing for 0. */

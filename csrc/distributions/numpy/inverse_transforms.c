@@ -47,20 +47,20 @@ static void logistic(const xt_column *parameters, void *out, size_t count) {
     xt_shift_and_scale(parameters, values, count);
 }
 
-#define BOTH_ROWS(name, ...) \
-    const xt_distribution xt_generator_##name = {__VA_ARGS__}; \
-    const xt_distribution xt_random_state_##name = {__VA_ARGS__}
+#define LOCATED \
+    .parameter_count = 2, \
+    .signature = {{"loc", XT_REAL(0.0)}, {"scale", XT_REAL(1.0)}, XT_SIZE, XT_ADDED_WORKERS}, \
+    .examples = "1.3, 3.1", .limits = {XT_FINITE, XT_NON_NEGATIVE}, .prepare = prepare_nonzero
 
-#define LOCATED(method) \
-    BOTH_ROWS( \
-        method, .name = #method, .parameter_count = 2, \
-        .signature = {{"loc", XT_REAL(0.0)}, {"scale", XT_REAL(1.0)}, XT_SIZE, XT_ADDED_WORKERS}, \
-        .examples = "1.3, 3.1", .limits = {XT_FINITE, XT_NON_NEGATIVE}, \
-        .prepare = prepare_nonzero, .finish = method)
-
-LOCATED(laplace);
-LOCATED(gumbel);
-LOCATED(logistic);
+const xt_distribution xt_generator_laplace = {.name = "laplace", LOCATED, .finish = laplace};
+const xt_distribution xt_random_state_laplace = {
+    .name = "laplace", LOCATED, .legacy = true, .finish = laplace};
+const xt_distribution xt_generator_gumbel = {.name = "gumbel", LOCATED, .finish = gumbel};
+const xt_distribution xt_random_state_gumbel = {
+    .name = "gumbel", LOCATED, .legacy = true, .finish = gumbel};
+const xt_distribution xt_generator_logistic = {.name = "logistic", LOCATED, .finish = logistic};
+const xt_distribution xt_random_state_logistic = {
+    .name = "logistic", LOCATED, .legacy = true, .finish = logistic};
 
 enum { LEFT, MODE, RIGHT };
 
@@ -103,11 +103,15 @@ static void triangular(const xt_column *corners, void *out, size_t count) {
     }
 }
 
-BOTH_ROWS(triangular, .name = "triangular", .parameter_count = 3,
-          .signature = {{"left", XT_REQUIRED},
-                        {"mode", XT_REQUIRED},
-                        {"right", XT_REQUIRED},
-                        XT_SIZE,
-                        XT_ADDED_WORKERS},
-          .examples = "-1.3, 0.2, 3.1", .limits = {XT_FINITE, XT_FINITE, XT_FINITE},
-          .agree = is_triangle, .prepare = xt_prepare_uniform, .finish = triangular);
+#define TRIANGULAR \
+    .name = "triangular", .parameter_count = 3, \
+    .signature = {{"left", XT_REQUIRED}, \
+                  {"mode", XT_REQUIRED}, \
+                  {"right", XT_REQUIRED}, \
+                  XT_SIZE, \
+                  XT_ADDED_WORKERS}, \
+    .examples = "-1.3, 0.2, 3.1", .limits = {XT_FINITE, XT_FINITE, XT_FINITE}, \
+    .agree = is_triangle, .prepare = xt_prepare_uniform, .finish = triangular
+
+const xt_distribution xt_generator_triangular = {TRIANGULAR};
+const xt_distribution xt_random_state_triangular = {TRIANGULAR, .legacy = true};

@@ -1,6 +1,5 @@
 #include "binomial.h"
 #include "multivariate.h"
-#include <stdlib.h>
 
 typedef struct {
     xt_slot_key key;

@@ -1,7 +1,6 @@
 #include "hypergeometric.h"
 #include "integers.h"
 #include "multivariate.h"
-#include <stdlib.h>
 
 typedef struct {
     xt_slot_key key;
@@ -46,8 +45,8 @@ static size_t advance_counting(xt_job *job, xt_source *source) {
     const size_t width = draw->width, part = xt_min(sample, total - sample);
     const size_t rows = xt_min(xt_rows_for_a_while(draw), 1 + XT_BLOCK / (part + 1));
     uint32_t *items = draw->constants;
-    uint64_t words[XT_BLOCK];
-    xt_reader from = xt_read_ahead(source, words, rows * part, 4);
+    xt_buffer buffer;
+    xt_reader from = xt_read_ahead(source, &buffer, rows * part, XT_HALF_WORDS);
     for (xt_number *row = xt_next_row(draw), *end = row + rows * width; row < end; row += width) {
         for (size_t i = 0; i < part; i++) {
             uint32_t *picked = items + i + xt_read_bounded(&from, total - i - 1, true),
@@ -58,6 +57,7 @@ static size_t advance_counting(xt_job *job, xt_source *source) {
         for (size_t i = 0; part < sample && i < width; i++)
             row[i].whole = draw->weights[i].whole - row[i].whole;
     }
+    xt_stop_reading(&from, &buffer);
     return rows;
 }
 

@@ -15,20 +15,30 @@ static bool has_modest_rates(const xt_column *given, size_t count) {
     return all;
 }
 
-XT_INLINE size_t prepare(negative_binomial *constants, const xt_number *given, xt_dialect dialect) {
+XT_INLINE size_t prepare_constants(negative_binomial *constants, const xt_number *given,
+                                   xt_dialect dialect) {
     constants->scale = (1 - given[1].real) / given[1].real;
     return xt_prepare_gamma(&constants->gamma, given[0].real, dialect);
 }
 
-XT_INLINE int64_t sample(xt_reader *from, const negative_binomial *constants, xt_dialect dialect) {
+XT_INLINE int64_t sample_value(xt_reader *from, const negative_binomial *constants,
+                               xt_dialect dialect) {
     xt_poisson poisson;
     xt_prepare_poisson(&poisson,
                        constants->scale * xt_read_gamma(from, &constants->gamma, dialect));
     return xt_read_poisson(from, &poisson, dialect);
 }
 
-XT_SAMPLERS(negative_binomial, negative_binomial, int64_t, prepare, sample)
-XT_SAMPLED_ROWS(negative_binomial, .name = "negative_binomial", .parameter_count = 2,
-                .signature = {{"n", XT_REQUIRED}, {"p", XT_REQUIRED}, XT_SIZE, XT_ADDED_WORKERS},
-                .examples = "0.7, 0.3; 5, 0.3; 2, 1", .type = XT_INT64,
-                .limits = {XT_POSITIVE, XT_REALS(DBL_MIN, 1)}, .agree = has_modest_rates);
+typedef negative_binomial constants_type;
+typedef int64_t value_type;
+#include "distributions/templates/array_parameters.h"
+
+#define NEGATIVE_BINOMIAL \
+    .name = "negative_binomial", .parameter_count = 2, \
+    .signature = {{"n", XT_REQUIRED}, {"p", XT_REQUIRED}, XT_SIZE, XT_ADDED_WORKERS}, \
+    .examples = "0.7, 0.3; 5, 0.3; 2, 1", .type = XT_INT64, \
+    .limits = {XT_POSITIVE, XT_REALS(DBL_MIN, 1)}, .agree = has_modest_rates, \
+    .prepare = prepare_sampler, .each = sample_each, .sampled = XT_EVERY_PARAMETER
+
+const xt_distribution xt_generator_negative_binomial = {NEGATIVE_BINOMIAL};
+const xt_distribution xt_random_state_negative_binomial = {NEGATIVE_BINOMIAL, .legacy = true};

@@ -1,57 +1,79 @@
 #include "poisson.h"
-#include "supply.h"
 
-XT_INLINE size_t prepare(xt_poisson *poisson, const xt_number *rate, xt_dialect dialect) {
+XT_INLINE size_t prepare_constants(xt_poisson *poisson, const xt_number *rate, xt_dialect dialect) {
     return xt_prepare_poisson(poisson, rate->real);
 }
 
-XT_SCALAR_SAMPLER(poisson, xt_poisson, int64_t, 8, false, prepare, xt_read_poisson)
-XT_SCALAR_SAMPLER(legacy_poisson, xt_poisson, int64_t, 8, true, prepare, xt_read_poisson)
+typedef xt_poisson constants_type;
+typedef int64_t value_type;
+#define sample_value xt_read_poisson
+#include "distributions/templates/scalar_parameters.h"
 
-static void prepare_draw(xt_draw *draw, size_t count) {
+static void prepare(xt_draw *draw, size_t count) {
     const double rate = draw->parameters[0].real;
-    (draw->distribution == &xt_random_state_poisson ? legacy_poisson_prepare
-                                                    : poisson_prepare)(draw, count);
+    prepare_sampler(draw, count);
     if (count >= 32 && rate >= 10)
         xt_tabulate_ptrs(draw, count);
     else if (count >= 32 && rate > 0)
         xt_use_poisson_products(draw);
 }
 
+/* Uniforms are converted in bulk, so that a mispredicted branch is put right sooner. `certain` says
+ * how many each value and the later ones surely use, and `taken` how many of them are already read.
+ * A value that outlasts two refills goes on singly, since only that answers Ctrl-C on a state that
+ * rejects for ever. */
+XT_INLINE double next_uniform(xt_reader *from, xt_buffer *buffer, const uint16_t *certain,
+                              const uint16_t **last_refill, size_t taken) {
+    if (XT_UNLIKELY(!xt_words_ahead(from))) {
+        if (*last_refill == certain)
+            return xt_read_uniform(from);
+        *last_refill = certain;
+        xt_draw_more_uniforms(from, buffer, *certain - taken);
+    }
+    from->next += sizeof(double);
+    return ((const double *)from->next)[-1];
+}
+
 static void each_rate(xt_source *source, const xt_draw *draw, const xt_column *rates, void *out,
                       size_t count) {
-    const bool legacy = draw->distribution == &xt_random_state_poisson;
+    const bool legacy = xt_dialect_of(draw).legacy;
     xt_poisson poissons[XT_CHUNK];
     uint16_t certain_from[XT_CHUNK];
     for (size_t i = count, certain = 0; i--;)
         certain_from[i] =
             (uint16_t)(certain += xt_prepare_poisson(&poissons[i], xt_real(*rates, i)));
 
-    double uniforms[2 * XT_CHUNK];
-    xt_supply from = xt_new_supply(source, uniforms, certain_from);
+    _Static_assert(2 * XT_CHUNK <= XT_STACK_WORDS, "a refill must fit any buffer");
+    xt_buffer buffer;
+    xt_open_buffer(&buffer, 2 * count);
+    xt_reader from = xt_read_singly(source);
+    const uint16_t *last_refill = NULL;
     int64_t *values = out;
     for (size_t i = 0; i < count;) {
         const xt_poisson *poisson = &poissons[i];
         if (poisson->rate >= 10) {
-            const double u = xt_supply_uniform(&from, i, 0), v = xt_supply_uniform(&from, i, 1);
+            const double u = next_uniform(&from, &buffer, &certain_from[i], &last_refill, 0),
+                         v = next_uniform(&from, &buffer, &certain_from[i], &last_refill, 1);
             i += xt_ptrs_attempt(poisson, u, v, &values[i], legacy);
             continue;
         }
         int64_t value = 0;
         if (poisson->rate > 0)
             for (double product = 1, floor = poisson->floor;
-                 (product *= xt_supply_uniform(&from, i, 0)) > floor;)
+                 (product *= next_uniform(&from, &buffer, &certain_from[i], &last_refill, 0)) >
+                 floor;)
                 value++;
         values[i++] = value;
     }
+    xt_stop_reading(&from, &buffer);
 }
 
 #define POISSON \
     .name = "poisson", .parameter_count = 1, \
     .signature = {{"lam", XT_REAL(1.0)}, XT_SIZE, XT_ADDED_WORKERS}, \
     .examples = "0; 0.09; 3.1; 10; 137.5; 1e15", .type = XT_INT64, \
-    .limits = {XT_REALS(0.0, XT_LARGEST_RATE)}, .sampled = 1, .prepare = prepare_draw, \
+    .limits = {XT_REALS(0.0, XT_LARGEST_RATE)}, .sampled = XT_FIRST_PARAMETER, .prepare = prepare, \
     .each = each_rate
 
 const xt_distribution xt_generator_poisson = {POISSON};
-const xt_distribution xt_random_state_poisson = {POISSON};
+const xt_distribution xt_random_state_poisson = {POISSON, .legacy = true};

@@ -43,14 +43,15 @@ static double mark_ends(const double *uniforms, size_t count, double floor, bool
 
 static size_t step_products(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
     const double floor = ((const xt_poisson *)draw->constants)->floor;
-    double uniforms[XT_BLOCK + 1];
     bool ends[XT_BLOCK];
     uint16_t lasts[1 + XT_BLOCK + 1];
     int64_t *values = out;
-    const size_t count = xt_min(wanted, XT_BLOCK);
-    xt_take_uniforms(source, uniforms, count);
+    xt_buffer buffer;
+    const size_t count = xt_draw_ahead(source, &buffer, wanted, XT_UNIFORMS);
+    double *uniforms = buffer.words;
     uniforms[count] = 1;
     double product = mark_ends(uniforms, count, floor, ends);
+    xt_close_buffer(&buffer);
     const size_t made = xt_list_places(ends, count, lasts + 1);
     lasts[0] = UINT16_MAX; /* one before the first */
     const uint16_t *next_lasts = lasts + 1;
@@ -69,10 +70,10 @@ static size_t step_products(xt_source *source, const xt_draw *draw, void *out, s
 /* At a tiny rate most values are 0 at their first uniform, so this only looks for the others. */
 static size_t step_mostly_zeros(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
     const xt_number floor = {((const xt_poisson *)draw->constants)->floor};
-    xt_number uniforms[XT_BLOCK + 1];
     int64_t *values = out;
-    const size_t count = xt_min(wanted, XT_BLOCK);
-    xt_take_uniforms(source, &uniforms->real, count);
+    xt_buffer buffer;
+    const size_t count = xt_draw_ahead(source, &buffer, wanted, XT_UNIFORMS);
+    xt_number *restrict uniforms = buffer.words;
     uniforms[count].real = INFINITY; /* ends the search */
     memset(values, 0, count * sizeof *values);
     xt_reader beyond = xt_read_singly(source);
@@ -80,8 +81,10 @@ static size_t step_mostly_zeros(xt_source *source, const xt_draw *draw, void *ou
         XT_UNROLL_BY(4)
         while (!XT_UNLIKELY(uniforms[i].bits > floor.bits))
             i++;
-        if (i == count)
+        if (i == count) {
+            xt_close_buffer(&buffer);
             return count - extra;
+        }
         int64_t *value = &values[i - extra];
         for (double product = uniforms[i++].real; product > floor.real; ++*value)
             product *= i < count ? (extra++, uniforms[i++].real) : xt_read_uniform(&beyond);

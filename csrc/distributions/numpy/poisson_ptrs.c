@@ -107,21 +107,20 @@ XT_INLINE const xt_poisson *poisson_of(const xt_draw *draw) {
     return (const xt_poisson *)draw->constants;
 }
 
-static void locate(const xt_draw *draw, const double *uniforms, int64_t *values, xt_number *heights,
-                   size_t count) {
+static void locate_points(const xt_draw *draw, const double *uniforms, int64_t *values,
+                          xt_number *heights, size_t count) {
     if (xt_numpy.fuses)
         locate_all(*poisson_of(draw), uniforms, values, heights, count, true);
     else
         locate_all(*poisson_of(draw), uniforms, values, heights, count, false);
 }
 
-static bool settle(const xt_draw *draw, const double uniforms[2]) {
-    return exactly_accepts(poisson_of(draw), uniforms[0], uniforms[1],
-                           draw->distribution == &xt_random_state_poisson);
+static bool decide_close_attempt(const xt_draw *draw, const double uniforms[2]) {
+    return exactly_accepts(poisson_of(draw), uniforms[0], uniforms[1], xt_dialect_of(draw).legacy);
 }
 
 static size_t step_tabulated(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
-    return xt_step_by_heights(source, draw, out, wanted, locate, settle);
+    return xt_step_by_heights(source, draw, out, wanted, locate_points, decide_close_attempt);
 }
 
 void xt_tabulate_ptrs(xt_draw *draw, size_t count) {

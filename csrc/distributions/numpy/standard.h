@@ -16,9 +16,7 @@ XT_INLINE double xt_read_exponential(xt_reader *from, xt_dialect dialect) {
 }
 
 /* The same in bulk, for distributions that only finish them. */
-void xt_prepare_ziggurat_normal(xt_draw *draw, size_t count);
-void xt_prepare_polar_normal(xt_draw *draw, size_t count);
-void xt_prepare_ziggurat_exponential(xt_draw *draw, size_t count);
-void xt_prepare_legacy_exponential(xt_draw *draw, size_t count);
+void xt_prepare_normal(xt_draw *draw, size_t count);
+void xt_prepare_exponential(xt_draw *draw, size_t count);
 
 #endif

@@ -11,7 +11,12 @@ const xt_distribution xt_generator_random = {
 };
 
 const xt_distribution xt_random_state_random = {
-    .name = "random_sample", .signature = {XT_SIZE}, .examples = "", .prepare = xt_prepare_uniform};
+    .name = "random_sample",
+    .signature = {XT_SIZE},
+    .examples = "",
+    .legacy = true,
+    .prepare = xt_prepare_uniform,
+};
 
 enum { LOW, HIGH };
 
@@ -36,7 +41,8 @@ static bool finitely_apart(const xt_column *bounds, size_t count) {
     return widths_within(bounds, count, (xt_limit)XT_FINITE);
 }
 
-XT_INLINE void stretch(const xt_column *bounds, void *values, size_t count, xt_finish *affine) {
+XT_INLINE void scale_to_bounds(const xt_column *bounds, void *values, size_t count,
+                               xt_finish *affine) {
     xt_number widths[XT_CHUNK];
     size_t stride = bounds[LOW].stride | bounds[HIGH].stride, i = 0;
     do
@@ -46,13 +52,13 @@ XT_INLINE void stretch(const xt_column *bounds, void *values, size_t count, xt_f
 }
 
 static void finish(const xt_column *bounds, void *values, size_t count) {
-    stretch(bounds, values, count, xt_shift_and_scale);
+    scale_to_bounds(bounds, values, count, xt_shift_and_scale);
 }
 
 /* Rounding to float32 reaches `high` several times in a million. Those values step back. */
 static void finish32(const xt_column *bounds, void *out, size_t count) {
     float *values = out;
-    stretch(bounds, values, count, xt_shift_and_scale32);
+    scale_to_bounds(bounds, values, count, xt_shift_and_scale32);
     size_t run = bounds[LOW].stride | bounds[HIGH].stride ? 1 : count;
     for (size_t first = 0; first < count; first += run) {
         float low = (float)xt_real(bounds[LOW], first), high = (float)xt_real(bounds[HIGH], first);
@@ -82,4 +88,4 @@ static const xt_distribution uniform32 = {
     .finish = finish
 
 const xt_distribution xt_generator_uniform = {UNIFORM, .agree = in_order, .float32 = &uniform32};
-const xt_distribution xt_random_state_uniform = {UNIFORM, .agree = finitely_apart};
+const xt_distribution xt_random_state_uniform = {UNIFORM, .legacy = true, .agree = finitely_apart};

@@ -6,7 +6,8 @@ typedef struct {
     enum { FLAT, REJECTION, WRAPPED_NORMAL } regime;
 } vonmises;
 
-XT_INLINE size_t prepare(vonmises *constants, const xt_number *given, xt_dialect dialect) {
+XT_INLINE size_t prepare_constants(vonmises *constants, const xt_number *given,
+                                   xt_dialect dialect) {
     double kappa = given[1].real;
     *constants = (vonmises){given[0].real, kappa, 1 / kappa + kappa, REJECTION};
     if (kappa < 1e-8 || (kappa > 1e6 && !dialect.legacy)) {
@@ -31,7 +32,7 @@ XT_INLINE double accepted_cosine(xt_reader *from, double kappa, double s) {
     }
 }
 
-XT_INLINE double sample(xt_reader *from, const vonmises *constants, xt_dialect dialect) {
+XT_INLINE double sample_value(xt_reader *from, const vonmises *constants, xt_dialect dialect) {
     static const double SIGNS[] = {1, -1};
     if (constants->regime == FLAT)
         return XT_PI * (2 * xt_read_uniform(from) - 1);
@@ -48,11 +49,17 @@ XT_INLINE double sample(xt_reader *from, const vonmises *constants, xt_dialect d
     return SIGNS[angle < 0] * (turned - XT_PI);
 }
 
-XT_SAMPLERS(vonmises, vonmises, double, prepare, sample)
+typedef vonmises constants_type;
+typedef double value_type;
+#include "distributions/templates/array_parameters.h"
 
 /* An infinite kappa stays here, where it answers Ctrl-C. */
-XT_SAMPLED_ROWS(
-    vonmises, .name = "vonmises", .parameter_count = 2,
-    .signature = {{"mu", XT_REQUIRED}, {"kappa", XT_REQUIRED}, XT_SIZE, XT_ADDED_WORKERS},
-    .examples = "0.3, 1e-9; 0.3, 1e-6; 2.3, 1.7; -13, 31; 3.1415, 2e6",
-    .limits = {XT_FINITE, XT_REALS(0.0, INFINITY)});
+#define VONMISES \
+    .name = "vonmises", .parameter_count = 2, \
+    .signature = {{"mu", XT_REQUIRED}, {"kappa", XT_REQUIRED}, XT_SIZE, XT_ADDED_WORKERS}, \
+    .examples = "0.3, 1e-9; 0.3, 1e-6; 2.3, 1.7; -13, 31; 3.1415, 2e6", \
+    .limits = {XT_FINITE, XT_REALS(0.0, INFINITY)}, .prepare = prepare_sampler, \
+    .each = sample_each, .sampled = XT_EVERY_PARAMETER
+
+const xt_distribution xt_generator_vonmises = {VONMISES};
+const xt_distribution xt_random_state_vonmises = {VONMISES, .legacy = true};

@@ -1,6 +1,5 @@
 /* Zipf's distribution, by rejection (Devroye, 1986). */
 #include "sampler.h"
-#include <stdlib.h>
 
 typedef struct {
     double exponent; /* a - 1 */
@@ -9,7 +8,7 @@ typedef struct {
     bool always_one;      /* and stop at a = 1025, where the test can only fail */
 } zipf;
 
-XT_INLINE size_t prepare(zipf *constants, const xt_number *a, xt_dialect dialect) {
+XT_INLINE size_t prepare_constants(zipf *constants, const xt_number *a, xt_dialect dialect) {
     const bool older_way = dialect.legacy || dialect.variant;
     const double exponent = a->real - 1.0;
     *constants = (zipf){exponent, -1.0 / exponent, pow(2.0, exponent),
@@ -29,8 +28,8 @@ XT_INLINE terms terms_of(const zipf *constants, double x) {
     return (terms){growth - 1.0, growth / constants->two_to_exponent};
 }
 
-XT_INLINE bool attempt(const zipf *constants, const terms *table, const double uniforms[2],
-                       int64_t *value, xt_dialect dialect) {
+XT_INLINE bool attempt_pair(const zipf *constants, const terms *table, const double uniforms[2],
+                            int64_t *value, xt_dialect dialect) {
     double x =
         floor(pow(xt_mad(uniforms[0], constants->least_uniform, 1 - uniforms[0]), constants->root));
     if (XT_UNLIKELY(!(x >= 1 && x <= 0x1p63)))
@@ -40,21 +39,25 @@ XT_INLINE bool attempt(const zipf *constants, const terms *table, const double u
     return uniforms[1] * x * known.excess / (constants->two_to_exponent - 1.0) <= known.bound;
 }
 
-XT_INLINE int64_t sample(xt_reader *from, const zipf *constants, xt_dialect dialect) {
+XT_INLINE int64_t sample_value(xt_reader *from, const zipf *constants, xt_dialect dialect) {
     double uniforms[2];
     int64_t value = 1;
     while (!constants->always_one && !from->source->stopped) {
         xt_read_pair(from, uniforms);
-        if (attempt(constants, NULL, uniforms, &value, dialect))
+        if (attempt_pair(constants, NULL, uniforms, &value, dialect))
             break;
     }
     return value;
 }
 
-XT_SAMPLERS(zipf, zipf, int64_t, prepare, sample)
-XT_PAIRED_STEP(step_in_pairs, zipf, int64_t, false, attempt)
+typedef zipf constants_type;
+typedef int64_t value_type;
+#include "distributions/templates/array_parameters.h"
 
-static void choose_step(xt_draw *draw, size_t count) {
+#include "distributions/templates/paired_step.h"
+
+static void prepare(xt_draw *draw, size_t count) {
+    prepare_sampler(draw, count);
     const zipf *constants = (const zipf *)draw->constants;
     if (count < 8 || constants->always_one)
         return;
@@ -64,23 +67,12 @@ static void choose_step(xt_draw *draw, size_t count) {
     draw->step = step_in_pairs;
 }
 
-static void prepare_generator(xt_draw *draw, size_t count) {
-    generator_zipf_prepare(draw, count);
-    choose_step(draw, count);
-}
-
-static void prepare_random_state(xt_draw *draw, size_t count) {
-    random_state_zipf_prepare(draw, count);
-    choose_step(draw, count);
-}
-
 /* The huge values on which NumPy never returns stay here, where they answer Ctrl-C. */
 #define ZIPF \
     .name = "zipf", .parameter_count = 1, \
     .signature = {{"a", XT_REQUIRED}, XT_SIZE, XT_ADDED_WORKERS}, .examples = "1.1; 2.3", \
-    .type = XT_INT64, .limits = {XT_REALS(1 + DBL_EPSILON, INFINITY)}, .sampled = 1
+    .type = XT_INT64, .limits = {XT_REALS(1 + DBL_EPSILON, INFINITY)}, .prepare = prepare, \
+    .each = sample_each, .sampled = XT_FIRST_PARAMETER
 
-const xt_distribution xt_generator_zipf = {ZIPF, .prepare = prepare_generator,
-                                           .each = generator_zipf_each, .later_variants = 1};
-const xt_distribution xt_random_state_zipf = {ZIPF, .prepare = prepare_random_state,
-                                              .each = random_state_zipf_each};
+const xt_distribution xt_generator_zipf = {ZIPF, .later_variants = 1};
+const xt_distribution xt_random_state_zipf = {ZIPF, .legacy = true};

@@ -3,12 +3,12 @@
 #include "distributions/table.h"
 
 static size_t step_below(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
-    double uniforms[XT_BLOCK];
-    int64_t *values = out, n = draw->parameters[0].whole;
+    xt_number *values = out;
+    const int64_t n = draw->parameters[0].whole;
     size_t count = xt_min(wanted, XT_BLOCK);
-    xt_take_uniforms(source, uniforms, count);
+    xt_take_uniforms(source, out, count);
     for (size_t i = 0; i < count; i++)
-        values[i] = xt_below(uniforms[i], n);
+        values[i].whole = xt_below(values[i].real, n);
     return count;
 }
 
@@ -31,11 +31,11 @@ const xt_distribution xt_our_below = {
 };
 
 static size_t step_bit(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
-    uint64_t words[XT_BLOCK], *values = out;
+    uint64_t *words = out;
     size_t count = xt_min(wanted, XT_BLOCK);
     xt_take_u64(source, words, count);
     for (size_t i = 0; i < count; i++)
-        values[i] = words[i] >> 63;
+        words[i] = words[i] >> 63;
     return count;
 }
 

@@ -8,35 +8,43 @@
 #define LONG_BATCH 256
 #define SHORT_BATCH 16
 
-/* A reader of uniforms that can show a whole batch at once. */
 typedef struct {
-    xt_source *source;
+    xt_reader from;
     size_t undrawn; /* of the uniforms that the step is certain to use */
-    size_t next, end;
-    double uniforms[XT_BLOCK + ATTEMPT * LONG_BATCH];
-} supply;
+    size_t room;
+    xt_buffer buffer;
+} attempts;
+
+XT_INLINE double *next_uniforms(const attempts *ahead) { return (double *)ahead->from.next; }
+
+XT_INLINE void use_uniforms(attempts *ahead, size_t count) {
+    assert(count <= xt_uniforms_ahead(&ahead->from));
+    ahead->from.next += count * sizeof(double);
+}
 
 /* Makes up to `longest` attempts of `stride` uniforms available, and says how many: none once the
  * step has used what it was certain to. */
-static size_t next_batch(supply *from, size_t stride, size_t longest) {
-    size_t held = from->end - from->next;
-    size_t batch = xt_min((held + from->undrawn + stride - 1) / stride, longest);
+XT_INLINE size_t next_batch(attempts *ahead, size_t stride, size_t longest) {
+    const size_t held = xt_uniforms_ahead(&ahead->from);
+    if (held >= stride && ahead->undrawn)
+        return xt_min(held / stride, longest);
+    longest = xt_min(longest, (ahead->room + stride) / stride);
+    const size_t batch = xt_min((held + ahead->undrawn + stride - 1) / stride, longest);
     if (held < stride * batch) {
-        size_t fresh = xt_max(stride * batch - held, xt_min(from->undrawn, XT_BLOCK));
-        memmove(from->uniforms, from->uniforms + from->next, held * sizeof(double));
-        xt_take_uniforms(from->source, from->uniforms + held, fresh);
-        from->undrawn -= xt_min(fresh, from->undrawn);
-        from->next = 0;
-        from->end = held + fresh;
+        const size_t fresh = xt_max(stride * batch - held, xt_min(ahead->undrawn, ahead->room));
+        xt_draw_more_uniforms(&ahead->from, &ahead->buffer, fresh);
+        ahead->undrawn -= xt_min(fresh, ahead->undrawn);
     }
     return batch;
 }
 
-/* Attempt i takes the three uniforms from i stride on. The cheap test settles nine in ten. */
+/* Attempt i takes the three uniforms from i stride on. The cheap test decides nine in ten. */
 static void evaluate_attempts(const double *uniforms, size_t stride, double d, double c,
                               double *out, size_t count) {
-    double pairs[2 * LONG_BATCH], thirds[LONG_BATCH], gaussians[LONG_BATCH], *settled = pairs;
-    size_t places[LONG_BATCH], unsettled = 0, i = 0;
+    double pairs[2 * LONG_BATCH], thirds[LONG_BATCH], gaussians[LONG_BATCH], *decided = pairs;
+    uint16_t places[LONG_BATCH];
+    size_t undecided = 0, i = 0;
+    assert(count >= 1 && count <= LONG_BATCH);
     do {
         memcpy(pairs + 2 * i, uniforms + stride * i, 2 * sizeof(double));
         thirds[i] = uniforms[stride * i + 2];
@@ -44,68 +52,73 @@ static void evaluate_attempts(const double *uniforms, size_t stride, double d, d
     xt_kernels.gaussian(pairs, gaussians, count);
     xt_kernels.gamma_squeeze(gaussians, thirds, d, c, out, count);
     for (i = 0; i < count; i++) {
-        places[unsettled] = i;
-        unsettled += out[i] == XT_GAMMA_UNSETTLED;
+        places[undecided] = (uint16_t)i;
+        undecided += out[i] == XT_GAMMA_UNDECIDED;
     }
-    for (i = 0; i < unsettled; i++) {
+    for (i = 0; i < undecided; i++) {
         gaussians[i] = gaussians[places[i]];
         thirds[i] = thirds[places[i]];
     }
-    xt_kernels.gamma_settle(gaussians, thirds, d, c, settled, unsettled);
-    for (i = 0; i < unsettled; i++)
-        out[places[i]] = settled[i];
+    xt_kernels.gamma_exact_test(gaussians, thirds, d, c, decided, undecided);
+    for (i = 0; i < undecided; i++)
+        out[places[i]] = decided[i];
 }
 
 /* A rejection keeps the attempts three uniforms apart; only an abandoned one breaks the batch. */
-static size_t fill_large_shape(supply *from, double d, double c, double *out) {
+static size_t fill_large_shape(attempts *ahead, double d, double c, double *out) {
     double results[LONG_BATCH];
     size_t longest = d < 1 ? 48 : d < 1.5 ? 128 : LONG_BATCH; /* small shapes are abandoned more */
     size_t made = 0;
-    for (size_t batch; (batch = next_batch(from, ATTEMPT, longest));) {
-        evaluate_attempts(from->uniforms + from->next, ATTEMPT, d, c, results, batch);
+    for (size_t batch; (batch = next_batch(ahead, ATTEMPT, longest));) {
+        evaluate_attempts(next_uniforms(ahead), ATTEMPT, d, c, results, batch);
         size_t used = 0;
         for (; used < batch && results[used] != XT_GAMMA_ABANDONED; used++) {
             out[made] = results[used];
             made += results[used] != XT_GAMMA_REJECTED;
         }
-        from->next += ATTEMPT * used + (used < batch ? ATTEMPT - 1 : 0);
+        use_uniforms(ahead, ATTEMPT * used + (used < batch ? ATTEMPT - 1 : 0));
     }
     return made;
 }
 
 /* Each value has one uniform before its attempts, kept in `leading`, so any failure breaks the
  * batch. The leading uniform then moves up to stand before the next attempt. */
-static size_t fill_small_shape(supply *from, double d, double c, double *out, double *leading) {
+static size_t fill_small_shape(attempts *ahead, double d, double c, double exponent, double *out) {
     enum { STRIDE = 1 + ATTEMPT };
-    size_t made = 0;
-    for (size_t batch; (batch = next_batch(from, STRIDE, SHORT_BATCH));) {
-        const double *uniforms = from->uniforms + from->next;
+    double leading[LONG_BATCH + SHORT_BATCH];
+    size_t made = 0, shrunk = 0;
+    for (size_t batch; (batch = next_batch(ahead, STRIDE, SHORT_BATCH));) {
+        const double *uniforms = next_uniforms(ahead);
         evaluate_attempts(uniforms + 1, STRIDE, d, c, out + made, batch);
         size_t used = 0;
         for (; used < batch && out[made] >= 0; used++)
-            leading[made++] = uniforms[STRIDE * used];
-        from->next += STRIDE * used;
+            leading[made++ - shrunk] = uniforms[STRIDE * used];
+        use_uniforms(ahead, STRIDE * used);
         if (used < batch) {
-            from->next += out[made] == XT_GAMMA_ABANDONED ? ATTEMPT - 1 : ATTEMPT;
-            from->uniforms[from->next] = uniforms[STRIDE * used];
+            use_uniforms(ahead, out[made] == XT_GAMMA_ABANDONED ? ATTEMPT - 1 : ATTEMPT);
+            *next_uniforms(ahead) = uniforms[STRIDE * used];
+        }
+        if (made - shrunk > LONG_BATCH) {
+            xt_kernels.gamma_shrink(leading, exponent, out + shrunk, made - shrunk);
+            shrunk = made;
         }
     }
+    xt_kernels.gamma_shrink(leading, exponent, out + shrunk, made - shrunk);
     return made;
 }
 
 static size_t step(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
-    double shape = draw->parameters[0].real, leading[XT_BLOCK / 4];
+    double shape = draw->parameters[0].real;
     double d = (shape < 1 ? shape + 1 : shape) - 1.0 / 3.0, c = 1 / sqrt(9 * d);
-    supply from;
-    from.source = source;
-    from.next = from.end = 0;
-    from.undrawn =
-        xt_min(wanted, shape < 1 ? XT_COUNT(leading) : 4 * XT_BLOCK) * draw->least_bits / 64;
-    if (shape >= 1)
-        return fill_large_shape(&from, d, c, out);
-    size_t made = fill_small_shape(&from, d, c, out, leading);
+    attempts ahead;
+    ahead.undrawn = xt_min(wanted, shape < 1 ? XT_BLOCK : 4 * XT_BLOCK) * draw->least_bits / 64;
+    ahead.room = xt_open_buffer(&ahead.buffer, ahead.undrawn);
+    ahead.from = xt_read_singly(source);
+    ahead.from.next = ahead.from.end = ahead.buffer.words;
     /* An infinite exponent would turn ln 1 into NaN. */
-    xt_kernels.gamma_shrink(leading, fmin(1 / shape, DBL_MAX), out, made);
+    const size_t made = shape >= 1 ? fill_large_shape(&ahead, d, c, out)
+                                   : fill_small_shape(&ahead, d, c, fmin(1 / shape, DBL_MAX), out);
+    xt_stop_reading(&ahead.from, &ahead.buffer);
     return made;
 }
 

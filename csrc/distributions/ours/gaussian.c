@@ -2,11 +2,11 @@
 #include "distributions/table.h"
 
 static size_t step(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
-    double uniforms[XT_BLOCK];
-    size_t count = xt_min(wanted, XT_BLOCK / 2);
-    xt_take_uniforms(source, uniforms, 2 * count);
+    xt_buffer buffer;
+    const size_t count = xt_draw_uniform_pairs(source, &buffer, wanted);
     bool is_complex = draw->distribution->type == XT_COMPLEX128;
-    (is_complex ? xt_kernels.complex_gaussian : xt_kernels.gaussian)(uniforms, out, count);
+    (is_complex ? xt_kernels.complex_gaussian : xt_kernels.gaussian)(buffer.words, out, count);
+    xt_close_buffer(&buffer);
     return count;
 }
 

@@ -106,7 +106,7 @@ OP void squeeze_step(int ways, const double *gaussians, const double *uniforms, 
         vf64 g = load_some(gaussians + LANES * w, 1, left), t = 1.0 + c * g;
         vf64 u = 1.0 - load_some(uniforms + LANES * w, 1, left);
         vf64 result =
-            if_less(u, 1.0 - 0.0331 * g * g * g * g, d * (t * t * t), splat(XT_GAMMA_UNSETTLED));
+            if_less(u, 1.0 - 0.0331 * g * g * g * g, d * (t * t * t), splat(XT_GAMMA_UNDECIDED));
         store_some(out + LANES * w, if_less(splat(0.0), t, result, splat(XT_GAMMA_ABANDONED)),
                    left);
     }
@@ -117,8 +117,8 @@ KERNEL void gamma_squeeze(const double *restrict gaussians, const double *restri
     IN_STEPS(squeeze_step(ways, gaussians + i, uniforms + i, d, c, out + i, left));
 }
 
-KERNEL void gamma_settle(const double *gaussians, const double *uniforms, double d, double c,
-                         double *out, size_t count) {
+KERNEL void gamma_exact_test(const double *gaussians, const double *uniforms, double d, double c,
+                             double *out, size_t count) {
     for (size_t i = 0; i < count; i += LANES) {
         vf64 g = load_some(gaussians + i, 1, count - i), t = 1.0 + c * g, v = t * t * t;
         vf64 logs[2] = {1.0 - load_some(uniforms + i, 1, count - i), v};

@@ -49,10 +49,10 @@ static size_t step_uniform(xt_source *source, const xt_draw *draw, void *out, si
 void xt_prepare_uniform(xt_draw *draw, size_t count) { xt_use_fixed_step(draw, step_uniform, 64); }
 
 static size_t step_uniform32(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
-    uint32_t words[2 * XT_BLOCK + 1];
-    size_t count = xt_min(wanted, 2 * XT_BLOCK + xt_halves_waiting(&source->engine));
-    xt_take_u32(source, words, count);
-    xt_kernels.top24(words, out, count);
+    xt_buffer buffer;
+    const size_t count = xt_draw_ahead(source, &buffer, wanted, XT_HALF_WORDS);
+    xt_kernels.top24(buffer.words, out, count);
+    xt_close_buffer(&buffer);
     return count;
 }
 
@@ -114,10 +114,12 @@ static size_t step_bytes(xt_source *source, const xt_draw *draw, void *out, size
     return wanted;
 }
 
-static void prepare_bytes(xt_draw *draw, size_t count) {
-    xt_use_fixed_step(draw, step_bytes, 8);
-    draw->half_words = draw->distribution == &xt_u32_bytes;
+static void prepare_bytes(xt_draw *draw, size_t count) { xt_use_fixed_step(draw, step_bytes, 8); }
+
+static void prepare_u32_bytes(xt_draw *draw, size_t count) {
+    prepare_bytes(draw, count);
+    draw->half_words = true;
 }
 
 const xt_distribution xt_our_bytes = {.type = XT_UINT8, .prepare = prepare_bytes};
-const xt_distribution xt_u32_bytes = {.type = XT_UINT8, .prepare = prepare_bytes};
+const xt_distribution xt_u32_bytes = {.type = XT_UINT8, .prepare = prepare_u32_bytes};

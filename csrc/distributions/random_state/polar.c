@@ -1,6 +1,6 @@
 #include "polar.h"
 
-#define ATTEMPTS (XT_BLOCK / 2)
+#define BATCH 480 /* attempts */
 
 /* Whether 0 < square < 1. Its bits order as it does, and integer units are the idle ones here. */
 XT_INLINE bool inside_circle(const double *square) {
@@ -10,12 +10,12 @@ XT_INLINE bool inside_circle(const double *square) {
 }
 
 /* Each stage has a loop of its own, so that those without a call or a rejection are vectorised. */
-static size_t make_pairs(xt_source *source, double *values, size_t wanted) {
-    double points[2 * ATTEMPTS], squares[ATTEMPTS], factors[ATTEMPTS];
-    uint16_t kept[ATTEMPTS];
-    size_t attempts = xt_min(wanted / 2, ATTEMPTS), pairs = 0;
+static size_t make_pairs(const double *restrict points, size_t attempts, double *restrict values) {
+    double squares[BATCH], factors[BATCH];
+    uint16_t kept[BATCH];
+    size_t pairs = 0;
     const bool fuses = xt_numpy.fuses;
-    xt_take_uniforms(source, points, 2 * attempts);
+    _Static_assert(BATCH % XT_READ_AHEAD == 0, "a batch is read ahead in whole groups");
     for (size_t i = 0; i < attempts; i++) {
         double x = 2.0 * points[2 * i] - 1.0, y = 2.0 * points[2 * i + 1] - 1.0;
         squares[i] = xt_polar_square(fuses, x, y);
@@ -41,6 +41,17 @@ static size_t make_pairs(xt_source *source, double *values, size_t wanted) {
         values[2 * i + 1] = factors[i] * (2.0 * point[0] - 1.0);
     }
     return 2 * pairs;
+}
+
+static XT_NOINLINE size_t step_many(xt_source *source, double *values, size_t wanted) {
+    xt_buffer buffer;
+    const size_t attempts = xt_draw_uniform_pairs(source, &buffer, wanted / 2);
+    const double *points = buffer.words;
+    size_t made = 0;
+    for (size_t first = 0; first < attempts; first += BATCH)
+        made += make_pairs(points + 2 * first, xt_min(attempts - first, BATCH), values + made);
+    xt_close_buffer(&buffer);
+    return made;
 }
 
 /* From the top 31 bits of both words, and in doubt true. */
@@ -107,9 +118,10 @@ double xt_read_unforeseen_pair(xt_reader *from) {
 
 size_t xt_step_polar(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
     enum { FEW = 12 };
+    assert(source->spare);
     if (wanted > FEW && !source->spare->waiting) {
         source->spare->value = 0; /* as NumPy leaves it */
-        return make_pairs(source, out, wanted);
+        return step_many(source, out, wanted);
     }
     xt_reader from = xt_read_singly(source);
     size_t count = wanted > FEW ? 1 : wanted;

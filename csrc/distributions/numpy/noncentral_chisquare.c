@@ -1,0 +1,19 @@
+#include "noncentral.h"
+
+XT_INLINE size_t prepare_constants(xt_noncentral *chi, const xt_number *given, xt_dialect dialect) {
+    return xt_prepare_noncentral(chi, given[0].real, given[1].real, dialect);
+}
+
+typedef xt_noncentral constants_type;
+typedef double value_type;
+#define sample_value xt_read_noncentral
+#include "distributions/templates/array_parameters.h"
+
+#define NONCENTRAL_CHISQUARE \
+    .name = "noncentral_chisquare", .parameter_count = 2, \
+    .signature = {{"df", XT_REQUIRED}, {"nonc", XT_REQUIRED}, XT_SIZE, XT_ADDED_WORKERS}, \
+    .examples = "2.3, 0; 3.3, 1.7; 0.7, 1.7; 0.7, 31", .limits = {XT_POSITIVE, XT_NONCENTRALITY}, \
+    .prepare = prepare_sampler, .each = sample_each, .sampled = XT_EVERY_PARAMETER
+
+const xt_distribution xt_generator_noncentral_chisquare = {NONCENTRAL_CHISQUARE};
+const xt_distribution xt_random_state_noncentral_chisquare = {NONCENTRAL_CHISQUARE, .legacy = true};
