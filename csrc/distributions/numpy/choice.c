@@ -93,17 +93,18 @@ void xt_start_weighted_picks(xt_distinct_picks *picks, size_t count) {
     picks->job = xt_new_job(advance_weighted, count, 8 + picks->population / count);
 }
 
-/* Adds the pick to the set, and says whether it is new there. */
-XT_INLINE bool add(uint64_t *taken, int bits, uint64_t pick) {
-    uint64_t entry = pick * XT_GOLDEN_GAMMA >> (64 - bits);
-    for (; taken[entry]; entry = (entry + 1) & ((UINT64_C(1) << bits) - 1))
-        if (taken[entry] == pick + 1)
-            return false;
-    taken[entry] = pick + 1;
-    return true;
+/* Floyd's algorithm (Bentley, 1987): pick i is at most first + i, and if it is taken it gives way
+ * to that largest one. */
+XT_INLINE void replace_repeats(xt_pick_set set, uint64_t first, uint64_t *picks, size_t count) {
+    enum { AHEAD = 16 };
+    for (size_t i = 0; i < count; i++) {
+        if (i + AHEAD < count)
+            xt_prefetch_pick(&set, picks[i + AHEAD]);
+        if (!xt_add_pick(&set, picks[i]))
+            xt_add_pick(&set, picks[i] = first + i);
+    }
 }
 
-/* Floyd's algorithm (Bentley, 1987): a pick that is taken gives way to the largest allowed. */
 static size_t advance_floyd(xt_job *job, xt_source *source) {
     const xt_distinct_picks *picks = (xt_distinct_picks *)job;
     const size_t count = xt_min(job->total - job->done, XT_BLOCK);
@@ -111,16 +112,21 @@ static size_t advance_floyd(xt_job *job, xt_source *source) {
     xt_buffer buffer;
     xt_reader from = xt_read_ahead(
         source, &buffer, first + count > UINT32_MAX ? 0 : count - (first == 0), XT_HALF_WORDS);
-    for (uint64_t i = 0; i < count; i++) {
-        uint64_t pick = xt_read_bounded(&from, first + i, false);
-        if (!add(picks->taken, picks->bits, pick))
-            add(picks->taken, picks->bits, pick = first + i);
-        picks->picks[job->done + i] = (int64_t)pick;
-    }
+    uint64_t *drawn = (uint64_t *)picks->picks + job->done;
+    for (uint64_t i = 0; i < count; i++)
+        drawn[i] = xt_read_bounded(&from, first + i, false);
     xt_stop_reading(&from, &buffer);
+    const xt_pick_set set = picks->set;
+    if (set.narrow) /* each width gets a loop of its own */
+        replace_repeats((xt_pick_set){set.entries, set.bits, true}, first, drawn, count);
+    else
+        replace_repeats((xt_pick_set){set.entries, set.bits, false}, first, drawn, count);
     return count;
 }
 
 void xt_start_floyds_picks(xt_distinct_picks *picks, size_t count) {
+    if (picks->taken)
+        picks->set = (xt_pick_set){picks->taken, picks->bits, false};
+    assert(count <= picks->population && count < (size_t)1 << picks->set.bits);
     picks->job = xt_new_job(advance_floyd, count, 16);
 }

@@ -2,6 +2,7 @@
 #ifndef XT_CHOICE_H
 #define XT_CHOICE_H
 #include "distributions/distribution.h"
+#include "distributions/pick_set.h"
 #include "fill/job.h"
 
 /* Writes the running sums of p, and says whether none of it is negative or NaN. */
@@ -18,7 +19,8 @@ typedef struct {
     /* With weights: a copy of p in which picks become 0, and the draws left on the present sums. */
     double *p, *sums;
     size_t left_in_round;
-    /* Without: a hash set of 2^bits zeroed entries, which hold a pick plus 1. */
+    /* Without: an empty set; or in its place, 2^bits zeroed entries at `taken`. */
+    xt_pick_set set;
     uint64_t *taken;
     int bits;
 } xt_distinct_picks;
