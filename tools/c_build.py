@@ -14,7 +14,8 @@ CORE = sorted(set(CSRC.rglob("*.c")) - set(BINDING))
 # The files with no part in check_kernels.c, which take half of the time.
 UNCHECKED = {
     *("beta", "choice", "geometric", "hypergeometric", "inverse_transforms", "logseries"),
-    *("negative_binomial", "noncentral", "student", "vonmises", "wald", "zipf"),
+    *("negative_binomial", "noncentral_chisquare", "noncentral_f", "student", "fisher"),
+    *("vonmises", "wald", "zipf", "table"),
     *("dirichlet", "multinomial", "multivariate_hypergeometric"),
     *("shuffle", "r_normal", "r_sample"),
 }
@@ -24,6 +25,9 @@ FLAGS = [
     *("-Wall", "-Wextra", "-Werror", "-Wno-unused-parameter"),
     f"-I{CSRC}",
 ]
+# No call may need over 32 KB of stack. This limits each frame of an optimised build, and
+# check_kernels.c and tests/engines/test_stack.py measure whole calls.
+FRAME_LIMIT = "-Wframe-larger-than=16384"
 
 
 def compile_each(command: Sequence[object], sources: Sequence[Path], folder: Path) -> list[Path]:

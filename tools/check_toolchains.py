@@ -1,6 +1,7 @@
 """Builds the C core with several compilers and for several processors, and checks the digests.
 
-Other processors run under qemu-user, and AVX-512 under Bochs. Warnings are errors.
+Other processors run under qemu-user, and AVX-512 under Bochs. Warnings are errors, and the
+asserts are on.
 """
 
 import argparse
@@ -11,7 +12,15 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import bochs
-from c_build import CHECK_KERNELS, CHECKED_CORE, CORE, FLAGS, check_digests, compile_each
+from c_build import (
+    CHECK_KERNELS,
+    CHECKED_CORE,
+    CORE,
+    FLAGS,
+    FRAME_LIMIT,
+    check_digests,
+    compile_each,
+)
 from other_systems import check_other_systems
 from support import apt_install, output, run, scratch_folder
 
@@ -83,7 +92,8 @@ def main() -> None:
         for architecture, compiler, level in builds:
             program = folder / f"{architecture}-{compiler}{level}"
             sources = CHECKED_CORE if quick else CORE
-            build(program, architecture, compiler, ["-std=gnu11", level], sources)
+            limits = [FRAME_LIMIT] if level == "-O3" else []
+            build(program, architecture, compiler, ["-std=gnu11", level, *limits], sources)
             if architecture == "x86_64" and level == "-O3":
                 checks.append(pool.submit(check_in_bochs, program))
             if architecture == NATIVE:

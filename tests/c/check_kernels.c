@@ -3,12 +3,13 @@
  * For the backend that it is given, or for each, it compares fills with single draws around each
  * boundary, and prints "backend engine draw digest" for long fills. tools/check_toolchains.py
  * compares those lines with tests/digests.txt. Given no backend, it also compares threads with one.
- */
+ * An optimised build for Linux measures the stack too. */
 #include "distributions/generator/float32.h"
 #include "distributions/numpy/integers.h"
 #include "distributions/table.h"
 #include "fill/fill.h"
 #include "fill/parallel.h"
+#include "stack_gauge.h"
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -146,12 +147,44 @@ static void check_threads(xt_engine_kind kind, const example *what) {
     require_same_future(shared, alone, what->name, COUNT);
 }
 
+typedef struct {
+    size_t workers;
+    xt_engine engine;
+    const example *what;
+} gauged_fill;
+
+static void *run_gauged(void *context) {
+    const gauged_fill *run = context;
+    fill_with(run->workers, run->engine, run->what, filled, run->workers > 1 ? 20000 : XT_BLOCK);
+    return NULL;
+}
+
+/* What is left of 32 KB is for the binding and for CPython. */
+static void check_stack(size_t workers, xt_engine_kind kind, const example *what) {
+#if defined(__OPTIMIZE__) && defined(__linux__)
+    const size_t most = 20 * 1024;
+#else
+    const size_t most = 0;
+#endif
+    xt_state_copy state;
+    void *unused;
+    gauged_fill run = {workers, start(kind, &state), what};
+    const size_t needed = most ? stack_needed(run_gauged, &run, &unused) : 0;
+    if (needed > most) {
+        fprintf(stderr, "%s: %s needs %zu bytes of stack\n", xt_current_backend(), what->name,
+                needed);
+        exit(1);
+    }
+}
+
 /* With settings so small that a short fill has many joins. */
 static void check_all_threads(void) {
     xt_threading.stretch_values = 2048, xt_threading.lead_in_values = 256;
     xt_threading.work_divisor = 1 << 14;
-    for (const example *what = EXAMPLES; what < EXAMPLES + XT_COUNT(EXAMPLES); what++)
+    for (const example *what = EXAMPLES; what < EXAMPLES + XT_COUNT(EXAMPLES); what++) {
         check_threads(XT_PCG64, what);
+        check_stack(3, XT_XOSHIRO256, what);
+    }
     require(xt_threads_so_far().started && xt_threads_so_far().joins, "the use of threads", 0);
 }
 
@@ -205,6 +238,8 @@ static void check_backend(void) {
         for (const example *what = EXAMPLES; what < EXAMPLES + XT_COUNT(EXAMPLES); what++) {
             if (what->splittable)
                 check_boundaries(kind, what);
+            if (kind == XT_XOSHIRO256)
+                check_stack(1, kind, what);
             if (!what->pinned || (kind != XT_XOSHIRO256 && kind != XT_MT19937))
                 continue;
             xt_state_copy state;

@@ -1,5 +1,6 @@
 /* Included before each file, this makes Clang take the branches that were written for MSVC. */
 #define _POSIX_C_SOURCE 200809L
+#include <assert.h>
 #include <inttypes.h>
 #include <math.h>
 #include <pthread.h>
