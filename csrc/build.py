@@ -30,6 +30,9 @@ else:
 if sys.platform == "linux":
     FLAGS.append("-fno-plt")  # a single draw is little more than its calls into CPython
 
+# A CFLAGS of the user's may replace CPython's flags, and their NDEBUG with them.
+MACROS = [] if "-UNDEBUG" in os.environ.get("CFLAGS", "").split() else [("NDEBUG", None)]
+
 ffibuilder = cffi.FFI()
 for header in API_HEADERS:
     ffibuilder.cdef(re.sub(r"(?m)^#(?!define \w+ \d).*", "", header.read_text()))
@@ -42,7 +45,7 @@ ffibuilder.set_source(
     libraries=[] if sys.platform == "win32" else ["m", "pthread"],
     extra_compile_args=FLAGS,
     # A build is for one CPython version, whose full API the fast methods use.
-    define_macros=[("_CFFI_NO_LIMITED_API", None)],
+    define_macros=[("_CFFI_NO_LIMITED_API", None), *MACROS],
     py_limited_api=False,
     undef_macros=["Py_TARGET_ABI3T"],  # which cffi defines regardless, on free-threaded 3.15
 )

@@ -27,10 +27,10 @@ MUTATIONS = {
         distributions/numpy/binomial_btpe.c      {0.2 -> -0.2} * (1 / (y + 1)
         distributions/numpy/binomial_btpe.c      clearance = {0.5 -> 9.5} * (mode - mean)
         distributions/numpy/binomial_inversion.c (binomial->n + 4096) * {0x1p-51 -> 0}
-        distributions/numpy/choice.c             first == {0 -> 1}), 4)
+        distributions/numpy/choice.c             count - (first == {0 -> 1}),
         distributions/numpy/choice.c             kept += picks->p[pick] > {0 -> -1};
         distributions/numpy/exponential.c        sqrt({2.0 -> 2.000001} * values[i])
-        distributions/numpy/exponential.c        exp(x / a) - {1 -> 1.000001})
+        distributions/numpy/exponential.c        xt_real(a, i)) - {1 -> 1.000001};
         distributions/numpy/gamma.h              c * c * ({1.0 -> 0.5} / 12)
         distributions/numpy/gamma.h              xt_mad(shape, excess, {1.0 -> 1.000001} - shape)
         distributions/numpy/geometric.c          sums[count++] = {1 -> 1.0001} - rest
@@ -43,7 +43,7 @@ MUTATIONS = {
         distributions/numpy/multinomial.c        double rest = {1 -> 1.001};
         distributions/numpy/multivariate_hypergeometric.c total - i - {1 -> 2}, true)
         distributions/numpy/negative_binomial.c  ({1 -> 1.001} - given[1].real) /
-        distributions/numpy/noncentral.c         nonc / {2.0 -> 2.01})
+        distributions/numpy/noncentral.h         nonc / {2.0 -> 2.01})
         distributions/numpy/normal.c             / normals[2 * i + {1 -> 0}]
         distributions/numpy/poisson.h            + {0.43 -> 0.431},
         distributions/numpy/poisson.h            (v * OUTLINE_LEVELS) - {doubt[0] -> doubt[0] + 3}
@@ -51,10 +51,12 @@ MUTATIONS = {
         distributions/numpy/poisson_products.c   *value = &values[i - {extra -> extra / 2}]
         distributions/numpy/poisson_ptrs.c       (k + {1.0 -> 2.0} / 6)
         distributions/numpy/rough.h              ({0.4229 -> 0.44} - 0.1592 * f)
+        distributions/numpy/fisher.c             dialect) * {f->df_above -> f->df_below});
         distributions/numpy/student.c            sqrt(df->real / {2 -> 2.000001})
         distributions/numpy/vonmises.c           log(y / v) + {1 -> 1.01} - y
         distributions/numpy/wald.c               sqrt(xt_mad({4 -> 4.000001} * scale
         distributions/numpy/zipf.c               pow({1.0 -> 1.001} + 1.0 / x
+        distributions/pick_set.h                 if (entry == pick + {1 -> 2})
         distributions/shuffle.c                  last + top_bits + {1 -> 2} - (
     """,
     "hosts/numpy/test_numpy_classes.py": """

@@ -1,18 +1,24 @@
-"""Runs the tests under AddressSanitizer and UndefinedBehaviorSanitizer. Arguments go to pytest."""
+"""Runs the tests under AddressSanitizer and UndefinedBehaviorSanitizer, with the asserts on.
+
+Arguments go to pytest.
+"""
 
 import sys
 
 from support import apt_install, copy_of_source, new_venv, output, pip_install, run, scratch_folder
 
-SANITIZE = "-fsanitize=address,undefined -fno-sanitize-recover=all"
+SANITIZE = "-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all"
 
 
 def main() -> None:
     apt_install("gcc")
     with scratch_folder() as folder:
         source, python = copy_of_source(folder), new_venv(folder / "venv")
-        build = {"CC": "gcc", "CFLAGS": f"-g -fno-wrapv {SANITIZE}", "LDFLAGS": SANITIZE}
+        build = {"CC": "gcc", "CFLAGS": f"-g -UNDEBUG -fno-wrapv {SANITIZE}", "LDFLAGS": SANITIZE}
         pip_install(python, f"{source}[test]", env=build)
+        (module,) = (folder / "venv").glob("lib/*/site-packages/xotwist/_native*.so")
+        if "__assert_fail" not in output("nm", "--dynamic", module):
+            raise SystemExit("the asserts are off")
         # The interpreter is not instrumented, so the runtime must be loaded ahead of it. C++'s
         # comes along, for SciPy's exceptions. Python frees little at exit, so leaks are left to
         # the tests that count references.

@@ -61,8 +61,8 @@ typedef enum {
     XT_UINT8
 } xt_value_type;
 
-/* For numbers that are not NaN. On x86, fmin and fmax are calls, and elsewhere these would branch.
- */
+/* `b` must not be NaN, and is the result if `a` is. On x86, fmin and fmax are calls, and elsewhere
+ * these would branch. */
 #ifdef __x86_64__
 XT_INLINE double xt_lesser(double a, double b) { return a < b ? a : b; }
 XT_INLINE double xt_greater(double a, double b) { return a > b ? a : b; }

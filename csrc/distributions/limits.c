@@ -1,6 +1,6 @@
 #include "distribution.h"
 
-/* The top halves settle nearly every array, and vector units take twice as many of those at a time.
+/* The top halves decide nearly every array, and vector units take twice as many of those at a time.
  */
 bool xt_all_within(const xt_limit *limit, const xt_number *numbers, size_t count) {
     if (limit->either_sign && limit->high.bits == INT64_MAX)

@@ -4,6 +4,7 @@
 
 xt_guide *xt_make_guide(const double *thresholds, double total, size_t count, double margin,
                         size_t uses) {
+    assert(count > 0 && count <= INT32_MAX && total > 0);
     if (uses < XT_FEWEST_GUIDED || uses < count / 8)
         return NULL;
     /* 256 cells a threshold leave few in doubt, but a cell should be used about twice. */

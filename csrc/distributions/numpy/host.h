@@ -12,6 +12,25 @@ XT_INLINE double xt_mad_if(bool fuses, double a, double b, double c) {
 
 XT_INLINE double xt_mad(double a, double b, double c) { return xt_mad_if(xt_numpy.fuses, a, b, c); }
 
+/* NumPy casts some counts that may be out of range, which C leaves undefined. This gives what the
+ * processor's instruction makes of them: x86 has one value for them all, and the others saturate.
+ */
+XT_INLINE int64_t xt_cast_as_numpy(double x) {
+    assert(!isnan(x));
+    if (!XT_UNLIKELY(!(fabs(x) < 0x1p63)))
+        return (int64_t)x;
+#if defined(__x86_64__) || defined(_M_X64)
+    return INT64_MIN;
+#else
+    return x > 0 ? INT64_MAX : INT64_MIN;
+#endif
+}
+
+/* For a loop that is vectorised. What is out of range, or NaN, becomes one end of the range. */
+XT_INLINE int64_t xt_cast_clamped(double x) {
+    return (int64_t)xt_lesser(xt_greater(x, -0x1p63), 0x1.fffffffffffffp62);
+}
+
 /* Generator's Poisson and binomial change between releases, but only in the last digits of their
  * tests. So we decide an attempt where it is clear, and otherwise give its uniforms to NumPy's own
  * code. These say whether that accepted them, and if so set the value. */

@@ -67,6 +67,21 @@ XT_INLINE double point_of(const xt_urn *urn, const double uniforms[2]) {
     return urn->centre + urn->width * (uniforms[1] - 0.5) / uniforms[0];
 }
 
+/* Uniforms of 0 and 1/2 make the point NaN, which NumPy lets through and casts. On Arm that is a
+ * count of 0. Elsewhere it is a negative one, which RandomState rejects, and with which Generator
+ * reads outside its table. */
+XT_INLINE bool is_in_range(const xt_urn *urn, double x) {
+#if defined(__aarch64__) || defined(_M_ARM64)
+    return !(x < 0) & !(x >= urn->end);
+#else
+    return (x >= 0) & (x < urn->end);
+#endif
+}
+
+XT_INLINE int64_t count_at(const xt_urn *urn, double x) {
+    return (int64_t)xt_lesser(xt_greater(x, 0), urn->end);
+}
+
 /* A rejected word leaves everything as it is, so one loop without a branch serves all items. */
 XT_INLINE int64_t from_generators_urn(xt_reader *from, const xt_urn *urn, xt_dialect dialect) {
     int64_t total = urn->good + urn->bad, good = urn->good;
@@ -96,8 +111,8 @@ XT_INLINE int64_t sample_value(xt_reader *from, const xt_urn *urn, xt_dialect di
     for (double uniforms[2];;) {
         xt_read_pair(from, uniforms);
         double x = point_of(urn, uniforms);
-        if (x >= 0 && x < urn->end && accepts(urn, (int64_t)x, uniforms[0], dialect))
-            return good_among(urn, (int64_t)x);
+        if (is_in_range(urn, x) && accepts(urn, count_at(urn, x), uniforms[0], dialect))
+            return good_among(urn, count_at(urn, x));
     }
 }
 
@@ -131,15 +146,15 @@ static void locate_points(const xt_draw *draw, const double *restrict uniforms,
     const xt_urn urn = *urn_of(draw);
     for (size_t i = 0; i < count; i++) {
         const double x = point_of(&urn, uniforms + 2 * i);
-        values[i] = (int64_t)x;
-        heights[i] = xt_number_if((x >= 0) & (x < urn.end), (xt_number){uniforms[2 * i]},
+        values[i] = count_at(&urn, x);
+        heights[i] = xt_number_if(is_in_range(&urn, x), (xt_number){uniforms[2 * i]},
                                   (xt_number){XT_SURELY_REJECTED});
     }
 }
 
 static bool decide_close_attempt(const xt_draw *draw, const double uniforms[2]) {
-    return accepts(urn_of(draw), (int64_t)point_of(urn_of(draw), uniforms), uniforms[0],
-                   xt_dialect_of(draw));
+    const xt_urn *urn = urn_of(draw);
+    return accepts(urn, count_at(urn, point_of(urn, uniforms)), uniforms[0], xt_dialect_of(draw));
 }
 
 static size_t step_tabulated(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {

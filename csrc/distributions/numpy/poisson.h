@@ -18,6 +18,7 @@ typedef struct {
 } xt_poisson;
 
 XT_INLINE size_t xt_prepare_poisson(xt_poisson *poisson, double rate) {
+    assert(rate >= 0 && rate < 0x1p63);
     const size_t octave = (size_t)(((xt_number){rate}.bits - (xt_number){8.0}.bits) >> 52);
     const size_t band = xt_min(octave, OUTLINE_BANDS - 1) + (rate > OUTLINE_END);
     poisson->rate = rate;
@@ -53,12 +54,13 @@ XT_INLINE xt_ptrs_point xt_ptrs_locate(const xt_poisson *poisson, double uniform
 /* The whole test of an attempt. */
 bool xt_ptrs_accepts(const xt_poisson *poisson, double u, double v, bool legacy);
 
-/* The outline settles about nine attempts in ten, without a branch on the verdict. */
+/* The outline decides about nine attempts in ten, without a branch on the verdict. */
 XT_INLINE bool xt_ptrs_attempt(const xt_poisson *poisson, double u, double v, int64_t *value,
                                bool legacy) {
+    assert(u >= 0 && u < 1);
     const uint8_t *doubt = poisson->outline[(int64_t)(u * OUTLINE_CELLS)];
     const int64_t depth = (int64_t)(v * OUTLINE_LEVELS) - doubt[0];
-    *value = (int64_t)xt_ptrs_locate(poisson, u, xt_numpy.fuses).count;
+    *value = xt_cast_as_numpy(xt_ptrs_locate(poisson, u, xt_numpy.fuses).count);
     if (XT_UNLIKELY((uint64_t)depth <= doubt[1]))
         return xt_ptrs_accepts(poisson, u, v, legacy);
     return depth < 0;

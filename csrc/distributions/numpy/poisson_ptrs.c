@@ -41,10 +41,10 @@ static bool exactly_accepts(const xt_poisson *poisson, double u, double v, bool 
     const xt_ptrs_point point = xt_ptrs_locate(poisson, u, xt_numpy.fuses);
     if (is_squeezed(poisson, point, v))
         return true;
-    /* A count past 2^63 becomes whatever the processor makes of it, as in NumPy. */
-    if (is_cut_off(point, v) || (int64_t)point.count < 0)
+    const int64_t count = xt_cast_as_numpy(point.count);
+    if (is_cut_off(point, v) || count < 0)
         return false;
-    double k = (double)(int64_t)point.count, inverse = 1 / k, height = height_of(poisson, point, v);
+    double k = (double)count, inverse = 1 / k, height = height_of(poisson, point, v);
     double clearance = log_scaled_probability(poisson->rate, k, inverse) -
                        0.5 * log(height * height * (2 * XT_PI) * k);
     double cube = inverse * inverse * inverse;
@@ -61,7 +61,7 @@ bool xt_ptrs_accepts(const xt_poisson *poisson, double u, double v, bool legacy)
     const xt_ptrs_point point = xt_ptrs_locate(poisson, u, xt_numpy.fuses);
     if (is_cut_off(point, v))
         return false;
-    const double rate = poisson->rate, k = (double)(int64_t)point.count,
+    const double rate = poisson->rate, k = (double)xt_cast_clamped(point.count),
                  s = (k - rate) / (k + rate);
     const double height = height_of(poisson, point, v), deviance = xt_rough_deviance(k, rate, s);
     const double allowed = -0.5 * xt_rough_log(height * height * (2 * XT_PI) * (k + 1.0 / 6));
@@ -89,13 +89,14 @@ static xt_heights *tabulate(double rate, size_t uses) {
     return table;
 }
 
+/* At a rate small enough for a table, only a count that is cut off can be out of range. */
 XT_INLINE void locate_all(const xt_poisson poisson, const double *restrict uniforms,
                           int64_t *restrict values, xt_number *restrict heights, size_t count,
                           bool fuses) {
     for (size_t i = 0; i < count; i++) {
         const double v = uniforms[2 * i + 1];
         const xt_ptrs_point point = xt_ptrs_locate(&poisson, uniforms[2 * i], fuses);
-        values[i] = (int64_t)point.count;
+        values[i] = xt_cast_clamped(point.count);
         xt_number height = {height_of(&poisson, point, v)};
         height = xt_number_if(is_cut_off(point, v), (xt_number){XT_SURELY_REJECTED}, height);
         heights[i] =

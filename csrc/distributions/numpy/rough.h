@@ -1,4 +1,4 @@
-/* Cheap approximations with known errors. They settle the attempts that are not close, so that the
+/* Cheap approximations with known errors. They decide the attempts that are not close, so that the
  * exact tests, with their logarithms, are seldom needed. No value is ever made from them. */
 #ifndef XT_ROUGH_H
 #define XT_ROUGH_H

@@ -34,7 +34,7 @@ XT_INLINE bool attempt_pair(const zipf *constants, const terms *table, const dou
         floor(pow(xt_mad(uniforms[0], constants->least_uniform, 1 - uniforms[0]), constants->root));
     if (XT_UNLIKELY(!(x >= 1 && x <= 0x1p63)))
         return false;
-    *value = (int64_t)x;
+    *value = xt_cast_as_numpy(x);
     terms known = table && x <= TABULATED ? table[*value - 1] : terms_of(constants, x);
     return uniforms[1] * x * known.excess / (constants->two_to_exponent - 1.0) <= known.bound;
 }

@@ -3,12 +3,12 @@
 #include "distributions/table.h"
 
 static size_t step_below(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
-    xt_number *values = out;
-    const int64_t n = draw->parameters[0].whole;
+    const double *uniforms = out;
+    int64_t *values = out, n = draw->parameters[0].whole;
     size_t count = xt_min(wanted, XT_BLOCK);
     xt_take_uniforms(source, out, count);
     for (size_t i = 0; i < count; i++)
-        values[i].whole = xt_below(values[i].real, n);
+        values[i] = xt_below(uniforms[i], n);
     return count;
 }
 

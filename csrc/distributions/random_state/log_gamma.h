@@ -11,6 +11,7 @@ XT_COLD double xt_legacy_log_gamma(double x) {
                                     -5.952380952380952e-04, 7.936507936507937e-04,
                                     -2.777777777777778e-03, 8.333333333333333e-02};
     const double log_two_pi = 1.8378770664093453;
+    assert(x >= 1);
     if (x == 1 || x == 2)
         return 0;
     /* The series needs at least 7. Smaller arguments come down from there. */
