@@ -13,15 +13,15 @@
 
 typedef struct {
     void *words;
-    uint64_t on_stack[XT_STACK_WORDS + XT_SPARE_WORDS];
+    _Alignas(16) uint64_t on_stack[XT_STACK_WORDS + XT_SPARE_WORDS];
 } xt_buffer;
 
 /* Returns the buffer's size in 64-bit words: XT_STACK_WORDS or XT_BLOCK. */
 size_t xt_open_large_buffer(xt_buffer *buffer);
 
-/* Likewise. The size may be less than is wanted. */
+/* Likewise. The size may be less than is wanted: a second short step costs less than malloc. */
 XT_INLINE size_t xt_open_buffer(xt_buffer *buffer, size_t wanted) {
-    if (XT_UNLIKELY(wanted > XT_STACK_WORDS))
+    if (XT_UNLIKELY(wanted > 2 * XT_STACK_WORDS))
         return xt_open_large_buffer(buffer);
     buffer->words = buffer->on_stack;
     return XT_STACK_WORDS;

@@ -67,20 +67,19 @@ XT_INLINE double point_of(const xt_urn *urn, const double uniforms[2]) {
     return urn->centre + urn->width * (uniforms[1] - 0.5) / uniforms[0];
 }
 
-/* Uniforms of 0 and 1/2 make the point NaN, which NumPy lets through and casts. On Arm that is a
- * count of 0. Elsewhere it is a negative one, which RandomState rejects, and with which Generator
- * reads outside its table. */
-XT_INLINE bool is_in_range(const xt_urn *urn, double x) {
+/* Uniforms of 0 and 1/2 give NaN, which NumPy lets through and casts. On Arm that is a count of 0.
+ * Elsewhere it is a negative one, which RandomState rejects, and with which Generator reads outside
+ * its table. */
+XT_INLINE bool is_out_of_range(const xt_urn *urn, double x) {
 #if defined(__aarch64__) || defined(_M_ARM64)
-    return !(x < 0) & !(x >= urn->end);
+    return (x < 0) | (x >= urn->end);
 #else
-    return (x >= 0) & (x < urn->end);
+    return !((x >= 0) & (x < urn->end));
 #endif
 }
 
-XT_INLINE int64_t count_at(const xt_urn *urn, double x) {
-    return (int64_t)xt_lesser(xt_greater(x, 0), urn->end);
-}
+/* x must not be beyond the range's end. NaN gives 0. */
+XT_INLINE int64_t count_at(double x) { return (int64_t)xt_greater(x, 0); }
 
 /* A rejected word leaves everything as it is, so one loop without a branch serves all items. */
 XT_INLINE int64_t from_generators_urn(xt_reader *from, const xt_urn *urn, xt_dialect dialect) {
@@ -111,8 +110,8 @@ XT_INLINE int64_t sample_value(xt_reader *from, const xt_urn *urn, xt_dialect di
     for (double uniforms[2];;) {
         xt_read_pair(from, uniforms);
         double x = point_of(urn, uniforms);
-        if (is_in_range(urn, x) && accepts(urn, count_at(urn, x), uniforms[0], dialect))
-            return good_among(urn, count_at(urn, x));
+        if (!is_out_of_range(urn, x) && accepts(urn, count_at(x), uniforms[0], dialect))
+            return good_among(urn, count_at(x));
     }
 }
 
@@ -146,15 +145,15 @@ static void locate_points(const xt_draw *draw, const double *restrict uniforms,
     const xt_urn urn = *urn_of(draw);
     for (size_t i = 0; i < count; i++) {
         const double x = point_of(&urn, uniforms + 2 * i);
-        values[i] = count_at(&urn, x);
-        heights[i] = xt_number_if(is_in_range(&urn, x), (xt_number){uniforms[2 * i]},
-                                  (xt_number){XT_SURELY_REJECTED});
+        values[i] = (int64_t)xt_lesser(xt_greater(x, 0), urn.end);
+        heights[i] = xt_number_if(is_out_of_range(&urn, x), (xt_number){XT_SURELY_REJECTED},
+                                  (xt_number){uniforms[2 * i]});
     }
 }
 
 static bool decide_close_attempt(const xt_draw *draw, const double uniforms[2]) {
     const xt_urn *urn = urn_of(draw);
-    return accepts(urn, count_at(urn, point_of(urn, uniforms)), uniforms[0], xt_dialect_of(draw));
+    return accepts(urn, count_at(point_of(urn, uniforms)), uniforms[0], xt_dialect_of(draw));
 }
 
 static size_t step_tabulated(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {

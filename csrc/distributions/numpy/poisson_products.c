@@ -44,25 +44,26 @@ static double mark_ends(const double *uniforms, size_t count, double floor, bool
 static size_t step_products(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
     const double floor = ((const xt_poisson *)draw->constants)->floor;
     bool ends[XT_BLOCK];
-    uint16_t lasts[1 + XT_BLOCK + 1];
+
     int64_t *values = out;
     xt_buffer buffer;
     const size_t count = xt_draw_ahead(source, &buffer, wanted, XT_UNIFORMS);
     double *uniforms = buffer.words;
     uniforms[count] = 1;
     double product = mark_ends(uniforms, count, floor, ends);
-    xt_close_buffer(&buffer);
+    uint16_t *lasts = buffer.words; /* the uniforms are done with */
     const size_t made = xt_list_places(ends, count, lasts + 1);
     lasts[0] = UINT16_MAX; /* one before the first */
     const uint16_t *next_lasts = lasts + 1;
     XT_KEEP(next_lasts); /* or Clang carries a lane from one vector to the next, which is slow */
     for (size_t i = 0; i < made; i++)
         values[i] = (uint16_t)(next_lasts[i] - lasts[i] - 1);
+    const uint16_t unfinished = (uint16_t)(count - 1 - lasts[made]);
+    xt_close_buffer(&buffer);
     if (ends[count - 1])
         return made;
     xt_reader from = xt_read_singly(source);
-    for (values[made] = (uint16_t)(count - 1 - lasts[made]);
-         (product *= xt_read_uniform(&from)) > floor;)
+    for (values[made] = unfinished; (product *= xt_read_uniform(&from)) > floor;)
         values[made]++;
     return made + 1;
 }

@@ -3,12 +3,13 @@
 #include "distributions/table.h"
 
 static size_t step_below(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
-    const double *uniforms = out;
     int64_t *values = out, n = draw->parameters[0].whole;
-    size_t count = xt_min(wanted, XT_BLOCK);
-    xt_take_uniforms(source, out, count);
+    xt_buffer buffer;
+    const size_t count = xt_draw_ahead(source, &buffer, wanted, XT_UNIFORMS);
+    const double *uniforms = buffer.words;
     for (size_t i = 0; i < count; i++)
         values[i] = xt_below(uniforms[i], n);
+    xt_close_buffer(&buffer);
     return count;
 }
 
@@ -31,11 +32,12 @@ const xt_distribution xt_our_below = {
 };
 
 static size_t step_bit(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
-    uint64_t *words = out;
-    size_t count = xt_min(wanted, XT_BLOCK);
-    xt_take_u64(source, words, count);
+    xt_buffer buffer;
+    const size_t count = xt_draw_ahead(source, &buffer, wanted, XT_WHOLE_WORDS);
+    const uint64_t *words = buffer.words;
     for (size_t i = 0; i < count; i++)
-        words[i] = words[i] >> 63;
+        ((uint64_t *)out)[i] = words[i] >> 63;
+    xt_close_buffer(&buffer);
     return count;
 }
 

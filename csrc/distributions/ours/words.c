@@ -5,7 +5,8 @@
 #define LONG_STEP (64 * XT_BLOCK)
 
 static size_t step_u32(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
-    size_t count = xt_min(wanted, 2 * LONG_STEP + xt_halves_waiting(&source->engine));
+    const size_t most = 2 * LONG_STEP;
+    size_t count = XT_UNLIKELY(wanted > most) ? most + xt_halves_waiting(&source->engine) : wanted;
     xt_take_u32(source, out, count);
     return count;
 }

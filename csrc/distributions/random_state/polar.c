@@ -1,6 +1,6 @@
 #include "polar.h"
 
-#define BATCH 480 /* attempts */
+#define BATCH 384 /* attempts */
 
 /* Whether 0 < square < 1. Its bits order as it does, and integer units are the idle ones here. */
 XT_INLINE bool inside_circle(const double *square) {

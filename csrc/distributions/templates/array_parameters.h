@@ -11,8 +11,22 @@
 XT_INLINE void complete_constants(constants_type *constants, size_t count) {}
 #endif
 
-XT_INLINE void each_in_dialect(xt_source *source, const xt_column *parameters, value_type *out,
-                               size_t total, xt_dialect dialect) {
+/* Inlined, these would compete for registers with the loops around them. */
+static XT_NOINLINE size_t run_generator(xt_source *source, const constants_type *constants,
+                                        size_t certain, value_type *out, size_t wanted,
+                                        int variant) {
+    return sample_run(source, constants, 1, certain, out, wanted, (xt_dialect){false, variant});
+}
+
+static XT_NOINLINE size_t run_random_state(xt_source *source, const constants_type *constants,
+                                           size_t certain, value_type *out, size_t wanted,
+                                           int variant) {
+    return sample_run(source, constants, 1, certain, out, wanted, (xt_dialect){true, variant});
+}
+
+static void sample_each(xt_source *source, const xt_draw *draw, const xt_column *parameters,
+                        void *out, size_t total) {
+    const xt_dialect dialect = {is_random_states(draw), draw->variant};
     enum { WORDS_EACH = (sizeof(constants_type) + 7) / 8 };
     xt_buffer room;
     const size_t most = xt_open_buffer(&room, total * WORDS_EACH) / WORDS_EACH;
@@ -29,25 +43,9 @@ XT_INLINE void each_in_dialect(xt_source *source, const xt_column *parameters, v
         }
         complete_constants(constants, count);
         for (size_t made = 0; made < count;)
-            made += sample_run(source, constants + made, 1, certain - certain_before[made],
-                               out + first + made, count - made, dialect);
+            made += (dialect.legacy ? run_random_state : run_generator)(
+                source, constants + made, certain - certain_before[made],
+                (value_type *)out + first + made, count - made, dialect.variant);
     }
     xt_close_buffer(&room);
-}
-
-/* Apart, so that the two dialects do not add up their frames. */
-static XT_NOINLINE void each_generator(xt_source *source, int variant, const xt_column *parameters,
-                                       void *out, size_t count) {
-    each_in_dialect(source, parameters, out, count, (xt_dialect){false, variant});
-}
-
-static XT_NOINLINE void each_random_state(xt_source *source, int variant,
-                                          const xt_column *parameters, void *out, size_t count) {
-    each_in_dialect(source, parameters, out, count, (xt_dialect){true, variant});
-}
-
-static void sample_each(xt_source *source, const xt_draw *draw, const xt_column *parameters,
-                        void *out, size_t count) {
-    (is_random_states(draw) ? each_random_state : each_generator)(source, draw->variant, parameters,
-                                                                  out, count);
 }
