@@ -2,14 +2,14 @@
 #include "shuffle.h"
 #include "numpy/integers.h"
 
-static void pick_below(xt_source *source, uint32_t last, uint32_t *partners, size_t total) {
+static void pick_below(xt_source *source, xt_buffer *buffer, uint32_t last, uint32_t *partners,
+                       size_t total) {
     for (size_t made = 0, count; made < total; made += count) {
-        xt_buffer buffer;
-        count = xt_draw_ahead(source, &buffer, xt_min(total - made, XT_STACK_WORDS), XT_UNIFORMS);
-        const double *uniforms = buffer.words;
+        count = xt_draw_ahead(source, buffer, xt_min(total - made, XT_STACK_WORDS), XT_UNIFORMS);
+        const double *uniforms = buffer->words;
         for (size_t i = 0; i < count; i++)
             partners[made + i] = (uint32_t)xt_below(uniforms[i], (int64_t)(last - made - i) + 1);
-        xt_close_buffer(&buffer);
+        xt_close_buffer(buffer);
     }
 }
 
@@ -24,11 +24,10 @@ XT_INLINE ptrdiff_t keep_if_accepted(uint32_t partner, int64_t last, uint32_t *p
 }
 
 /* One word for each partner wanted, so the rejected ones are left to the next call. */
-XT_INLINE size_t pick_by_rejection(xt_source *source, bool top_bits, int64_t last,
-                                   uint32_t *partners, size_t wanted) {
-    xt_buffer buffer;
-    const ptrdiff_t count = (ptrdiff_t)xt_draw_ahead(source, &buffer, wanted, XT_HALF_WORDS);
-    const uint32_t *words = buffer.words;
+XT_INLINE size_t pick_by_rejection(xt_source *source, xt_buffer *buffer, bool top_bits,
+                                   int64_t last, uint32_t *partners, size_t wanted) {
+    const ptrdiff_t count = (ptrdiff_t)xt_draw_ahead(source, buffer, wanted, XT_HALF_WORDS);
+    const uint32_t *words = buffer->words;
     uint32_t ahead[XT_READ_AHEAD];
     ptrdiff_t made = 0;
     for (ptrdiff_t i = 0; i < count;) {
@@ -48,32 +47,32 @@ XT_INLINE size_t pick_by_rejection(xt_source *source, bool top_bits, int64_t las
         while (i < count && made < band_end)
             made = keep_if_accepted(words[i++] >> shift & mask, last, partners, made);
     }
-    xt_close_buffer(&buffer);
+    xt_close_buffer(buffer);
     return (size_t)made;
 }
 
-static void pick_by_multiplication(xt_source *source, uint32_t last, uint32_t *partners,
-                                   size_t count) {
-    xt_buffer buffer;
-    xt_reader from = xt_read_ahead(source, &buffer, count, XT_HALF_WORDS);
+static void pick_by_multiplication(xt_source *source, xt_buffer *buffer, uint32_t last,
+                                   uint32_t *partners, size_t count) {
+    xt_reader from = xt_read_ahead(source, buffer, count, XT_HALF_WORDS);
     for (size_t i = 0; i < count; i++)
         partners[i] = (uint32_t)xt_read_bounded(&from, last - i, false);
-    xt_stop_reading(&from, &buffer);
+    xt_stop_reading(&from, buffer);
 }
 
 size_t xt_pick_partners(xt_source *source, xt_partner_rule rule, uint32_t last, uint32_t *partners,
                         size_t count) {
     assert(count <= XT_MOST_PARTNERS && count <= (size_t)last + (rule == XT_PARTNER_TOP_BITS));
+    xt_buffer buffer;
     switch (rule) {
     case XT_PARTNER_LOW_BITS:
-        return pick_by_rejection(source, false, last, partners, count);
+        return pick_by_rejection(source, &buffer, false, last, partners, count);
     case XT_PARTNER_TOP_BITS:
-        return pick_by_rejection(source, true, last, partners, count);
+        return pick_by_rejection(source, &buffer, true, last, partners, count);
     case XT_PARTNER_LEMIRE:
-        pick_by_multiplication(source, last, partners, count);
+        pick_by_multiplication(source, &buffer, last, partners, count);
         return count;
     default:
-        pick_below(source, last, partners, count);
+        pick_below(source, &buffer, last, partners, count);
         return count;
     }
 }
@@ -195,7 +194,8 @@ static size_t step_row(xt_source *source, const xt_draw *draw, void *out, size_t
                  last = all->length - 1 - done;
     const size_t count = xt_min(xt_min(wanted, last), XT_MOST_PARTNERS);
     uint32_t partners[XT_MOST_PARTNERS];
-    pick_below(source, (uint32_t)last, partners, count);
+    xt_buffer buffer;
+    pick_below(source, &buffer, (uint32_t)last, partners, count);
     swap_items((char *)((int64_t *)out - done), 8, 8, last, partners, count);
     return xt_max(count, 1);
 }

@@ -59,14 +59,16 @@ double xt_seconds_now(void) {
 #endif
 
 void xt_run_in_threads(void (*work)(void *context), void *context, size_t threads) {
-    thread others[XT_MOST_THREADS];
+    threads = xt_min(threads, XT_MOST_THREADS);
+    thread *others = threads > 1 ? malloc((threads - 1) * sizeof *others) : NULL;
     task shared = {work, context};
     size_t started = 0;
-    while (started + 1 < xt_min(threads, XT_MOST_THREADS) && start(&others[started], &shared))
+    while (others && started + 1 < threads && start(&others[started], &shared))
         started++;
     work(context);
     for (size_t i = 0; i < started; i++)
         join(others[i]);
+    free(others);
     if (started)
         xt_add_to_thread_totals((xt_thread_totals){.started = started});
 }

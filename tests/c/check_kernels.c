@@ -6,6 +6,7 @@
  * An optimised build for Linux measures the stack too. */
 #include "distributions/generator/float32.h"
 #include "distributions/numpy/integers.h"
+#include "distributions/pick_set.h"
 #include "distributions/table.h"
 #include "fill/fill.h"
 #include "fill/parallel.h"
@@ -202,6 +203,25 @@ static void check_an_engine_that_cannot_jump(void) {
     }
 }
 
+static void check_pick_set(uint64_t population) {
+    for (size_t count = 1; count < (size_t)1 << 32; count += 1 + count / 50) {
+        const xt_pick_set set = xt_plan_pick_set(population, count);
+        size_t numpys_entries = 1;
+        while (numpys_entries <= (size_t)(1.2 * (double)count))
+            numpys_entries *= 2;
+        require(xt_pick_set_bytes(&set) <= xt_max(8 * numpys_entries, 512 * 1024) &&
+                    (size_t)1 << set.bits >= numpys_entries,
+                "the size of a set", count);
+    }
+    enum { PICKS = 1000 };
+    xt_pick_set set = xt_plan_pick_set(population, PICKS);
+    set.entries = memset(filled, 0, xt_pick_set_bytes(&set));
+    for (size_t i = 0; i < 2 * PICKS; i++) {
+        const uint64_t pick = population - 1 - i % PICKS * ((population - 1) / (PICKS - 1));
+        require(xt_add_pick(&set, pick) == (i < PICKS), "a set of picks", i);
+    }
+}
+
 /* NumPy's PCG64 and PCG64DXSM give these first words from the state 1 and the increment 3. */
 static void check_pcg_in_either_order(void) {
     static const uint64_t FIRST[][3] = {
@@ -254,6 +274,8 @@ int main(int argc, char **argv) {
     const char *name;
     check_pcg_in_either_order();
     check_an_engine_that_cannot_jump();
+    check_pick_set(1000), check_pick_set(UINT32_MAX), check_pick_set(UINT64_C(1) << 32);
+    check_pick_set(INT64_MAX);
     for (size_t i = 0; (name = xt_usable_backend(i)); i++)
         if (argc < 2 || strcmp(name, argv[1]) == 0) {
             xt_use_backend(name);

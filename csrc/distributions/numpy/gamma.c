@@ -49,10 +49,14 @@ XT_INLINE double shape_of(const xt_draw *draw) {
     return ((const xt_gamma *)draw->constants)->shape;
 }
 
-static size_t step_small_shape(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
-    return xt_dialect_of(draw).legacy
-               ? step_small(source, shape_of(draw), out, wanted, (xt_dialect){true, 0})
-               : step_small(source, shape_of(draw), out, wanted, (xt_dialect){false, 0});
+static size_t step_small_generator(xt_source *source, const xt_draw *draw, void *out,
+                                   size_t wanted) {
+    return step_small(source, shape_of(draw), out, wanted, (xt_dialect){false, 0});
+}
+
+static size_t step_small_random_state(xt_source *source, const xt_draw *draw, void *out,
+                                      size_t wanted) {
+    return step_small(source, shape_of(draw), out, wanted, (xt_dialect){true, 0});
 }
 
 XT_INLINE size_t prepare_constants(xt_gamma *gamma, const xt_number *given, xt_dialect dialect) {
@@ -70,7 +74,7 @@ static void prepare(xt_draw *draw, size_t count) {
     if (shape_of(draw) == 1)
         xt_prepare_exponential(draw, count);
     else if (shape_of(draw) < 1 && shape_of(draw) > 0 && count > FEW)
-        draw->step = step_small_shape;
+        draw->step = xt_dialect_of(draw).legacy ? step_small_random_state : step_small_generator;
 }
 
 #define STANDARD_GAMMA \

@@ -90,20 +90,19 @@ XT_INLINE size_t accept_groups(bounds limits, const uint32_t *words, size_t unit
     return made;
 }
 
-XT_INLINE size_t step_sized(xt_source *source, const xt_draw *draw, void *out, size_t wanted,
-                            size_t unit_size, size_t value_size) {
+XT_INLINE size_t step_sized(xt_source *source, xt_buffer *buffer, const xt_draw *draw, void *out,
+                            size_t wanted, size_t unit_size, size_t value_size) {
     const uint64_t largest = unit_mask(unit_size), range = range_of(draw);
     bounds limits = {is_masked(draw) || range == largest, draw->parameters[LOW].bits, range,
                      xt_mask_for(range), 0};
     if (!limits.masked)
         limits.threshold = (largest - range) % (range + 1);
 
-    xt_buffer buffer;
     const size_t per_word = unit_size == 8 ? 1 : 4 / unit_size;
     const size_t units =
-        per_word * xt_draw_ahead(source, &buffer, (wanted + per_word - 1) / per_word,
+        per_word * xt_draw_ahead(source, buffer, (wanted + per_word - 1) / per_word,
                                  unit_size == 8 ? XT_WHOLE_WORDS : XT_HALF_WORDS);
-    const void *words = buffer.words;
+    const void *words = buffer->words;
     bool seldom_rejects = !limits.masked && limits.threshold < largest / (4 * XT_LEMIRE_GROUP);
     size_t made;
     if (unit_size == 4 && units >= XT_LEMIRE_GROUP && seldom_rejects)
@@ -113,7 +112,7 @@ XT_INLINE size_t step_sized(xt_source *source, const xt_draw *draw, void *out, s
                             unit_size, out, wanted, value_size);
     else
         made = accept_units(limits, words, units, unit_size, out, wanted, value_size);
-    xt_close_buffer(&buffer);
+    xt_close_buffer(buffer);
     return made;
 }
 
@@ -127,16 +126,17 @@ static size_t step_constant(xt_source *source, const xt_draw *draw, void *out, s
 }
 
 static size_t step_integer(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
+    xt_buffer buffer; /* one for all cases, which not every compiler would overlay */
     switch (draw->value_size) {
     case 1:
-        return step_sized(source, draw, out, wanted, 1, 1);
+        return step_sized(source, &buffer, draw, out, wanted, 1, 1);
     case 2:
-        return step_sized(source, draw, out, wanted, 2, 2);
+        return step_sized(source, &buffer, draw, out, wanted, 2, 2);
     case 4:
-        return step_sized(source, draw, out, wanted, 4, 4);
+        return step_sized(source, &buffer, draw, out, wanted, 4, 4);
     default:
-        return range_of(draw) > UINT32_MAX ? step_sized(source, draw, out, wanted, 8, 8)
-                                           : step_sized(source, draw, out, wanted, 4, 8);
+        return range_of(draw) > UINT32_MAX ? step_sized(source, &buffer, draw, out, wanted, 8, 8)
+                                           : step_sized(source, &buffer, draw, out, wanted, 4, 8);
     }
 }
 
