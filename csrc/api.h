@@ -74,8 +74,8 @@ typedef struct {
 
 extern xt_numpy_build xt_numpy;
 
-/* What a long step asks of malloc. Tests raise it, to make that fail. */
-extern size_t xt_large_buffer_bytes;
+/* Tests set this, and long steps then go on as if malloc had failed. */
+extern int xt_refuses_large_buffers;
 
 /* Threads. Tests shrink the settings, to reach the joins with small fills. */
 

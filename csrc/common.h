@@ -53,7 +53,7 @@ _Static_assert(sizeof(size_t) == 8, "xotwist needs a 64-bit platform");
 #define XT_VECTOR_LOOP XT_UNROLL_BY(8)
 #endif
 
-/* The 64-bit words that the xoshiro lanes make at a time, and that a sampler takes at a time.
+/* The 64-bit words that the xoshiro lanes make at a time, and that a long step takes at a time.
  * It fits a 32 KB cache, and divides among 4, 6 or 8 lanes without putting them 4 KB apart. */
 #define XT_BLOCK 3840
 

@@ -1,10 +1,9 @@
 #include "buffer.h"
 
-size_t xt_large_buffer_bytes = 8 * (XT_BLOCK + XT_SPARE_WORDS);
+int xt_refuses_large_buffers;
 
 size_t xt_open_large_buffer(xt_buffer *buffer) {
-    assert(xt_large_buffer_bytes >= 8 * (XT_BLOCK + XT_SPARE_WORDS));
-    void *block = malloc(xt_large_buffer_bytes);
+    void *block = xt_refuses_large_buffers ? NULL : malloc(8 * (XT_BLOCK + XT_SPARE_WORDS));
     buffer->words = block ? block : buffer->on_stack;
     return block ? XT_BLOCK : XT_STACK_WORDS;
 }

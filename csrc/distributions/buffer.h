@@ -19,9 +19,9 @@ typedef struct {
 /* Returns the buffer's size in 64-bit words: XT_STACK_WORDS or XT_BLOCK. */
 size_t xt_open_large_buffer(xt_buffer *buffer);
 
-/* Likewise. The size may be less than is wanted: a second short step costs less than malloc. */
+/* Likewise. The size may be less than is wanted. */
 XT_INLINE size_t xt_open_buffer(xt_buffer *buffer, size_t wanted) {
-    if (XT_UNLIKELY(wanted > 2 * XT_STACK_WORDS))
+    if (XT_UNLIKELY(wanted > XT_STACK_WORDS))
         return xt_open_large_buffer(buffer);
     buffer->words = buffer->on_stack;
     return XT_STACK_WORDS;

@@ -52,8 +52,8 @@ typedef enum { XT_HALF_WORDS, XT_WHOLE_WORDS, XT_UNIFORMS } xt_word_form;
 XT_INLINE size_t xt_word_size(xt_word_form form) { return form == XT_HALF_WORDS ? 4 : 8; }
 
 /* Opens the buffer, fills it with up to `certain` words, and says how many. */
-XT_INLINE size_t xt_draw_ahead(xt_source *source, xt_buffer *buffer, size_t certain,
-                               xt_word_form form) {
+XT_INLINE size_t xt_fill_buffer(xt_source *source, xt_buffer *buffer, size_t certain,
+                                xt_word_form form) {
     const size_t per_word = 8 / xt_word_size(form);
     const size_t most = per_word * xt_open_buffer(buffer, (certain + per_word - 1) / per_word);
     size_t count = certain;
@@ -67,6 +67,19 @@ XT_INLINE size_t xt_draw_ahead(xt_source *source, xt_buffer *buffer, size_t cert
     else
         xt_take_uniforms(source, buffer->words, count);
     return count;
+}
+
+/* The words for a step that can end after any of them. A second short step costs less than malloc.
+ */
+XT_INLINE size_t xt_words_for_step(size_t certain, xt_word_form form) {
+    const size_t on_stack = 8 * XT_STACK_WORDS / xt_word_size(form);
+    return XT_UNLIKELY(certain > on_stack) && certain <= 2 * on_stack ? on_stack : certain;
+}
+
+/* xt_fill_buffer, for such a step. */
+XT_INLINE size_t xt_draw_ahead(xt_source *source, xt_buffer *buffer, size_t certain,
+                               xt_word_form form) {
+    return xt_fill_buffer(source, buffer, xt_words_for_step(certain, form), form);
 }
 
 /* Likewise, counted in pairs. They are at most XT_BLOCK / 2. */
@@ -91,7 +104,7 @@ XT_INLINE xt_reader xt_read_singly(xt_source *source) {
 /* Opens the buffer, which xt_stop_reading closes. */
 XT_INLINE xt_reader xt_read_ahead(xt_source *source, xt_buffer *buffer, size_t certain,
                                   xt_word_form form) {
-    const size_t count = xt_draw_ahead(source, buffer, certain, form);
+    const size_t count = xt_fill_buffer(source, buffer, certain, form);
     xt_reader from = xt_read_singly(source);
     from.next = buffer->words;
     from.end = from.next + count * xt_word_size(form);

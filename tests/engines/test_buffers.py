@@ -16,13 +16,11 @@ each_class = pytest.mark.parametrize("kind", ["Generator", "RandomState"])
 
 @pytest.fixture
 def fail_malloc():
-    usual = lib.xt_large_buffer_bytes
-
     def fail_malloc():
-        lib.xt_large_buffer_bytes = 2**60
+        lib.xt_refuses_large_buffers = True
 
     yield fail_malloc
-    lib.xt_large_buffer_bytes = usual
+    lib.xt_refuses_large_buffers = False
 
 
 @each_class
@@ -87,4 +85,4 @@ def test_every_block_is_given_back(kind):
             before = bytes_from_malloc()
             call()
             growth = min(growth, bytes_from_malloc() - before)
-        assert growth < lib.xt_large_buffer_bytes
+        assert growth < 30_000  # a block

@@ -94,8 +94,8 @@ XT_INLINE size_t step_ziggurat(xt_source *source, bool normal, real *out, size_t
         return inside(normal, bits, out) || outside(normal, &singly, bits, out);
     }
     xt_buffer buffer;
-    xt_reader from =
-        xt_read_ahead(source, &buffer, wanted, sizeof(word) == 4 ? XT_HALF_WORDS : XT_WHOLE_WORDS);
+    const xt_word_form form = sizeof(word) == 4 ? XT_HALF_WORDS : XT_WHOLE_WORDS;
+    xt_reader from = xt_read_ahead(source, &buffer, xt_words_for_step(wanted, form), form);
     size_t made = 0;
     while (xt_words_ahead(&from)) {
         size_t ahead = (size_t)(from.end - from.next) / sizeof(word);
