@@ -19,7 +19,7 @@ typedef struct {
 XT_INLINE xt_pick_set xt_plan_pick_set(uint64_t population, size_t count) {
     enum { SMALL_BITS = 16, FEW = 4096 };
     const bool narrow = population <= UINT32_MAX;
-    const int sparse = xt_bit_length(count | 1) + (count < FEW ? 3 : 1);
+    const int sparse = xt_bit_length(count | 1) + (count < FEW ? 3 : 1 + narrow);
     const int numpys = xt_bit_length((count + count / 5) | 1);
     const int most = (numpys > SMALL_BITS ? numpys : SMALL_BITS) + narrow;
     return (xt_pick_set){NULL, sparse < most ? sparse : most, narrow};
