@@ -7,7 +7,7 @@
 
 /* Engines */
 
-typedef enum { XT_XOSHIRO256, XT_MT19937, XT_PCG64, XT_PCG64DXSM } xt_engine_kind;
+typedef enum { XT_XOSHIRO256, XT_MT19937, XT_PCG64, XT_PCG64DXSM, XT_ENGINE_KINDS } xt_engine_kind;
 
 /* The high half of a 64-bit word whose low half was drawn. `value` goes stale, as in NumPy. */
 typedef struct {
@@ -73,6 +73,9 @@ typedef struct {
 } xt_numpy_build;
 
 extern xt_numpy_build xt_numpy;
+
+/* Tests set this, and long steps then go on as if malloc had failed. */
+extern int xt_refuses_large_buffers;
 
 /* Threads. Tests shrink the settings, to reach the joins with small fills. */
 

@@ -2,7 +2,9 @@
 #ifndef XT_COMMON_H
 #define XT_COMMON_H
 #include "api.h"
+#include <assert.h>
 #include <stdbool.h>
+#include <stdlib.h>
 #include <string.h>
 
 _Static_assert(sizeof(size_t) == 8, "xotwist needs a 64-bit platform");
@@ -17,6 +19,7 @@ _Static_assert(sizeof(size_t) == 8, "xotwist needs a 64-bit platform");
 #define XT_NOINLINE __attribute__((noinline))
 #define XT_COLD static __attribute__((noinline, unused))
 #define XT_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define XT_UNREACHABLE() (assert(false), __builtin_unreachable())
 #define XT_PREFETCH(address) __builtin_prefetch(address, 1)
 #define XT_PRAGMA(text) _Pragma(#text)
 #define XT_UNROLL_BY(times) XT_PRAGMA(GCC unroll times)
@@ -27,6 +30,7 @@ _Static_assert(sizeof(size_t) == 8, "xotwist needs a 64-bit platform");
 #define XT_NOINLINE __declspec(noinline)
 #define XT_COLD static __declspec(noinline)
 #define XT_UNLIKELY(condition) (condition)
+#define XT_UNREACHABLE() abort()
 #define XT_PREFETCH(address) ((void)(address))
 #define XT_UNROLL_BY(times)
 #define XT_KEEP(integer) ((void)0)
@@ -49,7 +53,7 @@ _Static_assert(sizeof(size_t) == 8, "xotwist needs a 64-bit platform");
 #define XT_VECTOR_LOOP XT_UNROLL_BY(8)
 #endif
 
-/* The 64-bit words that the xoshiro lanes make at a time, and that a sampler takes at a time.
+/* The 64-bit words that the xoshiro lanes make at a time, and that a long step takes at a time.
  * It fits a 32 KB cache, and divides among 4, 6 or 8 lanes without putting them 4 KB apart. */
 #define XT_BLOCK 3840
 
@@ -67,8 +71,8 @@ XT_INLINE size_t xt_max(size_t a, size_t b) { return a > b ? a : b; }
 
 XT_INLINE uint64_t xt_rotl(uint64_t x, int bits) { return x << bits | x >> (64 - bits); }
 
-/* x must not be 0. */
 XT_INLINE int xt_bit_length(uint64_t x) {
+    assert(x != 0);
 #ifdef XT_GNU_C
     return 64 - __builtin_clzll(x);
 #else

@@ -12,13 +12,13 @@ typedef struct {
 #ifdef _WIN32
 typedef HANDLE thread;
 
-static DWORD WINAPI enter(void *argument) {
+static DWORD WINAPI run_task(void *argument) {
     ((task *)argument)->work(((task *)argument)->context);
     return 0;
 }
 
 static bool start(thread *started, task *shared) {
-    return (*started = CreateThread(NULL, xt_threading.stack_bytes, enter, shared, 0, NULL));
+    return (*started = CreateThread(NULL, xt_threading.stack_bytes, run_task, shared, 0, NULL));
 }
 
 static void join(thread started) {
@@ -32,7 +32,7 @@ double xt_seconds_now(void) { return 1e-3 * (double)GetTickCount64(); }
 #else
 typedef pthread_t thread;
 
-static void *enter(void *argument) {
+static void *run_task(void *argument) {
     ((task *)argument)->work(((task *)argument)->context);
     return NULL;
 }
@@ -42,7 +42,7 @@ static bool start(thread *started, task *shared) {
     if (pthread_attr_init(&attributes) != 0)
         return false;
     bool ok = pthread_attr_setstacksize(&attributes, xt_threading.stack_bytes) == 0 &&
-              pthread_create(started, &attributes, enter, shared) == 0;
+              pthread_create(started, &attributes, run_task, shared) == 0;
     pthread_attr_destroy(&attributes);
     return ok;
 }
@@ -59,14 +59,16 @@ double xt_seconds_now(void) {
 #endif
 
 void xt_run_in_threads(void (*work)(void *context), void *context, size_t threads) {
-    thread others[XT_MOST_THREADS];
+    threads = xt_min(threads, XT_MOST_THREADS);
+    thread *others = threads > 1 ? malloc((threads - 1) * sizeof *others) : NULL;
     task shared = {work, context};
     size_t started = 0;
-    while (started + 1 < xt_min(threads, XT_MOST_THREADS) && start(&others[started], &shared))
+    while (others && started + 1 < threads && start(&others[started], &shared))
         started++;
     work(context);
     for (size_t i = 0; i < started; i++)
         join(others[i]);
+    free(others);
     if (started)
         xt_add_to_thread_totals((xt_thread_totals){.started = started});
 }

@@ -85,7 +85,13 @@ def batch_seed(seed: SupportsIndex, batch: SupportsIndex, /) -> int: ...
 
 # NumPy's objects
 def set_class_layout(
-    is_random_state: bool, bit_generator: int, callbacks: int, lock: int, spare: int, /
+    is_random_state: bool,
+    bit_generator: int,
+    callbacks: int,
+    lock: int,
+    spare: int,
+    binomial_cache: int,
+    /,
 ) -> None: ...
 def recognise_bit_generator(
     capsule: object, kind: int, points_to_words: bool, cursor_offset: int, /

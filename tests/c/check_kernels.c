@@ -3,11 +3,14 @@
  * For the backend that it is given, or for each, it compares fills with single draws around each
  * boundary, and prints "backend engine draw digest" for long fills. tools/check_toolchains.py
  * compares those lines with tests/digests.txt. Given no backend, it also compares threads with one.
- */
+ * An optimised build for Linux measures the stack too. */
 #include "distributions/generator/float32.h"
 #include "distributions/numpy/integers.h"
+#include "distributions/pick_set.h"
 #include "distributions/table.h"
 #include "fill/fill.h"
+#include "fill/parallel.h"
+#include "stack_gauge.h"
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -145,13 +148,78 @@ static void check_threads(xt_engine_kind kind, const example *what) {
     require_same_future(shared, alone, what->name, COUNT);
 }
 
+typedef struct {
+    size_t workers;
+    xt_engine engine;
+    const example *what;
+} gauged_fill;
+
+static void *run_gauged(void *context) {
+    const gauged_fill *run = context;
+    fill_with(run->workers, run->engine, run->what, filled, run->workers > 1 ? 20000 : XT_BLOCK);
+    return NULL;
+}
+
+/* What is left of 32 KB is for the binding and for CPython. */
+static void check_stack(size_t workers, xt_engine_kind kind, const example *what) {
+#if defined(__OPTIMIZE__) && defined(__linux__)
+    const size_t most = 20 * 1024;
+#else
+    const size_t most = 0;
+#endif
+    xt_state_copy state;
+    void *unused;
+    gauged_fill run = {workers, start(kind, &state), what};
+    const size_t needed = most ? stack_needed(run_gauged, &run, &unused) : 0;
+    if (needed > most) {
+        fprintf(stderr, "%s: %s needs %zu bytes of stack\n", xt_current_backend(), what->name,
+                needed);
+        exit(1);
+    }
+}
+
 /* With settings so small that a short fill has many joins. */
 static void check_all_threads(void) {
     xt_threading.stretch_values = 2048, xt_threading.lead_in_values = 256;
     xt_threading.work_divisor = 1 << 14;
-    for (const example *what = EXAMPLES; what < EXAMPLES + XT_COUNT(EXAMPLES); what++)
+    for (const example *what = EXAMPLES; what < EXAMPLES + XT_COUNT(EXAMPLES); what++) {
         check_threads(XT_PCG64, what);
+        check_stack(3, XT_XOSHIRO256, what);
+    }
     require(xt_threads_so_far().started && xt_threads_so_far().joins, "the use of threads", 0);
+}
+
+static void check_an_engine_that_cannot_jump(void) {
+    xt_engine_type stuck = xt_pcg64_type;
+    stuck.advance = NULL, stuck.jumps_quickly = false;
+    const xt_distribution *const rows[] = {&xt_our_uniform, &xt_generator_standard_normal};
+    for (size_t i = 0; i < XT_COUNT(rows); i++) {
+        xt_draw draw;
+        xt_start_draw(&draw, rows[i], 0);
+        rows[i]->prepare(&draw, 1 << 30);
+        require(xt_threads_for_fill(&xt_pcg64_type, &draw, 1 << 30, 4) == 4 &&
+                    xt_threads_for_fill(&stuck, &draw, 1 << 30, 4) == 1,
+                "the number of threads", i);
+    }
+}
+
+static void check_pick_set(uint64_t population) {
+    for (size_t count = 1; count < (size_t)1 << 32; count += 1 + count / 50) {
+        const xt_pick_set set = xt_plan_pick_set(population, count);
+        size_t numpys_entries = 1;
+        while (numpys_entries <= (size_t)(1.2 * (double)count))
+            numpys_entries *= 2;
+        require(xt_pick_set_bytes(&set) <= xt_max(8 * numpys_entries, 512 * 1024) &&
+                    (size_t)1 << set.bits >= numpys_entries,
+                "the size of a set", count);
+    }
+    enum { PICKS = 1000 };
+    xt_pick_set set = xt_plan_pick_set(population, PICKS);
+    set.entries = memset(filled, 0, xt_pick_set_bytes(&set));
+    for (size_t i = 0; i < 2 * PICKS; i++) {
+        const uint64_t pick = population - 1 - i % PICKS * ((population - 1) / (PICKS - 1));
+        require(xt_add_pick(&set, pick) == (i < PICKS), "a set of picks", i);
+    }
 }
 
 /* NumPy's PCG64 and PCG64DXSM give these first words from the state 1 and the increment 3. */
@@ -184,18 +252,19 @@ static uint64_t digest(size_t value_size) {
 }
 
 static void check_backend(void) {
-    static const char *const PINNED_ENGINES[] = {
-        [XT_XOSHIRO256] = "Xoshiro256", [XT_MT19937] = "MT19937"};
+
     for (xt_engine_kind kind = XT_XOSHIRO256; kind <= XT_PCG64; kind++) {
         check_jump(kind);
         for (const example *what = EXAMPLES; what < EXAMPLES + XT_COUNT(EXAMPLES); what++) {
             if (what->splittable)
                 check_boundaries(kind, what);
-            if (!what->pinned || kind >= XT_COUNT(PINNED_ENGINES))
+            if (kind == XT_XOSHIRO256)
+                check_stack(1, kind, what);
+            if (!what->pinned || (kind != XT_XOSHIRO256 && kind != XT_MT19937))
                 continue;
             xt_state_copy state;
             size_t value_size = fill(start(kind, &state), what, filled, LONG_FILL);
-            printf("%s %s %s %016" PRIx64 "\n", xt_current_backend(), PINNED_ENGINES[kind],
+            printf("%s %s %s %016" PRIx64 "\n", xt_current_backend(), xt_engine_types[kind]->name,
                    what->name, digest(value_size));
         }
     }
@@ -204,6 +273,9 @@ static void check_backend(void) {
 int main(int argc, char **argv) {
     const char *name;
     check_pcg_in_either_order();
+    check_an_engine_that_cannot_jump();
+    check_pick_set(1000), check_pick_set(UINT32_MAX), check_pick_set(UINT64_C(1) << 32);
+    check_pick_set(INT64_MAX);
     for (size_t i = 0; (name = xt_usable_backend(i)); i++)
         if (argc < 2 || strcmp(name, argv[1]) == 0) {
             xt_use_backend(name);

@@ -1,14 +1,17 @@
 #include "binomial.h"
+#include "distributions/random_state/binomial_cache.h"
 
-XT_INLINE size_t prepare(xt_binomial *binomial, const xt_number *given, xt_dialect dialect) {
+XT_INLINE size_t prepare_constants(xt_binomial *binomial, const xt_number *given,
+                                   xt_dialect dialect) {
     return xt_prepare_binomial(binomial, given[0].whole, given[1].real, dialect);
 }
 
-XT_INLINE size_t start(xt_binomial *binomial, const xt_number *given, xt_dialect dialect) {
+XT_INLINE size_t start_constants(xt_binomial *binomial, const xt_number *given,
+                                 xt_dialect dialect) {
     return xt_start_binomial(binomial, given[0].whole, given[1].real, dialect);
 }
 
-static void complete(xt_binomial *binomials, size_t count) {
+static void complete_constants(xt_binomial *binomials, size_t count) {
     for (size_t i = 0; i < count; i++)
         if (binomials[i].regime == XT_BTPE)
             xt_shape_btpe_hat(&binomials[i]);
@@ -17,27 +20,80 @@ static void complete(xt_binomial *binomials, size_t count) {
             xt_measure_btpe_hat(&binomials[i]);
 }
 
-XT_SCALAR_SAMPLER(generator_binomial, xt_binomial, int64_t, 8, false, prepare, xt_read_binomial)
-XT_SCALAR_SAMPLER(random_state_binomial, xt_binomial, int64_t, 8, true, prepare, xt_read_binomial)
-XT_ARRAY_SAMPLER(generator_binomial, xt_binomial, int64_t, false, start, complete)
-XT_ARRAY_SAMPLER(random_state_binomial, xt_binomial, int64_t, true, start, complete)
+typedef xt_binomial constants_type;
+typedef int64_t value_type;
+#define sample_value xt_read_binomial
+#define PREPARES_IN_PASSES
+#include "distributions/templates/array_parameters.h"
 
-static void tabulate(xt_draw *draw, size_t count, bool legacy) {
+static void prepare(xt_draw *draw, size_t count) {
+    prepare_sampler(draw, count);
     const xt_binomial *binomial = (const xt_binomial *)draw->constants;
     if (count > 1 && binomial->regime == XT_INVERSION)
-        xt_tabulate_inversion(draw, count, legacy);
+        xt_tabulate_inversion(draw, count);
     else if (count > 1 && binomial->regime == XT_BTPE)
         xt_tabulate_btpe(draw, count);
 }
 
-static void prepare_generator(xt_draw *draw, size_t count) {
-    generator_binomial_prepare(draw, count);
-    tabulate(draw, count, false);
+/* RandomState's draws go through its cache. They are slow only while that holds the P(0) which
+ * `multinomial` left for these very parameters. */
+
+typedef struct {
+    xt_binomial binomial;
+    xt_step *step;
+} cached_draw;
+
+XT_INLINE bool is_cached_otherwise(const xt_binomial_cache *cache, const xt_binomial *binomial) {
+    return xt_is_cached(cache, binomial) && cache->none != binomial->none;
 }
 
-static void prepare_random_state(xt_draw *draw, size_t count) {
-    random_state_binomial_prepare(draw, count);
-    tabulate(draw, count, true);
+static size_t step_through_cache(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
+    const cached_draw *own = (const cached_draw *)draw->constants;
+    xt_binomial_cache *cache = source->binomial_cache;
+    if (cache && !xt_is_cached(cache, &own->binomial))
+        xt_cache_binomial(cache, &own->binomial);
+    if (!cache || !is_cached_otherwise(cache, &own->binomial))
+        return own->step(source, draw, out, wanted);
+    xt_reader from = xt_read_singly(source);
+    const size_t count = xt_min(wanted, XT_BLOCK);
+    for (size_t i = 0; i < count; i++)
+        ((int64_t *)out)[i] = xt_read_cached_binomial(&from, cache, own->binomial);
+    return count;
+}
+
+static void prepare_through_cache(xt_draw *draw, size_t count) {
+    _Static_assert(sizeof(cached_draw) <= sizeof draw->constants, "too many constants");
+    prepare(draw, count);
+    ((cached_draw *)draw->constants)->step = draw->step;
+    draw->step = step_through_cache;
+}
+
+XT_INLINE xt_binomial started_at(const xt_column *given, size_t i) {
+    xt_binomial binomial;
+    xt_start_binomial(&binomial, xt_whole(given[0], i), xt_real(given[1], i),
+                      (xt_dialect){true, 0});
+    return binomial;
+}
+
+static void each_through_cache(xt_source *source, const xt_draw *draw, const xt_column *given,
+                               void *out, size_t count) {
+    xt_binomial_cache *cache = source->binomial_cache;
+    xt_reader from = xt_read_singly(source);
+    xt_binomial binomial;
+    size_t made = 0;
+    while (cache && made < count && cache->n == xt_whole(given[0], made) &&
+           (binomial = started_at(given, made), is_cached_otherwise(cache, &binomial)))
+        ((int64_t *)out)[made++] = xt_read_cached_binomial(&from, cache, binomial);
+    if (made == count)
+        return;
+    const xt_column rest[] = {{given[0].at + made * given[0].stride, given[0].stride},
+                              {given[1].at + made * given[1].stride, given[1].stride},
+                              given[2]};
+    sample_each(source, draw, rest, (int64_t *)out + made, count - made);
+    if (cache) {
+        binomial = started_at(given, count - 1);
+        xt_cache_binomial(cache, &binomial);
+    }
 }
 
 #define BINOMIAL \
@@ -45,9 +101,8 @@ static void prepare_random_state(xt_draw *draw, size_t count) {
     .signature = {{"n", XT_REQUIRED}, {"p", XT_REQUIRED}, XT_SIZE, XT_ADDED_WORKERS}, \
     .type = XT_INT64, \
     .examples = "0, 0.3; 7, 0; 7, 1; 60, 0.5; 10**12, 1e-11; 61, 0.5; 1000, 0.7", \
-    .limits = {XT_WHOLES(0, XT_MOST_TRIALS), XT_REALS(0.0, 1)}, .sampled = 3
+    .limits = {XT_WHOLES(0, XT_MOST_TRIALS), XT_REALS(0.0, 1)}, .sampled = XT_EVERY_PARAMETER
 
-const xt_distribution xt_generator_binomial = {BINOMIAL, .prepare = prepare_generator,
-                                               .each = generator_binomial_each};
-const xt_distribution xt_random_state_binomial = {BINOMIAL, .prepare = prepare_random_state,
-                                                  .each = random_state_binomial_each};
+const xt_distribution xt_generator_binomial = {BINOMIAL, .prepare = prepare, .each = sample_each};
+const xt_distribution xt_random_state_binomial = {
+    BINOMIAL, .legacy = true, .prepare = prepare_through_cache, .each = each_through_cache};

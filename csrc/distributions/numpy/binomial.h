@@ -73,6 +73,12 @@ XT_INLINE size_t xt_prepare_binomial(xt_binomial *binomial, int64_t trials, doub
     return words;
 }
 
+/* Ten deviations out, NumPy's search gives up and draws again. */
+XT_INLINE double xt_inversion_bound(const xt_binomial *binomial) {
+    const double mean = binomial->n * binomial->p;
+    return xt_lesser(binomial->n, xt_mad(10.0, sqrt(xt_mad(mean, 1.0 - binomial->p, 1)), mean));
+}
+
 /* These decide one attempt, and set the count of the rarer outcome if it is accepted. */
 bool xt_inversion_attempt(const xt_binomial *binomial, double u, int64_t *count, bool legacy);
 bool xt_btpe_attempt(const xt_binomial *binomial, double u, double v, int64_t *count, bool legacy);
@@ -148,7 +154,7 @@ XT_INLINE int64_t xt_read_binomial(xt_reader *from, const xt_binomial *binomial,
 }
 
 /* These switch a prepared draw to a table, if `count` values repay one. */
-void xt_tabulate_inversion(xt_draw *draw, size_t count, bool legacy);
+void xt_tabulate_inversion(xt_draw *draw, size_t count);
 void xt_tabulate_btpe(xt_draw *draw, size_t count);
 
 #endif

@@ -1,7 +1,6 @@
 #include "choice.h"
 #include "guide.h"
 #include "integers.h"
-#include <stdlib.h>
 
 bool xt_running_sums(const double *p, double *sums, size_t population) {
     bool valid = true;
@@ -46,13 +45,18 @@ static size_t step_searching(xt_source *source, const xt_draw *draw, void *out, 
     return count;
 }
 
-XT_INLINE bool search_cell(const weights *given, double u, const uint32_t *cell, int64_t *value) {
+XT_INLINE bool attempt_in_cell(const xt_draw *draw, double u, const uint32_t *cell,
+                               int64_t *value) {
+    const weights *given = (const weights *)draw->constants;
     size_t first = cell[0] / 2, last = xt_min(cell[1] / 2, given->population - 1);
     *value = search(given, u, first, last - first + 1);
     return true;
 }
 
-XT_GUIDED_STEP(step_guided, weights, below, search_cell)
+XT_INLINE int64_t value_above(const weights *given, int64_t thresholds) { return thresholds; }
+
+typedef weights constants_type;
+#include "distributions/templates/guided_step.h"
 
 void xt_prepare_weighted(xt_draw *draw, const double *sums, size_t population, size_t count) {
     static const xt_distribution indices = {.type = XT_INT64};
@@ -89,33 +93,38 @@ void xt_start_weighted_picks(xt_distinct_picks *picks, size_t count) {
     picks->job = xt_new_job(advance_weighted, count, 8 + picks->population / count);
 }
 
-/* Adds the pick to the set, and says whether it is new there. */
-XT_INLINE bool add(uint64_t *taken, int bits, uint64_t pick) {
-    uint64_t entry = pick * XT_GOLDEN_GAMMA >> (64 - bits);
-    for (; taken[entry]; entry = (entry + 1) & ((UINT64_C(1) << bits) - 1))
-        if (taken[entry] == pick + 1)
-            return false;
-    taken[entry] = pick + 1;
-    return true;
+/* Floyd's algorithm (Bentley, 1987): pick i is at most first + i, and if it is taken it gives way
+ * to that largest one. */
+XT_INLINE void replace_repeats(xt_pick_set set, uint64_t first, uint64_t *picks, size_t count) {
+    enum { AHEAD = 16 };
+    for (size_t i = 0; i < count; i++) {
+        if (i + AHEAD < count)
+            xt_prefetch_pick(&set, picks[i + AHEAD]);
+        if (!xt_add_pick(&set, picks[i]))
+            xt_add_pick(&set, picks[i] = first + i);
+    }
 }
 
-/* Floyd's algorithm (Bentley, 1987): a pick that is taken gives way to the largest allowed. */
 static size_t advance_floyd(xt_job *job, xt_source *source) {
     const xt_distinct_picks *picks = (xt_distinct_picks *)job;
     const size_t count = xt_min(job->total - job->done, XT_BLOCK);
     const uint64_t first = picks->population - job->total + job->done;
-    uint64_t words[XT_BLOCK];
-    xt_reader from =
-        xt_read_ahead(source, words, first + count > UINT32_MAX ? 0 : count - (first == 0), 4);
-    for (uint64_t i = 0; i < count; i++) {
-        uint64_t pick = xt_read_bounded(&from, first + i, false);
-        if (!add(picks->taken, picks->bits, pick))
-            add(picks->taken, picks->bits, pick = first + i);
-        picks->picks[job->done + i] = (int64_t)pick;
-    }
+    xt_buffer buffer;
+    xt_reader from = xt_read_ahead(
+        source, &buffer, first + count > UINT32_MAX ? 0 : count - (first == 0), XT_HALF_WORDS);
+    uint64_t *drawn = (uint64_t *)picks->picks + job->done;
+    for (uint64_t i = 0; i < count; i++)
+        drawn[i] = xt_read_bounded(&from, first + i, false);
+    xt_stop_reading(&from, &buffer);
+    const xt_pick_set set = picks->set;
+    if (set.narrow) /* each width gets a loop of its own */
+        replace_repeats((xt_pick_set){set.entries, set.bits, true}, first, drawn, count);
+    else
+        replace_repeats((xt_pick_set){set.entries, set.bits, false}, first, drawn, count);
     return count;
 }
 
 void xt_start_floyds_picks(xt_distinct_picks *picks, size_t count) {
+    assert(count <= picks->population && count < (size_t)1 << picks->set.bits);
     picks->job = xt_new_job(advance_floyd, count, 16);
 }

@@ -2,6 +2,7 @@
 #ifndef XT_CHOICE_H
 #define XT_CHOICE_H
 #include "distributions/distribution.h"
+#include "distributions/pick_set.h"
 #include "fill/job.h"
 
 /* Writes the running sums of p, and says whether none of it is negative or NaN. */
@@ -18,9 +19,7 @@ typedef struct {
     /* With weights: a copy of p in which picks become 0, and the draws left on the present sums. */
     double *p, *sums;
     size_t left_in_round;
-    /* Without: a hash set of 2^bits zeroed entries, which hold a pick plus 1. */
-    uint64_t *taken;
-    int bits;
+    xt_pick_set set; /* without weights; it starts empty */
 } xt_distinct_picks;
 
 void xt_start_weighted_picks(xt_distinct_picks *picks, size_t count);

@@ -1,15 +1,18 @@
 #include "binomial.h"
+#include "distributions/random_state/binomial_cache.h"
 #include "multivariate.h"
-#include <stdlib.h>
 
 typedef struct {
     xt_slot_key key;
     xt_binomial binomial;
 } slot;
 
-/* A multinomial is a binomial for each outcome, among the trials and the probability left. */
-static size_t advance_multinomial(xt_job *job, xt_source *source) {
-    const xt_multivariate *draw = (xt_multivariate *)job;
+/* A multinomial is a binomial for each outcome, among the trials and the probability left. The
+ * cache serves until one has other parameters, and the last one fills it again. */
+XT_INLINE size_t draw_rows(const xt_multivariate *draw, xt_source *source,
+                           xt_binomial_cache *cache) {
+    const xt_job *job = &draw->job;
+    xt_binomial last = {.regime = XT_NO_SUCCESS};
     const size_t width = draw->width, rows = xt_rows_for_a_while(draw);
     /* Until NumPy 2.5, RandomState took these binomials from Generator. */
     const xt_dialect dialect = {draw->dialect.legacy && draw->dialect.variant == 0, 0};
@@ -25,13 +28,31 @@ static size_t advance_multinomial(xt_job *job, xt_source *source) {
             if (xt_claim_slot(draw, &key, sizeof(slot), i, trials))
                 xt_prepare_binomial(&((slot *)key)->binomial, trials, pvals[i].real / rest,
                                     dialect);
-            counts[i].whole = xt_read_binomial(&from, &((slot *)key)->binomial, dialect);
+            const xt_binomial *binomial = &((slot *)key)->binomial;
+            const bool uses_cache = cache && binomial->regime != XT_NO_SUCCESS;
+            if (uses_cache && last.regime == XT_NO_SUCCESS && xt_is_cached(cache, binomial)) {
+                counts[i].whole = xt_read_cached_binomial(&from, cache, *binomial);
+            } else {
+                counts[i].whole = xt_read_binomial(&from, binomial, dialect);
+                if (uses_cache)
+                    last.n = binomial->n, last.p = binomial->p, last.regime = binomial->regime;
+            }
             if ((trials -= counts[i].whole) <= 0)
                 break;
         }
         counts[width - 1].whole = trials;
     }
+    if (last.regime == XT_INVERSION)
+        last.none = exp(last.n * log1p(-last.p));
+    if (last.regime != XT_NO_SUCCESS)
+        xt_cache_binomial(cache, &last);
     return rows;
+}
+
+static size_t advance_multinomial(xt_job *job, xt_source *source) {
+    xt_binomial_cache *cache = source->binomial_cache;
+    return cache ? draw_rows((xt_multivariate *)job, source, cache)
+                 : draw_rows((xt_multivariate *)job, source, NULL);
 }
 
 /* With Kahan's compensation, as NumPy sums them. */

@@ -95,9 +95,6 @@ static PyObject *ldrand(Call *call) {
                : NULL;
 }
 
-#define OUR_ROW(name) &xt_our_##name,
-const xt_distribution *const xt_our_distributions[] = {XT_OUR_DISTRIBUTIONS(OUR_ROW) NULL};
-
 const Family engine_family = {"engine", engine_entry, engine_uniform_entry, xt_our_distributions,
                               draw_distribution};
 const Family mtwist_family = {"mtwist", .entry = engine_entry};

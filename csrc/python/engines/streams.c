@@ -79,7 +79,6 @@ static PyObject *shuffle(Call *call) {
                : NULL;
 }
 
-extern const xt_distribution *const xt_our_distributions[];
 const Family streams_family = {"streams", streams_entry, NULL, xt_our_distributions,
                                draw_distribution};
 

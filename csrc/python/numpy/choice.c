@@ -105,17 +105,14 @@ XT_INLINE bool shuffles_population(const Call *call, const Choice *choice, size_
 }
 
 static bool pick_by_floyd(Call *call, const Choice *choice, int64_t *picks, size_t count) {
-    const int bits =
-        xt_bit_length(count) + (count < 4096 ? 3 : 1); /* room that spares most probes */
     xt_distinct_picks job = {.picks = picks,
                              .population = (size_t)choice->population,
-                             .taken = PyMem_Calloc((size_t)1 << bits, sizeof(uint64_t)),
-                             .bits = bits};
-    if (!job.taken)
+                             .set = xt_plan_pick_set((uint64_t)choice->population, count)};
+    if (!(job.set.entries = PyMem_Calloc(xt_pick_set_bytes(&job.set), 1)))
         return PyErr_NoMemory();
     xt_start_floyds_picks(&job, count);
     bool ok = run_job(&call->access, &job.job, RELEASE_GIL);
-    PyMem_Free(job.taken);
+    PyMem_Free(job.set.entries);
     xt_shuffle shuffle = {.rule = XT_PARTNER_LEMIRE,
                           .items = (char *)picks,
                           .length = count,

@@ -16,6 +16,9 @@ XT_INLINE bool locate_by(const ClassLayout *layout, Call *call) {
                 *field_at(call->self, layout->lock), lock_kind);
     if (layout->spare)
         call->access.source.spare = (xt_spare *)field_at(call->self, layout->spare);
+    if (layout->binomial_cache)
+        call->access.source.binomial_cache =
+            (xt_binomial_cache *)field_at(call->self, layout->binomial_cache);
     return true;
 }
 
@@ -56,13 +59,6 @@ static PyObject *random_state_uniform_entry(PyObject *self, PyObject *const *arg
     return run_uniform(free_in_random_state, random_state_entry, self, args, count, keywords,
                        binding);
 }
-
-#define GENERATORS(name) &xt_generator_##name,
-#define RANDOM_STATES(name) &xt_random_state_##name,
-const xt_distribution *const xt_generator_distributions[] = {XT_NUMPY_DISTRIBUTIONS(GENERATORS)
-                                                                 NULL};
-const xt_distribution *const xt_random_state_distributions[] = {
-    XT_NUMPY_DISTRIBUTIONS(RANDOM_STATES) NULL};
 
 const Family generator_family = {"generator", generator_entry, generator_uniform_entry,
                                  xt_generator_distributions, draw_numpy_distribution};

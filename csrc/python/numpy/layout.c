@@ -8,8 +8,8 @@ LockKind numpy_lock_kind;
 static PyObject *set_class_layout(PyObject *module, PyObject *args) {
     ClassLayout layout;
     int is_random_state;
-    if (!PyArg_ParseTuple(args, "pnnnn", &is_random_state, &layout.bit_generator, &layout.callbacks,
-                          &layout.lock, &layout.spare))
+    if (!PyArg_ParseTuple(args, "pnnnnn", &is_random_state, &layout.bit_generator,
+                          &layout.callbacks, &layout.lock, &layout.spare, &layout.binomial_cache))
         return NULL;
     *(is_random_state ? &random_state_layout : &generator_layout) = layout;
     Py_RETURN_NONE;
@@ -73,7 +73,8 @@ static PyObject *callbacks_address(PyObject *module, PyObject *capsule) {
 
 PyMethodDef layout_functions[] = {
     {"set_class_layout", set_class_layout, METH_VARARGS,
-     "set_class_layout(is_random_state, bit_generator, callbacks, lock, spare, /)\n--\n\n"},
+     "set_class_layout(is_random_state, bit_generator, callbacks, lock, spare, binomial_cache, "
+     "/)\n--\n\n"},
     {"recognise_bit_generator", recognise_bit_generator, METH_VARARGS,
      "recognise_bit_generator(capsule, kind, points_to_words, cursor_offset, /)\n--\n\n"},
     {"recognise_our_engines", recognise_our_engines, METH_NOARGS,

@@ -7,9 +7,9 @@
 #include "python/arrays/numpy_api.h"
 #include "python/engines/state.h"
 
-/* Offsets into the object, or all 0. Only RandomState has a spare. */
+/* Offsets into the object, or all 0. Only RandomState has a spare, and may have a cache. */
 typedef struct {
-    Py_ssize_t bit_generator, callbacks, lock, spare;
+    Py_ssize_t bit_generator, callbacks, lock, spare, binomial_cache;
 } ClassLayout;
 
 extern ClassLayout generator_layout, random_state_layout;

@@ -1,6 +1,7 @@
 /* The fast methods of Random that pick from sequences. */
 #include "random_object.h"
 
+#include "distributions/pick_set.h"
 #include "python/arrays/shuffles.h"
 
 /* The length of a sequence whose indexing runs no user code, else -1. */
@@ -73,35 +74,31 @@ static PyObject *shuffle(Call *call) { return shuffle_list(call, XT_PARTNER_TOP_
 
 typedef struct {
     uint64_t length;
-    /* As a pool, entry i holds the xor of i and the index that stands there, so that zeroed memory
-     * is a full pool. Otherwise it is a hash set of 2^bits entries that hold a pick plus 1. */
-    uint64_t *scratch;
-    bool pooled;
-    int bits;
+    /* Entry i holds the xor of i and the index that stands there, so that zeroed memory is a full
+     * pool. If there is none, the picks so far are in the set. */
+    uint32_t *pool;
+    xt_pick_set set;
 } sampling;
 
 /* Makes up to `count` picks after the first `made`, and says how many. */
 static size_t pick_distinct(const sampling *from, xt_source *source, size_t made, uint64_t *picks,
                             size_t count) {
-    uint64_t *scratch = from->scratch, last = from->length - 1 - made;
+    uint32_t *pool = from->pool;
     size_t kept = 0;
-    if (from->pooled) { /* each pick leaves the pool, and the pool's last item fills the gap */
-        uint32_t places[BATCH];
-        size_t drawn = xt_pick_partners(source, XT_PARTNER_TOP_BITS, (uint32_t)last, places, count);
+    if (pool) { /* each pick leaves the pool, and the pool's last item fills the gap */
+        uint32_t places[BATCH], last = (uint32_t)(from->length - 1 - made);
+        size_t drawn = xt_pick_partners(source, XT_PARTNER_TOP_BITS, last, places, count);
         for (; kept < drawn; kept++, last--) {
-            picks[kept] = scratch[places[kept]] ^ places[kept];
-            scratch[places[kept]] = scratch[last] ^ last ^ places[kept];
+            picks[kept] = pool[places[kept]] ^ places[kept];
+            pool[places[kept]] = pool[last] ^ last ^ places[kept];
         }
         return kept;
     }
-    for (const xt_engine engine = source->engine;
-         count--;) { /* a pick that is taken is drawn again */
-        uint64_t pick = picks[kept] = next_below(&engine, from->length);
-        uint64_t entry = pick * XT_GOLDEN_GAMMA >> (64 - from->bits);
-        while (scratch[entry] && scratch[entry] != pick + 1)
-            entry = (entry + 1) & ((UINT64_C(1) << from->bits) - 1);
-        kept += !scratch[entry];
-        scratch[entry] = pick + 1;
+    const xt_engine engine = source->engine;
+    for (const xt_pick_set set = from->set; count--;) /* a pick that is taken is drawn again */
+    {
+        picks[kept] = next_below(&engine, from->length);
+        kept += xt_add_pick(&set, picks[kept]);
     }
     return kept;
 }
@@ -138,19 +135,21 @@ static PyObject *sample(Call *call) {
     /* CPython takes the pool if a list of the population is no larger than a set of the picks. */
     int64_t set_size =
         count > 5 ? INT64_C(1) << (xt_bit_length(3 * (uint64_t)count) + 1) / 2 * 2 : 0;
-    sampling from = {(uint64_t)length, NULL, length <= 21 + set_size,
-                     xt_bit_length(3 * (uint64_t)count + 1)};
-    if (!(from.scratch = PyMem_Calloc(from.pooled ? (size_t)length : (size_t)1 << from.bits,
-                                      sizeof(uint64_t))))
+    const bool pooled = length <= 21 + set_size;
+    sampling from = {(uint64_t)length, NULL, xt_plan_pick_set((uint64_t)length, (size_t)count)};
+    void *memory =
+        PyMem_Calloc(pooled ? (size_t)length * sizeof *from.pool : xt_pick_set_bytes(&from.set), 1);
+    if (!memory)
         return PyErr_NoMemory();
+    from.pool = pooled ? memory : NULL, from.set.entries = memory;
     /* CPython's pool is a copy, which another thread cannot change in its turn. */
     const bool copies =
-        from.pooled && count > BATCH && PyList_CheckExact(call->arg[0]) && has_other_threads();
+        pooled && count > BATCH && PyList_CheckExact(call->arg[0]) && has_other_threads();
     PyObject *population =
         copies ? PyList_GetSlice(call->arg[0], 0, length) : Py_NewRef(call->arg[0]);
     PyObject *result = population ? pick_sample(call, population, &from, (size_t)count) : NULL;
     Py_XDECREF(population);
-    PyMem_Free(from.scratch);
+    PyMem_Free(memory);
     return result;
 }
 

@@ -1,5 +1,7 @@
 """Calls whose result depends on how NumPy goes about them: overlaps, error settings and limits."""
 
+import tracemalloc
+
 import numpy as np
 import pytest
 from distribution_cases import CASES
@@ -125,3 +127,21 @@ def test_tiny_and_huge_parameters_with_every_error_raised(kind, name):
             ]
             with np.errstate(all="raise"):
                 both(kind, lambda rng, scaled=scaled: fingerprint(getattr(rng, method)(*scaled)))
+
+
+@pytest.mark.parametrize(
+    ("population", "count"), [(10**12, 10**7), (10**9, 10**6), (10**12, 70_000)]
+)
+def test_choice_without_replacement_takes_no_more_memory_than_numpys(population, count):
+    def peak(rng):
+        rng.choice(population, 2, replace=False)
+        tracemalloc.start()
+        try:
+            return rng.choice(population, count, replace=False)[
+                -1
+            ], tracemalloc.get_traced_memory()[1]
+        finally:
+            tracemalloc.stop()
+
+    ours, numpys = peak(xr.default_rng(1)), peak(np.random.default_rng(1))
+    assert ours[0] == numpys[0] and 8 * count < ours[1] <= numpys[1]

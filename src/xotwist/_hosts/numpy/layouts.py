@@ -5,6 +5,7 @@ checked against NumPy's public methods. What fails its proof is left to NumPy's 
 """
 
 import functools
+import math
 import os
 import struct
 import threading
@@ -18,6 +19,7 @@ from . import own
 native.import_numpy(os.cpu_count() or 1)
 
 WORD = 8  # bytes of a pointer
+_BINOMIAL_CACHE = struct.Struct("idqdd8xq32xd")  # as in csrc/distributions/random_state/
 
 # Where a RandomState keeps what is not in its bit generator, with the spare Gaussian first.
 random_state_extras: list[slice] = []
@@ -125,6 +127,28 @@ def _prove_spare(probe: Any) -> int:
     return offset
 
 
+def _prove_binomial_cache(probe: Any) -> int:
+    """Return its offset if `binomial` and `multinomial` fill it differently, and otherwise 0."""
+    if ffi.sizeof("long") < WORD:
+        return 0  # both are left to NumPy
+    n, p = 10**12, 1e-11
+
+    def filled_by(none: float) -> tuple[float, ...]:
+        return 1, p, n, none, 1 - p, int(n * p + 10 * math.sqrt(n * p * (1 - p) + 1)), n * p
+
+    probe.binomial(n, p)
+    offset = _offset_of(probe, struct.pack("d", p), "the binomial's cache") - WORD
+    found = [_BINOMIAL_CACHE.unpack_from(memory_of(probe), offset)]
+    probe.binomial(1, 0.5), probe.multinomial(n, [p, 1 - p])
+    found.append(_BINOMIAL_CACHE.unpack_from(memory_of(probe), offset))
+    if found[0] == found[1]:
+        return 0
+    if found != [filled_by(math.exp(n * log)) for log in (math.log(1 - p), math.log1p(-p))]:
+        raise MismatchError("its binomial and multinomial share a cache in an unknown way")
+    random_state_extras.append(slice(offset, offset + _BINOMIAL_CACHE.size))
+    return offset
+
+
 def _prove_class(cls: Any) -> None:
     bit_generator = own.PCG64(1)
     probe, is_random_state = cls(bit_generator), cls is own.RandomState
@@ -134,6 +158,7 @@ def _prove_class(cls: Any) -> None:
         _offset_of(probe, bytes(ffi.buffer(_callbacks(bit_generator))), "the bitgen_t"),
         _offset_of_field(probe, bit_generator.lock, "the lock"),
         _prove_spare(probe) if is_random_state else 0,
+        _prove_binomial_cache(probe) if is_random_state else 0,
     )
 
 
