@@ -1,4 +1,4 @@
-"""Breaks one constant in each sampler in turn, and fails if the tests do not notice.
+"""Breaks each sampler and each guard of the binding in turn, and fails if the tests do not notice.
 
 One build holds every mutation, and an environment variable picks the one in force.
 Arguments keep only the mutations whose lines contain them.
@@ -13,7 +13,7 @@ from pathlib import Path
 
 from support import copy_of_source, new_venv, pip_install, scratch_folder
 
-# By the tests that should notice: a file in csrc/, and a piece of it with {constant -> broken}.
+# By the tests that should notice: a file in csrc/ or src/xotwist/, and a piece of it with {constant -> broken}.
 MUTATIONS = {
     "hosts/numpy/test_numpy_distributions.py hosts/numpy/test_numpy_sequences.py": """
         distributions/random_state/polar.h       sqrt({-2.0 -> -3.0} * its_log
@@ -79,6 +79,42 @@ MUTATIONS = {
         python/stdlib/distributions.c            sqrt({2.0 -> 2.000001} * alpha - 1.0)
         python/stdlib/distributions.c            1.0 - u, {-1.0 -> -1.000001} / alpha
     """,
+    "hosts/numpy/test_binomial_cache.py hosts/numpy/test_numpy_corners.py": """
+        distributions/numpy/binomial.c           if ({cache -> 0}) { binomial = started_at
+        distributions/numpy/binomial.c           {cache->none != binomial->none -> 0};
+        distributions/numpy/multinomial.c        last.n * {log1p(-last.p) -> log(1 - last.p)})
+        distributions/numpy/multinomial.c        {last.regime == XT_NO_SUCCESS -> 1} && xt_is_cached
+        python/numpy/broadcast.c                 if ({is_numpys_out -> 0} &&
+        python/numpy/broadcast.c                 PyArray_NDIM(out) > {MOST_ITERATED_AXES -> 64}
+        python/numpy/choice.c                    p[i] < {2 -> 0} * DBL_MIN
+        python/arrays/shuffles.c                 lengths[axis] > {1 -> 99} &&
+    """,
+    "hosts/numpy/test_forks.py": """
+        python/numpy/seeding.c                   if (status == {0 -> 1})
+        python/numpy/seeding.c                   note_seeding(call->access.owner, {false -> true})
+        python/numpy/seeding.c                   note_seeding(self, {from_system -> true})
+    """,
+    "binding/test_withdrawals.py": """
+        _binding/self_check.py                   if {self.state(ours) != self.state(hosts) -> False}:
+        _binding/self_check.py                   and {found != expected -> False}:
+    """,
+    "binding/test_signals.py": """
+        _signals.py                              if {_is_handler(entry.tb_frame) -> False}:
+        python/pass_on.c                         = {!traceback -> 1} &&
+        python/stdlib/sequences.c                if ({list -> 0}) PyObject_GC_UnTrack
+        python/stdlib/sequences.c                copies = {pooled -> 0} &&
+        python/access.c                          {SHARING_INTERVAL -> 9} : SIGNAL_INTERVAL
+    """,
+    "binding/test_host_only.py binding/test_likeness.py": """
+        python/binding.c                         binding->check && {is_host_only() -> 0} ?
+        python/overrides.c                       if ({splits_bases(type, (PyTypeObject *)binding->owner) -> 0})
+        _binding/code_patch.py                   number + {words -> 0} *
+    """,
+    "observers": """
+        _observers/verify.py                     if {ours.state != hosts.state -> False}:
+        _observers/verify.py                     {_others_may_have_run() -> False} and not
+        python/observers.c                       {outer & IN_CALL -> 0} ? NULL
+    """,
 }
 # It includes nothing, since Python.h must come before the system's headers.
 SWITCH = """
@@ -94,14 +130,19 @@ __attribute__((constructor)) static void choose_mutant(void) { MUTANT = atoi(get
 
 def mutate(source: Path, number: int, line: str) -> None:
     name, piece = line.split(maxsplit=1)
-    before, constant, broken, after = re.split(r"\{(.+) -> (.+)\}", piece)
-    path = source / "csrc" / name
+    before, constant, broken, after = re.split(r"\{([^{]+) -> ([^}]+)\}", piece)
+    is_python = name.endswith(".py")
+    path = source / ("src/xotwist" if is_python else "csrc") / name
     pattern = r"\s+".join(map(re.escape, (before + constant + after).split()))
-    switched = f"{before}(MUTANT == {number} ? ({broken}) : ({constant})){after}"
-    text, found = re.subn(pattern, switched, path.read_text(), count=1)
+    switched = (
+        f"({broken} if __import__('os').environ['MUTANT'] == '{number}' else {constant})"
+        if is_python
+        else f"(MUTANT == {number} ? ({broken}) : ({constant}))"
+    )
+    text, found = re.subn(pattern, before + switched + after, path.read_text(), count=1)
     if not found:
         raise SystemExit(f"this is no longer in the source: {line}")
-    path.write_text(SWITCH + text)
+    path.write_text(text if is_python else SWITCH + text)
 
 
 def tests_pass(python: Path, source: Path, number: int, tests: str) -> bool:

@@ -14,7 +14,7 @@ typedef struct {
     size_t done;         /* values written to out */
     uint32_t population; /* to choose from next; at least 1 */
     uint32_t *pool;      /* one slot for each of the population */
-    uint32_t *seen;      /* a hash table of 2**seen_bits slots, which must never fill */
+    uint32_t *seen;      /* the 2**seen_bits entries of a pick set, which must never fill */
     uint32_t seen_bits;
     uint32_t repeats; /* how many values in a row were found in `seen` */
     uint32_t rounds;  /* nonzero for sample.kind = "Rounding" */

@@ -3,6 +3,7 @@
  * that, and with sample.kind = "Rounding", an index is a uniform times the population. */
 #include "common.h"
 #include "compat/api.h"
+#include "distributions/pick_set.h"
 
 /* The largest population for which an attempt takes one word. */
 #define NARROW 32768
@@ -41,25 +42,16 @@ static void take_from_pool(uint32_t *pool, uint32_t population, int64_t *values,
     }
 }
 
-/* Fibonacci hashing: the low bits alone would crowd the start of the table. */
-XT_INLINE size_t first_slot(const xt_r_sample *sample, int64_t value) {
-    return (uint64_t)value * 0x9E3779B97F4A7C15u >> (64 - sample->seen_bits);
-}
-
 /* Closes up the values that were not seen before, and returns their count. */
 static size_t drop_repeats(xt_r_sample *sample, int64_t *values, size_t count) {
-    uint32_t *seen = sample->seen;
-    size_t kept = 0, last_slot = ((size_t)1 << sample->seen_bits) - 1;
+    const xt_pick_set seen = {sample->seen, (int)sample->seen_bits, true};
+    size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
         if (i + 16 < count)
-            XT_PREFETCH(seen + first_slot(sample, values[i + 16]));
-        size_t slot = first_slot(sample, values[i]);
-        while (seen[slot] && seen[slot] != values[i])
-            slot = (slot + 1) & last_slot;
-        if (seen[slot] && ++sample->repeats < MOST_REPEATS)
+            xt_prefetch_pick(&seen, (uint64_t)values[i + 16]);
+        if (!xt_add_pick(&seen, (uint64_t)values[i]) && ++sample->repeats < MOST_REPEATS)
             continue;
         sample->repeats = 0;
-        seen[slot] = (uint32_t)values[i];
         values[kept++] = values[i];
     }
     return kept;
