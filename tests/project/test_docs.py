@@ -1,10 +1,13 @@
 """The snippets in the README and docs/ run and print what they show, and their links resolve."""
 
 import doctest
+import os
 import re
-import shlex
+import shutil
 import subprocess
 import sys
+import sysconfig
+from pathlib import Path
 
 import pytest
 from helpers import ROOT
@@ -33,14 +36,26 @@ def test_python_sessions(page, tmp_path, monkeypatch):
     assert doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(examples).failed == 0
 
 
+def without_times(text):
+    """A profile's times, and so the order of its rows, change from run to run."""
+    text = re.sub(r"(?m)\d+\.\d{3,4}\b|(?<=took ).*(?= of the run)|, so a faster.*more", "", text)
+    return "".join(sorted(text.splitlines(keepends=True))) if "xotwist profile" in text else text
+
+
 @pages_with("console")
-def test_shell_sessions(page, tmp_path):
-    for command, shown in re.findall(
-        r"(?m)^\$ python (.*)\n([^$]*)", "".join(blocks(page, "console"))
+def test_shell_sessions(page, tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    folders = Path(sys.executable).parent, sysconfig.get_path("scripts"), os.environ["PATH"]
+    monkeypatch.setenv("PATH", os.pathsep.join(map(str, folders)))
+    for setting, command, shown in re.findall(
+        r"(?m)^\$ (?:XOTWIST=(\w+) )?(.*)\n([^$]*)", "".join(blocks(page, "console"))
     ):
-        line = f"{shlex.quote(sys.executable)} {command}"
-        printed = subprocess.check_output(line, shell=True, text=True, cwd=tmp_path)
-        assert doctest.OutputChecker().check_output(shown, printed, doctest.ELLIPSIS), printed
+        monkeypatch.setenv("XOTWIST", setting)
+        printed = subprocess.check_output(
+            command, shell=True, stderr=subprocess.STDOUT, text=True, cwd=tmp_path
+        )
+        texts = without_times(shown), without_times(printed)
+        assert doctest.OutputChecker().check_output(*texts, doctest.ELLIPSIS), printed
 
 
 def test_links_and_paths_resolve():

@@ -1,6 +1,7 @@
 """What a profile found, as rows, as text and as a table for a notebook."""
 
 import contextlib
+import os
 import sys
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -79,11 +80,12 @@ class Findings(NamedTuple):
         )
 
     def _reasons(self) -> list[tuple[str, str]]:
+        here = os.path.join(sys.path[0], "") if sys.path else ""  # the script's own folder
         pairs = [(row.method, reason) for row in self.rows for reason in row.reasons]
         return [
             (
                 f"{method}, {counted(each.calls, 'call')}: {each.text}",
-                f"first at {each.file}:{each.line}",
+                f"first at {each.file.removeprefix(here)}:{each.line}",
             )
             for method, each in sorted(pairs, key=lambda pair: -pair[1].calls)
         ]
