@@ -153,7 +153,7 @@ def tests_pass(python: Path, source: Path, number: int, tests: str) -> bool:
             [*command, *tests.split()],
             cwd=source / "tests",
             env=environment,
-            capture_output=True,
+            capture_output=number > 0,  # without a mutation, a failure needs its report
             timeout=120,
         ).returncode
     except subprocess.TimeoutExpired:

@@ -169,6 +169,7 @@ def test_run_prints_it_once_at_any_exit(tmp_path, ending):
     (tmp_path / "program.py").write_text(
         "import atexit, os, random, signal, sys\n"
         "atexit.register(random.gauss)\n"
+        "signal.signal(signal.SIGINT, signal.default_int_handler)\n"  # a background job ignores it
         f"print(random.Random(1).gauss(), flush=True)\n{ending}"
     )
     plain = run("program.py", cwd=tmp_path)

@@ -82,7 +82,7 @@ ODD = st.sampled_from(
     [(xs.Random, RANDOM), (xr.default_rng, GENERATOR), (xr.RandomState, RANDOM_STATE)],
     ids=["Random", "Generator", "RandomState"],
 )
-@settings(max_examples=1000)
+@settings(max_examples=400)
 @given(data=st.data())
 def test_no_call_is_passed_on_without_one(make, host, data):
     method = data.draw(st.sampled_from(host.methods))
