@@ -3,6 +3,7 @@
 import copy
 import gc
 import json
+import multiprocessing
 import operator
 import os
 import subprocess
@@ -33,6 +34,11 @@ BIT_GENERATORS = [
     xt.MT19937,
     xt.Xoshiro256,
     np.random.PCG64,
+]
+
+# Not those that joblib adds as it is imported.
+START_METHODS = [
+    method for method in multiprocessing.get_all_start_methods() if not method.startswith("loky")
 ]
 
 needs_fork = pytest.mark.skipif(not hasattr(os, "fork"), reason="needs POSIX processes")

@@ -155,7 +155,7 @@ LONG_CALLS = [
     "choices(items, cum_weights=range(1, N + 1), k=N // 9)",
     "sample(items, N)",
     "sample(range(10**12), N)",
-    "shuffle(items)",
+    "shuffle(items * 5)",
 ]
 
 

@@ -1,6 +1,5 @@
 """`python -m xotwist run` beside plain `python`."""
 
-import multiprocessing
 import os
 import py_compile
 import shutil
@@ -10,7 +9,7 @@ import sysconfig
 import zipfile
 
 import pytest
-from helpers import needs_fork
+from helpers import START_METHODS, needs_fork
 
 RUN = ["-m", "xotwist", "run"]
 
@@ -140,7 +139,7 @@ assert not os.path.isdir("/proc/self/task") or len(os.listdir("/proc/self/task")
     assert python(tmp_path, *RUN, "script.py") == (0, "", "")
 
 
-@pytest.mark.parametrize("method", multiprocessing.get_all_start_methods())
+@pytest.mark.parametrize("method", START_METHODS)
 @pytest.mark.parametrize("reads_pth", [True, False])
 def test_child_processes(tmp_path, monkeypatch, method, reads_pth):
     """Without `site`, as after `pip install --target`, Python does not read our .pth file."""

@@ -1,6 +1,5 @@
 """`run --verify` passes right programs unchanged, and catches a broken sampler."""
 
-import multiprocessing
 import re
 import subprocess
 import sys
@@ -10,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import TESTS, needs_fork
+from helpers import START_METHODS, TESTS, needs_fork
 
 import xotwist as xt
 
@@ -187,7 +186,7 @@ def test_a_difference_always_fails_the_run(verify, where):
     assert result.returncode == 1 and "and 1 differed" in result.stderr
 
 
-@pytest.mark.parametrize("method", multiprocessing.get_all_start_methods())
+@pytest.mark.parametrize("method", START_METHODS)
 @pytest.mark.parametrize("broken", [False, True])
 def test_the_children_of_a_pool(verify, method, broken):
     """Leaving the pool's block kills its workers."""
