@@ -112,7 +112,7 @@ MUTATIONS = {
     """,
     "observers": """
         _observers/verify.py                     if {ours.state != hosts.state -> False}:
-        _observers/verify.py                     {_others_may_have_run() -> False} and not
+        _observers/verify.py                     {_others_may_have_run(call) -> False} and not
         python/observers.c                       {outer & IN_CALL -> 0} ? NULL
     """,
 }

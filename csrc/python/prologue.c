@@ -36,6 +36,8 @@ static int run_prologue(PyObject *self) {
         return true; /* a tool is looking at the constants */
     Binding *binding = ((Prologue *)self)->binding;
     PyObject **locals = frame->localsplus;
+    if (XT_UNLIKELY(!locals[0]))
+        return false; /* a debugger deleted self */
     const int count = frame->f_code->co_argcount + frame->f_code->co_kwonlyargcount;
     PyObject *result = XT_UNLIKELY(detours) && is_observed()
                            ? call_in_place_of(frame, count, binding)

@@ -96,6 +96,23 @@ def test_a_users_own_code_and_defaults_are_kept():
     """)
 
 
+def test_a_class_that_keeps_changing_is_examined_without_python_code():
+    run("""
+        import random, sys, xotwist as xt, xotwist.stdlib as xs
+        xt.install()
+        for base in (random.Random, xs.Random):
+            generators = [type("Counting", (base,), {"draws": 0})(1) for _ in range(40)]
+            generators[0].randint(1, 6), generators[0].gauss()
+            entered = set()
+            sys.setprofile(lambda frame, event, _: entered.add(frame.f_code.co_name))
+            for rng in generators * 3:
+                type(rng).draws += 1
+                rng.randint(1, 6), rng.gauss()
+            sys.setprofile(None)
+            assert entered <= {"<module>", "randint", "gauss"} and native.passed_on() == 0
+    """)
+
+
 def test_a_programs_own_module_named_random(tmp_path):
     (tmp_path / "random.py").write_text("mine = 1")
     run_python(
@@ -137,6 +154,7 @@ def test_a_users_own_replacements_are_kept():
         "import xotwist._command_line.commands",
         "xt.Xoshiro256(1)",
         "xt.load",
+        "sys.modules.pop('random', None); import xotwist._hosts.stdlib.host",
     ],
 )
 def test_numpy_is_patched_however_it_is_imported(statement):
@@ -149,6 +167,7 @@ def test_numpy_is_patched_however_it_is_imported(statement):
         import numpy as np
         assert is_fast(np.random.rand) and is_fast(np.random.default_rng().normal)
         assert np.random.default_rng(42).random() == 0.7739560485559633
+        assert is_fast(sys.modules["random"].gauss)
         assert not [finder for finder in sys.meta_path if "xotwist" in type(finder).__module__]
         assert "xotwist" not in type(np.random.__loader__).__module__
         assert native.passed_on() == 0

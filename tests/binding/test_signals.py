@@ -59,6 +59,31 @@ def test_an_exception_during_a_first_use(way_in, handler, error):
 
 
 @each_way_in
+@pytest.mark.parametrize("handler", HANDLERS.values(), ids=HANDLERS)
+@pytest.mark.parametrize("error", ["TimeoutError", "ValueError"])
+def test_a_signal_that_comes_at_every_attempt(way_in, handler, error):
+    run_python(f"""
+        import functools, signal, sys
+        {way_in}
+        from xotwist._binding import self_check
+        ERROR = {error}("from the handler")
+        def throw(error):
+            raise error
+        {handler}
+        def log(x):
+            signal.signal(signal.SIGALRM, handler)
+            signal.raise_signal(signal.SIGALRM)
+        host = sys.modules["random"]
+        host._log, real = log, host._log
+        try:
+            random.Random(1).expovariate(1)
+        except {error}:
+            host._log = real
+        assert host._log is real and not self_check.withdrawals
+    """)
+
+
+@each_way_in
 def test_an_exception_that_another_thread_sends_during_a_first_use(way_in):
     run_python(f"""
         import sys

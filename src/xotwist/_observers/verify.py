@@ -75,6 +75,7 @@ class _Call:
         self.names, self.by_place = names, len(given) - keywords
         is_in_place = tag.method.name == "shuffle" or "out" in names
         self.most_copied = math.inf if is_in_place else ALWAYS_COPIED
+        self.had_other_threads = _has_other_threads()
         self.given = tuple(values.copies(given, self.most_copied))
 
     def repeat(self, way: Callable[..., Any]) -> _Outcome:
@@ -152,15 +153,20 @@ def _after_call(
         and title.endswith(("bits", "bytes"))
     ):
         _count(f"{title}: the host cannot draw as many")
-    elif _others_may_have_run() and not call.difference(call.repeat(operator.call), hosts):
+    elif _others_may_have_run(call) and not call.difference(call.repeat(operator.call), hosts):
         _count(f"{title}: another thread or a signal handler stepped in")
     else:
         _report_difference(call, *difference)
 
 
-def _others_may_have_run() -> bool:
+def _has_other_threads() -> bool:
+    return len(sys._current_frames()) > 1
+
+
+def _others_may_have_run(call: _Call) -> bool:
     handlers = set(map(id, filter(callable, map(_signal.getsignal, range(1, _signal.NSIG)))))
-    return len(sys._current_frames()) > 1 or bool(handlers - {id(_signal.default_int_handler)})
+    handlers.discard(id(_signal.default_int_handler))
+    return call.had_other_threads or _has_other_threads() or bool(handlers)
 
 
 def _count(words: str) -> None:

@@ -42,6 +42,7 @@ CALLS = [
         (True, ("multinomial", 10**12, [1e-11, 1 - 1e-11], 10**6)),
     ]
 )
+@example([(True, ("binomial", N, P)), (True, ("multinomial", N, [P, 0.5, 0.5 - P], 1000))] * 200)
 def test_any_order_from_either_side(script):
     mixed, alone = xr.RandomState(1), np.random.RandomState(1)
     before = native.passed_on()
