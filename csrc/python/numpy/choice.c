@@ -41,14 +41,16 @@ static bool underflow_is_ignored(void) {
 /* NumPy divides the running sums by the last, in a ufunc. The smallest sum is the first p above 0,
  * and without replacement any p may become that. */
 static bool may_report_underflow(const Choice *choice) {
-    const double *p = PyArray_DATA(choice->p);
-    for (int64_t i = 0; i < choice->population; i++) {
-        if (p[i] > 0 && p[i] < 2 * DBL_MIN)
-            return !underflow_is_ignored();
-        if (choice->replace && p[i] > 0)
-            break;
-    }
-    return false;
+    const xt_number *p = PyArray_DATA(choice->p), smallest_safe = {2 * DBL_MIN};
+    size_t first = 0, end = (size_t)choice->population;
+    while (first + 1 < end && p[first].real == 0)
+        first++;
+    end = choice->replace ? first + 1 : end;
+    uint64_t tiny = 0; /* the top bit; this form is vectorised */
+    XT_VECTOR_LOOP
+    for (size_t i = first; i < end; i++)
+        tiny |= (p[i].bits - smallest_safe.bits) & (0 - p[i].bits);
+    return tiny >> 63 && !underflow_is_ignored();
 }
 
 /* NumPy compensates its sum. Ours is plain, so one that is close to the tolerance is left to NumPy.
@@ -74,11 +76,12 @@ static bool read_probabilities(Call *call, Choice *choice) {
 }
 
 static bool has_enough_to_pick(const Choice *choice, size_t count) {
-    size_t possible = (size_t)choice->population;
-    const double *p = choice->p ? PyArray_DATA(choice->p) : NULL;
-    for (int64_t i = 0; p && i < choice->population; i++)
-        possible -= p[i] == 0;
-    return count <= possible;
+    if (!choice->p)
+        return count <= (size_t)choice->population;
+    const double *p = PyArray_DATA(choice->p);
+    for (int64_t i = 0; count && i < choice->population; i++)
+        count -= p[i] > 0;
+    return count == 0;
 }
 
 static bool pick_distinct_by_weight(Call *call, const Choice *choice, int64_t *picks,

@@ -31,6 +31,7 @@ XT_INLINE PyObject *item_at(PyObject *population, uint64_t index) {
 /* Several picks are drawn at a time, so that their items can be fetched from memory together. */
 #define BATCH 256
 #define BATCHES_IN_A_TURN 32
+#define MOST_POOLED_IN_ONE_TURN (1 << 17) /* a few milliseconds */
 
 /* Puts the picked items into the result, from its place `first`. */
 static bool take(PyObject *result, size_t first, PyObject *population, const uint64_t *picks,
@@ -104,6 +105,7 @@ static size_t pick_distinct(const sampling *from, xt_source *source, size_t made
 }
 
 static PyObject *pick_sample(Call *call, PyObject *population, const sampling *from, size_t count) {
+    const bool in_one_turn = from->pool && count <= MOST_POOLED_IN_ONE_TURN;
     PyObject *result = new_hidden_list(count);
     for (size_t made = 0, batches = 0, kept; result && made < count; made += kept) {
         uint64_t picks[BATCH];
@@ -114,7 +116,7 @@ static PyObject *pick_sample(Call *call, PyObject *population, const sampling *f
         if (began)
             end_short_draw(&call->access);
         if (!began || !take(result, made, population, picks, kept) ||
-            !let_others_run_at_times(&batches))
+            !(in_one_turn || let_others_run_at_times(&batches)))
             Py_CLEAR(result);
     }
     return revealed(result);
@@ -143,8 +145,8 @@ static PyObject *sample(Call *call) {
         return PyErr_NoMemory();
     from.pool = pooled ? memory : NULL, from.set.entries = memory;
     /* CPython's pool is a copy, which another thread cannot change in its turn. */
-    const bool copies =
-        pooled && count > BATCH && PyList_CheckExact(call->arg[0]) && has_other_threads();
+    const bool copies = pooled && count > MOST_POOLED_IN_ONE_TURN &&
+                        PyList_CheckExact(call->arg[0]) && has_other_threads();
     PyObject *population =
         copies ? PyList_GetSlice(call->arg[0], 0, length) : Py_NewRef(call->arg[0]);
     PyObject *result = population ? pick_sample(call, population, &from, (size_t)count) : NULL;
