@@ -13,9 +13,9 @@ XT_INLINE bool ends_value(double *product, double floor, const double *uniforms,
  * Each product waits for the one before. So several stretches run side by side, each on the guess
  * that a value starts with it. The true products then run on into each, until they end where its
  * own do. */
-static double mark_ends(const double *restrict uniforms, size_t count, double floor,
-                        bool *restrict ends) {
-    enum { STRETCHES = 3 };
+XT_NOINLINE static double mark_ends(const double *restrict uniforms, size_t count, double floor,
+                                    bool *restrict ends) {
+    enum { STRETCHES = 6 };
     const size_t length = count < 1024 ? 0 : count / STRETCHES;
     double products[STRETCHES];
     XT_UNROLL
