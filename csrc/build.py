@@ -45,7 +45,7 @@ ffibuilder.set_source(
     libraries=[] if sys.platform == "win32" else ["m", "pthread"],
     extra_compile_args=FLAGS,
     # A build is for one CPython version, whose full API the fast methods use.
-    define_macros=[("_CFFI_NO_LIMITED_API", ""), *MACROS],
+    define_macros=[("_CFFI_NO_LIMITED_API", None), *MACROS],
     py_limited_api=False,
     undef_macros=["Py_TARGET_ABI3T"],  # which cffi defines regardless, on free-threaded 3.15
 )
