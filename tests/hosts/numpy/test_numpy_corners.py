@@ -58,8 +58,8 @@ def test_shuffling_any_view(kind, axes, data):
 
     def work(rng):
         memory = np.arange(400, dtype="u2")
-        items = memory[200:].view("u4")
-        view = as_strided(items, [n for n, _ in axes], [2 * stride for _, stride in axes])
+        # Items overlap whole or not at all. NumPy's own memcpy is undefined for the rest.
+        view = as_strided(memory[200:], [n for n, _ in axes], [2 * stride for _, stride in axes])
         options = {"out": view} if name == "permuted" else {}
         getattr(rng, name)(view, **options | ({"axis": axis} if kind == "Generator" else {}))
         return memory
