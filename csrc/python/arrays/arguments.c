@@ -2,9 +2,23 @@
 #include "arguments.h"
 
 static size_t cores;
+static volatile bool has_numpy_api;
 
 XT_INLINE bool is_builtin(PyObject *arg) {
     return !PyType_HasFeature(Py_TYPE(arg), Py_TPFLAGS_HEAPTYPE);
+}
+
+static bool load_numpy_api(void) { return has_numpy_api = _import_array() == 0; }
+
+bool is_numpy_usable_for(PyObject *arg) {
+    if (has_numpy_api)
+        return true;
+    /* A test may have hidden NumPy's module, which cannot be imported a second time. */
+    if (is_builtin(arg) && strncmp(Py_TYPE(arg)->tp_name, "numpy.", 6) == 0 &&
+        PyDict_GetItemString(PyImport_GetModuleDict(), "numpy._core._multiarray_umath") &&
+        !load_numpy_api())
+        drop_complaint();
+    return has_numpy_api;
 }
 
 bool read_numpy_integer(PyObject *arg, int64_t *value) {
@@ -32,6 +46,17 @@ bool read_numpy_real(PyObject *arg, double *value) {
     else
         return false;
     return true;
+}
+
+bool read_array_without_axes(PyObject *arg, bool whole, xt_number *number) {
+    PyArrayObject *array = (PyArrayObject *)arg;
+    if (!arg || !PyArray_CheckExact(arg) || PyArray_NDIM(array) || !PyArray_ISNUMBER(array))
+        return false;
+    PyObject *item = PyArray_ToScalar(PyArray_DATA(array), array);
+    const bool plain = item && (whole ? read_numpy_integer(item, &number->whole)
+                                      : read_numpy_real(item, &number->real));
+    Py_XDECREF(item);
+    return plain;
 }
 
 static bool read_length(PyObject *arg, npy_intp *length) {
@@ -107,6 +132,14 @@ static PyArrayObject *array_of_numbers(PyObject *items, int type) {
     return array;
 }
 
+static bool is_pandas_series(PyObject *arg) {
+    PyTypeObject *type = Py_TYPE(arg);
+    if (is_builtin(arg) || strcmp(type->tp_name, "Series") != 0)
+        return false;
+    PyObject *module = PyDict_GetItemString(type->tp_dict, "__module__");
+    return module && (is_text(module, "pandas") || is_text(module, "pandas.core.series"));
+}
+
 static PyObject *convert(PyObject *arg, int type, int flags) {
     if (PyArray_CheckExact(arg) && PyArray_CHKFLAGS((PyArrayObject *)arg, flags) &&
         (type == NPY_NOTYPE || (PyArray_TYPE((PyArrayObject *)arg) == type &&
@@ -119,7 +152,10 @@ static PyObject *convert(PyObject *arg, int type, int flags) {
         if (flat || PyErr_Occurred())
             return (PyObject *)flat;
     }
-    PyObject *array = PyArray_FROM_O(arg);
+    /* NumPy first asks a Series for two attributes that it lacks, which takes five times as long.
+     */
+    PyObject *array =
+        is_pandas_series(arg) ? PyObject_CallMethod(arg, "__array__", NULL) : PyArray_FROM_O(arg);
     if (array && (!PyArray_CheckExact(array) ||
                   (type != NPY_NOTYPE &&
                    !PyArray_CanCastSafely(PyArray_TYPE((PyArrayObject *)array), type))))
@@ -152,7 +188,7 @@ PyArrayObject *contiguous_array_of(Call *call, int place, int type) {
 
 static PyObject *import_numpy(PyObject *module, PyObject *core_count) {
     cores = PyLong_AsSize_t(core_count);
-    return PyErr_Occurred() || _import_array() < 0 ? NULL : Py_NewRef(Py_None);
+    return PyErr_Occurred() || !load_numpy_api() ? NULL : Py_NewRef(Py_None);
 }
 
 PyMethodDef argument_functions[] = {

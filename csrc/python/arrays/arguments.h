@@ -5,6 +5,9 @@
 #include "numpy_api.h"
 #include "python/method.h"
 
+/* For a host that works without NumPy. If `arg` is NumPy's, its C API is usable after this. */
+bool is_numpy_usable_for(PyObject *arg);
+
 bool read_numpy_integer(PyObject *arg, int64_t *value);
 bool read_numpy_real(PyObject *arg, double *value);
 
@@ -23,12 +26,21 @@ XT_INLINE bool read_real(PyObject *arg, double *value) {
     return true;
 }
 
-XT_INLINE bool read_number(PyObject *arg, bool whole, xt_number *number) {
+/* scipy.stats passes every parameter as an array without axes, which stands for its item. Sizes and
+ * other arguments are not read this way, since NumPy has other rules for them. */
+bool read_array_without_axes(PyObject *arg, bool whole, xt_number *number);
+
+XT_INLINE bool read_parameter(PyObject *arg, bool whole, xt_number *number) {
     xt_number read; /* or the caller's could not stay in a register */
-    const bool plain = whole ? read_integer(arg, &read.whole) : read_real(arg, &read.real);
+    const bool plain = (whole ? read_integer(arg, &read.whole) : read_real(arg, &read.real)) ||
+                       read_array_without_axes(arg, whole, &read);
     if (plain)
         *number = read;
     return plain;
+}
+
+XT_INLINE bool is_text(PyObject *arg, const char *text) {
+    return PyUnicode_CheckExact(arg) && PyUnicode_CompareWithASCIIString(arg, text) == 0;
 }
 
 /* A bool, or `missing`. */

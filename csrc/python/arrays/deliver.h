@@ -83,11 +83,14 @@ XT_INLINE PyObject *deliver(Call *call, xt_draw *draw, const Target *target) {
     return read_workers_of(call, &unused) ? deliver_number(call, draw) : PASS;
 }
 
-PyObject *deliver_bytes(Call *call, Py_ssize_t length);
-
-XT_INLINE bool is_text(PyObject *arg, const char *text) {
-    return PyUnicode_CheckExact(arg) && PyUnicode_CompareWithASCIIString(arg, text) == 0;
+XT_INLINE PyObject *new_int64(int64_t value) {
+    PyObject *scalar = PyArrayScalar_New(Int64);
+    if (scalar)
+        PyArrayScalar_ASSIGN(scalar, Int64, value);
+    return scalar;
 }
+
+PyObject *deliver_bytes(Call *call, Py_ssize_t length);
 
 /* Picks the row for the call's dtype and method, and starts its draw. Returns false to pass on. */
 XT_INLINE bool start_draw(Call *call, bool is_engine, xt_draw *draw, Target *target) {
@@ -126,7 +129,7 @@ XT_INLINE bool read_scalar_parameters(Call *call, xt_draw *draw) {
         xt_number number = binding->defaults[i];
         if (arg && PyFloat_CheckExact(arg) && !limit->whole)
             number.real = PyFloat_AS_DOUBLE(arg);
-        else if (!(arg ? read_number(arg, limit->whole, &number) : !binding->required[i]))
+        else if (!(arg ? read_parameter(arg, limit->whole, &number) : !binding->required[i]))
             return expect_argument(call, binding->parameter_at[i], false);
         if (!expect_argument(call, binding->parameter_at[i], xt_within(limit, number)))
             return false;

@@ -1,4 +1,4 @@
-/* NumPy's C API. It is usable only after import_numpy(), which xotwist.stdlib never calls. */
+/* NumPy's C API. It is usable only after import_numpy() or a true is_numpy_usable_for(). */
 #ifndef XT_NUMPY_API_H
 #define XT_NUMPY_API_H
 #include "python/native.h"

@@ -60,7 +60,7 @@ static bool read_parameters(Call *call, Parameters *all, const bool *whole) {
     all->shape.axes = 0;
     for (int i = 0; i < XT_MOST_PARAMETERS; i++) {
         PyObject *given = call->arg[all->places[i]];
-        if (!given || read_number(given, whole[i], &all->numbers[i]))
+        if (!given || read_parameter(given, whole[i], &all->numbers[i]))
             continue;
         if (!(all->arrays[i] = array_of(call, all->places[i], whole[i] ? NPY_INT64 : NPY_DOUBLE)) ||
             !expect(call, UNUSUAL_SHAPES, NO_PLACE, broadcast_with(&all->shape, all->arrays[i])))

@@ -6,16 +6,46 @@
 enum { A, SIZE, REPLACE, P, AXIS, SHUFFLE };
 
 typedef struct {
-    PyArrayObject *items; /* NULL if `a` is a number */
+    PyArrayObject *items; /* NULL if `a` is a number or a range */
     PyArrayObject *p;
     double *sums, few_sums[64];
     int64_t population;
+    int64_t start, step; /* of a range; for a number the step is 0 */
     int axis;
     bool replace, shuffle;
 } Choice;
 
+/* Numbers so small that none of the range's arithmetic overflows. */
+static bool read_part_of_range(PyObject *range, const char *name, int64_t *value) {
+    PyObject *part = PyObject_GetAttrString(range, name);
+    const bool fits =
+        read_int(part, value) && *value > -(INT64_C(1) << 61) && *value < INT64_C(1) << 61;
+    Py_XDECREF(part);
+    return fits;
+}
+
+/* NumPy makes an array of the whole range, so a very long one is left to it and its MemoryError. */
+static bool read_range(Call *call, Choice *choice) {
+    PyObject *range = call->arg[A];
+    int64_t stop, axis = 0;
+    return expect_argument(call, A,
+                           read_part_of_range(range, "start", &choice->start) &&
+                               read_part_of_range(range, "stop", &stop) &&
+                               read_part_of_range(range, "step", &choice->step)) &&
+           expect(call, TOO_LARGE, A,
+                  (choice->population = PyObject_Size(range)) <= MOST_INDICES) &&
+           expect_argument(call, AXIS,
+                           (!call->arg[AXIS] || read_integer(call->arg[AXIS], &axis)) && axis == 0);
+}
+
 static bool read_population(Call *call, Choice *choice) {
-    if (!read_integer(call->arg[A], &choice->population)) {
+    xt_number number;
+    if (call->arg[A] && PyRange_Check(call->arg[A])) {
+        if (!read_range(call, choice))
+            return false;
+    } else if (read_parameter(call->arg[A], true, &number)) {
+        choice->population = number.whole;
+    } else {
         PyArrayObject *items = choice->items = array_of(call, A, NPY_NOTYPE);
         if (!items ||
             !expect_argument(
@@ -148,7 +178,8 @@ static bool pick(Call *call, const Choice *choice, int64_t *picks, size_t count)
 static PyObject *one_item(const Call *call, const Choice *choice, int64_t index) {
     PyArrayObject *items = choice->items;
     if (!items)
-        return PyLong_FromLongLong(index);
+        return choice->step ? new_int64(choice->start + index * choice->step)
+                            : PyLong_FromLongLong(index);
     /* Generator takes a copy, where indexing gives a view of a row or of a structured item. */
     if (is_legacy(call) || (PyArray_NDIM(items) == 1 && PyArray_TYPE(items) != NPY_VOID))
         return PySequence_GetItem((PyObject *)items, (Py_ssize_t)index);
@@ -185,7 +216,8 @@ static PyObject *choose(Call *call, const Choice *choice) {
         return decline(call, UNUSUAL_ARGUMENT, SIZE);
     const npy_intp count = PyArray_OverflowMultiplyList(shape.lengths, shape.axes);
     if (count <= 0 ||
-        shape.axes + (choice->items ? PyArray_NDIM(choice->items) : 0) > MOST_ITERATED_AXES)
+        shape.axes + (choice->items ? PyArray_NDIM(choice->items) : choice->step != 0) >
+            MOST_ITERATED_AXES)
         return decline(call, UNUSUAL_SHAPES, SIZE);
     if (!choice->replace && !has_enough_to_pick(choice, (size_t)count))
         return decline(call, UNUSUAL_COMBINATION, NO_PLACE);
@@ -201,8 +233,13 @@ static PyObject *choose(Call *call, const Choice *choice) {
         PyArray_ISNOTSWAPPED(choice->items))
         return pick_numbers(call, choice, &shape, (size_t)count);
     PyObject *picks = PyArray_SimpleNew(shape.axes, shape.lengths, NPY_INT64);
-    if (picks && !pick(call, choice, PyArray_DATA((PyArrayObject *)picks), (size_t)count))
+    int64_t *picked = picks ? PyArray_DATA((PyArrayObject *)picks) : NULL;
+    if (picks && !pick(call, choice, picked, (size_t)count))
         Py_CLEAR(picks);
+    const int64_t start = choice->start, step = choice->step;
+    if (picks && step && (start || step != 1))
+        for (npy_intp i = 0; i < count; i++)
+            picked[i] = start + picked[i] * step;
     if (picks && choice->items)
         Py_SETREF(picks, PyArray_TakeFrom(choice->items, picks, choice->axis, NULL, NPY_RAISE));
     return picks;
@@ -210,7 +247,7 @@ static PyObject *choose(Call *call, const Choice *choice) {
 
 static PyObject *draw_choice(Call *call) {
     Choice choice;
-    choice.items = choice.p = NULL, choice.sums = NULL;
+    choice.items = choice.p = NULL, choice.sums = NULL, choice.start = choice.step = 0;
     bool plain =
         counts_in_int64(call) &&
         expect_argument(call, REPLACE, read_flag(call->arg[REPLACE], true, &choice.replace)) &&

@@ -34,8 +34,9 @@ typedef struct {
 } bound;
 
 static bool read_bound(PyObject *arg, bool less_one, bound *result) {
-    int64_t value;
-    if (read_integer(arg, &value)) {
+    xt_number number;
+    if (read_parameter(arg, true, &number)) {
+        const int64_t value = number.whole;
         *result = (bound){value < less_one, (uint64_t)value - less_one};
         return value > INT64_MIN || !less_one;
     }
@@ -128,12 +129,8 @@ static PyObject *single_integer(Call *call, xt_draw *draw, int type, bool python
         return PyBool_FromLong(value.flag);
     if (python_type)
         return PyLong_FromLongLong(draw->value_size == 8 ? value.wide : value.narrow);
-    if (type == NPY_INT64) {
-        PyObject *scalar = PyArrayScalar_New(Int64);
-        if (scalar)
-            PyArrayScalar_ASSIGN(scalar, Int64, value.wide);
-        return scalar;
-    }
+    if (type == NPY_INT64)
+        return new_int64(value.wide);
     PyArray_Descr *descr = PyArray_DescrFromType(type);
     PyObject *scalar = PyArray_Scalar(&value, descr, NULL);
     Py_DECREF(descr);

@@ -62,7 +62,7 @@ static PyObject *multinomial(Call *call) {
     xt_number n = {0};
     PyArrayObject *trials = NULL, *pvals = NULL;
     bool plain = counts_in_int64(call) &&
-                 (expect_argument(call, 0, read_integer(call->arg[0], &n.whole)) ||
+                 (expect_argument(call, 0, read_parameter(call->arg[0], true, &n)) ||
                   (!is_legacy(call) && (trials = contiguous_array_of(call, 0, NPY_INT64)))) &&
                  (pvals = contiguous_array_of(call, 1, NPY_DOUBLE)) &&
                  expect_argument(call, 1, !is_legacy(call) || PyArray_NDIM(pvals) == 1);
@@ -77,7 +77,7 @@ static PyObject *multivariate_hypergeometric(Call *call) {
     PyObject *method = given_as(call, XT_ROLE_METHOD);
     const bool counts = method && is_text(method, "count");
     xt_number sample;
-    if (!expect_argument(call, 1, read_integer(call->arg[1], &sample.whole)) ||
+    if (!expect_argument(call, 1, read_parameter(call->arg[1], true, &sample)) ||
         !expect_role(call, XT_ROLE_METHOD, !method || counts || is_text(method, "marginals")))
         return PASS;
     PyArrayObject *given = array_of(call, 0, NPY_NOTYPE), *colors = NULL;

@@ -21,10 +21,10 @@ static PyObject *to_the_power(PyObject *base, PyObject *exponent) {
     return PyNumber_Power(base, exponent, Py_None);
 }
 
-static PyObject *scaled_power(double scale, double base, double exponent) {
+static PyObject *scaled_power(double scale, double base, double exponent, bool as_numpys) {
     double power = pow(base, exponent);
-    if (base > 0 && isnormal(power))
-        return PyFloat_FromDouble(scale * power);
+    if (as_numpys || (base > 0 && isnormal(power)))
+        return new_real(scale * power, as_numpys);
     return combine(PyNumber_Multiply, PyFloat_FromDouble(scale),
                    combine(to_the_power, PyFloat_FromDouble(base), PyFloat_FromDouble(exponent)));
 }
@@ -35,17 +35,29 @@ static PyObject *scaled_power(double scale, double base, double exponent) {
      (from = xt_read_singly(&(call)->access.source), result = sampler, \
       end_short_draw(&(call)->access), !(call)->access.source.stopped))
 
-XT_INLINE bool read_optional(PyObject *arg, double missing, double *value) {
+XT_INLINE bool read_real_argument(const Call *call, int place, double *value) {
+    double numpys; /* or the caller's could not stay in a register */
+    return read_float(call->arg[place], value) ||
+           (read_numpy_number(call->arg[place], &numpys) && has_only_moderate_numbers(call) &&
+            (*value = numpys, true));
+}
+
+XT_INLINE bool read_optional(const Call *call, int place, double missing, double *value) {
     *value = missing;
-    return !arg || read_float(arg, value);
+    return !call->arg[place] || read_real_argument(call, place, value);
 }
 
 XT_INLINE bool read_at(Call *call, int place, double *value) {
-    return expect_argument(call, place, read_float(call->arg[place], value));
+    return expect_argument(call, place, read_real_argument(call, place, value));
 }
 
 XT_INLINE bool read_optional_at(Call *call, int place, double missing, double *value) {
-    return expect_argument(call, place, read_optional(call->arg[place], missing, value));
+    return expect_argument(call, place, read_optional(call, place, missing, value));
+}
+
+/* Of the first two arguments. */
+XT_INLINE bool either_is_numpys(const Call *call) {
+    return is_numpys(call->arg[0]) || is_numpys(call->arg[1]);
 }
 
 XT_INLINE bool read_between(Call *call, int place, double low, double high, double *value) {
@@ -57,7 +69,7 @@ static PyObject *uniform(Call *call) {
     double a, b, u;
     if (!read_at(call, 0, &a) || !read_at(call, 1, &b))
         return PASS;
-    return draw_uniform(call, &u) ? PyFloat_FromDouble(a + (b - a) * u) : NULL;
+    return draw_uniform(call, &u) ? new_real(a + (b - a) * u, either_is_numpys(call)) : NULL;
 }
 
 static PyObject *triangular(Call *call) {
@@ -72,15 +84,16 @@ static PyObject *triangular(Call *call) {
         return NULL;
     const double ends[] = {low, high, low}, areas[] = {u * peak, (1.0 - u) * (1.0 - peak)};
     const size_t side = u > peak; /* a branch on it could not be predicted */
-    return PyFloat_FromDouble(ends[side] + (ends[side + 1] - ends[side]) * sqrt(areas[side]));
+    return new_real(ends[side] + (ends[side + 1] - ends[side]) * sqrt(areas[side]),
+                    either_is_numpys(call));
 }
 
 /* mu + z sigma, for arguments of any type. */
 XT_INLINE PyObject *located(const Call *call, double z) {
     PyObject *mu = call->arg[0], *sigma = call->arg[1];
     double shift, scale;
-    if (read_optional(mu, 0, &shift) && read_optional(sigma, 1, &scale))
-        return PyFloat_FromDouble(shift + z * scale);
+    if (read_optional(call, 0, 0, &shift) && read_optional(call, 1, 1, &scale))
+        return new_real(shift + z * scale, either_is_numpys(call));
     return combine(PyNumber_Add, mu ? Py_NewRef(mu) : PyFloat_FromDouble(0),
                    combine(PyNumber_Multiply, PyFloat_FromDouble(z),
                            sigma ? Py_NewRef(sigma) : PyFloat_FromDouble(1)));
@@ -144,22 +157,31 @@ static PyObject *expovariate(Call *call) {
     if (!read_optional_at(call, 0, PY_VERSION_HEX >= 0x030C0000, &rate) ||
         !expect_argument(call, 0, rate != 0))
         return PASS;
-    return draw_uniform(call, &u) ? PyFloat_FromDouble(-log(1.0 - u) / rate) : NULL;
+    return draw_uniform(call, &u) ? new_real(-log(1.0 - u) / rate, is_numpys(call->arg[0])) : NULL;
+}
+
+/* The base of the power is 0 or lies between 2^-53 and 37. With NumPy's scalars the exponent stays
+ * within 10, so that the result is far from any limit that NumPy would warn of. */
+XT_INLINE bool read_inverse_exponent(Call *call, int place, double *value) {
+    return read_at(call, place, value) &&
+           expect_argument(call, place, either_is_numpys(call) ? *value >= 0.1 : *value != 0);
 }
 
 static PyObject *paretovariate(Call *call) {
     double alpha, u;
-    if (!read_at(call, 0, &alpha) || !expect_argument(call, 0, alpha != 0))
+    if (!read_inverse_exponent(call, 0, &alpha))
         return PASS;
-    return draw_uniform(call, &u) ? scaled_power(1, 1.0 - u, -1.0 / alpha) : NULL;
+    return draw_uniform(call, &u) ? scaled_power(1, 1.0 - u, -1.0 / alpha, either_is_numpys(call))
+                                  : NULL;
 }
 
 static PyObject *weibullvariate(Call *call) {
     double alpha, beta, u;
-    if (!read_at(call, 0, &alpha) || !read_at(call, 1, &beta) ||
-        !expect_argument(call, 1, beta != 0))
+    if (!read_at(call, 0, &alpha) || !read_inverse_exponent(call, 1, &beta))
         return PASS;
-    return draw_uniform(call, &u) ? scaled_power(alpha, -log(1.0 - u), 1.0 / beta) : NULL;
+    return draw_uniform(call, &u)
+               ? scaled_power(alpha, -log(1.0 - u), 1.0 / beta, either_is_numpys(call))
+               : NULL;
 }
 
 /* Best and Fisher (1979). Returns the cosine of the angle, and which way it turns. */
@@ -189,7 +211,8 @@ static PyObject *vonmisesvariate(Call *call) {
         return call_math("acos", cosine);
     double angle = mu + (forwards ? 1 : -1) * acos(cosine);
     angle = fabs(angle) < TWO_PI ? angle : fmod(angle, TWO_PI);
-    return PyFloat_FromDouble(angle + (angle < 0 ? TWO_PI : 0.0)); /* as Python's % */
+    angle += angle < 0 ? TWO_PI : 0.0; /* as Python's % */
+    return new_real(angle, is_numpys(call->arg[0]));
 }
 
 /* Cheng (1977). */
@@ -220,8 +243,14 @@ static double read_gamma(xt_reader *from, double alpha) {
     }
 }
 
+/* Below a shape of 1, NumPy's scalars could underflow, and the result's type depends on chance. */
 XT_INLINE bool read_shape_parameter(Call *call, int place, double *value) {
-    return read_between(call, place, 1e-300, 1e100, value);
+    return read_between(call, place, either_is_numpys(call) ? 1 : 1e-300, 1e100, value);
+}
+
+/* A shape of exactly 1 takes no part in the arithmetic. */
+XT_INLINE bool makes_numpys_gamma(const Call *call, int place, double shape) {
+    return is_numpys(call->arg[place]) && shape > 1;
 }
 
 static PyObject *gammavariate(Call *call) {
@@ -229,7 +258,9 @@ static PyObject *gammavariate(Call *call) {
     double alpha, beta, x;
     if (!read_shape_parameter(call, 0, &alpha) || !read_between(call, 1, DBL_MIN, DBL_MAX, &beta))
         return PASS;
-    return SAMPLE(call, x, read_gamma(&from, alpha)) ? PyFloat_FromDouble(x * beta) : NULL;
+    if (!SAMPLE(call, x, read_gamma(&from, alpha)))
+        return NULL;
+    return new_real(x * beta, makes_numpys_gamma(call, 0, alpha) || is_numpys(call->arg[1]));
 }
 
 static double read_beta(xt_reader *from, double alpha, double beta) {
@@ -242,7 +273,10 @@ static PyObject *betavariate(Call *call) {
     double alpha, beta, x;
     if (!read_shape_parameter(call, 0, &alpha) || !read_shape_parameter(call, 1, &beta))
         return PASS;
-    return SAMPLE(call, x, read_beta(&from, alpha, beta)) ? PyFloat_FromDouble(x) : NULL;
+    if (!SAMPLE(call, x, read_beta(&from, alpha, beta)))
+        return NULL;
+    return new_real(x, (makes_numpys_gamma(call, 0, alpha) || makes_numpys_gamma(call, 1, beta)) &&
+                           x != 0);
 }
 
 #if PY_VERSION_HEX >= 0x030C0000
@@ -310,7 +344,8 @@ static PyObject *binomialvariate(Call *call) {
     int64_t trials = 1;
     double p, count;
     if ((call->arg[0] && !read_int_at(call, 0, 0, INT64_C(1) << 40, &trials)) ||
-        !read_optional_at(call, 1, 0.5, &p) || !expect_argument(call, 1, p > 0 && p < 1))
+        !read_optional_at(call, 1, 0.5, &p) || !expect_argument(call, 1, p > 0 && p < 1) ||
+        !expect_argument(call, is_numpys(call->arg[1]), !either_is_numpys(call)))
         return PASS;
     if (trials == 1)
         return draw_uniform(call, &count) ? PyLong_FromLong(count < p) : NULL;

@@ -2,7 +2,7 @@
 #include "python/overrides.h"
 #include "spare.h"
 
-PyTypeObject *cpython_random_class;
+PyTypeObject *cpython_random_class, *deque_class;
 PyObject *math_module, *gauss_next_name;
 Py_ssize_t gauss_next_offset;
 
@@ -60,11 +60,12 @@ static PyObject *stdlib_uniform_entry(PyObject *self, PyObject *const *args, Py_
 const Family stdlib_family = {"stdlib", stdlib_entry, .uniform_entry = stdlib_uniform_entry};
 
 static PyObject *set_random_class(PyObject *module, PyObject *args) {
-    PyObject *cpythons, *math;
-    if (!PyArg_ParseTuple(args, "O!O", &PyType_Type, &cpythons, &math) ||
+    PyObject *cpythons, *math, *deque;
+    if (!PyArg_ParseTuple(args, "O!OO!", &PyType_Type, &cpythons, &math, &PyType_Type, &deque) ||
         !(gauss_next_name = PyUnicode_InternFromString("gauss_next")))
         return NULL;
     cpython_random_class = (PyTypeObject *)Py_NewRef(cpythons), math_module = Py_NewRef(math);
+    deque_class = (PyTypeObject *)Py_NewRef(deque);
     Py_RETURN_NONE;
 }
 
@@ -99,7 +100,8 @@ static PyObject *move_state(PyObject *module, PyObject *args) {
 }
 
 static PyMethodDef functions[] = {
-    {"set_random_class", set_random_class, METH_VARARGS, "set_random_class(cls, math, /)\n--\n\n"},
+    {"set_random_class", set_random_class, METH_VARARGS,
+     "set_random_class(cls, math, deque, /)\n--\n\n"},
     {"set_our_random_class", set_our_random_class, METH_VARARGS,
      "set_our_random_class(cls, /)\n--\n\n"},
     {"move_state", move_state, METH_VARARGS,

@@ -99,7 +99,8 @@ static PyObject *randrange(Call *call) {
         !read_int_at(call, from_zero ? START : STOP, INT64_MIN, INT64_MAX, &stop) ||
         (call->arg[STEP] && !read_int_at(call, STEP, INT64_MIN, INT64_MAX, &step)) ||
         !expect(call, UNUSUAL_COMBINATION, NO_PLACE,
-                (step == 1 || !from_zero) && (step > 0 ? start < stop : step < 0 && start > stop)))
+                (!from_zero || (step == 1 && !is_numpys(call->arg[STEP]))) &&
+                    (step > 0 ? start < stop : step < 0 && start > stop)))
         return PASS;
     uint64_t count = step > 0 ? (uint64_t)stop - (uint64_t)start : (uint64_t)start - (uint64_t)stop;
     if (step != 1)

@@ -1,6 +1,7 @@
 /* Finds the state of a random.Random, and makes numbers from it as CPython does. */
 #ifndef XT_RANDOM_OBJECT_H
 #define XT_RANDOM_OBJECT_H
+#include "numpy_values.h"
 #include "python/engines/state.h"
 
 /* A _random.Random. The layout is private, so _hosts/stdlib/host.py proves it before any use. */
@@ -13,16 +14,20 @@ extern const Family stdlib_family;
 extern const Method stdlib_number_methods[], stdlib_distribution_methods[],
     stdlib_sequence_methods[];
 
-extern PyTypeObject *cpython_random_class;
+extern PyTypeObject *cpython_random_class, *deque_class;
 extern PyObject *math_module, *gauss_next_name;
 extern Py_ssize_t gauss_next_offset; /* of that slot in our Random */
 
-/* A float, or an int so small that sums and differences of two are exact as doubles. */
+/* Whether sums and differences of two such integers are exact as doubles. */
+XT_INLINE bool is_exact_in_sums(int64_t whole) {
+    return whole >= -(INT64_C(1) << 52) && whole <= INT64_C(1) << 52;
+}
+
 XT_INLINE bool read_float(PyObject *arg, double *value) {
     int64_t whole;
     if (arg && PyFloat_CheckExact(arg))
         *value = PyFloat_AS_DOUBLE(arg);
-    else if (read_int(arg, &whole) && whole >= -(INT64_C(1) << 52) && whole <= INT64_C(1) << 52)
+    else if (read_int(arg, &whole) && is_exact_in_sums(whole))
         *value = (double)whole;
     else
         return false;
@@ -30,8 +35,11 @@ XT_INLINE bool read_float(PyObject *arg, double *value) {
 }
 
 XT_INLINE bool read_int_at(Call *call, int place, int64_t low, int64_t high, int64_t *value) {
-    return expect_argument(call, place,
-                           read_int(call->arg[place], value) && *value >= low && *value <= high);
+    int64_t numpys; /* or the caller's could not stay in a register */
+    const bool is_integer =
+        read_int(call->arg[place], value) ||
+        (read_numpy_int64(call->arg[place], &numpys) && (*value = numpys, true));
+    return expect_argument(call, place, is_integer && *value >= low && *value <= high);
 }
 
 /* getrandbits(bits) for 1 <= bits <= 64: whole words low first, then the top of the last word. */

@@ -8,7 +8,8 @@
 XT_INLINE Py_ssize_t plain_length(PyObject *arg) {
     if (arg && (PyList_CheckExact(arg) || PyTuple_CheckExact(arg)))
         return Py_SIZE(arg);
-    if (!arg || !(PyUnicode_CheckExact(arg) || PyRange_Check(arg) || PyBytes_CheckExact(arg)))
+    if (!arg || !(PyUnicode_CheckExact(arg) || PyRange_Check(arg) || PyBytes_CheckExact(arg) ||
+                  Py_IS_TYPE(arg, deque_class) || is_plain_array(arg)))
         return -1;
     Py_ssize_t length = PySequence_Size(arg);
     if (length < 0)
@@ -66,12 +67,39 @@ static PyObject *revealed(PyObject *list) {
 static PyObject *choice(Call *call) {
     Py_ssize_t length = plain_length(call->arg[0]);
     uint64_t index;
-    if (!expect_argument(call, 0, length > 0))
+    /* Before 3.11.2 CPython asks for the truth of the sequence, which an array refuses. */
+    if (!expect_argument(call, 0,
+                         length > 0 && (Py_Version >= 0x030B0200 || !is_plain_array(call->arg[0]))))
         return PASS;
     return draw_below_once(call, (uint64_t)length, &index) ? item_at(call->arg[0], index) : NULL;
 }
 
-static PyObject *shuffle(Call *call) { return shuffle_list(call, XT_PARTNER_TOP_BITS, SHARE_GIL); }
+static PyObject *shuffle_deque(Call *call, PyObject *deque) {
+    size_t swaps = 0;
+    for (Py_ssize_t last = PySequence_Size(deque) - 1; last > 0; last--) {
+        uint64_t partner;
+        if (!draw_below_once(call, (uint64_t)last + 1, &partner))
+            return NULL;
+        PyObject *picked = PySequence_GetItem(deque, (Py_ssize_t)partner);
+        PyObject *displaced = picked ? PySequence_GetItem(deque, last) : NULL;
+        const bool swapped = displaced && PySequence_SetItem(deque, last, picked) == 0 &&
+                             PySequence_SetItem(deque, (Py_ssize_t)partner, displaced) == 0;
+        Py_XDECREF(picked);
+        Py_XDECREF(displaced);
+        if (!swapped || !let_others_run_at_times(&swaps))
+            return NULL;
+    }
+    Py_RETURN_NONE;
+}
+
+static PyObject *shuffle(Call *call) {
+    PyObject *items = call->arg[0];
+    if (items && Py_IS_TYPE(items, deque_class))
+        return shuffle_deque(call, items);
+    if (items && !PyList_CheckExact(items) && is_row_of_numbers(items))
+        return shuffle_array(call, XT_PARTNER_TOP_BITS, items, 0, false);
+    return shuffle_list(call, XT_PARTNER_TOP_BITS, SHARE_GIL);
+}
 
 typedef struct {
     uint64_t length;
@@ -130,7 +158,7 @@ static bool has_other_threads(void) {
 static PyObject *sample(Call *call) {
     Py_ssize_t length = plain_length(call->arg[0]);
     int64_t count;
-    if (!expect_argument(call, 0, length >= 0) ||
+    if (!expect_argument(call, 0, length >= 0 && !is_plain_array(call->arg[0])) ||
         !read_int_at(call, 1, 0, Py_MIN(length, 1 << 28), &count) ||
         !expect_argument(call, 2, absent(call->arg[2])))
         return PASS;
@@ -147,8 +175,9 @@ static PyObject *sample(Call *call) {
     /* CPython's pool is a copy, which another thread cannot change in its turn. */
     const bool copies = pooled && count > MOST_POOLED_IN_ONE_TURN &&
                         PyList_CheckExact(call->arg[0]) && has_other_threads();
+    const bool has_slow_middle = pooled && Py_IS_TYPE(call->arg[0], deque_class);
     PyObject *population =
-        copies ? PyList_GetSlice(call->arg[0], 0, length) : Py_NewRef(call->arg[0]);
+        copies || has_slow_middle ? PySequence_List(call->arg[0]) : Py_NewRef(call->arg[0]);
     PyObject *result = population ? pick_sample(call, population, &from, (size_t)count) : NULL;
     Py_XDECREF(population);
     PyMem_Free(memory);
@@ -161,11 +190,15 @@ typedef struct {
     double *sums;
     PyObject *given;
     double total;
+    bool total_is_numpys;
 } cumulative;
 
-XT_INLINE bool read_weight(PyObject *weights, Py_ssize_t i, double *weight) {
+/* Sets `saw_numpys` if the weight is NumPy's scalar. */
+XT_INLINE bool read_weight(PyObject *weights, Py_ssize_t i, double *weight, bool *saw_numpys) {
     PyObject *item = item_at(weights, (uint64_t)i);
-    bool plain = read_float(item, weight);
+    double numpys; /* or the caller's could not stay in a register */
+    bool plain = read_float(item, weight) ||
+                 (read_numpy_number(item, &numpys) && (*weight = numpys, *saw_numpys = true));
     if (!item)
         drop_complaint();
     Py_XDECREF(item);
@@ -177,8 +210,14 @@ static bool sum_weights(PyObject *weights, Py_ssize_t length, cumulative *result
     double weight, sum = 0;
     if (!(result->sums = PyMem_Malloc((size_t)length * sizeof(double))))
         return false;
+    const bool is_copied = result->total_is_numpys =
+        copy_float64_row(weights, result->sums, length);
     for (Py_ssize_t i = 0; i < length; i++) {
-        if (!read_weight(weights, i, &weight) || !(fabs(sum += weight) < 0x1p53))
+        if (is_copied)
+            weight = result->sums[i];
+        else if (!read_weight(weights, i, &weight, &result->total_is_numpys))
+            return false;
+        if (!(fabs(sum += weight) < 0x1p53))
             return false;
         result->sums[i] = sum;
     }
@@ -189,11 +228,12 @@ static bool sum_weights(PyObject *weights, Py_ssize_t length, cumulative *result
 /* Whether x < weights[i], or -1 with an exception set. */
 static int below_weight(const cumulative *weights, Py_ssize_t i, double x) {
     double weight;
+    bool unused;
     if (weights->sums)
         return x < weights->sums[i];
-    if (read_weight(weights->given, i, &weight))
+    if (read_weight(weights->given, i, &weight, &unused))
         return x < weight;
-    PyObject *boxed = PyFloat_FromDouble(x);
+    PyObject *boxed = new_real(x, weights->total_is_numpys);
     PyObject *item = boxed ? PySequence_GetItem(weights->given, i) : NULL;
     int less = item ? PyObject_RichCompareBool(boxed, item, Py_LT) : -1;
     Py_XDECREF(boxed);
@@ -259,15 +299,24 @@ static PyObject *choices(Call *call) {
 
     cumulative weights = {.given = running};
     const int place = absent(relative) ? 2 : 1;
+    PyObject *given = call->arg[place];
+    const bool needs_list =
+        place == 1 && (Py_IS_TYPE(given, &PyDictValues_Type) || Py_IS_TYPE(given, deque_class));
+    if (!(given = needs_list ? PySequence_List(given) : Py_NewRef(given)))
+        return NULL;
+    /* NumPy may report an underflow in the product of a tiny total and a uniform. */
     const bool plain =
         expect(call, UNUSUAL_COMBINATION, NO_PLACE, absent(relative) || absent(running)) &&
-        expect_argument(call, place, plain_length(call->arg[place]) == length) &&
+        expect_argument(call, place, plain_length(given) == length) &&
         expect(call, UNUSUAL_VALUES, place,
-               (absent(relative) ? read_weight(running, length - 1, &weights.total)
-                                 : sum_weights(relative, length, &weights)) &&
-                   weights.total > 0 && isfinite(weights.total));
+               (absent(relative)
+                    ? read_weight(given, length - 1, &weights.total, &weights.total_is_numpys)
+                    : sum_weights(given, length, &weights)) &&
+                   weights.total > (weights.total_is_numpys ? 0x1p53 * DBL_MIN : 0) &&
+                   isfinite(weights.total));
     PyObject *result = plain ? pick_choices(call, length, &weights, (size_t)count) : PASS;
     PyMem_Free(weights.sums);
+    Py_DECREF(given);
     return result;
 }
 

@@ -1,11 +1,13 @@
 """Copies, compares and shows the arguments and results of a call. No code of theirs runs."""
 
 import sys
+from collections import deque
 from typing import Any
 
 from .reasons import described
 
 _SCALARS = frozenset({type(None), bool, int, float, complex, str, bytes, range})
+_CONTAINERS = frozenset({list, tuple, deque, type({}.values())})
 _DEEPEST = 40  # lists within lists; NumPy takes fewer from us
 _MOST_SHOWN = 6
 
@@ -23,7 +25,7 @@ def _is_array(value: object) -> bool:
 def foreign_part(value: Any, *, items_are_moved: bool, depth: int = 0) -> str | None:
     """Describe what in an argument has code of its own, which a second call would run again."""
     cls = type(value)
-    if cls in (list, tuple) and depth < _DEEPEST:
+    if cls in _CONTAINERS and depth < _DEEPEST:
         if items_are_moved or set(map(type, value)) <= _SCALARS:
             return None
         parts = (foreign_part(item, items_are_moved=False, depth=depth + 1) for item in value)
@@ -41,10 +43,10 @@ def foreign_part(value: Any, *, items_are_moved: bool, depth: int = 0) -> str | 
 
 
 def copies(values: tuple[Any, ...], most_items: float) -> list[Any]:
-    """Copy the lists and arrays up to that size. One that is given twice is copied once."""
+    """Copy the lists, deques and arrays up to that size. One that is given twice is copied once."""
     made: dict[int, Any] = {}
     for value in values:
-        if type(value) is list and len(value) <= most_items:
+        if type(value) in (list, deque) and len(value) <= most_items:
             made[id(value)] = value.copy()
         elif _is_array(value) and value.size <= most_items:
             made[id(value)] = value.copy(order="K")
@@ -56,7 +58,7 @@ def same(first: Any, second: Any) -> bool:
     cls = type(first)
     if first is second or cls is not type(second):
         return first is second
-    if cls in (list, tuple):
+    if cls in (list, tuple, deque):
         return len(first) == len(second) and all(map(same, first, second))
     if cls in (float, complex):
         return repr(first) == repr(second)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import _random
 import math
 import random
+from collections import deque
 from types import FunctionType
 
 from ..._binding import ffi, native
@@ -83,7 +84,7 @@ class _StdlibComparison(Comparison):
         return ((text, [call] * CALLS_OF_EACH_EXAMPLE) for text, call in examples(method))
 
 
-native.set_random_class(CPythonsRandom, math)
+native.set_random_class(CPythonsRandom, math, deque)
 RANDOM = HostClass("random.Random", CPythonsRandom, "stdlib", _own_functions(), _StdlibComparison)
 HOST = Host(RANDOM)
 
