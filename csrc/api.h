@@ -7,13 +7,29 @@
 
 /* Engines */
 
-typedef enum { XT_XOSHIRO256, XT_MT19937, XT_PCG64, XT_PCG64DXSM, XT_ENGINE_KINDS } xt_engine_kind;
+typedef enum {
+    XT_XOSHIRO256,
+    XT_MT19937,
+    XT_PCG64,
+    XT_PCG64DXSM,
+    XT_SFC64,
+    XT_PHILOX,
+    XT_ENGINE_KINDS
+} xt_engine_kind;
 
 /* The high half of a 64-bit word whose low half was drawn. `value` goes stale, as in NumPy. */
 typedef struct {
     int32_t waiting;
     uint32_t value;
 } xt_half;
+
+/* NumPy's own layout. */
+typedef struct {
+    uint64_t *counter, *key; /* four words, the lowest first, and two */
+    int32_t used;            /* of the latest block */
+    uint64_t block[4];
+    xt_half half;
+} xt_philox;
 
 /* A view of a state, which may be ours or lie inside an object of NumPy or CPython. */
 typedef struct {

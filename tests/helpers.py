@@ -31,6 +31,8 @@ ZERO = [1, 0, 0, 0]  # and one whose next word is 0
 BIT_GENERATORS = [
     np.random.MT19937,
     np.random.PCG64DXSM,
+    np.random.SFC64,
+    np.random.Philox,
     xt.MT19937,
     xt.Xoshiro256,
     np.random.PCG64,

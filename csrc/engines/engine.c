@@ -1,10 +1,9 @@
 #include "engine.h"
 
 const xt_engine_type *const xt_engine_types[XT_ENGINE_KINDS] = {
-    [XT_XOSHIRO256] = &xt_xoshiro256_type,
-    [XT_MT19937] = &xt_mt19937_type,
-    [XT_PCG64] = &xt_pcg64_type,
-    [XT_PCG64DXSM] = &xt_pcg64dxsm_type,
+    [XT_XOSHIRO256] = &xt_xoshiro256_type, [XT_MT19937] = &xt_mt19937_type,
+    [XT_PCG64] = &xt_pcg64_type,           [XT_PCG64DXSM] = &xt_pcg64dxsm_type,
+    [XT_SFC64] = &xt_sfc64_type,           [XT_PHILOX] = &xt_philox_type,
 };
 
 /* Below this count, single draws cost less than setting up a loop. */

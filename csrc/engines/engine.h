@@ -4,6 +4,8 @@
 #define XT_ENGINE_H
 #include "mt19937/mt19937.h"
 #include "pcg64/pcg64.h"
+#include "philox/philox.h"
+#include "sfc64/sfc64.h"
 #include "xoshiro256/xoshiro256.h"
 
 extern const xt_engine_type *const xt_engine_types[XT_ENGINE_KINDS];
@@ -23,6 +25,10 @@ XT_INLINE uint64_t xt_next_u64(const xt_engine *engine) {
         return xt_pcg_next(engine->words, false);
     case XT_PCG64DXSM:
         return xt_pcg_next(engine->words, true);
+    case XT_SFC64:
+        return xt_sfc64_next(engine->words);
+    case XT_PHILOX:
+        return xt_philox_next(engine->words);
     case XT_ENGINE_KINDS:
         break;
     }
@@ -49,6 +55,8 @@ XT_INLINE uint32_t xt_next_u32(const xt_engine *engine) {
     case XT_XOSHIRO256:
     case XT_PCG64:
     case XT_PCG64DXSM:
+    case XT_SFC64:
+    case XT_PHILOX:
         return xt_next_half(engine);
     case XT_ENGINE_KINDS:
         break;
@@ -63,6 +71,8 @@ XT_INLINE double xt_next_uniform(const xt_engine *engine) {
     case XT_XOSHIRO256:
     case XT_PCG64:
     case XT_PCG64DXSM:
+    case XT_SFC64:
+    case XT_PHILOX:
         return xt_top53(xt_next_u64(engine));
     case XT_ENGINE_KINDS:
         break;

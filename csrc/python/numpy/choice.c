@@ -57,7 +57,7 @@ static bool read_population(Call *call, Choice *choice) {
     return expect_argument(call, A, choice->population > 0);
 }
 
-static bool underflow_is_ignored(void) {
+bool underflow_is_ignored(void) {
     PyObject *numpy = PyImport_ImportModule("numpy");
     PyObject *settings = numpy ? PyObject_CallMethod(numpy, "geterr", NULL) : NULL;
     PyObject *setting = settings ? PyMapping_GetItemString(settings, "under") : NULL;

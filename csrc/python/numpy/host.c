@@ -67,9 +67,9 @@ const Family random_state_family = {"random_state", random_state_entry, random_s
 
 const Host numpy_host = {
     .families = (const Family *const[]){&generator_family, &random_state_family, NULL},
-    .method_tables =
-        (const Method *const[]){plain_methods, integer_methods, choice_methods, permutation_methods,
-                                multivariate_methods, seeding_methods, NULL},
-    .function_tables =
-        (PyMethodDef *const[]){layout_functions, seeding_functions, construction_functions, NULL},
+    .method_tables = (const Method *const[]){plain_methods, integer_methods, choice_methods,
+                                             permutation_methods, multivariate_methods,
+                                             multivariate_normal_methods, seeding_methods, NULL},
+    .function_tables = (PyMethodDef *const[]){layout_functions, seeding_functions,
+                                              construction_functions, covariance_functions, NULL},
 };

@@ -8,8 +8,9 @@
 
 extern const Family generator_family, random_state_family;
 extern const Method plain_methods[], integer_methods[], choice_methods[], permutation_methods[],
-    multivariate_methods[], seeding_methods[];
-extern PyMethodDef layout_functions[], seeding_functions[], construction_functions[];
+    multivariate_methods[], multivariate_normal_methods[], seeding_methods[];
+extern PyMethodDef layout_functions[], seeding_functions[], construction_functions[],
+    covariance_functions[];
 
 /* The body of every row of a distribution. */
 Body draw_numpy_distribution;
@@ -21,6 +22,9 @@ bool draw_below(Call *call, int64_t bound, int64_t *out, size_t count);
 /* Makes `swaps` swaps of a shuffle of 0 to length - 1, and writes `count` of them from `first`. */
 bool shuffle_indices(Call *call, xt_partner_rule rule, size_t length, size_t swaps, size_t first,
                      size_t count, int64_t *out);
+
+/* By np.errstate. If this is false, an exception may be set. */
+bool underflow_is_ignored(void);
 
 /* Longer shuffles of indices are passed on, and come back as one that Ctrl-C can stop throughout.
  */

@@ -111,7 +111,5 @@ const Method multivariate_methods[] = {
      SIGNATURE({"colors", XT_REQUIRED}, {"nsample", XT_REQUIRED}, XT_SIZE,
                {"method", XT_TEXT("marginals"), .role = XT_ROLE_METHOD}),
      .examples = "[16, 0, 8, 4], 6, 50; [160, 80, 40], 200, 50; [16, 0, 8], 15, 50, 'count'"},
-    {&generator_family, "multivariate_normal", .signature = NO_ARGUMENTS},
-    {&random_state_family, "multivariate_normal", .signature = NO_ARGUMENTS},
     {0},
 };

@@ -33,7 +33,11 @@ class Snapshot:
         self.spare = _SPARE.unpack(self.extras[0]) if self.extras else None
 
     def __eq__(self, other: Any) -> bool:
-        return bool((self.words, self.spare) == (other.words, other.spare))
+        ours, theirs = (
+            words if type(words) is bytes else layouts.comparable(words)
+            for words in (self.words, other.words)
+        )
+        return bool((ours, self.spare) == (theirs, other.spare))
 
 
 def _words(bit_generator: Any, kind: type) -> Any:

@@ -11,7 +11,7 @@ from .host import GENERATOR
 class Generator(own.Generator, metaclass=ABCMeta):
     """numpy.random.Generator, faster: the same values and final state from the same bit generator.
 
-    The fast paths run on PCG64, PCG64DXSM, MT19937 and xotwist's engines.
+    The fast paths run on all of NumPy's bit generators, and on xotwist's engines.
     """
 
     __module__ = "xotwist.random"

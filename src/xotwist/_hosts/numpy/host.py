@@ -11,7 +11,7 @@ from ..._binding import ffi, lib
 from ..._binding.host import Host, HostClass
 from ..._binding.methods import FastMethod
 from ..._binding.self_check import Comparison, MismatchError, crafted_block, examples
-from . import own
+from . import linear_algebra, own
 from .layouts import proven
 
 if TYPE_CHECKING:
@@ -57,6 +57,8 @@ class _NumpyComparison(Comparison):
         missing = _meet_numpy()
         if missing and method.name in NEED_EXPORTED[method.family].split():
             raise MismatchError(missing)
+        if method.name == "multivariate_normal":
+            linear_algebra.introduce()
         return self.host.cls.__name__ in proven()
 
     def variant_of(self, method: FastMethod) -> int | None:

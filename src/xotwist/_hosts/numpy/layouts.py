@@ -88,6 +88,24 @@ def _pcg_view(probe: Any) -> tuple[Any, Any]:
     return words, half
 
 
+def _sfc_view(probe: Any) -> tuple[Any, Any]:
+    address = _callbacks(probe)[0]
+    words, half = _inside(probe, address, "uint64_t"), _inside(probe, address + 4 * WORD, "xt_half")
+    if list(words[0:4]) != probe.state["state"]["state"].tolist():
+        raise MismatchError("its state is not where we read it")
+    return words, half
+
+
+def _philox_view(probe: Any) -> tuple[Any, Any]:
+    state, shown = _inside(probe, _callbacks(probe)[0], "xt_philox"), probe.state["state"]
+    for name, words in shown.items():
+        address = int(ffi.cast("uintptr_t", getattr(state, name)))
+        _inside(probe, address + words.nbytes - WORD, "uint64_t")
+        if list(_inside(probe, address, "uint64_t")[0 : len(words)]) != words.tolist():
+            raise MismatchError("its state is not where we read it")
+    return state, ffi.addressof(state, "half")
+
+
 def _prove_bit_generator(cls: Any, kind: int, view: Callable[[Any], tuple[Any, Any]]) -> None:
     probe, twin = own.Generator(cls(1)), own.Generator(cls(1))
     for generator in (probe, twin):
@@ -97,7 +115,7 @@ def _prove_bit_generator(cls: Any, kind: int, view: Callable[[Any], tuple[Any, A
     lib.xt_fill_u32(ffi.new("xt_engine *", [kind, words, cursor]), drawn, len(drawn))
     if ffi.buffer(drawn) != twin.integers(2**32, size=len(drawn), dtype="u4").tobytes():
         raise MismatchError("our kernel gives other words")
-    if _comparable(probe.bit_generator.state) != _comparable(twin.bit_generator.state):
+    if comparable(probe.bit_generator.state) != comparable(twin.bit_generator.state):
         raise MismatchError("its state is not where we write it")
     state = state_address(probe.bit_generator)
     words_offset, cursor_offset = (int(ffi.cast("uintptr_t", at)) - state for at in (words, cursor))
@@ -106,10 +124,10 @@ def _prove_bit_generator(cls: Any, kind: int, view: Callable[[Any], tuple[Any, A
     )
 
 
-def _comparable(state: Any) -> object:
-    return state | {
-        "state": {name: own.array(part).tolist() for name, part in state["state"].items()}
-    }
+def comparable(state: Any) -> object:
+    if isinstance(state, dict):
+        return {name: comparable(part) for name, part in state.items()}
+    return own.array(state).tolist()
 
 
 def _prove_spare(probe: Any) -> int:
@@ -191,6 +209,8 @@ PROOFS: dict[str, Callable[[], None]] = {
     "MT19937": lambda: _prove_bit_generator(own.MT19937, lib.XT_MT19937, _twister_view),
     "PCG64": lambda: _prove_bit_generator(own.PCG64, lib.XT_PCG64, _pcg_view),
     "PCG64DXSM": lambda: _prove_bit_generator(own.PCG64DXSM, lib.XT_PCG64DXSM, _pcg_view),
+    "SFC64": lambda: _prove_bit_generator(own.SFC64, lib.XT_SFC64, _sfc_view),
+    "Philox": lambda: _prove_bit_generator(own.Philox, lib.XT_PHILOX, _philox_view),
     "Generator": lambda: _prove_class(own.Generator),
     "RandomState": lambda: _prove_class(own.RandomState),
 }

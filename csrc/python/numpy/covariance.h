@@ -1,0 +1,26 @@
+/* The factor of a small covariance matrix, with NumPy's bits, and whether the matrix is valid. */
+#ifndef XT_COVARIANCE_H
+#define XT_COVARIANCE_H
+#include "methods.h"
+
+/* A much larger factor depends on the number of BLAS threads, which may change at any time. It also
+ * takes so long that nothing else counts. */
+#define MOST_DIMENSIONS 32
+
+typedef enum { BY_SVD, BY_EIGH, BY_CHOLESKY, DECOMPOSITIONS } Decomposition;
+extern const char *const DECOMPOSITION_NAMES[DECOMPOSITIONS];
+
+typedef struct {
+    PyObject *matrix; /* by which rows of normals are multiplied; NULL if NumPy must do it all */
+    bool is_semidefinite;
+    bool may_underflow; /* in NumPy's own way to the matrix or the verdict */
+} Factor;
+
+/* Whether numpy.linalg has its own function for this, and no mock. */
+bool is_numpys_own(Decomposition method);
+
+/* `cov` is square and C-contiguous. The matrix is a new reference. False means an exception. */
+bool factor_of(PyArrayObject *cov, Decomposition method, bool is_legacy, double tol,
+               Factor *factor);
+
+#endif
