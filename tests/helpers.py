@@ -1,6 +1,7 @@
 """Tables and comparisons that several test modules share."""
 
 import copy
+import ctypes
 import gc
 import json
 import multiprocessing
@@ -44,6 +45,29 @@ START_METHODS = [
 ]
 
 needs_fork = pytest.mark.skipif(not hasattr(os, "fork"), reason="needs POSIX processes")
+
+
+class Foreign(np.random.BitGenerator):
+    """SFC64 behind callbacks that xotwist does not know, as from another library."""
+
+    def __init__(self, seed=None):
+        super().__init__(seed)
+        self._inner = np.random.SFC64(seed)
+        numpys = self._inner.ctypes
+        self._next_word = type(numpys.next_uint64)(numpys.next_uint64.__call__)
+        ours, inner = (
+            (ctypes.c_void_p * 5).from_address(native.callbacks_address(each.capsule))
+            for each in (self, self._inner)
+        )
+        ours[:] = [inner[0], ctypes.cast(self._next_word, ctypes.c_void_p), *inner[2:]]
+
+    @property
+    def state(self):
+        return self._inner.state
+
+    @state.setter
+    def state(self, state):
+        self._inner.state = state
 
 
 class Draw(NamedTuple):

@@ -112,14 +112,17 @@ static Patch *claim_patch(PyObject *function) {
     return patch;
 }
 
-static void apply(const Patch *patch) {
-    vectorcallfunc wanted = patch->binding || patch->watcher ? call_patched : patch->hosts;
+void set_vectorcall(PyObject *function, vectorcallfunc wanted) {
     FINISH_STORES();
 #if PY_VERSION_HEX >= 0x030C0000
-    if (patch->code) /* this tells the interpreter to stop inlining it */
-        PyFunction_SetVectorcall((PyFunctionObject *)patch->function, wanted);
+    if (PyFunction_Check(function)) /* this tells the interpreter to stop inlining it */
+        PyFunction_SetVectorcall((PyFunctionObject *)function, wanted);
 #endif
-    *vectorcall_in(patch->function) = wanted;
+    *vectorcall_in(function) = wanted;
+}
+
+static void apply(const Patch *patch) {
+    set_vectorcall(patch->function, patch->binding || patch->watcher ? call_patched : patch->hosts);
 }
 
 bool watch_function(PyObject *function, Watcher *watcher) {

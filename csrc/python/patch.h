@@ -17,6 +17,8 @@ typedef void Watcher(PyObject *const *args, Py_ssize_t count);
 /* For the life of the process, with or without install(). False means that an exception is set. */
 bool watch_function(PyObject *function, Watcher *watcher);
 
+void set_vectorcall(PyObject *function, vectorcallfunc wanted);
+
 extern PyMethodDef patch_functions[];
 
 #endif

@@ -27,7 +27,7 @@ def direct(module):
 
 def nested(module):
     """NumPy's own multivariate_normal calls a method that is patched."""
-    return module.RandomState(1).multivariate_normal([0], [[1]], 99).tolist()
+    return module.RandomState(1).multivariate_normal([0] * 33, np.eye(33), 9).tolist()
 
 
 @pytest.mark.parametrize("values", [direct, nested])

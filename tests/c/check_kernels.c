@@ -92,6 +92,9 @@ static xt_engine start(xt_engine_kind kind, xt_state_copy *state) {
     xt_mt_seed_2002(&mt, SEED);
     xt_xoshiro_seed(&xoshiro, SEED); /* any four words will do for a PCG */
     xt_engine seeded = kind == XT_MT19937 ? xt_mt_view(&mt) : xt_xoshiro_view(&xoshiro);
+    xt_philox philox = {.counter = xoshiro.s, .key = xoshiro.s + 1, .used = 4};
+    if (kind == XT_PHILOX)
+        seeded = (xt_engine){kind, &philox, &philox.half};
     seeded.kind = kind;
     xt_next_u32(&seeded);
     return xt_copy_engine(&seeded, state);
@@ -184,6 +187,7 @@ static void check_all_threads(void) {
     xt_threading.work_divisor = 1 << 14;
     for (const example *what = EXAMPLES; what < EXAMPLES + XT_COUNT(EXAMPLES); what++) {
         check_threads(XT_PCG64, what);
+        check_threads(XT_PHILOX, what);
         check_stack(3, XT_XOSHIRO256, what);
     }
     require(xt_threads_so_far().started && xt_threads_so_far().joins, "the use of threads", 0);

@@ -39,9 +39,9 @@ def test_calls_reasons_and_callers():
         for _ in range(5):
             random.gauss(), xs.gauss(), np.random.rand(), xr.rand(), rng.normal(size=3)
         line = sys._getframe().f_lineno + 1
-        rng.normal(np.ma.ones(2)), random.choice(collections.deque("a"))
-        rng.normal(np.ma.ones(3)), rng.normal(np.array(1.0))
-        rng.multivariate_normal([0], [[1]])
+        rng.normal(np.ma.ones(2)), random.choice(collections.UserList("a"))
+        rng.normal(np.ma.ones(3)), rng.normal(np.array(-np.inf))
+        rng.multivariate_normal(np.zeros(33), np.eye(33))
         xt.Xoshiro256(1).uniform(out=np.empty(4)[::2]), xs.random(), random.random()
     random.gauss(), xs.gauss()
     assert counts(report) == {
@@ -54,7 +54,7 @@ def test_calls_reasons_and_callers():
         "Engine.uniform": (1, 0),
     }
     reasons = {row.method: row.reasons for row in report.rows}
-    assert reasons["Random.choice"] == (("seq is a deque", 1, __file__, line),)
+    assert reasons["Random.choice"] == (("seq is a UserList", 1, __file__, line),)
     assert reasons["Generator.normal"] == (
         ("loc is a subclass of ndarray (MaskedArray)", 2, __file__, line),
         ("loc is an array of float64 with shape ()", 1, __file__, line + 1),
@@ -65,7 +65,10 @@ def test_calls_reasons_and_callers():
 def test_it_installs_for_its_length_and_changes_no_number():
     with xt.profile():
         assert xt.is_installed()
-        found = random.Random(1).gauss(), np.random.default_rng(1).choice(collections.deque("ab"))
+        found = (
+            random.Random(1).gauss(),
+            np.random.default_rng(1).choice(collections.UserList("ab")),
+        )
     assert not xt.is_installed()
     assert found == (random.Random(1).gauss(), np.random.default_rng(1).choice(["a", "b"]))
     with xt.install():
@@ -88,7 +91,7 @@ def test_all_threads_count_and_share_the_clock():
         together.wait()
         random.choice(Slow("a"))
         for _ in range(5000):
-            xs.randint(1, 6), random.sample(collections.deque("a"), 1)
+            xs.randint(1, 6), random.sample(collections.UserList("a"), 1)
 
     together = threading.Barrier(4)
     with xt.profile() as report:

@@ -5,7 +5,7 @@ import collections
 import numpy as np
 import pytest
 from distribution_cases import CASES
-from helpers import outcome
+from helpers import Foreign, outcome
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -50,20 +50,20 @@ class Loaded(xs.Random):
         ("rng.standard_exponential(method='new')", "method is 'new'"),
         ("rng.choice(2**27, 2**27 + 1, False)", COMBINATION),
         (
-            "xr.Generator(np.random.SFC64(1)).random()",
+            "xr.Generator(Foreign(1)).random()",
             "the generator is of a kind that has no fast path",
         ),
-        ("xs.choice(collections.deque('ab'))", "seq is a deque"),
+        ("xs.choice(collections.UserList('ab'))", "seq is a UserList"),
         ("xs.choice([])", "seq is an empty list"),
         ("xs.uniform(1)", "b is missing"),
         ("xs.sample('ab', 1, counts=(1, 2))", "counts is a tuple"),
         ("xs.Random.uniform(xr, 0, 1)", "it was called on a module"),
-        ("xr.multivariate_normal([0], [[1]])", "xotwist has no fast path for this method"),
+        ("np.random.random_integers(3)", "xotwist has no fast path for this method"),
         ("Loaded(1).uniform(0, 1)", OVERRIDDEN),
     ],
 )
 def test_the_words(call, reason):
-    names = globals() | {"rng": xr.default_rng(1), "collections": collections}
+    names = globals() | {"rng": xr.default_rng(1), "collections": collections, "Foreign": Foreign}
     with xt.profile() as report:
         outcome(eval, call, names)
     assert texts(report) == [reason]

@@ -113,7 +113,7 @@ def test_what_has_code_of_its_own_is_not_repeated(verify):
                 return np.ones(2)
         rng = np.random.default_rng(1)
         rng.choice(Noisy()), rng.normal([Noisy()]), rng.normal()
-        random.choice(collections.deque("a"))
+        random.choice(collections.UserList("a"))
         for _ in range(2):
             random.gauss(fractions.Fraction(1), 1)
     """)

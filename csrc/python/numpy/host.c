@@ -1,6 +1,6 @@
 /* NumPy as a host: the way into Generator's and RandomState's methods. */
-#include "methods.h"
 #include "python/overrides.h"
+#include "shortcuts.h"
 
 #include "distributions/table.h"
 
@@ -71,5 +71,7 @@ const Host numpy_host = {
                                              permutation_methods, multivariate_methods,
                                              multivariate_normal_methods, seeding_methods, NULL},
     .function_tables = (PyMethodDef *const[]){layout_functions, seeding_functions,
-                                              construction_functions, covariance_functions, NULL},
+                                              shortcut_functions, seed_sequence_functions,
+                                              twister_functions, covariance_functions, NULL},
+    .start = prepare_shortcuts,
 };

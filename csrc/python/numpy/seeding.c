@@ -9,8 +9,7 @@ static PyObject *global_generator;
 static bool is_unseeded;
 static size_t forks_at_seeding;
 
-/* `subject` is a RandomState or a bit generator whose state was just set. */
-static void note_seeding(PyObject *subject, bool from_system) {
+void note_seeding(PyObject *subject, bool from_system) {
     if (global_generator &&
         (subject == global_generator ||
          subject == *field_at(global_generator, random_state_layout.bit_generator)))

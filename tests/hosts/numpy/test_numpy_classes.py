@@ -5,13 +5,13 @@ import pickle
 
 import numpy as np
 import pytest
-from helpers import assert_same_bits, fingerprint, leaks, odd_engine, outcome
+from helpers import Foreign, assert_same_bits, fingerprint, leaks, odd_engine, outcome
 
 import xotwist as xt
 from xotwist import random
 from xotwist._binding import native
 
-ENGINES = [xt.Xoshiro256, xt.MT19937, np.random.PCG64, np.random.SFC64]  # the last is passed on
+ENGINES = [xt.Xoshiro256, xt.MT19937, np.random.PCG64, Foreign]  # the last is passed on
 
 # Each method with its arguments, and its meaning in terms of NumPy's standard draws.
 EXTENDED = {
@@ -52,7 +52,7 @@ def test_out_and_dtype(engine, backend, name, dtype):
     )
 
 
-@pytest.mark.parametrize("engine", [np.random.PCG64, np.random.SFC64])
+@pytest.mark.parametrize("engine", [np.random.PCG64, Foreign])
 @pytest.mark.parametrize("high", [101, np.full(3 * 10**6, 101)], ids=["scalar", "array"])
 def test_a_float32_uniform_stays_below_high(engine, high):
     rounded = np.float32(100) + np.random.Generator(engine(1)).random(3 * 10**6, np.float32)

@@ -145,3 +145,12 @@ def test_choice_without_replacement_takes_no_more_memory_than_numpys(population,
 
     ours, numpys = peak(xr.default_rng(1)), peak(np.random.default_rng(1))
     assert ours[0] == numpys[0] and 8 * count < ours[1] <= numpys[1]
+
+
+@each_class
+@pytest.mark.parametrize("counter", [2**64 - 3, 2**128 - 200, 2**256 - 3])
+def test_philox_carries_through_its_counter(kind, counter):
+    for size in (*range(1, 30), 2000):
+        pair = Pair(kind, lambda: np.random.Philox(1, counter), odd=size % 2)
+        pair.fast("random", size)
+        pair.fast("bytes", 4 * size)

@@ -1,8 +1,10 @@
 """Generator and default_rng. Their types are in _generator.pyi."""
 
+import functools
 from abc import ABCMeta
 from typing import Any
 
+from ..._binding import native
 from . import own, stand_in
 from .additions import call_with_additions
 from .host import GENERATOR
@@ -21,6 +23,10 @@ class Generator(own.Generator, metaclass=ABCMeta):
     def __subclasshook__(cls, other: type) -> Any:
         return stand_in.claims(cls, Generator, other)
 
+    @functools.wraps(own.Generator.spawn, assigned=["__doc__"])
+    def spawn(self, n_children: int) -> Any:
+        return native.call_with_shortcuts(super().spawn, n_children)
+
     def __reduce__(self) -> tuple[Any, ...]:
         return stand_in.reduce(self, Generator, None)
 
@@ -38,12 +44,14 @@ def default_rng(seed: Any = None) -> Generator:
     and a Generator is returned as it is. `default_rng(xotwist.Xoshiro256(seed))` is faster still.
     """
     if type(seed) is int or seed is None:
-        return Generator(own.PCG64(seed))
+        return Generator(native.call_with_shortcuts(own.PCG64, seed))
     if isinstance(seed, own.Generator):
         return seed
     if isinstance(seed, own.RandomState):
         return Generator(seed._bit_generator)
-    return Generator(seed if hasattr(seed, "capsule") else own.PCG64(seed))
+    return Generator(
+        seed if hasattr(seed, "capsule") else native.call_with_shortcuts(own.PCG64, seed)
+    )
 
 
 default_rng.__module__ = "xotwist.random"  # pickles name it

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any
 
 from numpy import ndarray
 
-from ..._binding import ffi, lib
+from ..._binding import ffi, lib, native
 from ..._binding.host import Host, HostClass
 from ..._binding.methods import FastMethod
 from ..._binding.self_check import Comparison, MismatchError, crafted_block, examples
-from . import linear_algebra, own
+from . import linear_algebra, own, shortcuts
 from .layouts import proven
 
 if TYPE_CHECKING:
@@ -109,6 +109,20 @@ class _NumpyComparison(Comparison):
                 yield "arrays", [_with(lambda: (columns, {}), **option)]
 
 
+class _NumpyHost(Host):
+    def patch(self) -> None:
+        super().patch()
+        native.install_shortcuts(True)
+
+    def unpatch(self) -> None:
+        super().unpatch()
+        native.install_shortcuts(False)
+
+    def check_every_method(self) -> None:
+        super().check_every_method()
+        shortcuts.check()
+
+
 def _describe(cls: type, family_name: str) -> HostClass:
     title = f"numpy.random.{cls.__name__}"
     return HostClass(title, cls, family_name, dict(vars(cls)), _NumpyComparison)
@@ -116,4 +130,4 @@ def _describe(cls: type, family_name: str) -> HostClass:
 
 GENERATOR = _describe(own.Generator, "generator")
 RANDOM_STATE = _describe(own.RandomState, "random_state")
-HOST = Host(GENERATOR, RANDOM_STATE)
+HOST = _NumpyHost(GENERATOR, RANDOM_STATE)

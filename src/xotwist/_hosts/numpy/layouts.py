@@ -29,7 +29,7 @@ def memory_of(instance: object) -> Any:
     return ffi.buffer(ffi.cast("char *", id(instance)), type(instance).__basicsize__)
 
 
-def _offset_of(instance: object, content: bytes, name: str) -> int:
+def offset_of(instance: object, content: bytes, name: str) -> int:
     memory = bytes(memory_of(instance))
     offsets = [i for i in range(0, len(memory), WORD) if memory.startswith(content, i)]
     if len(offsets) != 1:
@@ -37,8 +37,8 @@ def _offset_of(instance: object, content: bytes, name: str) -> int:
     return offsets[0]
 
 
-def _offset_of_field(instance: object, value: object, name: str) -> int:
-    return _offset_of(instance, struct.pack("P", id(value)), name)
+def offset_of_field(instance: object, value: object, name: str) -> int:
+    return offset_of(instance, struct.pack("P", id(value)), name)
 
 
 def _callbacks(bit_generator: Any) -> Any:
@@ -54,8 +54,8 @@ def bit_generator_fields() -> tuple[int, int, int]:
     """Return the offsets of the lock, the capsule and the bitgen_t in any BitGenerator."""
     probe: Any = own.SFC64(0)
     return (
-        _offset_of_field(probe, probe.lock, "the lock"),
-        _offset_of_field(probe, probe.capsule, "the capsule"),
+        offset_of_field(probe, probe.lock, "the lock"),
+        offset_of_field(probe, probe.capsule, "the capsule"),
         native.callbacks_address(probe.capsule) - id(probe),
     )
 
@@ -133,7 +133,7 @@ def comparable(state: Any) -> object:
 def _prove_spare(probe: Any) -> int:
     value = 0.3
     probe.set_state(probe.get_state(legacy=False) | {"has_gauss": 1, "gauss": value})
-    offset = _offset_of(probe, struct.pack("d", value), "the spare Gaussian") - WORD
+    offset = offset_of(probe, struct.pack("d", value), "the spare Gaussian") - WORD
     memory = memory_of(probe)
     if struct.unpack_from("i", memory, offset) != (1,):
         raise MismatchError("the spare Gaussian has no flag before it")
@@ -155,7 +155,7 @@ def _prove_binomial_cache(probe: Any) -> int:
         return 1, p, n, none, 1 - p, int(n * p + 10 * math.sqrt(n * p * (1 - p) + 1)), n * p
 
     probe.binomial(n, p)
-    offset = _offset_of(probe, struct.pack("d", p), "the binomial's cache") - WORD
+    offset = offset_of(probe, struct.pack("d", p), "the binomial's cache") - WORD
     found = [_BINOMIAL_CACHE.unpack_from(memory_of(probe), offset)]
     probe.binomial(1, 0.5), probe.multinomial(n, [p, 1 - p])
     found.append(_BINOMIAL_CACHE.unpack_from(memory_of(probe), offset))
@@ -172,9 +172,9 @@ def _prove_class(cls: Any) -> None:
     probe, is_random_state = cls(bit_generator), cls is own.RandomState
     native.set_class_layout(
         is_random_state,
-        _offset_of_field(probe, bit_generator, "the bit generator"),
-        _offset_of(probe, bytes(ffi.buffer(_callbacks(bit_generator))), "the bitgen_t"),
-        _offset_of_field(probe, bit_generator.lock, "the lock"),
+        offset_of_field(probe, bit_generator, "the bit generator"),
+        offset_of(probe, bytes(ffi.buffer(_callbacks(bit_generator))), "the bitgen_t"),
+        offset_of_field(probe, bit_generator.lock, "the lock"),
         _prove_spare(probe) if is_random_state else 0,
         _prove_binomial_cache(probe) if is_random_state else 0,
     )

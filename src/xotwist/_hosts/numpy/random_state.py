@@ -4,7 +4,6 @@ from abc import ABCMeta
 from typing import Any
 
 import numpy as np
-from numpy.random.bit_generator import ISeedSequence
 
 from ..._binding import native
 from ..._engines.mt19937 import MT19937, WORDS, check_block, state_dict
@@ -12,21 +11,6 @@ from . import own, stand_in
 from .host import RANDOM_STATE
 
 _Host: Any = own.RandomState
-
-
-class _Placeholder(ISeedSequence):
-    """NumPy fills a new Twister from the operating system before it seeds it, which is nine tenths
-    of the time to make a RandomState. Seeding overwrites these words and drops this object.
-    """
-
-    def generate_state(self, n_words: int, dtype: Any = np.uint32) -> Any:
-        return [1] * n_words
-
-
-def _seeded_twister(seed: int) -> object:
-    twister: Any = own.MT19937(_Placeholder())  # type: ignore[arg-type]
-    twister._legacy_seeding(seed)
-    return twister
 
 
 def seed_generator(generator: Any, /, seed: Any = None) -> None:
@@ -39,7 +23,9 @@ def seed_generator(generator: Any, /, seed: Any = None) -> None:
         if seed is None or (isinstance(seed, int | np.integer) and 0 <= seed < 2**32):
             MT19937.seed(engine, seed)
         else:
-            reader = _Host(0)  # it raises what NumPy raises for the seed
+            reader = native.call_with_shortcuts(
+                _Host, 0
+            )  # it raises what NumPy raises for the seed
             reader.seed(seed)
             engine._restart_at(state_dict(*reader.get_state()[1:3]))
         _Host.set_state(generator, engine.state)  # drops the spare Gaussian
@@ -49,7 +35,7 @@ def get_state(generator: Any, /, legacy: bool = True) -> Any:
     """Return the state in NumPy's form, the spare Gaussian included."""
     engine = generator._bit_generator
     if not isinstance(engine, MT19937):
-        return _Host.get_state(generator, legacy)
+        return native.call_with_shortcuts(_Host.get_state, generator, legacy)
     with engine.lock:
         state = _Host.get_state(generator, False)
     words = state["state"]
@@ -63,7 +49,7 @@ def get_state(generator: Any, /, legacy: bool = True) -> Any:
 def set_state(generator: Any, /, state: Any) -> None:
     """Set a state from `get_state`, ours or NumPy's. An error changes nothing."""
     if isinstance(generator._bit_generator, (own.MT19937, MT19937)):
-        _Host.set_state(generator, _checked_twister_state(state))
+        native.call_with_shortcuts(_Host.set_state, generator, _checked_twister_state(state))
         return
     before = _Host.get_state(generator, False)
     try:
@@ -84,7 +70,7 @@ def _checked_twister_state(state: Any) -> tuple[Any, ...]:
         and [*map(type, parts)] == [str, np.ndarray, int, int, float]
         and (parts[0], parts[1].dtype, parts[1].shape) == ("MT19937", np.uint32, (WORDS,))
     ):
-        reader = _Host(0)  # it raises what NumPy raises for the state
+        reader = native.call_with_shortcuts(_Host, 0)  # it raises what NumPy raises for the state
         reader.set_state(state)
         parts = reader.get_state()
     check_block(parts[1], parts[2])
@@ -120,4 +106,4 @@ class RandomState(own.RandomState, metaclass=ABCMeta):
 
 
 stand_in.add_methods(RandomState, RANDOM_STATE)
-native.seed_through(RandomState, _seeded_twister)
+native.make_with_shortcuts(RandomState)
