@@ -65,7 +65,15 @@ def distributions(results: Row) -> Figure | None:
 
 def speed_up(results: Row) -> Figure | None:
     """Each job against its first peer, the one that it stands in for."""
-    groups = ("programs", "engines", "monte-carlo", "stdlib", "on Xoshiro256", "random-state")
+    groups = (
+        "programs",
+        "libraries",
+        "engines",
+        "monte-carlo",
+        "stdlib",
+        "on Xoshiro256",
+        "random-state",
+    )
     rows = [row for row in results["rows"] if row["group"] in groups and ratio(row)]
     if not rows:
         return None

@@ -12,6 +12,7 @@ import json
 import os
 import platform
 import re
+import shlex
 import sys
 from collections import Counter
 from pathlib import Path
@@ -49,7 +50,7 @@ PACKAGES = [
     "mkl_random",
 ]
 
-Task = Job | limits.Check
+Task = Job | limits.Check | whole_programs.Program
 
 
 def describe_machine() -> Row:
@@ -81,6 +82,11 @@ def existing_file(text: str) -> Path:
     return Path(text)
 
 
+def program(text: str) -> whole_programs.Program:
+    script, *arguments = [text] if os.path.isfile(text) else shlex.split(text) or [text]
+    return whole_programs.Program(yours.GROUP, existing_file(script), arguments)
+
+
 def saved_results(text: str) -> Row:
     with contextlib.suppress(ValueError):
         results = json.loads(existing_file(text).read_text(encoding="utf-8"))
@@ -100,7 +106,12 @@ def parse_arguments() -> argparse.Namespace:
 
     add = parser.add_argument_group("your own, each as often as you like").add_argument
     add("--call", **repeated, type=expression, help="a call of Generator, such as 'gamma(7, 2, n)'")
-    add("--program", **repeated, type=existing_file, metavar="FILE", help="a seeded script")
+    add(
+        "--program",
+        **repeated,
+        type=program,
+        help="a seeded script and its arguments, such as 'walk.py 100'",
+    )
     add(
         "--generator",
         **repeated,
@@ -136,16 +147,15 @@ def matching(wanted: str, titles: set[str]) -> set[str]:
 
 def choose_tasks(arguments: argparse.Namespace) -> list[Task]:
     """The user's own rows always run. Beside them, ours run only if --rows asks for them."""
-    own = [
-        *map(yours.call_job, arguments.call),
-        *(whole_programs.job(yours.GROUP, path) for path in arguments.program),
-    ]
+    calls = yours.with_generators([*map(yours.call_job, arguments.call)], arguments.generator)
+    own = [*calls, *arguments.program]
     compared = list(yours.with_generators(jobs.table(), arguments.generator))
     tasks = [
         *whole_programs.table(),
         *compared,
         *installed.table(),
         *interface.table(),
+        *interface.on_other_bit_generators(),
         *sizes.table(arguments.all_sizes),
         *limits.table(),
     ]
@@ -157,7 +167,7 @@ def choose_tasks(arguments: argparse.Namespace) -> list[Task]:
         tasks = []
     elif arguments.generator:
         tasks = [job for job in compared if any(p.make in arguments.generator for p in job.peers)]
-    return [*yours.with_generators(own, arguments.generator), *tasks]
+    return [*own, *tasks]
 
 
 def run(tasks: list[Task], rounds: int) -> Row:
@@ -166,14 +176,21 @@ def run(tasks: list[Task], rounds: int) -> Row:
         progress.set_description(task.group)
         if isinstance(task, limits.Check):
             checks.append(limits.run(task, rounds))
-            continue
-        rows.append(time_job(task, rounds))
-        if isinstance(task, whole_programs.Program):
-            rows[-1]["share"] = whole_programs.drawing_share(task, rows[-1])
+        elif isinstance(task, whole_programs.Program):
+            rows.append(whole_programs.time_program(task))
+        else:
+            rows.append(time_job(task, rounds))
     machine = describe_machine()
     if verdicts.EARLIER_PROCESSOR in machine["processor"]:
         verdicts.add_earlier_ratios(rows)
-    counts = Counter(job.group for job in (*interface.table(), *whole_programs.table()))
+    counts = Counter(
+        job.group
+        for job in (
+            *interface.table(),
+            *interface.on_other_bit_generators(),
+            *whole_programs.table(),
+        )
+    )
     means = list(verdicts.means(rows, counts))
     return {"machine": machine, "means": means, "rows": rows, "limits": checks}
 
@@ -192,6 +209,9 @@ def main() -> int:
         print(*dict.fromkeys(map(title, tasks)), sep="\n")
         return 0
 
+    for each in arguments.program:
+        notice = f"{each.name} will run up to {whole_programs.RUNS} times, with all that it does."
+        print(notice, file=sys.stderr)
     results = run(tasks, arguments.rounds)
     if arguments.beside:
         results["limits"] += verdicts.slowdowns(results["rows"], arguments.beside)

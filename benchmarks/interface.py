@@ -15,6 +15,12 @@ MEANS = {
     "Generator single values": (5, 15),
     "RandomState single values": (5, 15),
 }
+OTHER_BIT_GENERATORS = ("SFC64", "Philox")
+OTHER_MEANS = {
+    f"{name} {form}": targets
+    for name in OTHER_BIT_GENERATORS
+    for form, targets in [("arrays", (1.7, 3)), ("single values", (5, 8))]
+}
 
 # These take a size. A line has the regimes of one distribution.
 UNIVARIATE = [
@@ -117,3 +123,10 @@ def table() -> Iterator[Job]:
             if kind == "RandomState":
                 name, call = (text.replace("integers", "randint") for text in (name, call))
             yield beside_host(f"{kind} {form}", name, drop_in, call, values, round_seconds=0.003)
+
+
+def on_other_bit_generators() -> Iterator[Job]:
+    for kind in OTHER_BIT_GENERATORS:
+        for form, name, call, values in calls_of("Generator"):
+            drop_in = f"default_rng({kind})"
+            yield beside_host(f"{kind} {form}", name, drop_in, call, values, round_seconds=0.002)

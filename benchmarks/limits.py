@@ -36,7 +36,7 @@ def timed(job: Job, rounds: int) -> Row:
     return row
 
 
-# Small calls with little to gain. Those on SFC64, and others unusual enough, go to the host.
+# Small calls with little to gain. Some are unusual enough to go to the host.
 AWKWARD_CALLS = {
     "default_rng": ["normal(pair)", "normal(pair, size=2)", "integers(pair)", "beta(2, 3)"],
     "default_rng(SFC64)": ["random()", "normal(1, 3)", "integers(1, 100)"],

@@ -21,6 +21,7 @@ Row = dict[str, Any]
 DEFAULT_BACKEND = xt.backend()
 FEWEST_ROUNDS = 3
 MISSING, BROKEN, OTHER_VALUES = "missing", "broken", "OTHER VALUES"
+NOT_COMPARABLE = "not comparable"
 
 
 def seeded(module: Any) -> Any:
@@ -92,7 +93,8 @@ class Runner:
     def calibrate(self) -> None:
         """Choose the calls in a round. The trials also let Python specialise the call."""
         passed_on = native.passed_on()
-        while (elapsed := self.run()) * self.calls < self.job.round_seconds / 4:
+        least = 0 if self.job.self_timed else self.job.round_seconds / 4
+        while (elapsed := self.run()) * self.calls < least:
             self.calls *= 4
         self.passed_on = native.passed_on() > passed_on
         self.estimate = elapsed
@@ -113,12 +115,18 @@ def prepare(job: Job, contender: Contender, check: bool) -> tuple[Runner, list[b
 
 def run_rounds(job: Job, runners: list[Runner], rounds: int) -> None:
     slowest = max(runner.estimate for runner in runners)
-    affordable = int(rounds * 3 * job.round_seconds / slowest)
+    affordable = 0 if job.self_timed else int(rounds * 3 * job.round_seconds / slowest)
     for turn in range(min(rounds, max(FEWEST_ROUNDS, affordable))):
         for runner in runners[:: -1 if turn % 2 else 1]:
             # The trial of a long call was a whole round already.
-            reuse = turn == 0 and runner.estimate > job.round_seconds
+            reuse = turn == 0 and (job.self_timed or runner.estimate > job.round_seconds)
             runner.seconds.append(runner.estimate if reuse else runner.run())
+
+
+def statistics_of(seconds: Sequence[float], values: int) -> Row:
+    median = statistics.median(seconds)
+    low, high = np.percentile(seconds, [25, 75])
+    return {"ns": 1e9 * median / values, "spread": float(high - low) / median}
 
 
 def time_job(job: Job, rounds: int) -> Row:
@@ -151,10 +159,8 @@ def time_job(job: Job, rounds: int) -> Row:
 
     ours, *peers = entries
     for entry, runner in timed:
-        median = statistics.median(runner.seconds)
-        low, high = np.percentile(runner.seconds, [25, 75])
         entry |= {"label": runner.label, "passed_on": runner.passed_on}
-        entry |= {"ns": 1e9 * median / job.values, "spread": float(high - low) / median}
+        entry |= statistics_of(runner.seconds, job.values)
         if "ns" in ours:
             entry["ratio"] = entry["ns"] / ours["ns"]
     return {

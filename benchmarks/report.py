@@ -13,6 +13,7 @@ from verdicts import LEAST_NOISE, figure, grade, ratio, title
 SECTIONS = {
     "host's state": "On the host's state",
     "installed": "Under install(), through a name imported before it",
+    "as libraries call": "As libraries call, under install()",
     "distributions": "Distributions",
     "parallel": "In parallel",
     "yours": "Your calls",
@@ -42,7 +43,9 @@ def bullets(heading: str, lines: Iterable[str]) -> str:
 
 
 def timed(entry: Row, unit: float = 1) -> str:
-    return entry.get("problem") or f"{figure(entry['ns'] / unit)} ±{entry['spread']:.0%}"
+    if "ns" not in entry:
+        return entry.get("problem", "")
+    return f"{figure(entry['ns'] / unit)} ±{entry['spread']:.0%}"
 
 
 def ratio_cell(peer: Row) -> str:
@@ -121,7 +124,7 @@ def limit_table(checks: list[Row]) -> str:
 def mean_table(means: list[Row]) -> str:
     def line(mean: Row) -> list[str]:
         drawing = " that draw for over a third of their time"
-        name = mean["group"] + (drawing if mean["group"] == whole_programs.GROUP else "")
+        name = mean["group"] + (drawing if mean["group"] in whole_programs.MEANS else "")
         count = f"{mean['rows']}" + (f" of {mean['of']}" if mean["rows"] < mean["of"] else "")
         ends = [f"{figure(value)} `{row}`" for row, value in (mean["lowest"], mean["best"])]
         targets = str(mean["must"]), str(mean["goal"]), mean["verdict"]
@@ -161,16 +164,21 @@ def summary(results: Row) -> str:
 
 def long_tables(results: Row) -> str:
     programs = [row for row in results["rows"] if "share" in row]
+    on_libraries = [row for row in programs if row["group"] == whole_programs.LIBRARIES]
     rows = [row for row in results["rows"] if "share" not in row]
 
     def of(group: str) -> list[Row]:
         return [row for row in rows if row["group"] == group]
 
-    placed = (*SECTIONS, *interface.MEANS, sizes.GROUP)
+    placed = (*SECTIONS, *interface.MEANS, *interface.OTHER_MEANS, sizes.GROUP)
     others = [row for row in rows if row["group"] not in placed]
     return "".join(
         [
-            section("Whole programs", program_table(programs)),
+            section(
+                "Whole programs",
+                program_table([row for row in programs if row not in on_libraries]),
+            ),
+            section("Programs on other libraries", program_table(on_libraries)),
             *(section(heading, ratio_table(of(group))) for group, heading in SECTIONS.items()),
             section("Ratios", ratio_table(others, name_groups=True)),
             section("Every call of Generator", interface_table(rows, "Generator")),
@@ -188,4 +196,9 @@ def page(results: Row) -> str:
         "peer's time over ours.\n[Performance](performance.md) has the method, and how to read "
         "the tables.\n\n"
     )
-    return (introduction + machine_lines(results["machine"]) + long_tables(results))[:-1]
+    return (
+        introduction
+        + machine_lines(results["machine"])
+        + mean_table(results["means"])
+        + long_tables(results)
+    )[:-1]

@@ -8,7 +8,7 @@ from pathlib import Path
 import interface
 import sizes
 import whole_programs
-from measure import BROKEN, OTHER_VALUES, Row
+from measure import BROKEN, NOT_COMPARABLE, OTHER_VALUES, Row
 
 EARLIER_PROCESSOR = "Cortex-A78"  # on which the ratios of 0.1.0 were measured
 MOST_FALL = 0.05  # from those ratios, unless the noise is more
@@ -55,7 +55,7 @@ def add_earlier_ratios(rows: list[Row]) -> None:
 
 def means(rows: list[Row], rows_in_group: dict[str, int]) -> Iterator[Row]:
     """A mean gets a verdict only if every row of its group was timed."""
-    targets = interface.MEANS | {whole_programs.GROUP: whole_programs.TARGETS}
+    targets = interface.MEANS | interface.OTHER_MEANS | whole_programs.MEANS
     for group, (must, goal) in targets.items():
         timed = [row for row in rows if row["group"] == group and ratio(row)]
         counted = [row for row in timed if row.get("share", 1) > whole_programs.LEAST_SHARE]
@@ -104,7 +104,8 @@ def failures(results: Row) -> Iterator[str]:
             yield f"{where(row)} is broken: {row['ours']['reason']}"
         for peer in row["peers"]:
             if peer.get("problem") == OTHER_VALUES:
-                yield f"{where(row)} gives other values than {peer['label']}"
+                reason = f": {peer['reason']}" if "reason" in peer else ""
+                yield f"{where(row)} gives other values than {peer['label']}{reason}"
     for check in results["limits"]:
         if "reason" in check:
             yield f"{where(check)} is broken: {check['reason']}"
@@ -121,7 +122,11 @@ def missed_musts(results: Row) -> Iterator[str]:
                 yield f"{measured}, must {peer['must']}"
             elif peer.get("fell"):
                 yield f"{measured}, was {peer['earlier']:g} in 0.1.0"
-            elif row["group"] in (*interface.MEANS, sizes.GROUP) and slower_than_host(row):
+            elif row["group"] in (
+                *interface.MEANS,
+                *interface.OTHER_MEANS,
+                sizes.GROUP,
+            ) and slower_than_host(row):
                 yield f"{measured}, so slower than its host"
     for check in results["limits"]:
         if check["holds"] is False and "reason" not in check:
@@ -131,7 +136,9 @@ def missed_musts(results: Row) -> Iterator[str]:
 def absent_peers(results: Row) -> Iterator[str]:
     for row in results["rows"]:
         for peer in row["peers"]:
-            if peer.get("problem") not in (None, OTHER_VALUES):
+            if peer.get("problem") == NOT_COMPARABLE:
+                yield f"{where(row)} cannot be compared, since {peer['reason']}"
+            elif peer.get("problem") not in (None, OTHER_VALUES):
                 reason = f": {peer['reason']}" if "reason" in peer else ""
                 must = f", so a must of {where(row)} is untested" if peer["must"] else ""
                 yield f"{peer['label']} is {peer['problem']}{must}{reason}"

@@ -104,23 +104,38 @@ def test_the_benchmark_takes_a_users_call_and_generators(benchmark, tmp_path):
 
 
 def test_the_benchmark_times_only_programs_that_print_the_same(benchmark, tmp_path):
-    (tmp_path / "unseeded.py").write_text("import random; print(random.random())")
-    (tmp_path / "idle.py").write_text("import random; random.seed(1); print(random.random())")
-    printed, results = compare(tmp_path, "--program=unseeded.py", "--program=idle.py", status=1)
-    unseeded, idle = results["rows"]
-    assert "`yours: unseeded.py` gives other values" in printed
-    assert "ratio" not in unseeded["peers"][0]
-    assert idle["peers"][0]["ratio"] > 0 and idle["share"] < 1 / 3
+    scripts = {
+        "unseeded.py": "import random; print(random.random())",
+        "silent.py": "pass",
+        "aware.py": "import sys; print('same'); print('xotwist' in sys.modules)",
+        "idle.py": "import sys; assert sys.argv[1:] == ['-n', 'a b']; print(1)",
+        "failing.py": "1 / 0",
+    }
+    for name, source in scripts.items():
+        (tmp_path / name).write_text(source)
+    options = [f"--program={name}" + " -n 'a b'" * (name == "idle.py") for name in scripts]
+    printed, results = compare(tmp_path, *options, status=1)
+    assert "`yours: unseeded.py` cannot be compared, since two plain runs differ" in printed
+    assert "`yours: silent.py` cannot be compared, since it prints nothing" in printed
+    assert "`yours: aware.py` gives other values than python: line 2 has 'False" in printed
+    assert "python is broken: ZeroDivisionError" in printed
+    assert printed.count("gives other values") == 1
+    (idle,) = (row for row in results["rows"] if "ratio" in row["peers"][0])
+    assert idle["name"] == "idle.py -n a b" and idle["share"] < 1 / 3
 
 
-def test_the_stopwatch_counts_draws_and_nothing_else(tmp_path):
+def test_the_stopwatch_counts_draws_or_work_and_nothing_else(benchmark, tmp_path):
+    (tmp_path / "slow_to_import.py").write_text("import time; time.sleep(1)")
     (tmp_path / "slow.py").write_text(
-        "import random, time\n"
+        "import random, slow_to_import, time\n"
         "class Slow(list):\n"
         "    def __getitem__(self, index): time.sleep(0.1)\n"
-        "random.choice(Slow([1])); time.sleep(0.6)"
+        "random.Random().choice(Slow([1])); time.sleep(0.6)"
     )
-    assert 0.099 < float(run_script("benchmarks/time_draws.py", tmp_path / "slow.py")) < 0.6
+    programs = benchmark("whole_programs")
+    program = programs.Program("", tmp_path / "slow.py")
+    assert 0.099 < programs.with_stopwatch("drawing", program)[1] < 0.7
+    assert 0.699 < programs.with_stopwatch("work", program)[1] < 1.7
 
 
 def test_the_benchmark_sees_one_wrong_bit_and_a_wrong_final_state(benchmark):
@@ -188,5 +203,5 @@ def test_the_memory_check_sees_a_temporary_array(benchmark):
 
 
 def test_the_benchmarks_programs_are_unaware_of_xotwist():
-    sources = [path.read_text() for path in ROOT.glob("benchmarks/programs/*.py")]
+    sources = [path.read_text() for path in ROOT.glob("benchmarks/*/*.py")]
     assert sources and not any("xotwist" in source for source in sources)

@@ -136,31 +136,39 @@ PyMethodDef seeding_functions[] = {
     {0},
 };
 
-/* NumPy's seed also forgets the seed sequence, so its own is needed until that is gone. */
-static bool is_legacy_seeded_twister(const Call *call) {
-    PyObject *bit_generator = call->access.owner;
+/* Where NumPy's own Twister keeps its seed sequence, which seeding replaces by None. Returns NULL
+ * for any other bit generator, or if that cannot be found. */
+static PyObject **seed_sequence_field(const Call *call) {
+    PyObject *twister = call->access.owner, **found = NULL;
     if (call->access.source.engine.kind != XT_MT19937 ||
-        strcmp(Py_TYPE(bit_generator)->tp_name, "numpy.random._mt19937.MT19937") != 0)
-        return false;
-    PyObject *sequence = PyObject_GetAttrString(bit_generator, "_seed_seq");
+        strcmp(Py_TYPE(twister)->tp_name, "numpy.random._mt19937.MT19937") != 0)
+        return NULL;
+    PyObject *sequence = PyObject_GetAttrString(twister, "_seed_seq");
+    const Py_ssize_t end = Py_TYPE(twister)->tp_base->tp_basicsize;
+    for (Py_ssize_t at = sizeof(PyObject); sequence && !found && at < end; at += sizeof(void *))
+        found = *field_at(twister, at) == sequence ? field_at(twister, at) : NULL;
     Py_XDECREF(sequence);
     drop_complaint();
-    return sequence == Py_None;
+    return found;
 }
 
 static PyObject *seed(Call *call) {
     int64_t number;
+    PyObject **sequence;
     xt_source *source = &call->access.source;
     if (!expect_argument(
             call, 0, read_integer(call->arg[0], &number) && number >= 0 && number <= UINT32_MAX) ||
-        !expect(call, UNKNOWN_STATE, NO_PLACE, is_legacy_seeded_twister(call)))
+        !expect(call, UNKNOWN_STATE, NO_PLACE, (sequence = seed_sequence_field(call))))
         return PASS;
     if (!begin_short_draw(&call->access))
         return NULL;
     xt_mt_seed_2002(source->engine.words, (uint32_t)number);
     source->spare->waiting = 0, source->spare->value = 0;
+    PyObject *dropped = *sequence;
+    *sequence = Py_NewRef(Py_None);
     end_short_draw(&call->access);
     note_seeding(call->access.owner, false);
+    Py_DECREF(dropped);
     Py_RETURN_NONE;
 }
 

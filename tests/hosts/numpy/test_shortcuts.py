@@ -93,6 +93,16 @@ def test_copies(make, copier):
     assert shortcuts_in(lambda: used(copier(used(make(5))))) >= 4
 
 
+def test_seeding_drops_the_sequence_without_numpys_help():
+    def work():
+        generator = used(RandomState(MT19937(5)))
+        return [(generator.seed(seed), copy.deepcopy(generator)) for seed in (1, 2)]
+
+    before = native.passed_on()
+    shortcuts_in(work)
+    assert native.passed_on() == before
+
+
 def test_getting_and_setting_a_state():
     def work():
         first, second = used(RandomState(1)), RandomState(2)
