@@ -3,7 +3,6 @@
 import ast
 import importlib.util
 import itertools
-import os
 import subprocess
 import sys
 import tempfile
@@ -80,7 +79,8 @@ def first_difference(first: bytes, second: bytes) -> str:
         ((number, pair) for number, pair in enumerate(pairs, 1) if pair[0] != pair[1]),
         (first.count(b"\n") + 1, (b"", b"\n")),
     )
-    start = max(0, len(os.path.commonprefix(lines)) - 30)
+    columns = (i for i, pair in enumerate(itertools.zip_longest(*lines)) if pair[0] != pair[1])
+    start = max(0, next(columns) - 30)
     shown = (repr(line[start : start + 60].decode(errors="replace")) for line in lines)
     return f"line {number} has {' and then '.join(shown)}"
 
@@ -100,7 +100,7 @@ def problem_with(plain: Sequence[bytes], ours: Sequence[bytes]) -> Row:
 
 
 def time_program(program: Program) -> Row:
-    """Return a row like those of measure.time_job, with the `share` of the plain time that draws."""
+    """Return a row as measure.time_job does, with the `share` of the plain time that draws."""
     plain, ours = ({"label": label, "peer": label, "must": None} for label in WAYS_IN)
     row = {"group": program.group, "name": program.name, "values": 1, "share": None}
     row |= {"ours": ours, "peers": [plain]}
