@@ -20,6 +20,7 @@ for _ in range(DAYS):
         start = max(free_at[doctor], arrival)
         free_at[doctor] = start + random.gammavariate(4, 3 * slowness.item())
         seen_today.append(start - arrival)
-    waits.append(random.choice(seen_today))  # one of the last patients is asked
+    # One of the last patients is asked, and the latest are the likeliest.
+    waits += random.sample(seen_today, 1, counts=range(1, len(seen_today) + 1))
 
 print(f"The patients who were asked waited {np.mean(waits):.1f} minutes on average.")

@@ -3,6 +3,7 @@
 import pickle
 import pkgutil
 import random
+import re
 
 import earlier_subclasses
 import numpy as np
@@ -25,6 +26,11 @@ def test_public_functions_and_classes(version):
     found = saved(f"{version}_functions")
     assert {"xotwist.stream", "xotwist.load", "xotwist.random.default_rng"} <= set(found)
     for name, item in found.items():
+        # A method that our class only inherited then was saved as NumPy's, and opens as that.
+        if re.fullmatch(
+            r"xotwist.random.(Generator|RandomState).(multivariate_normal|spawn)", name
+        ):
+            name = name.replace("xotwist", "numpy")
         assert item is pkgutil.resolve_name(name), name
 
 

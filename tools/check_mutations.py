@@ -86,8 +86,29 @@ MUTATIONS = {
         distributions/numpy/multinomial.c        {last.regime == XT_NO_SUCCESS -> 1} && xt_is_cached
         python/numpy/broadcast.c                 if ({is_numpys_out -> 0} &&
         python/numpy/broadcast.c                 PyArray_NDIM(out) > {MOST_ITERATED_AXES -> 64}
-        python/numpy/choice.c                    p[i] < {2 -> 0} * DBL_MIN
+        python/numpy/choice.c                    smallest_safe = {{2 -> 0} * DBL_MIN
         python/arrays/shuffles.c                 lengths[axis] > {1 -> 99} &&
+    """,
+    "hosts/numpy/test_multivariate_normal.py": """
+        python/numpy/covariance.c                < {0.999 -> 1.5} * key->tol
+        python/numpy/covariance.c                values[k] >= {-key->tol -> 0};
+        python/numpy/covariance.c                < {SMALLEST -> 0};
+        python/numpy/covariance.c                >= {MOST_REMEMBERED -> 9999})
+    """,
+    "hosts/numpy/test_shortcuts.py": """
+        python/numpy/seed_sequence.c             small >> {32 -> 33} == 0
+        python/numpy/seed_sequence.c             if (sign <= {0 -> -2} ||
+        python/numpy/twister.c                   == {XT_MT_WORDS -> 9} &&
+        python/numpy/shortcuts.c                 && {!is_installed -> 0})
+    """,
+    "hosts/numpy/test_numpy_corners.py hosts/numpy/test_numpy_argument_forms.py": """
+        engines/philox/philox.c                  blocks <= {UINT64_MAX - state->counter[0] -> UINT64_MAX})
+        python/numpy/choice.c                    (start || step != {1 -> step})
+    """,
+    "hosts/stdlib/test_argument_forms.py": """
+        python/stdlib/numpy_values.c             fabs(value) <= {1e30 -> 1e308})
+        python/stdlib/distributions.c            && shape > {1 -> 0};
+        python/stdlib/sequences.c                ? {0x1p53 * DBL_MIN -> 0} : 0)
     """,
     "hosts/numpy/test_forks.py": """
         python/numpy/seeding.c                   if (status == {0 -> 1})

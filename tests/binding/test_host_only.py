@@ -15,7 +15,7 @@ from xotwist._binding import lib, native
 @pytest.fixture
 def broken_fast_paths():
     """Makes the fast paths round otherwise than this NumPy does."""
-    xr.default_rng(1).uniform(), xr.RandomState(1).standard_normal()
+    xr.default_rng(1).uniform(), xr.RandomState(1).standard_normal(), nested(xr)
     lib.xt_numpy.fuses = not lib.xt_numpy.fuses
     yield
     lib.xt_numpy.fuses = not lib.xt_numpy.fuses

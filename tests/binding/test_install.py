@@ -289,5 +289,5 @@ def test_little_is_imported_beyond_random(statement):
         sys.modules.get("xotwist.stdlib", random).gauss()
         print(*(name for name in set(sys.modules) - before if not name.startswith("xotwist")))
     """).stdout
-    light = "__future__ _cffi_backend _types _weakrefset copy copyreg types weakref"
+    light = "__future__ _cffi_backend _collections _types _weakrefset copy copyreg types weakref"
     assert set(printed.split()) <= set(light.split())

@@ -40,7 +40,7 @@ def test_calls_reasons_and_callers():
             random.gauss(), xs.gauss(), np.random.rand(), xr.rand(), rng.normal(size=3)
         line = sys._getframe().f_lineno + 1
         rng.normal(np.ma.ones(2)), random.choice(collections.UserList("a"))
-        rng.normal(np.ma.ones(3)), rng.normal(np.array(-np.inf))
+        rng.normal(np.ma.ones(3)), rng.normal(np.array(True))
         rng.multivariate_normal(np.zeros(33), np.eye(33))
         xt.Xoshiro256(1).uniform(out=np.empty(4)[::2]), xs.random(), random.random()
     random.gauss(), xs.gauss()
@@ -57,7 +57,7 @@ def test_calls_reasons_and_callers():
     assert reasons["Random.choice"] == (("seq is a UserList", 1, __file__, line),)
     assert reasons["Generator.normal"] == (
         ("loc is a subclass of ndarray (MaskedArray)", 2, __file__, line),
-        ("loc is an array of float64 with shape ()", 1, __file__, line + 1),
+        ("loc is an array of bool with shape ()", 1, __file__, line + 1),
     )
     assert re.search(r"\nGenerator\.normal +8 +\d\.\d{4} +3\n", str(report))
 

@@ -170,7 +170,7 @@ static PyObject *set_linear_algebra(PyObject *module, PyObject *args) {
     PyObject *names;
     if (linalg_names)
         Py_RETURN_NONE;
-    if (!PyArg_ParseTuple(args, "O!OOOOOOO", &PyDict_Type, &names, &public_functions[BY_SVD],
+    if (!PyArg_ParseTuple(args, "O!(OOO)(OOO)O", &PyDict_Type, &names, &public_functions[BY_SVD],
                           &public_functions[BY_EIGH], &public_functions[BY_CHOLESKY],
                           &decompose[BY_SVD], &decompose[BY_EIGH], &decompose[BY_CHOLESKY],
                           &gives_back) ||
@@ -184,7 +184,7 @@ static PyObject *set_linear_algebra(PyObject *module, PyObject *args) {
 
 PyMethodDef covariance_functions[] = {
     {"set_linear_algebra", set_linear_algebra, METH_VARARGS,
-     "set_linear_algebra(names, svd, eigh, cholesky, svd_ufunc, eigh_ufunc, cholesky_ufunc, "
-     "gives_back, /)\n--\n\n"},
+     "set_linear_algebra(names, functions, ufuncs, gives_back, /)\n--\n\nThe two tuples are for "
+     "svd, eigh and cholesky."},
     {0},
 };

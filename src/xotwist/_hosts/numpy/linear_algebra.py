@@ -30,7 +30,7 @@ def introduce() -> None:
     svd = ufuncs.get("svd_f") or ufuncs["svd_n_f"]  # its name before NumPy 2.1
     native.set_linear_algebra(
         vars(numpy.linalg),
-        *(_linalg.svd, _linalg.eigh, _linalg.cholesky),
-        *(svd, ufuncs["eigh_lo"], _cholesky),
+        (_linalg.svd, _linalg.eigh, _linalg.cholesky),
+        (svd, ufuncs["eigh_lo"], _cholesky),
         _gives_back,
     )

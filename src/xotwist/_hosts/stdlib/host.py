@@ -5,7 +5,7 @@ from __future__ import annotations
 import _random
 import math
 import random
-from collections import deque
+from _collections import deque  # type: ignore[import-not-found]
 from types import FunctionType
 
 from ..._binding import ffi, native
