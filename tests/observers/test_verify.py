@@ -105,6 +105,28 @@ def test_every_method_agrees_and_the_output_is_unchanged(verify):
     assert compared >= int(plain.stdout.split()[-1]) > 1500
 
 
+@pytest.mark.parametrize(("action", "shown"), [("always", 3), ("default", 1)])
+def test_a_warning_is_not_repeated(verify, action, shown):
+    result = verify(f"""
+        import warnings
+        with warnings.catch_warnings():
+            warnings.simplefilter({action!r})
+            for _ in range(3):
+                np.random.multivariate_normal([0, 0], [[1, 2], [2, 1]])
+    """)
+    assert (result.stderr.count("RuntimeWarning"), totals(result)) == (shown, (3, 0))
+
+
+def test_every_bit_generator_and_container_is_compared(verify):
+    result = verify("""
+        for kind in (np.random.SFC64, np.random.Philox):
+            np.random.Generator(kind(1)).normal(size=9)
+        queue = collections.deque(range(9))
+        random.shuffle(queue), random.choices(queue, dict.fromkeys(queue, 1).values())
+    """)
+    assert (result.returncode, totals(result)) == (0, (4, 0))
+
+
 def test_what_has_code_of_its_own_is_not_repeated(verify):
     result = verify("""
         class Noisy:

@@ -2,13 +2,16 @@
 
 import _signal  # type: ignore[import-not-found]
 import atexit
+import contextlib
 import functools
 import math
 import operator
 import os
+import re
 import sys
 import threading
-from collections.abc import Callable
+import warnings
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from .. import __version__, backend
@@ -21,6 +24,7 @@ from .report import counted, print_last
 
 COMPARED, DIFFERED = "compared", "differed"  # any other words in a tally are a reason for neither
 ALWAYS_COPIED = 1000  # items of an argument that the call should only read
+_IGNORE_OURS = ("ignore", None, Warning, re.compile(re.escape(__name__)), 0)
 
 _folder: str | None = None
 _tallies: dict[int, tally.Tally] = {}  # by process, since a forked child needs its own
@@ -50,6 +54,20 @@ def _tally() -> tally.Tally | None:
     if os.getpid() not in _tallies and _folder and os.path.isdir(_folder):
         _tallies[os.getpid()] = tally.Tally(_folder)
     return _tallies.get(os.getpid())
+
+
+@contextlib.contextmanager
+def _without_our_warnings() -> Iterator[None]:
+    """The program has had the call's warnings already. catch_warnings would hide those of its
+    other threads too, and make it forget which ones it has shown.
+    """
+    filters: Any = getattr(warnings, "_get_filters", lambda: warnings.filters)()  # from 3.14
+    filters.insert(0, _IGNORE_OURS)
+    try:
+        yield
+    finally:
+        with contextlib.suppress(ValueError):  # another thread may have reset them
+            filters.remove(_IGNORE_OURS)
 
 
 class _Outcome(NamedTuple):
@@ -82,7 +100,7 @@ class _Call:
         copies = self.tag.host.copies()
         arguments = values.copies(self.given, self.most_copied)
         keywords = dict(zip(self.names[self.by_place :], arguments[self.by_place :], strict=True))
-        with copies.twin(self.tag.owner, self.start) as twin:
+        with copies.twin(self.tag.owner, self.start) as twin, _without_our_warnings():
             result, kind = None, None
             try:
                 result = way(self.binding, twin, *arguments[: self.by_place], **keywords)
