@@ -4,10 +4,10 @@
 static PyTypeObject *twister_class;
 static initproc hosts_init;
 static PyGetSetDef *hosts_state;
-static PyObject *algorithm_key, *state_key, *words_key, *position_key;
+static PyObject *algorithm_key, *state_key, *words_key, *position_key, *acquire_name, *release_name;
 
 static struct {
-    Py_ssize_t sequence, callbacks, state;
+    Py_ssize_t sequence, lock, callbacks, state;
 } offsets;
 static bitgen_t callbacks; /* of any Twister, but for `state` */
 
@@ -37,18 +37,36 @@ static int init(PyObject *self, PyObject *args, PyObject *keywords) {
     return PyErr_Occurred() ? -1 : hosts_init(self, args, keywords);
 }
 
+/* Some releases of NumPy take their re-entrant lock here, and some do not. So if another thread has
+ * it, this copies nothing and leaves the call to NumPy. No release takes a lock of the older kind.
+ */
+static bool copy_under_lock(PyObject *self, xt_mt *to, const xt_mt *from) {
+    PyObject *lock = *field_at(self, offsets.lock);
+    if (!Py_IS_TYPE(lock, numpy_lock_type))
+        return false;
+    if (!numpy_lock_kind.is_reentrant)
+        return *to = *from, true;
+    PyObject *taken = PyObject_CallMethodOneArg(lock, acquire_name, Py_False), *released = NULL;
+    if (taken == Py_True) {
+        *to = *from;
+        released = PyObject_CallMethodNoArgs(lock, release_name);
+    }
+    Py_XDECREF(taken);
+    Py_XDECREF(released);
+    return released;
+}
+
 static PyObject *get_state(PyObject *self, void *unused) {
-    if (!may_shorten(self))
+    xt_mt state;
+    if (!may_shorten(self) || !copy_under_lock(self, &state, state_of(self)))
         return PyErr_Occurred() ? NULL : hosts_state->get(self, hosts_state->closure);
     PyObject *words = PyArray_SimpleNew(1, &(npy_intp){XT_MT_WORDS}, NPY_UINT32);
     if (!words)
         return NULL;
-    const xt_mt *state = state_of(self);
-    memcpy(PyArray_DATA((PyArrayObject *)words), state->block, sizeof state->block);
-    const int position = (int)state->pos;
+    memcpy(PyArray_DATA((PyArrayObject *)words), state.block, sizeof state.block);
     count_shortcut();
     return Py_BuildValue("{ONO{ONOi}}", algorithm_key, PyType_GetName(twister_class), state_key,
-                         words_key, words, position_key, position);
+                         words_key, words, position_key, (int)state.pos);
 }
 
 /* A new reference, or NULL. */
@@ -66,14 +84,16 @@ static bool set_quickly(PyObject *self, PyObject *given) {
     PyObject *place = words ? entry_of(parts, position_key) : NULL;
     const uint32_t *block = place ? words_of_array(words) : NULL;
     int64_t position;
-    const bool is_plain = block && PyArray_SIZE((PyArrayObject *)words) == XT_MT_WORDS &&
-                          read_integer(place, &position) && position >= 0 &&
-                          position <= XT_MT_WORDS;
+    bool is_plain = block && PyArray_SIZE((PyArrayObject *)words) == XT_MT_WORDS &&
+                    read_integer(place, &position) && position >= 0 && position <= XT_MT_WORDS;
     if (is_plain) {
-        memmove(state_of(self)->block, block, sizeof state_of(self)->block);
-        state_of(self)->pos = (uint32_t)position;
-        note_seeding(self, false);
+        xt_mt state;
+        memcpy(state.block, block, sizeof state.block);
+        state.pos = (uint32_t)position;
+        is_plain = copy_under_lock(self, state_of(self), &state);
     }
+    if (is_plain)
+        note_seeding(self, false);
     Py_XDECREF(name);
     Py_XDECREF(parts);
     Py_XDECREF(words);
@@ -93,7 +113,9 @@ bool patch_twister(PyTypeObject *cls, PyGetSetDescrObject *descriptor) {
     if (!(algorithm_key = PyUnicode_InternFromString("bit_generator")) ||
         !(state_key = PyUnicode_InternFromString("state")) ||
         !(words_key = PyUnicode_InternFromString("key")) ||
-        !(position_key = PyUnicode_InternFromString("pos")))
+        !(position_key = PyUnicode_InternFromString("pos")) ||
+        !(acquire_name = PyUnicode_InternFromString("acquire")) ||
+        !(release_name = PyUnicode_InternFromString("release")))
         return false;
     twister_class = (PyTypeObject *)Py_NewRef(cls);
     hosts_init = cls->tp_init, hosts_state = descriptor->d_getset;
@@ -105,7 +127,7 @@ bool patch_twister(PyTypeObject *cls, PyGetSetDescrObject *descriptor) {
 
 static PyObject *set_twister_layout(PyObject *module, PyObject *args) {
     PyObject *model;
-    if (!PyArg_ParseTuple(args, "O!nn", twister_class, &model, &offsets.sequence,
+    if (!PyArg_ParseTuple(args, "O!nnn", twister_class, &model, &offsets.sequence, &offsets.lock,
                           &offsets.callbacks))
         return NULL;
     callbacks = *(bitgen_t *)field_at(model, offsets.callbacks);
@@ -115,6 +137,6 @@ static PyObject *set_twister_layout(PyObject *module, PyObject *args) {
 
 PyMethodDef twister_functions[] = {
     {"set_twister_layout", set_twister_layout, METH_VARARGS,
-     "set_twister_layout(model, sequence, callbacks, /)\n--\n\n"},
+     "set_twister_layout(model, sequence, lock, callbacks, /)\n--\n\n"},
     {0},
 };

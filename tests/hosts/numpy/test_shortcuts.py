@@ -179,12 +179,21 @@ def test_without_install_only_the_drop_ins_take_them():
     assert taken_by(np.random, numpys) == [0] * 5
 
 
-def test_numpys_own_state_does_not_wait_for_the_lock_either():
-    twister = MT19937(1)
-    thread = threading.Thread(target=lambda: setattr(twister, "state", twister.state), daemon=True)
-    with twister.lock:
-        thread.start(), thread.join(30)
-        assert not thread.is_alive()
+@pytest.mark.parametrize("sets", [False, True])
+def test_the_state_waits_for_another_threads_lock_if_numpys_does(sets):
+    def waits():
+        twister = MT19937(1)
+        work = (setattr, twister, "state", twister.state) if sets else (getattr, twister, "state")
+        thread = threading.Thread(target=work[0], args=work[1:])
+        with twister.lock:
+            thread.start(), thread.join(1)
+            waited = thread.is_alive()
+        thread.join()
+        return waited
+
+    expected = waits()
+    with xt.install():
+        assert waits() == expected
 
 
 def test_nothing_leaks():

@@ -27,6 +27,7 @@ def _describe_layouts() -> None:
     native.set_twister_layout(
         model,
         layouts.offset_of_field(model, sequence, "the seed sequence"),
+        layouts.offset_of_field(model, model.lock, "the lock"),
         native.callbacks_address(model.capsule) - id(model),
     )
 
