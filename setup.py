@@ -3,7 +3,7 @@ import shutil
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
-from setuptools import Extension, setup
+from setuptools import Distribution, Extension, setup
 from setuptools.command.build_ext import build_ext
 
 
@@ -27,4 +27,13 @@ class BuildExtension(build_ext):
         super().build_extension(extension)
 
 
-setup(cffi_modules=["csrc/build.py:ffibuilder"], cmdclass={"build_ext": BuildExtension})
+class DistributionWithData(Distribution):
+    # An editable install asks by this name, which setuptools lacks, and so would omit xotwist.pth.
+    has_data = Distribution.has_data_files
+
+
+setup(
+    distclass=DistributionWithData,
+    cffi_modules=["csrc/build.py:ffibuilder"],
+    cmdclass={"build_ext": BuildExtension},
+)
