@@ -43,7 +43,9 @@ def test_counts_and_bounds_without_axes(pair):
         pair.fast("choice", np.array(9), size)
 
 
-@pytest.mark.parametrize("items", [range(7), range(3, 10), range(2**60, -(2**60), -(2**59) + 1)])
+@pytest.mark.parametrize(
+    "items", [range(7), range(3, 10), range(0, 20, 3), range(2**60, -(2**60), -(2**59) + 1)]
+)
 def test_choice_from_a_range(pair, items):
     for size in (None, 1, (2, 2)):
         for replace in (True, False):

@@ -80,6 +80,12 @@ def test_numpy_integers_where_cpython_treats_them_otherwise():
             is_alike_and_fast("binomialvariate", n, p)
 
 
+@pytest.mark.parametrize("name", ["uniform", "triangular", "gauss", "weibullvariate"])
+def test_numpy_warns_of_an_overflow(name):
+    for arguments in every_mix((-1e308, 1e308), [float, np.float64]):
+        is_alike_and_fast(name, *arguments)
+
+
 MAGNITUDES = st.sampled_from([0, 1e-320, 1e-300, 1e-30, 1e-6, 0.1, 0.5, 1, 1e12, 1e30, 1e300])
 REALS = st.floats(-9, 9) | MAGNITUDES | MAGNITUDES.map(lambda x: -x)
 FORMS = (
