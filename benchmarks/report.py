@@ -124,7 +124,7 @@ def limit_table(checks: list[Row]) -> str:
 def mean_table(means: list[Row]) -> str:
     def line(mean: Row) -> list[str]:
         drawing = " that draw for over a third of their time"
-        name = mean["group"] + (drawing if mean["group"] in whole_programs.MEANS else "")
+        name = mean["group"] + (drawing if mean["group"] == whole_programs.LIBRARIES else "")
         count = f"{mean['rows']}" + (f" of {mean['of']}" if mean["rows"] < mean["of"] else "")
         ends = [f"{figure(value)} `{row}`" for row, value in (mean["lowest"], mean["best"])]
         targets = str(mean["must"]), str(mean["goal"]), mean["verdict"]

@@ -58,7 +58,9 @@ def means(rows: list[Row], rows_in_group: dict[str, int]) -> Iterator[Row]:
     targets = interface.MEANS | interface.OTHER_MEANS | whole_programs.MEANS
     for group, (must, goal) in targets.items():
         timed = [row for row in rows if row["group"] == group and ratio(row)]
-        counted = [row for row in timed if row.get("share", 1) > whole_programs.LEAST_SHARE]
+        counted = timed
+        if group == whole_programs.LIBRARIES:
+            counted = [row for row in timed if row["share"] > whole_programs.LEAST_SHARE]
         if not counted:
             continue
         mean = statistics.geometric_mean(map(ratio, counted))

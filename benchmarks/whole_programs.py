@@ -16,7 +16,7 @@ from measure import BROKEN, FEWEST_ROUNDS, MISSING, NOT_COMPARABLE, OTHER_VALUES
 
 SIMULATIONS, LIBRARIES = "programs", "libraries"  # the groups, and their folders
 MEANS = {SIMULATIONS: (2, 3.5), LIBRARIES: (2.2, 4)}  # the must and the goal of each
-LEAST_SHARE = 1 / 3  # of its time that a program draws, to count in its group's mean
+LEAST_SHARE = 1 / 3  # of its time that a program on libraries draws, to count in their mean
 RUNS = 2 * FEWEST_ROUNDS + 1  # the last is for the profile
 WAYS_IN = {"python": [], "xotwist run": ["-m", "xotwist", "run"]}
 

@@ -184,8 +184,8 @@ def test_the_benchmark_judges_means_and_musts(benchmark):
         more["ours"] = {"ns": ns, "spread": 0}
         return {"group": group, "name": str(ratio), "values": 10**6, "peers": [peer], **more}
 
-    programs = [row("programs", r, share=s) for r, s in [(1, 0.4), (2.25, 0.9), (50, 0.3)]]
-    (mean,) = verdicts.means(programs, {"programs": 3})
+    programs = [row("libraries", r, share=s) for r, s in [(1, 0.4), (2.25, 0.9), (50, 0.3)]]
+    (mean,) = verdicts.means(programs, {"libraries": 3})
     assert (mean["mean"], mean["rows"], mean["verdict"]) == (pytest.approx(1.5), 2, "MISSED")
     rows = [row("a", 1.9, 2), row("b", 2, 2), row("sizes", 0.97), row("Generator arrays", 0.9)]
     rows += [row("RandomState arrays", 0.99)]  # within the noise
