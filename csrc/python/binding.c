@@ -18,18 +18,22 @@ static Entry *entry_of(const Method *method) {
     return quicker ? quicker : method->family->entry;
 }
 
+PyObject *call_self_check(PyObject *check) {
+    const double start = profile_clock();
+    PyObject *verdict = PyObject_CallNoArgs(check);
+    discount_seconds_since(start);
+    /* The host may need less. The next call tries again. */
+    if (!verdict &&
+        (PyErr_ExceptionMatches(PyExc_RecursionError) || PyErr_ExceptionMatches(PyExc_MemoryError)))
+        PyErr_Clear();
+    return verdict;
+}
+
 /* Gives the binding its entry. If it cannot yet, an exception may be set. */
 static bool run_check(Binding *binding) {
-    const double start = profile_clock();
-    PyObject *verdict = PyObject_CallNoArgs(binding->check);
-    discount_seconds_since(start);
-    if (!verdict) {
-        /* The host may need less. The next call tries again. */
-        if (PyErr_ExceptionMatches(PyExc_RecursionError) ||
-            PyErr_ExceptionMatches(PyExc_MemoryError))
-            PyErr_Clear();
+    PyObject *verdict = call_self_check(binding->check);
+    if (!verdict)
         return false;
-    }
     int64_t variant = 0;
     Entry *entry = read_int(verdict, &variant) ? entry_of(&binding->method) : withdrawn;
     Py_DECREF(verdict);

@@ -11,4 +11,7 @@ bool has_prologue(PyObject *function);
 
 extern PyMethodDef description_functions[];
 
+/* Returns the verdict, or NULL if there is none yet. An exception may then be set. */
+PyObject *call_self_check(PyObject *check);
+
 #endif

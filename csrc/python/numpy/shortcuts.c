@@ -1,5 +1,7 @@
 #include "shortcuts.h"
 
+#include "python/binding.h"
+
 typedef enum { UNASKED, ASKED, ON_TRIAL } Mode; /* of a thread; the last is for the self-check */
 static Py_tss_t mode_key = Py_tss_NEEDS_INIT;
 
@@ -19,13 +21,8 @@ static Mode exchange_mode(Mode mode) {
 
 static void run_check(void) {
     verdict = BEING_CHECKED;
-    const double start = profile_clock();
-    PyObject *passed = PyObject_CallNoArgs(check);
-    discount_seconds_since(start);
+    PyObject *passed = call_self_check(check);
     verdict = !passed ? NOT_CHECKED : passed == Py_True ? PASSED : FAILED;
-    if (!passed &&
-        (PyErr_ExceptionMatches(PyExc_RecursionError) || PyErr_ExceptionMatches(PyExc_MemoryError)))
-        PyErr_Clear(); /* NumPy's code may need less */
     Py_XDECREF(passed);
 }
 
