@@ -86,6 +86,7 @@ class Runner:
 
     def run(self) -> float:
         lib.xt_use_backend(self.contender.backend.encode())
+        native.install_shortcuts(False)  # which our side may have left on for NumPy's classes
         if self.job.self_timed:
             return float(eval(self.contender.statement, self.names))
         return self.timer.timeit(self.calls) / self.calls

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import xotwist as xt
-from xotwist._binding import lib
+from xotwist._binding import lib, native
 from xotwist._binding.self_check import withdrawals
 from xotwist._engines import unusual_calls
 
@@ -55,6 +55,7 @@ def nothing_is_withdrawn():
     The tests that arrange a withdrawal run in a process of their own.
     """
     yield
+    native.install_shortcuts(False)  # NumPy's own code is the next test's reference
     assert not withdrawals
 
 

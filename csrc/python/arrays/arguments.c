@@ -67,7 +67,19 @@ static bool read_length(PyObject *arg, npy_intp *length) {
     return true;
 }
 
+static bool read_array_of_lengths(PyArrayObject *size, Shape *shape) {
+    if (PyArray_NDIM(size) != 1 || PyArray_TYPE(size) != NPY_INT64 || !PyArray_ISBEHAVED_RO(size) ||
+        PyArray_DIM(size, 0) == 0 || PyArray_DIM(size, 0) >= NPY_MAXDIMS)
+        return false;
+    for (shape->axes = 0; shape->axes < PyArray_DIM(size, 0); shape->axes++)
+        if ((shape->lengths[shape->axes] = *(int64_t *)PyArray_GETPTR1(size, shape->axes)) < 0)
+            return false;
+    return true;
+}
+
 bool read_shape(PyObject *size, Shape *shape) {
+    if (PyArray_CheckExact(size))
+        return read_array_of_lengths((PyArrayObject *)size, shape);
     if (!PyTuple_CheckExact(size) && !PyList_CheckExact(size))
         return shape->axes = 1, read_length(size, shape->lengths);
     bool ok;

@@ -1,8 +1,9 @@
 /* Shortcuts through the slow parts of making a generator and moving its state.
  *
  * They draw nothing, and are no methods of a generator, so they are not Bindings. Each stands in
- * NumPy's class for good, but runs only under install() or within a call of a drop-in's. The
- * objects are NumPy's own. _hosts/numpy/shortcuts.py finds their layouts and is their self-check.
+ * NumPy's class for good, but runs only within a call of a drop-in's, or once it is switched on.
+ * The objects are NumPy's own. _hosts/numpy/shortcuts.py finds their layouts and is their
+ * self-check.
  */
 #ifndef XT_SHORTCUTS_H
 #define XT_SHORTCUTS_H

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING as _TYPE_CHECKING
 
 import numpy.random as _host
 
+from .._hosts.numpy import own as _own
+from .._hosts.numpy import shortcuts as _shortcuts
 from .._hosts.numpy.generator import Generator as Generator
 from .._hosts.numpy.generator import default_rng as default_rng
 from .._hosts.numpy.global_generator import _rand as _rand
@@ -16,13 +18,7 @@ from .._hosts.numpy.global_generator import get_state as get_state
 from .._hosts.numpy.global_generator import seed as seed
 from .._hosts.numpy.global_generator import set_bit_generator as set_bit_generator
 from .._hosts.numpy.global_generator import set_state as set_state
-from .._hosts.numpy.own import MT19937 as MT19937
-from .._hosts.numpy.own import PCG64 as PCG64
-from .._hosts.numpy.own import PCG64DXSM as PCG64DXSM
-from .._hosts.numpy.own import SFC64 as SFC64
 from .._hosts.numpy.own import BitGenerator as BitGenerator
-from .._hosts.numpy.own import Philox as Philox
-from .._hosts.numpy.own import SeedSequence as SeedSequence
 from .._hosts.numpy.random_state import RandomState as RandomState
 from .._hosts.numpy.stand_in import _restore as _restore
 from .._old_pickles import add_moved_modules as _add_moved_modules
@@ -76,6 +72,12 @@ weibull = _functions.weibull
 zipf = _functions.zipf
 
 if _TYPE_CHECKING:
+    from numpy.random import MT19937 as MT19937
+    from numpy.random import PCG64 as PCG64
+    from numpy.random import PCG64DXSM as PCG64DXSM
+    from numpy.random import SFC64 as SFC64
+    from numpy.random import Philox as Philox
+    from numpy.random import SeedSequence as SeedSequence
     from numpy.random import bit_generator as bit_generator
     from numpy.random import mtrand as mtrand
 
@@ -86,7 +88,16 @@ else:
 
     __all__ = list(_host.__all__)
 
+    # These classes are NumPy's own, so nothing else tells us that a program wants them fast.
+    _SEEDED = {cls.__name__: cls for cls in (_own.SeedSequence, *_own.BIT_GENERATORS)}
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *_SEEDED})
+
     def __getattr__(name: str) -> object:
+        if name in _SEEDED:
+            _shortcuts.switch_on()
+            return _SEEDED[name]
         if name.startswith("_"):
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         return getattr(_host, name)

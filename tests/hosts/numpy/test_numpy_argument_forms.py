@@ -71,3 +71,20 @@ def test_a_pandas_series_or_index(pair):
     pair.fast("normal", p, p)
     for dtype in ("Float64", "float32", "category", "object"):
         pair.alike("choice", p.astype(dtype), 9, p=p.astype(dtype))
+
+
+@pytest.mark.parametrize("size", [[3], [2, 3], [1, 1], [2, 0], [-1, 2], [], 3, [[2]], [2.0]])
+def test_a_size_that_is_an_array(pair, size):
+    size = np.array(size)
+    way = pair.fast if size.tolist() in ([3], [2, 3], [1, 1]) else pair.alike
+    way("standard_normal", size)
+    way("poisson", [4.0], size)
+    way("integers" if pair.kind == "Generator" else "randint", 0, 9, size)
+    way("choice", 9, size)
+    way("choice", [1.5, 2, 3, 4, 5, 6], size, False)
+    way("dirichlet", [1, 2], size)
+    way("multinomial", 5, [0.5, 0.5], size)
+    way("multivariate_normal", [0, 0], np.eye(2), size)
+    if pair.kind == "Generator":
+        way("multivariate_hypergeometric", [4, 5], 3, size)
+        pair.alike("random", size, out=np.empty((2, 3)))

@@ -220,3 +220,23 @@ def test_they_are_withdrawn_if_numpy_differs():
         assert np.random.default_rng(2**32).random() == expected
         assert "differs" in self_check.withdrawals["making and restoring NumPy's generators"]
     """)
+
+
+@pytest.mark.parametrize(
+    "work",
+    [
+        lambda: xr.SeedSequence(1).spawn(2),
+        lambda: xr.PCG64(1),
+        lambda: copy.deepcopy(xr.RandomState(MT19937(1))).get_state(),
+    ],
+)
+def test_a_swapped_import_takes_them_without_install(work):
+    expected = native.call_host_only(lambda: pickle.dumps(work()))
+    native.install_shortcuts(False)
+    before = native.shortcuts_taken()
+    RandomState(1)
+    assert native.shortcuts_taken() == before
+    assert pickle.dumps(work()) == expected
+    before = native.shortcuts_taken()
+    SeedSequence(1)
+    assert native.shortcuts_taken() == before + 1

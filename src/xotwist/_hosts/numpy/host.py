@@ -112,7 +112,7 @@ class _NumpyComparison(Comparison):
 class _NumpyHost(Host):
     def patch(self) -> None:
         super().patch()
-        native.install_shortcuts(True)
+        shortcuts.switch_on()
 
     def unpatch(self) -> None:
         super().unpatch()

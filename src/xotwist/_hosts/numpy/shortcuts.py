@@ -82,6 +82,11 @@ def check() -> bool:
     return bool(unless_it_fails("making and restoring NumPy's generators", _compare))
 
 
+def switch_on() -> None:
+    """Let every caller take them, until uninstall()."""
+    native.install_shortcuts(True)
+
+
 native.add_shortcuts(
     check,
     *(own.SeedSequence, vars(own.SeedSequence)["generate_state"], vars(bit_generator)),

@@ -7,7 +7,7 @@ from typing import Any
 
 from ..._binding.host import HostClass
 from ..._binding.methods import FastMethod
-from . import own
+from . import own, shortcuts
 
 ADDITIONS = {
     "dtype": "dtype : float64 or float32\n    The precision of the draw, its scale and its shift.",
@@ -65,6 +65,7 @@ def claims(cls: type, stand_in: type, other: type) -> Any:
 
 
 def reduce(generator: Any, stand_in: type, state: object) -> tuple[Any, ...]:
+    shortcuts.switch_on()  # NumPy copies the bit generator after this call has ended
     arguments = (generator._bit_generator,)
     if type(generator) is stand_in:
         return stand_in, arguments, state
@@ -76,6 +77,7 @@ def reduce(generator: Any, stand_in: type, state: object) -> tuple[Any, ...]:
 
 def restore_attributes(generator: object, state: Any) -> Any:
     """Return NumPy's part of a pickled state, after setting a subclass's own attributes."""
+    shortcuts.switch_on()  # for the bit generators that are unpickled after this one
     if type(state) is not tuple or len(state) != 2:
         return state
     for name, value in state[1].items():
