@@ -1,4 +1,4 @@
-"""Compares xotwist with its peers and its targets, and prints Markdown.
+"""Compares xotwist with its peers, and prints Markdown.
 
 A ratio is the peer's time over ours. The exit status is 1 if one of our calls is broken or gives
 other values than it should. docs/performance.md has the method.
@@ -20,6 +20,8 @@ from pathlib import Path
 # multivariate_normal would start BLAS threads, which go on spinning through the next rows.
 os.environ.update(OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1")
 os.environ["XOTWIST"] = "0"  # or the peers would be ours too
+os.environ.pop("XOTWIST_WORKERS", None)  # each row says how many threads it has
+os.environ.pop("OMP_NUM_THREADS", None)
 
 import installed
 import interface
@@ -27,12 +29,14 @@ import jobs
 import limits
 import report
 import sizes
+import threads
 import verdicts
 import whole_programs
 import yours
 from measure import Job, Row, time_job
 
 import xotwist as xt
+from xotwist._binding import lib
 
 try:
     from cpuinfo import get_cpu_info
@@ -62,7 +66,7 @@ def describe_machine() -> Row:
     processor = get_cpu_info().get("brand_raw", "unnamed processor")
     return {
         "processor": f"{processor} ({platform.machine()})",
-        "cores": os.cpu_count(),
+        "cores": lib.xt_usable_processors(),
         "backend": xt.backend(),
         "versions": versions,
     }
@@ -124,6 +128,9 @@ def parse_arguments() -> argparse.Namespace:
     add("--json", type=Path, metavar="FILE", help="also write the results here")
     add("--charts", type=Path, metavar="FOLDER", help="also draw the charts here")
     add("--beside", type=saved_results, metavar="FILE", help="compare with another run's --json")
+    add(
+        "--targets", action="store_true", help="also list the project's own targets that are missed"
+    )
     arguments = parser.parse_args()
     if arguments.rounds < 1:
         parser.error("--rounds must be at least 1")
@@ -154,6 +161,7 @@ def choose_tasks(arguments: argparse.Namespace) -> list[Task]:
         *whole_programs.table(),
         *compared,
         *installed.table(),
+        *threads.table(),
         *interface.table(),
         *interface.on_other_bit_generators(),
         *sizes.table(arguments.all_sizes),
@@ -181,8 +189,6 @@ def run(tasks: list[Task], rounds: int) -> Row:
         else:
             rows.append(time_job(task, rounds))
     machine = describe_machine()
-    if verdicts.EARLIER_PROCESSOR in machine["processor"]:
-        verdicts.add_earlier_ratios(rows)
     counts = Counter(
         job.group
         for job in (
@@ -216,6 +222,8 @@ def main() -> int:
     if arguments.beside:
         results["limits"] += verdicts.slowdowns(results["rows"], arguments.beside)
     print(report.summary(results), end="")
+    if arguments.targets:
+        print(report.missed_targets(results), end="")
     if arguments.tables:
         write(arguments.tables, report.page(results))
     else:

@@ -89,6 +89,8 @@ def side(label: str, call: str, calls: int, way_in: str, *targets: float) -> Con
 def table() -> Iterator[Job]:
     for group, rows in [(GROUP, SINGLE_CALLS), (AS_LIBRARIES_CALL, LIBRARY_CALLS)]:
         for call, calls, *targets in rows:
-            ours = side("under install()", call, calls, "import xotwist; xotwist.install()")
+            ours = side(
+                "under install()", call, calls, "import xotwist; xotwist.install(workers=1)"
+            )
             host = side("nothing installed", call, calls, "", *targets)
             yield Job(group, call, 1, ours, [host], outcome="rng.values", self_timed=True)

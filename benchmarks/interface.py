@@ -4,17 +4,20 @@ Parameters that leave nothing to chance, such as p = 0, are left out. So are ali
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from generators import MILLION, beside_host
-from measure import Job
+from measure import ALL_CORES, Job
 
 # group: the must and the goal of its geometric mean
 MEANS = {
-    "Generator arrays": (2.3, 4),
-    "RandomState arrays": (2, 3.5),
+    "Generator arrays": (2.55, 4),
+    "RandomState arrays": (2.65, 4),
     "Generator single values": (5, 15),
     "RandomState single values": (5, 15),
 }
+MEANS_ON_ALL_CORES = {"Generator arrays": (3.5, 6), "RandomState arrays": (3.3, 6)}
+LOWEST_ARRAY_ROW = 1.2
 OTHER_BIT_GENERATORS = ("SFC64", "Philox")
 OTHER_MEANS = {
     f"{name} {form}": targets
@@ -122,7 +125,9 @@ def table() -> Iterator[Job]:
         for form, name, call, values in calls_of(kind):
             if kind == "RandomState":
                 name, call = (text.replace("integers", "randint") for text in (name, call))
-            yield beside_host(f"{kind} {form}", name, drop_in, call, values, round_seconds=0.003)
+            job = beside_host(f"{kind} {form}", name, drop_in, call, values, round_seconds=0.003)
+            shared = replace(job.ours, label=ALL_CORES, threads=None, same_values=True)
+            yield replace(job, peers=[*job.peers, shared]) if form == "arrays" else job
 
 
 def on_other_bit_generators() -> Iterator[Job]:

@@ -61,10 +61,6 @@ def monte_carlo() -> Iterator[Job]:
         peer = by("NumPy PCG64", f"rng.standard_gamma({shape}, out=out)")
         yield Job(group, f"gamma({shape})", MILLION, ours, [peer], OUT)
 
-    ours = by("Xoshiro256", "rng.uniform(out=out, workers=2)")
-    peer = Contender("ours on one thread", ours.make, "rng.uniform(out=out)", 1.7, 2, True)
-    yield Job(group, "uniform, 3e7 values, workers=2", 30 * MILLION, ours, [peer], OUT)
-
     ours = by("Xoshiro256", "xt.stream(1, 'ber', 3, 7)")
     yield Job(
         group, "one stream(...)", 1, ours, [by("NumPy PCG64", "np.random.default_rng(1)", 4, 25)]
@@ -252,29 +248,10 @@ def distributions() -> Iterator[Job]:
         yield beside_host("distributions", name, "default_rng", call, values, targets, *rivals)
 
 
-THREADED_VALUES = 30 * MILLION
-THREADED_CALLS = ["standard_normal(size=n)", "gamma(2.5, size=n)", "poisson(100, size=n)"]
-
-
-def with_workers(call: str) -> str:
-    return f"{call[:-1]}, workers=2)"
-
-
-def in_parallel() -> Iterator[Job]:
-    rivals = {
-        "standard_normal(size=n)": [by("parallel-numpy-rng", "rng.standard_normal(n, nthread=2)")],
-        "random(size=n)": [by("parallel-numpy-rng", "rng.random(n, nthread=2)", same_values=True)],
-    }
-    for call in [*THREADED_CALLS, "random(size=n)"]:
-        targets = (1.5, 1.9) if call in THREADED_CALLS else ()
-        serial = by("default_rng", f"rng.{call}", *targets, same_values=True)
-        peers = [replace(serial, label="ours on one thread"), *rivals.get(call, [])]
-        ours = by("default_rng", f"rng.{with_workers(call)}")
-        yield Job("parallel", f"{with_workers(call)}, n = 3e7", THREADED_VALUES, ours, peers)
-
+def in_numba() -> Iterator[Job]:
     ours, peer = by("numba", "rng.walks_on_streams(n)"), by("numba", "rng.walks_on_seeds(n)", 3, 6)
     peer = replace(peer, label="np.random.seed(i) in numba")
-    yield Job("parallel", "20,000 walks in numba, per walk", 20_000, ours, [peer])
+    yield Job("monte-carlo", "20,000 walks in numba, per walk", 20_000, ours, [peer])
 
 
 def table() -> list[Job]:
@@ -282,7 +259,7 @@ def table() -> list[Job]:
         *on_host_state(),
         *housekeeping(),
         *distributions(),
-        *in_parallel(),
+        *in_numba(),
         *engines(),
         *monte_carlo(),
         *stdlib(),

@@ -1,15 +1,17 @@
 """The checks that are not ratios: awkward calls, large fills, jumps, memory and work in order."""
 
+import os
+import statistics
 import subprocess
 import sys
-import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
+import threads
 from generators import GENERATORS, MILLION, beside_host, by
-from jobs import OUT, STORE_LOOP, THREADED_CALLS, THREADED_VALUES, with_workers
-from measure import NAMES, Job, Row, time_job
+from jobs import OUT, STORE_LOOP
+from measure import Job, Row, Runner, time_job
 
 from xotwist._binding import lib
 
@@ -106,32 +108,32 @@ def peak_memory(label: str, call: str, rounds: int) -> Reading:
     """How much a fill of 80 MB adds to the peak resident size, beside those 80 MB."""
     program = MEMORY_PROGRAM.format(make=GENERATORS[label][0], call=call)
     command = [sys.executable, "-c", VIA_A_SMALL_PROCESS, sys.executable, "-c", program]
-    grown = int(subprocess.check_output(command))
+    grown = int(subprocess.check_output(command, env=os.environ | {"XOTWIST_WORKERS": "1"}))
     # The threads of `gaussian` write in place, so they get no allowance for buffers.
     has_buffers = "workers=2" in call and not call.startswith("gaussian")
     most = 2 * MOST_MEMORY_A_WORKER if has_buffers else MOST_MEMORY
     return f"{grown // 1000:,} kB", f"{most // 1000:,} kB", grown < most
 
 
-def share_in_order(call: str, rounds: int) -> Reading:
-    """The joins, and the tail that one thread finishes, over the time of the serial fill.
+def share_in_order(job: Job, rounds: int) -> Reading:
+    """The time that more threads cannot shorten, over that of the call on one thread.
 
-    The joins are timed by the library. The tail is counted at its longest, which is one stretch.
+    That is all of the call outside the pool, and the part within that the library does in order.
+    The gain on eight cores follows by Amdahl's law, with the work that two threads did in all.
     """
-    names = NAMES | {"rng": eval(GENERATORS["default_rng"][0], dict(NAMES))}
-    eval(f"rng.{call}", names | {"n": MILLION})
-    names["n"] = THREADED_VALUES
-    start = time.perf_counter()
-    eval(f"rng.{call}", names)
-    serial_seconds = time.perf_counter() - start
-    before = lib.xt_threads_so_far()
-    eval(f"rng.{with_workers(call)}", names)
-    after = lib.xt_threads_so_far()
-    if after.joins == before.joins:
-        return "no threads ran", "", False
-    joins = (after.ordered_seconds - before.ordered_seconds) / serial_seconds
-    tail = lib.xt_threading.stretch_values / THREADED_VALUES
-    return f"{joins + tail:.2%} (joins {joins:.2%}, tail up to {tail:.2%})", "", None
+    alone, shared = (Runner(job, each, "") for each in (job.peers[0], job.ours))
+    readings = []
+    for _ in range(4):
+        serial_seconds = alone.run()
+        lib.xt_forget_busy_cores()
+        before, seconds, after = lib.xt_threads_so_far(), shared.run(), lib.xt_threads_so_far()
+        in_pool = after.shared_seconds - before.shared_seconds
+        ordered = after.ordered_seconds - before.ordered_seconds
+        parallel = min(8, lib.xt_usable_processors()) * in_pool / 8
+        on_eight = seconds - in_pool + max(ordered, parallel)
+        readings.append(((seconds - in_pool + ordered) / serial_seconds, serial_seconds / on_eight))
+    share, gain = map(statistics.median, zip(*readings[1:], strict=True))
+    return f"{share:.1%}, which allows about {gain:.1f} times on eight cores", "", None
 
 
 def table() -> Iterator[Check]:
@@ -149,10 +151,10 @@ def table() -> Iterator[Check]:
         for label, calls in MEMORY_CALLS.items():
             for call in calls:
                 yield Check("peak memory", f"{label}.{call}", partial(peak_memory, label, call))
-    for call in THREADED_CALLS:
-        yield Check(
-            "share done in order", f"{with_workers(call)}, n = 3e7", partial(share_in_order, call)
-        )
+    for drop_in, call, values, *_ in threads.CALLS:
+        job = threads.shared_job(drop_in, call, values)
+        if values >= MILLION and call not in ("random(n)", "uniform(n)"):
+            yield Check("share done in order", job.name, partial(share_in_order, job))
 
 
 def run(check: Check, rounds: int) -> Row:

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 import xotwist as xt
-from xotwist._binding import lib, native
+from xotwist._binding import lib, native, workers
 
 Row = dict[str, Any]
 
@@ -22,6 +22,7 @@ DEFAULT_BACKEND = xt.backend()
 FEWEST_ROUNDS = 3
 MISSING, BROKEN, OTHER_VALUES = "missing", "broken", "OTHER VALUES"
 NOT_COMPARABLE = "not comparable"
+ALL_CORES = "ours on all cores"  # a contender that stands among the peers
 
 
 def seeded(module: Any) -> Any:
@@ -44,6 +45,7 @@ class Contender:
     same_values: bool = False  # as ours; checked before timing
     needs: tuple[str, ...] = ()  # modules to import, which may be missing
     backend: str = DEFAULT_BACKEND
+    threads: int | None = 1  # None is the default, which uses the idle cores
     variants: tuple[str, ...] = ()  # for {} in `make`; the fastest one competes
 
 
@@ -74,9 +76,14 @@ class Runner:
         self.calls = 1
         self.seconds: list[float] = []  # of one statement, in each round
 
+    def set_the_scene(self) -> None:
+        lib.xt_use_backend(self.contender.backend.encode())
+        workers.choose(self.contender.threads)
+        native.install_shortcuts(False)  # which our side may have left on for NumPy's classes
+
     def first_values(self) -> list[bytes]:
         """Pickled, so that types and every bit count, and later calls cannot change them."""
-        lib.xt_use_backend(self.contender.backend.encode())
+        self.set_the_scene()
         statement = compile(self.contender.statement, "<statement>", "eval")
         outcome = compile(self.job.outcome, "<outcome>", "eval")
         return [
@@ -85,8 +92,7 @@ class Runner:
         ]
 
     def run(self) -> float:
-        lib.xt_use_backend(self.contender.backend.encode())
-        native.install_shortcuts(False)  # which our side may have left on for NumPy's classes
+        self.set_the_scene()
         if self.job.self_timed:
             return float(eval(self.contender.statement, self.names))
         return self.timer.timeit(self.calls) / self.calls

@@ -8,14 +8,14 @@ import sizes
 import verdicts
 import whole_programs
 from measure import Row
-from verdicts import LEAST_NOISE, figure, grade, ratio, title
+from verdicts import figure, ratio, ratio_on_all_cores, title
 
 SECTIONS = {
     "host's state": "On the host's state",
     "installed": "Under install(), through a name imported before it",
     "as libraries call": "As libraries call, under install()",
     "distributions": "Distributions",
-    "parallel": "In parallel",
+    "threads": "All cores, beside our own one thread",
     "yours": "Your calls",
 }
 DECADES = [10**power for power in range(9)]
@@ -52,12 +52,8 @@ def ratio_cell(peer: Row) -> str:
     return figure(peer["ratio"]) if "ratio" in peer else ""
 
 
-def note(peer: Row) -> str:
-    if "ratio" not in peer:
-        return ""
-    graded = grade(peer["ratio"], peer["must"], peer["goal"]) if peer["must"] else ""
-    remark = "FELL" if peer.get("fell") else "slower" if peer["ratio"] < 1 - LEAST_NOISE else ""
-    return ", ".join(filter(None, [graded, remark]))
+def all_cores_cell(row: Row) -> str:
+    return figure(value) if (value := ratio_on_all_cores(row)) else ""
 
 
 def ratio_table(rows: list[Row], name_groups: bool = False) -> str:
@@ -66,13 +62,10 @@ def ratio_table(rows: list[Row], name_groups: bool = False) -> str:
             ours = [f"`{title(row) if name_groups else row['name']}`", timed(row["ours"])]
             for peer in row["peers"]:
                 label = peer["label"] + (" =" if peer["same_values"] and "ratio" in peer else "")
-                targets = [
-                    f"{peer[key]:g}" if peer.get(key) else "" for key in ("earlier", "must", "goal")
-                ]
-                yield [*ours, label, timed(peer), ratio_cell(peer), *targets, note(peer)]
+                yield [*ours, label, timed(peer), ratio_cell(peer)]
                 ours = ["", ""]
 
-    header = ["Job", "Our ns", "Peer", "Peer ns", "Ratio", "0.1.0", "Must", "Goal", ""]
+    header = ["Job", "Our ns", "Peer", "Peer ns", "Ratio"]
     return table(header, lines())
 
 
@@ -81,20 +74,32 @@ def program_table(rows: list[Row]) -> str:
         plain, share = row["peers"][0], row["share"]
         drawing = "" if share is None else f"{share:.0%}"
         times = timed(plain, 1e6), timed(row["ours"], 1e6)
-        return [f"`{row['name']}`", drawing, *times, ratio_cell(plain)]
+        return [f"`{row['name']}`", drawing, *times, ratio_cell(plain), all_cores_cell(row)]
 
-    return table(["Program", "Drawing", "Plain ms", "Our ms", "Ratio"], map(line, rows))
+    return table(
+        ["Program", "Drawing", "Plain ms", "Our ms", "One core", "All cores"], map(line, rows)
+    )
 
 
 def interface_table(rows: list[Row], kind: str) -> str:
     cells: dict[str, list[str]] = {}
-    for first, group in [(0, f"{kind} arrays"), (3, f"{kind} single values")]:
+    for first, group in [(0, f"{kind} arrays"), (4, f"{kind} single values")]:
         for row in (row for row in rows if row["group"] == group):
             ours, host = row["ours"], row["peers"][0]
             mark = " (passed on)" if ours.get("passed_on") else ""
-            line = cells.setdefault(row["name"], [""] * 6)
+            line = cells.setdefault(row["name"], [""] * 7)
             line[first : first + 3] = timed(ours), timed(host), ratio_cell(host) + mark
-    header = ["Call", "Array: our ns", "NumPy ns", "Ratio", "Single: our ns", "NumPy ns", "Ratio"]
+            line[3] = line[3] or all_cores_cell(row)
+    header = [
+        "Call",
+        "Array: our ns",
+        "NumPy ns",
+        "One core",
+        "All cores",
+        "Single: our ns",
+        "NumPy ns",
+        "Ratio",
+    ]
     return table(header, ([f"`{name}`", *line] for name, line in sorted(cells.items())))
 
 
@@ -105,20 +110,17 @@ def size_table(rows: list[Row]) -> str:
             ratios = {size: ratio(row) for size, row in by_size.items()}
             cells = [figure(ratios[size]) if ratios.get(size) else "" for size in DECADES]
             if None in ratios.values():
-                yield [f"`{name}`", *cells, "", "FAILED"]
+                yield [f"`{name}`", *cells, "failed"]
                 continue
             worst = min(ratios, key=ratios.get)
             lowest = f"{figure(ratios[worst])} at {worst:,}"
-            missed = any(map(verdicts.slower_than_host, by_size.values()))
-            yield [f"`{name}`", *cells, lowest, "MISSED" if missed else "ok"]
+            yield [f"`{name}`", *cells, lowest]
 
-    return table(["Call", "1", "10", *(f"1e{k}" for k in range(2, 9)), "Lowest", ""], lines())
+    return table(["Call", "1", "10", *(f"1e{k}" for k in range(2, 9)), "Lowest"], lines())
 
 
 def limit_table(checks: list[Row]) -> str:
-    words = {True: "ok", False: "MISSED", None: ""}
-    lines = ([f"`{title(c)}`", c["measured"], c["limit"], words[c["holds"]]] for c in checks)
-    return table(["Check", "Measured", "Limit", ""], lines)
+    return table(["Check", "Measured"], ([f"`{title(c)}`", c["measured"]] for c in checks))
 
 
 def mean_table(means: list[Row]) -> str:
@@ -127,19 +129,10 @@ def mean_table(means: list[Row]) -> str:
         name = mean["group"] + (drawing if mean["group"] == whole_programs.LIBRARIES else "")
         count = f"{mean['rows']}" + (f" of {mean['of']}" if mean["rows"] < mean["of"] else "")
         ends = [f"{figure(value)} `{row}`" for row, value in (mean["lowest"], mean["best"])]
-        targets = str(mean["must"]), str(mean["goal"]), mean["verdict"]
-        return [name, count, figure(mean["mean"]), *ends, *targets]
+        shared = figure(mean["on all cores"]) if mean["on all cores"] else ""
+        return [name, count, figure(mean["mean"]), shared, *ends]
 
-    header = [
-        "With the same values",
-        "Rows",
-        "Geometric mean",
-        "Lowest",
-        "Best",
-        "Must",
-        "Goal",
-        "",
-    ]
+    header = ["Geometric means", "Rows", "One core", "All cores", "Lowest on one core", "Best"]
     return table(header, map(line, means))
 
 
@@ -150,16 +143,19 @@ def machine_lines(machine: Row) -> str:
 
 
 def summary(results: Row) -> str:
-    missed = bullets("Missed musts", verdicts.missed_musts(results))
     return "".join(
         [
             machine_lines(results["machine"]),
             mean_table(results["means"]),
             bullets("Failures", verdicts.failures(results)),
-            missed or "No must is missed in the rows that were timed.\n\n",
             bullets("Peers that did not run", verdicts.absent_peers(results)),
         ]
     )
+
+
+def missed_targets(results: Row) -> str:
+    missed = bullets("Missed targets", verdicts.missed_musts(results))
+    return missed or "No target is missed in the rows that were timed.\n\n"
 
 
 def long_tables(results: Row) -> str:
@@ -184,7 +180,7 @@ def long_tables(results: Row) -> str:
             section("Every call of Generator", interface_table(rows, "Generator")),
             section("Every call of RandomState", interface_table(rows, "RandomState")),
             section("Ratio to the host, by size", size_table(of(sizes.GROUP))),
-            section("Limits", limit_table(results["limits"])),
+            section("Other checks", limit_table(results["limits"])),
         ]
     )
 

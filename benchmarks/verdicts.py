@@ -1,17 +1,13 @@
 """Judges the results against their targets."""
 
-import csv
 import statistics
 from collections.abc import Iterator
-from pathlib import Path
 
 import interface
 import sizes
 import whole_programs
-from measure import BROKEN, NOT_COMPARABLE, OTHER_VALUES, Row
+from measure import ALL_CORES, BROKEN, NOT_COMPARABLE, OTHER_VALUES, Row
 
-EARLIER_PROCESSOR = "Cortex-A78"  # on which the ratios of 0.1.0 were measured
-MOST_FALL = 0.05  # from those ratios, unless the noise is more
 LEAST_NOISE = 0.02  # between two timings of the same code
 MOST_SLOWDOWN = 0.2  # of a bulk row, beside another build
 FEWEST_BULK_VALUES = 10**4
@@ -30,8 +26,9 @@ def ratio(row: Row) -> float | None:
     return row["peers"][0].get("ratio") if row["peers"] else None
 
 
-def grade(value: float, must: float, goal: float) -> str:
-    return "goal" if value >= goal else "ok" if value >= must else "MISSED"
+def ratio_on_all_cores(row: Row) -> float | None:
+    shared = next((peer for peer in row["peers"] if peer["label"] == ALL_CORES), {})
+    return ratio(row) / shared["ratio"] if ratio(row) and "ratio" in shared else None
 
 
 def noise(row: Row, peer: Row) -> float:
@@ -43,20 +40,10 @@ def slower_than_host(row: Row) -> bool:
     return host["ratio"] < 1 / (1 + noise(row, host))
 
 
-def add_earlier_ratios(rows: list[Row]) -> None:
-    with Path(__file__).with_name("ratios_of_0.1.0.csv").open(encoding="utf-8") as file:
-        earlier = {(r["group"], r["job"], r["peer"]): r["ratio"] for r in csv.DictReader(file)}
-    for row in rows:
-        for peer in row["peers"]:
-            if (was := earlier.get((row["group"], row["name"], peer["peer"]))) and "ratio" in peer:
-                peer["earlier"] = float(was)
-                peer["fell"] = peer["ratio"] < float(was) * (1 - max(MOST_FALL, noise(row, peer)))
-
-
 def means(rows: list[Row], rows_in_group: dict[str, int]) -> Iterator[Row]:
-    """A mean gets a verdict only if every row of its group was timed."""
+    on_all_cores = interface.MEANS_ON_ALL_CORES | whole_programs.MEANS_ON_ALL_CORES
     targets = interface.MEANS | interface.OTHER_MEANS | whole_programs.MEANS
-    for group, (must, goal) in targets.items():
+    for group, (must, _) in targets.items():
         timed = [row for row in rows if row["group"] == group and ratio(row)]
         counted = timed
         if group == whole_programs.LIBRARIES:
@@ -64,6 +51,7 @@ def means(rows: list[Row], rows_in_group: dict[str, int]) -> Iterator[Row]:
         if not counted:
             continue
         mean = statistics.geometric_mean(map(ratio, counted))
+        shared = list(map(ratio_on_all_cores, counted))
         lowest, best = min(counted, key=ratio), max(counted, key=ratio)
         yield {
             "group": group,
@@ -73,8 +61,9 @@ def means(rows: list[Row], rows_in_group: dict[str, int]) -> Iterator[Row]:
             "lowest": [lowest["name"], ratio(lowest)],
             "best": [best["name"], ratio(best)],
             "must": must,
-            "goal": goal,
-            "verdict": grade(mean, must, goal) if len(timed) == rows_in_group[group] else "partial",
+            "on all cores": statistics.geometric_mean(shared) if all(shared) else None,
+            "must on all cores": on_all_cores.get(group, [None])[0],
+            "is whole": len(timed) == rows_in_group[group],
         }
 
 
@@ -114,21 +103,31 @@ def failures(results: Row) -> Iterator[str]:
 
 
 def missed_musts(results: Row) -> Iterator[str]:
-    for mean in results["means"]:
-        if mean["verdict"] == "MISSED":
-            yield f"the mean of {mean['group']}: {figure(mean['mean'])}, must {mean['must']}"
+    for mean in (mean for mean in results["means"] if mean["is whole"]):
+        for cores, value, must in [
+            ("one core", mean["mean"], mean["must"]),
+            ("all cores", mean["on all cores"], mean["must on all cores"]),
+        ]:
+            if value and must and value < must:
+                yield f"the mean of {mean['group']} on {cores}: {figure(value)}, must {must}"
+        lowest, least = mean["lowest"][1], interface.LOWEST_ARRAY_ROW
+        if mean["group"] in interface.MEANS_ON_ALL_CORES and lowest < least:
+            yield f"the lowest of {mean['group']}: {figure(lowest)}, must {least}"
     for row in results["rows"]:
         for peer in (peer for peer in row["peers"] if "ratio" in peer):
             measured = f"{where(row)}: {figure(peer['ratio'])} beside {peer['label']}"
             if peer["must"] and peer["ratio"] < peer["must"]:
                 yield f"{measured}, must {peer['must']}"
-            elif peer.get("fell"):
-                yield f"{measured}, was {peer['earlier']:g} in 0.1.0"
-            elif row["group"] in (
-                *interface.MEANS,
-                *interface.OTHER_MEANS,
-                sizes.GROUP,
-            ) and slower_than_host(row):
+            elif (
+                peer["label"] != ALL_CORES
+                and row["group"]
+                in (
+                    *interface.MEANS,
+                    *interface.OTHER_MEANS,
+                    sizes.GROUP,
+                )
+                and slower_than_host(row)
+            ):
                 yield f"{measured}, so slower than its host"
     for check in results["limits"]:
         if check["holds"] is False and "reason" not in check:

@@ -12,13 +12,27 @@ from pathlib import Path
 from time import perf_counter
 
 import stopwatch
-from measure import BROKEN, FEWEST_ROUNDS, MISSING, NOT_COMPARABLE, OTHER_VALUES, Row, statistics_of
+from measure import (
+    ALL_CORES,
+    BROKEN,
+    FEWEST_ROUNDS,
+    MISSING,
+    NOT_COMPARABLE,
+    OTHER_VALUES,
+    Row,
+    statistics_of,
+)
 
 SIMULATIONS, LIBRARIES = "programs", "libraries"  # the groups, and their folders
 MEANS = {SIMULATIONS: (2, 3.5), LIBRARIES: (2.2, 4)}  # the must and the goal of each
+MEANS_ON_ALL_CORES = {SIMULATIONS: (2.1, 3.5), LIBRARIES: (2.2, 4)}
 LEAST_SHARE = 1 / 3  # of its time that a program on libraries draws, to count in their mean
-RUNS = 2 * FEWEST_ROUNDS + 1  # the last is for the profile
-WAYS_IN = {"python": [], "xotwist run": ["-m", "xotwist", "run"]}
+RUNS = 3 * FEWEST_ROUNDS + 1  # the last is for the profile
+WAYS_IN = {
+    "python": [],
+    "xotwist run": ["-m", "xotwist", "run", "--workers", "1"],
+    ALL_CORES: ["-m", "xotwist", "run"],
+}
 
 
 @dataclass(frozen=True)
@@ -101,30 +115,32 @@ def problem_with(plain: Sequence[bytes], ours: Sequence[bytes]) -> Row:
 
 def time_program(program: Program) -> Row:
     """Return a row as measure.time_job does, with the `share` of the plain time that draws."""
-    plain, ours = ({"label": label, "peer": label, "must": None} for label in WAYS_IN)
+    plain, ours, shared = ({"label": label, "peer": label, "must": None} for label in WAYS_IN)
     row = {"group": program.group, "name": program.name, "values": 1, "share": None}
-    row |= {"ours": ours, "peers": [plain]}
+    row |= {"ours": ours, "peers": [plain, shared]}
     if program.group == LIBRARIES and lacks_a_library(program):
         for entry in (plain, ours):
             entry |= {"problem": MISSING, "label": f"a library of {program.name}"}
         return row
     runs: dict[str, list[tuple[bytes, float]]] = {label: [] for label in WAYS_IN}
     for turn in range(FEWEST_ROUNDS):
-        for entry in (plain, ours)[:: -1 if turn % 2 else 1]:
+        for entry in (plain, ours, shared)[:: -1 if turn % 2 else 1]:
             try:
                 runs[entry["label"]].append(run_once(program, WAYS_IN[entry["label"]]))
             except RuntimeError as error:
                 entry |= {"problem": BROKEN, "reason": str(error)}
                 return row
-    (plain_outputs, plain_seconds), (our_outputs, our_seconds) = (
+    (plain_outputs, plain_seconds), (our_outputs, our_seconds), (shared_outputs, shared_seconds) = (
         zip(*each, strict=True) for each in runs.values()
     )
     ours |= statistics_of(our_seconds, 1)
-    if problem := problem_with(plain_outputs, our_outputs):
+    if problem := problem_with(plain_outputs, our_outputs + shared_outputs):
         plain |= problem
         return row
     plain |= statistics_of(plain_seconds, 1)
-    plain["ratio"] = plain["ns"] / ours["ns"]
+    shared |= statistics_of(shared_seconds, 1)
+    for entry in (plain, shared):
+        entry["ratio"] = entry["ns"] / ours["ns"]
     # The plain run draws for as long as ours does, and for the time that we save.
     drawing_ns = 1e9 * with_stopwatch("drawing", program)[1] + max(plain["ns"] - ours["ns"], 0)
     row["share"] = min(drawing_ns / plain["ns"], 1)

@@ -96,21 +96,23 @@ extern int xt_refuses_large_buffers;
 /* Threads. Tests shrink the settings, to reach the joins with small fills. */
 
 typedef struct {
-    size_t
-        stretch_values; /* the most that a thread makes at a time, where their place is unknown */
-    size_t lead_in_values; /* made and dropped before a stretch, to fall into step */
-    size_t work_divisor;   /* of the work for which a thread is worth starting */
+    double least_nanoseconds;                /* of work, for each thread that shares it */
+    size_t longest_stretch, longest_lead_in; /* in values */
     size_t stack_bytes;
 } xt_thread_settings;
 
 /* Totals for the process. */
 typedef struct {
-    size_t started, joins, failed_joins;
-    double ordered_seconds; /* spent on work that had to be done in order */
+    size_t started, shared_fills, joins, failed_joins;
+    double shared_seconds;  /* from the call for helpers to the end of their work */
+    double ordered_seconds; /* the part of those in which work had to be done in order */
 } xt_thread_totals;
 
 extern xt_thread_settings xt_threading;
 xt_thread_totals xt_threads_so_far(void);
+void xt_forget_busy_cores(void);
+void xt_empty_pool(void); /* ends the helper threads, and forgets that too */
+size_t xt_usable_processors(void);
 
 /* Backends */
 

@@ -38,11 +38,12 @@ def cls(request):
 def small_pieces(monkeypatch):
     """Brings the boundaries of threads and pieces down to sizes that a test can afford."""
     monkeypatch.setattr(unusual_calls, "SCRATCH", 50)
-    settings = {"work_divisor": 2**30, "stretch_values": 2048, "lead_in_values": 512}
+    settings = {"least_nanoseconds": 1e-3, "longest_stretch": 2048, "longest_lead_in": 512}
     for name, value in settings.items():
         before = getattr(lib.xt_threading, name)
         setattr(lib.xt_threading, name, value)
         settings[name] = before
+    lib.xt_empty_pool()
     yield lib.xt_threading
     for name, value in settings.items():
         setattr(lib.xt_threading, name, value)

@@ -23,7 +23,7 @@ MUTATIONS = {
         distributions/generator/float32.c        sqrtf({9.0f -> 9.01f} * d)
         distributions/numpy/beta.h               return x + y <= {1 -> 0.999};
         distributions/numpy/binomial.h           {0.134 -> 0.135} + 20.5
-        distributions/numpy/binomial.h           ({0.99852 -> 1.01} - at.height)
+        distributions/numpy/binomial.h           ({0.99852 -> 1.01} - height)
         distributions/numpy/binomial_btpe.c      {0.2 -> -0.2} * (1 / (y + 1)
         distributions/numpy/binomial_btpe.c      clearance = {0.5 -> 9.5} * (mode - mean)
         distributions/numpy/binomial_inversion.c (binomial->n + 4096) * {0x1p-51 -> 0}
@@ -51,13 +51,24 @@ MUTATIONS = {
         distributions/numpy/poisson_products.c   *value = &values[i - {extra -> extra / 2}]
         distributions/numpy/poisson_ptrs.c       (k + {1.0 -> 2.0} / 6)
         distributions/numpy/rough.h              ({0.4229 -> 0.44} - 0.1592 * f)
-        distributions/numpy/fisher.c             dialect) * {f->df_above -> f->df_below});
+        distributions/numpy/fisher.c             below * {f->df_above -> f->df_below});
+        distributions/numpy/small_gamma.c        gamma, turns, {2 -> 1}, 1e-9);
+        distributions/numpy/border.c             : {margin -> -margin} * (1 + fabs(y));
+        distributions/numpy/negative_binomial.c  (1 - {XT_ROUGH_EXP_ERROR -> 0.05})
+        distributions/numpy/zipf.c               xt_lesser(end + margin, 1) * CELLS) + {1 -> 0};
         distributions/numpy/student.c            sqrt(df->real / {2 -> 2.000001})
         distributions/numpy/vonmises.c           log(y / v) + {1 -> 1.01} - y
         distributions/numpy/wald.c               sqrt(xt_mad({4 -> 4.000001} * scale
         distributions/numpy/zipf.c               pow({1.0 -> 1.001} + 1.0 / x
         distributions/pick_set.h                 if (entry == pick + {1 -> 2})
         distributions/shuffle.c                  last + top_bits + {1 -> 2} - (
+    """,
+    "engines/test_workers.py": """
+        fill/stretches.c                         if ({!is_same_place(began, place_of(shared->source)) -> 0})
+        fill/stretches.c                         if ({shared->source->spare -> 0}) *shared
+        fill/parts.c                             if ({draw->half_words -> 0})
+        distributions/numpy/binomial.c           return {!source->binomial_cache -> 1} ||
+        python/numpy/broadcast.c                 for (size_t part = {0 -> 1}; part < parts
     """,
     "hosts/numpy/test_numpy_classes.py": """
         distributions/numpy/uniform.c            reached |= values[i] >= {high -> 2 * high};

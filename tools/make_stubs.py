@@ -17,7 +17,12 @@ from .._arguments import Size
 _Out = TypeVar("_Out", bound=NDArray[Any])
 """
 SCALARS = {"float64": "float", "complex128": "complex"}
-COMMON_TYPES = {"dtype": "DTypeLike | None", "method": "str", "workers": "int", "endpoint": "bool"}
+COMMON_TYPES = {
+    "dtype": "DTypeLike | None",
+    "method": "str",
+    "workers": "int | None",
+    "endpoint": "bool",
+}
 
 
 def arguments(method: FastMethod) -> list[tuple[str, bool]]:
@@ -87,12 +92,13 @@ def engines() -> Iterator[str]:
     for method in family("engine"):
         yield from engine_draw(method, has_rows=False) if method.dtype else ()
     yield "    def shuffle(self, items: MutableSequence[Any] | NDArray[Any]) -> None: ...\n"
-    yield "    def fill_bytes(self, buffer: object, *, workers: int = ...) -> None: ...\n"
+    yield "    def fill_bytes(self, buffer: object, *, workers: int | None = ...) -> None: ...\n"
     yield "\nclass StreamsDraws:\n"
     for method in family("streams"):
         yield from engine_draw(method, has_rows=True) if method.dtype else ()
-    yield "    def shuffle(self, items: NDArray[Any], *, workers: int = ...) -> None: ...\n"
-    yield "    def fill_bytes(self, buffer: NDArray[Any], *, workers: int = ...) -> None: ...\n"
+    yield "    def shuffle(self, items: NDArray[Any], *, workers: int | None = ...) -> None: ...\n"
+    yield "    def fill_bytes(self, buffer: NDArray[Any], *, workers: int | None = ...)"
+    yield " -> None: ...\n"
 
 
 def generator_draw(method: FastMethod) -> Iterator[str]:

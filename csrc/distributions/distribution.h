@@ -77,10 +77,20 @@ typedef struct xt_draw xt_draw;
  * word. It must end at the first value or attempt that uses up the words that it drew ahead. */
 typedef size_t xt_step(xt_source *source, const xt_draw *draw, void *out, size_t wanted);
 
-/* Makes `count` values, at most XT_CHUNK, each with parameters of its own. */
-typedef void xt_each(xt_source *source, const xt_draw *draw, const xt_column *parameters, void *out,
-                     size_t count);
+/* How to make `count` values, at most XT_CHUNK, each with parameters of its own. */
 #define XT_CHUNK 256
+
+typedef struct {
+    /* `constants` is NULL, or what `prepare` has made of the same parameters. */
+    void (*sample)(xt_source *source, const xt_draw *draw, const xt_column *parameters,
+                   const void *constants, void *out, size_t count);
+    /* If there is one, another thread can run it ahead of `sample`. */
+    void (*prepare)(const xt_draw *draw, const xt_column *parameters, void *constants,
+                    size_t count);
+    size_t constants_size; /* for a whole chunk */
+} xt_each;
+
+typedef struct xt_sharing xt_sharing;
 
 /* Turns the standard values of a step into the distribution's own, in place. */
 typedef void xt_finish(const xt_column *parameters, void *values, size_t count);
@@ -102,8 +112,13 @@ typedef struct xt_distribution {
     void (*prepare)(xt_draw *draw, size_t count);
     /* `prepare` and `each` read the parameters with a bit here. Only `finish` reads the rest. */
     unsigned sampled;
-    xt_each *each;
+    const xt_each *each;
     xt_finish *finish;
+
+    /* For threads. None of these changes a value, and each has a default. */
+    float nanoseconds; /* that 8 bytes of values take in its quickest regime, roughly */
+    size_t lead_in;    /* values after which a sampler that began anywhere is usually in step */
+    bool (*adjust_sharing)(const xt_draw *draw, const xt_source *source, xt_sharing *plan);
 
     const struct xt_distribution *float32; /* what that dtype chooses */
     const struct xt_distribution *inverse; /* what method='inv' chooses */
@@ -121,11 +136,11 @@ struct xt_draw {
 
     /* The rest is for `prepare` to set. */
     xt_step *step;
-    size_t least_bits;      /* of the stream that a value uses */
-    bool fixed_width;       /* whether it never uses more */
-    bool half_words;        /* whether they come from next_u32 */
-    size_t longest_stretch; /* for threads, if it should be shorter than usual */
-    void *table;            /* from malloc */
+    xt_finish *finish; /* at first the row's */
+    size_t least_bits; /* of the stream that a value uses */
+    bool fixed_width;  /* whether it never uses more */
+    bool half_words;   /* whether they come from next_u32 */
+    void *table;       /* from malloc */
     xt_number constants[20];
 };
 
@@ -134,7 +149,8 @@ XT_INLINE void xt_start_draw(xt_draw *draw, const xt_distribution *distribution,
     draw->distribution = distribution;
     draw->value_size = SIZES[distribution->type];
     draw->variant = variant;
-    draw->least_bits = draw->longest_stretch = 0;
+    draw->finish = distribution->finish;
+    draw->least_bits = 0;
     draw->fixed_width = draw->half_words = false;
     draw->table = NULL;
 }
@@ -159,6 +175,27 @@ XT_INLINE void xt_use_fixed_step(xt_draw *draw, xt_step *step, size_t bits) {
     xt_use_step(draw, step, bits);
     draw->fixed_width = true;
 }
+
+/* Makes `count` values, each from as many neighbouring units. */
+typedef void xt_combine(const xt_draw *draw, const void *units, void *out, size_t count);
+
+/* What threads sample, if values vary in width (see fill/stretches.c). Usually that is the draw
+ * itself. But where a value is made from several draws of one kind, a thread that began in the
+ * middle of a value would stay out of step for ever. There they sample those draws, as units. */
+struct xt_sharing {
+    xt_draw unit; /* its `least_bits` may be only the usual number */
+    size_t units; /* in a value */
+    xt_combine *combine;
+    size_t lead_in, longest_stretch; /* in units */
+    size_t period; /* words after which the phase of the attempts likely repeats */
+};
+
+/* Returns false if the draw must stay on one thread for now. A table that only `unit` has is the
+ * caller's to free. */
+bool xt_plan_sharing(const xt_draw *draw, const xt_source *source, xt_sharing *plan);
+
+/* Roughly, for one value. */
+double xt_nanoseconds_of(const xt_draw *draw);
 
 /* What several distributions share, from ours/words.c and finishes.c. */
 

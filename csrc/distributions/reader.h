@@ -21,6 +21,7 @@ typedef struct xt_source {
     xt_engine engine;
     xt_spare *spare;
     xt_binomial_cache *binomial_cache; /* where it matters */
+    void *scratch; /* from malloc, for a sampler to keep between its steps; the owner frees it */
     uint64_t bits_drawn;
     uint32_t units; /* the rest of a word that NumPy hands out in 1, 8 or 16 bits */
     int unit_bits;

@@ -51,9 +51,9 @@ typedef xt_argument xt_signature[XT_MOST_ARGUMENTS];
 #define XT_DTYPE {"dtype", XT_TEXT("float64"), .role = XT_ROLE_DTYPE}
 #define XT_OUT {"out", XT_NONE, .role = XT_ROLE_OUT}
 #define XT_NAMED_OUT {"out", XT_NONE, .passing = XT_BY_NAME, .role = XT_ROLE_OUT}
-#define XT_NAMED_WORKERS {"workers", XT_WHOLE(1), .passing = XT_BY_NAME, .role = XT_ROLE_WORKERS}
+#define XT_NAMED_WORKERS {"workers", XT_NONE, .passing = XT_BY_NAME, .role = XT_ROLE_WORKERS}
 #define XT_ADDED_DTYPE {"dtype", XT_TEXT("float64"), .passing = XT_ADDED, .role = XT_ROLE_DTYPE}
 #define XT_ADDED_OUT {"out", XT_NONE, .passing = XT_ADDED, .role = XT_ROLE_OUT}
-#define XT_ADDED_WORKERS {"workers", XT_WHOLE(1), .passing = XT_ADDED, .role = XT_ROLE_WORKERS}
+#define XT_ADDED_WORKERS {"workers", XT_NONE, .passing = XT_ADDED, .role = XT_ROLE_WORKERS}
 
 #endif

@@ -77,8 +77,13 @@ void xt_skip_u32(const xt_engine *engine, uint64_t count) {
         xt_next_u32(engine);
 }
 
+void xt_assign_four_words(const xt_engine *to, const xt_engine *from) {
+    memcpy(to->words, from->words, 4 * sizeof(uint64_t));
+    *(xt_half *)to->cursor = *(const xt_half *)from->cursor;
+}
+
 xt_engine xt_copy_four_words(const xt_engine *engine, xt_state_copy *room) {
-    memcpy(room->words, engine->words, 4 * sizeof(uint64_t));
-    room->cursor = *(const xt_half *)engine->cursor;
-    return (xt_engine){engine->kind, room->words, &room->cursor};
+    const xt_engine copy = {engine->kind, room->words, &room->cursor};
+    xt_assign_four_words(&copy, engine);
+    return copy;
 }

@@ -95,4 +95,8 @@ XT_INLINE xt_engine xt_copy_engine(const xt_engine *engine, xt_state_copy *room)
     return xt_type_of(engine)->copy(engine, room);
 }
 
+XT_INLINE void xt_assign_engine(const xt_engine *to, const xt_engine *from) {
+    xt_type_of(to)->assign(to, from);
+}
+
 #endif

@@ -22,14 +22,15 @@ typedef struct {
     void (*fill)(const xt_engine *engine, void *out, size_t count, bool uniform);
     void (*fill_u32)(const xt_engine *engine, void *out, size_t count);
     xt_engine (*copy)(const xt_engine *engine, xt_state_copy *room);
+    void (*assign)(const xt_engine *to, const xt_engine *from); /* `from` began as its copy */
 
     /* NULL if the engine cannot jump. Its fills then stay on one thread. */
     void (*advance)(const xt_engine *engine, uint64_t words);
-    bool jumps_quickly; /* in microseconds, so that threads can take short stretches */
 } xt_engine_type;
 
-/* For the rows of engines that keep a half. The second serves a state of four 64-bit words. */
+/* For the rows of engines that keep a half. The last two serve a state of four 64-bit words. */
 void xt_fill_halves(const xt_engine *engine, void *out, size_t count);
 xt_engine xt_copy_four_words(const xt_engine *engine, xt_state_copy *room);
+void xt_assign_four_words(const xt_engine *to, const xt_engine *from);
 
 #endif

@@ -1,75 +1,8 @@
-#include "fill.h"
-#include "parallel.h"
+#include "sharing.h"
 
-XT_INLINE char *next_value(const xt_fill *fill) {
-    return fill->out + fill->job.done * fill->draw->value_size;
+XT_INLINE char *value_at(const xt_fill *fill, size_t index) {
+    return fill->out + index * fill->draw->value_size;
 }
-
-static size_t advance(xt_job *job, xt_source *source) {
-    const xt_fill *fill = (xt_fill *)job;
-    return xt_finished_step(source, fill->draw, next_value(fill), job->total - job->done);
-}
-
-static size_t advance_in_threads(xt_job *job, xt_source *source) {
-    xt_fill *fill = (xt_fill *)job;
-    size_t made = xt_fill_in_threads(source, fill->draw, next_value(fill), job->total - job->done,
-                                     fill->workers);
-    if (made == 0) /* what is left is too little to share */
-        job->advance = advance;
-    return made;
-}
-
-void xt_start_fill(xt_fill *fill, const xt_draw *draw, void *out, size_t count, size_t workers) {
-    fill->job = xt_new_job(workers > 1 ? advance_in_threads : advance, count, draw->value_size);
-    fill->draw = draw, fill->out = out, fill->workers = workers;
-}
-
-/* Streams */
-
-/* The values that a thread makes in one piece of the job. A multiple of 8, so that a piece of bytes
- * is whole words. */
-#define STREAM_PIECE (1 << 21)
-
-/* Rows are shared out whole, or if they are longer than a piece, a piece of each. */
-typedef struct {
-    const xt_fill *fill;
-    size_t first_row, rows, first_value, values, parts;
-} stream_piece;
-
-static void fill_rows(void *context, size_t part) {
-    const stream_piece *piece = context;
-    const xt_fill *fill = piece->fill;
-    const size_t end = piece->first_row + piece->rows * (part + 1) / piece->parts;
-    for (size_t row = piece->first_row + piece->rows * part / piece->parts; row < end; row++) {
-        xt_source source = {.engine = xt_xoshiro_view(&fill->streams[row])};
-        size_t first = row * fill->row_length + piece->first_value;
-        xt_fill_all(&source, fill->draw, fill->out + first * fill->draw->value_size, piece->values);
-    }
-}
-
-/* The job goes through bands of rows, and through each band from left to right. */
-static size_t advance_streams(xt_job *job, xt_source *unused) {
-    const xt_fill *fill = (xt_fill *)job;
-    const size_t length = fill->row_length, all_rows = job->total / length;
-    const size_t band = fill->workers * xt_max(1, STREAM_PIECE / (length + 8));
-    stream_piece piece = {.fill = fill, .first_row = job->done / (band * length) * band};
-    piece.rows = xt_min(band, all_rows - piece.first_row);
-    piece.first_value = (job->done - piece.first_row * length) / piece.rows;
-    piece.values = xt_min(length - piece.first_value, STREAM_PIECE);
-    size_t worthwhile = xt_threads_worth_starting(fill->draw, piece.rows * piece.values, true);
-    piece.parts = xt_max(1, xt_min(xt_min(fill->workers, piece.rows), worthwhile));
-    xt_share_parts(fill_rows, &piece, piece.parts, piece.parts);
-    return piece.rows * piece.values;
-}
-
-void xt_start_stream_fill(xt_fill *fill, const xt_draw *draw, void *out, xt_xoshiro *streams,
-                          size_t rows, size_t row_length, size_t workers) {
-    xt_start_fill(fill, draw, out, rows * row_length, workers);
-    fill->job.advance = advance_streams;
-    fill->streams = streams, fill->row_length = row_length;
-}
-
-/* Array parameters */
 
 static xt_column column_of(const xt_parameter_array *array, size_t first, size_t count,
                            xt_number *room) {
@@ -96,33 +29,86 @@ void xt_columns_of(const xt_parameter_array *parameters, size_t first, size_t co
 }
 
 /* Not inlined, so that its room is not on the stack during a step. */
-static XT_NOINLINE void use_parameters(const xt_fill *fill, xt_source *source, size_t total) {
+XT_NOINLINE void xt_fill_chunk(const xt_fill *fill, xt_source *source, size_t first, size_t count,
+                               const void *constants) {
     const xt_draw *draw = fill->draw;
-    const xt_distribution *distribution = draw->distribution;
-    for (size_t first = 0; first < total; first += XT_CHUNK) {
-        xt_number room[XT_MOST_PARAMETERS][XT_CHUNK];
-        xt_column columns[XT_MOST_PARAMETERS];
-        size_t count = xt_min(total - first, XT_CHUNK);
-        char *values = next_value(fill) + first * draw->value_size;
-        xt_columns_of(fill->parameters, fill->job.done + first, count, columns, room);
-        if (!draw->step)
-            distribution->each(source, draw, columns, values, count);
-        if (distribution->finish)
-            distribution->finish(columns, values, count);
+    xt_number room[XT_MOST_PARAMETERS][XT_CHUNK];
+    xt_column columns[XT_MOST_PARAMETERS];
+    xt_columns_of(fill->parameters, first, count, columns, room);
+    if (!draw->step)
+        draw->distribution->each->sample(source, draw, columns, constants, value_at(fill, first),
+                                         count);
+    if (draw->finish)
+        draw->finish(columns, value_at(fill, first), count);
+}
+
+void xt_finish_values(const xt_fill *fill, size_t first, size_t count) {
+    const xt_number *given = fill->draw->parameters;
+    if (!fill->draw->finish || !count)
+        return;
+    if (!fill->parameters)
+        fill->draw->finish((xt_column[]){{given, 0}, {given + 1, 0}, {given + 2, 0}},
+                           value_at(fill, first), count);
+    for (size_t done = 0; fill->parameters && done < count; done += XT_CHUNK)
+        xt_fill_chunk(fill, NULL, first + done, xt_min(count - done, XT_CHUNK), NULL);
+}
+
+size_t xt_fill_some(const xt_fill *fill, xt_source *source, size_t first, size_t wanted) {
+    if (!fill->parameters)
+        return xt_finished_step(source, fill->draw, value_at(fill, first), wanted);
+    wanted = xt_min(wanted, XT_BLOCK);
+    if (fill->draw->step) {
+        const size_t made = xt_checked_step(source, fill->draw, value_at(fill, first), wanted);
+        xt_finish_values(fill, first, made);
+        return made;
     }
+    for (size_t done = 0; done < wanted; done += XT_CHUNK)
+        xt_fill_chunk(fill, source, first + done, xt_min(wanted - done, XT_CHUNK), NULL);
+    return wanted;
 }
 
-static size_t advance_broadcast(xt_job *job, xt_source *source) {
-    const xt_fill *fill = (xt_fill *)job;
-    size_t made = xt_min(job->total - job->done, XT_BLOCK);
-    if (fill->draw->step)
-        made = xt_checked_step(source, fill->draw, next_value(fill), made);
-    use_parameters(fill, source, made);
-    return made;
+static size_t advance_alone(xt_job *job, xt_source *source) {
+    return xt_fill_some((xt_fill *)job, source, job->done, job->total - job->done);
 }
 
-void xt_start_broadcast_fill(xt_fill *fill, xt_draw *draw, const xt_parameter_array *parameters,
-                             void *out, size_t count) {
+static size_t share(xt_fill *fill, xt_source *source, xt_workers workers) {
+    const xt_draw *draw = fill->draw;
+    if (!draw->step)
+        return xt_fill_prepared_ahead(fill, source, workers);
+    if (!xt_type_of(&source->engine)->advance || (draw->fixed_width && !draw->least_bits)) {
+        fill->workers = XT_ONE_WORKER;
+        return 0;
+    }
+    return (draw->fixed_width ? xt_fill_in_parts : xt_fill_in_stretches)(fill, source, workers);
+}
+
+static size_t advance_with_helpers(xt_job *job, xt_source *source) {
+    const double between_tries = 1e6; /* nanoseconds */
+    xt_fill *fill = (xt_fill *)job;
+    const double each = xt_nanoseconds_of(fill->draw);
+    const xt_workers workers =
+        xt_workers_for(fill->workers, each * (double)(job->total - job->done));
+    if (workers.count < 2) {
+        job->advance = advance_alone;
+    } else if (job->done >= fill->alone_until) {
+        const size_t made = share(fill, source, workers);
+        if (made)
+            return made;
+        fill->alone_until = job->done + (size_t)(between_tries / each);
+    }
+    return advance_alone(job, source);
+}
+
+void xt_start_fill(xt_fill *fill, const xt_draw *draw, const xt_parameter_array *parameters,
+                   void *out, size_t count, xt_workers workers) {
+    fill->job = xt_new_job(workers.count > 1 ? advance_with_helpers : advance_alone, count,
+                           draw->value_size);
+    fill->job.brief &= workers.count == 1;
+    fill->draw = draw, fill->out = out, fill->workers = workers;
+    fill->parameters = parameters, fill->alone_until = 0;
+}
+
+void xt_prepare_broadcast(xt_draw *draw, const xt_parameter_array *parameters, size_t count) {
     bool sampler_varies = false;
     for (int i = 0; i < XT_MOST_PARAMETERS; i++) {
         draw->parameters[i] = *(const xt_number *)parameters[i].data;
@@ -132,7 +118,4 @@ void xt_start_broadcast_fill(xt_fill *fill, xt_draw *draw, const xt_parameter_ar
     draw->step = NULL;
     if (!sampler_varies)
         draw->distribution->prepare(draw, count);
-    xt_start_fill(fill, draw, out, count, 1);
-    fill->job.advance = advance_broadcast;
-    fill->parameters = parameters;
 }

@@ -1,10 +1,10 @@
-/* The one driver of all distributions: single values, arrays, array parameters, streams, threads.
- */
+/* The one driver of all distributions: single values, arrays, array parameters and threads. */
 #ifndef XT_FILL_H
 #define XT_FILL_H
 #include "distributions/distribution.h"
 #include "job.h"
 #include "layout.h"
+#include "pool.h"
 
 /* A parameter for each value of a fill. With no axes, it is the same for all. */
 typedef struct {
@@ -17,23 +17,28 @@ typedef struct {
     xt_job job;
     const xt_draw *draw;
     char *out;
-    size_t workers;
+    xt_workers workers;
     const xt_parameter_array *parameters; /* if any is an array */
-    xt_xoshiro *streams;                  /* if each row of the output has its own */
-    size_t row_length;
+    size_t alone_until;                   /* the value at which it next asks for helpers */
 } xt_fill;
 
-/* Each starts the job of a prepared draw. */
-void xt_start_fill(xt_fill *fill, const xt_draw *draw, void *out, size_t count, size_t workers);
-void xt_start_stream_fill(xt_fill *fill, const xt_draw *draw, void *out, xt_xoshiro *streams,
-                          size_t rows, size_t row_length, size_t workers);
-/* This one prepares the draw itself, if the sampler's own parameters are scalars. */
-void xt_start_broadcast_fill(xt_fill *fill, xt_draw *draw, const xt_parameter_array *parameters,
-                             void *out, size_t count);
+/* Starts the job of a prepared draw. */
+void xt_start_fill(xt_fill *fill, const xt_draw *draw, const xt_parameter_array *parameters,
+                   void *out, size_t count, xt_workers workers);
+
+/* Prepares a draw with array parameters. If the sampler's own vary, the draw gets no step. */
+void xt_prepare_broadcast(xt_draw *draw, const xt_parameter_array *parameters, size_t count);
 
 /* The parameters of `count` values from `first`, at most XT_CHUNK. `room` holds scattered ones. */
 void xt_columns_of(const xt_parameter_array *parameters, size_t first, size_t count,
                    xt_column columns[XT_MOST_PARAMETERS], xt_number room[][XT_CHUNK]);
+
+/* These work on the fill's values from `first` on. The first says how many it made. The second is
+ * for a draw without a step, and takes its constants if they are prepared. */
+size_t xt_fill_some(const xt_fill *fill, xt_source *source, size_t first, size_t wanted);
+void xt_fill_chunk(const xt_fill *fill, xt_source *source, size_t first, size_t count,
+                   const void *constants);
+void xt_finish_values(const xt_fill *fill, size_t first, size_t count);
 
 XT_INLINE size_t xt_checked_step(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
     assert(wanted > 0);
@@ -50,7 +55,7 @@ XT_INLINE size_t xt_checked_step(xt_source *source, const xt_draw *draw, void *o
 /* One step of the draw, finished. */
 XT_INLINE size_t xt_finished_step(xt_source *source, const xt_draw *draw, void *out,
                                   size_t wanted) {
-    xt_finish *finish = draw->distribution->finish;
+    xt_finish *finish = draw->finish;
     if (!finish)
         return xt_checked_step(source, draw, out, wanted);
     /* Few enough values to be still in the cache for the second pass. */

@@ -1,90 +1,130 @@
+#define _GNU_SOURCE /* for sched_getaffinity */
 #include "threads.h"
-#include <time.h>
 
-xt_thread_settings xt_threading = {
-    .stretch_values = 1 << 17, .lead_in_values = 1024, .work_divisor = 1, .stack_bytes = 1 << 20};
+/* About what it costs to sleep and be woken. Only a thread in the middle of a fill waits this way.
+ */
+#define SPIN_SECONDS 30e-6
 
-typedef struct {
-    void (*work)(void *context);
-    void *context;
-} task;
+#ifdef XT_GNU_C
+#define PEEK(word) __atomic_load_n(&(word), __ATOMIC_RELAXED)
+#define PUBLISH(word, value) __atomic_store_n(&(word), value, __ATOMIC_RELAXED)
+#else
+#define PEEK(word) (*(volatile size_t *)&(word))
+#define PUBLISH(word, value) (*(volatile size_t *)&(word) = (value))
+#endif
+
+void xt_lock(xt_mutex *mutex) {
+    for (int tries = 0; tries < 200; tries++)
+        if (xt_try_lock(mutex))
+            return;
+    xt_lock_or_sleep(mutex);
+}
+
+void xt_count_up(xt_count *count) {
+    PUBLISH(count->value, count->value + 1);
+    xt_wake_all(&count->risen);
+}
+
+void xt_wait_for_count(xt_count *count, size_t least, xt_mutex *mutex) {
+    if (count->value >= least)
+        return;
+    xt_unlock(mutex);
+    const double end = xt_seconds_now() + SPIN_SECONDS;
+    while (PEEK(count->value) < least && xt_seconds_now() < end)
+        continue;
+    xt_lock(mutex);
+    while (count->value < least)
+        xt_wait(&count->risen, mutex);
+}
 
 #ifdef _WIN32
-typedef HANDLE thread;
-
-static DWORD WINAPI run_task(void *argument) {
-    ((task *)argument)->work(((task *)argument)->context);
+static DWORD WINAPI enter_thread(void *run) {
+    ((void (*)(void))run)();
     return 0;
 }
 
-static bool start(thread *started, task *shared) {
-    return (*started = CreateThread(NULL, xt_threading.stack_bytes, run_task, shared, 0, NULL));
+bool xt_start_thread(xt_thread *started, void (*run)(void)) {
+    return (*started = CreateThread(NULL, xt_threading.stack_bytes, enter_thread, (void *)run,
+                                    STACK_SIZE_PARAM_IS_A_RESERVATION, NULL));
 }
 
-static void join(thread started) {
+void xt_join_thread(xt_thread started) {
     WaitForSingleObject(started, INFINITE);
     CloseHandle(started);
 }
 
-static bool try_lock(xt_mutex *mutex) { return TryAcquireSRWLockExclusive(mutex); }
+size_t xt_usable_processors(void) {
+    DWORD_PTR allowed = 0, all;
+    size_t count = 0;
+    for (GetProcessAffinityMask(GetCurrentProcess(), &allowed, &all); allowed; allowed >>= 1)
+        count += allowed & 1;
+    return count ? count : GetActiveProcessorCount(ALL_PROCESSOR_GROUPS);
+}
 
-double xt_seconds_now(void) { return 1e-3 * (double)GetTickCount64(); }
+double xt_seconds_now(void) {
+    LARGE_INTEGER ticks, ticks_a_second;
+    QueryPerformanceCounter(&ticks);
+    QueryPerformanceFrequency(&ticks_a_second);
+    return (double)ticks.QuadPart / (double)ticks_a_second.QuadPart;
+}
+
+double xt_busy_seconds(void) { return xt_seconds_now(); }
 #else
-typedef pthread_t thread;
+#include <sched.h>
+#include <signal.h>
+#include <time.h>
+#include <unistd.h>
 
-static void *run_task(void *argument) {
-    ((task *)argument)->work(((task *)argument)->context);
+static void *enter_thread(void *run) {
+    ((void (*)(void))(uintptr_t)run)();
     return NULL;
 }
 
-static bool start(thread *started, task *shared) {
+bool xt_start_thread(xt_thread *started, void (*run)(void)) {
     pthread_attr_t attributes;
     if (pthread_attr_init(&attributes) != 0)
         return false;
-    bool ok = pthread_attr_setstacksize(&attributes, xt_threading.stack_bytes) == 0 &&
-              pthread_create(started, &attributes, run_task, shared) == 0;
+    sigset_t blocked, before;
+    sigfillset(&blocked);
+    sigdelset(&blocked, SIGSEGV), sigdelset(&blocked, SIGBUS); /* faults stay with their thread */
+    pthread_sigmask(SIG_BLOCK, &blocked, &before);
+    const bool ok = pthread_attr_setstacksize(&attributes, xt_threading.stack_bytes) == 0 &&
+                    pthread_create(started, &attributes, enter_thread, (void *)(uintptr_t)run) == 0;
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
     pthread_attr_destroy(&attributes);
     return ok;
 }
 
-static void join(thread started) { pthread_join(started, NULL); }
+void xt_join_thread(xt_thread started) { pthread_join(started, NULL); }
 
-static bool try_lock(xt_mutex *mutex) { return pthread_mutex_trylock(mutex) == 0; }
+size_t xt_usable_processors(void) {
+#ifdef __linux__
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
+        return (size_t)CPU_COUNT(&allowed);
+#endif
+    const long online = sysconf(_SC_NPROCESSORS_ONLN);
+    return online > 0 ? (size_t)online : 1;
+}
 
-double xt_seconds_now(void) {
+static double seconds_by(clockid_t clock) {
     struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    clock_gettime(clock, &now);
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
+
+double xt_seconds_now(void) { return seconds_by(CLOCK_MONOTONIC); }
+double xt_busy_seconds(void) { return seconds_by(CLOCK_THREAD_CPUTIME_ID); }
 #endif
 
-void xt_run_in_threads(void (*work)(void *context), void *context, size_t threads) {
-    threads = xt_min(threads, XT_MOST_THREADS);
-    thread *others = threads > 1 ? malloc((threads - 1) * sizeof *others) : NULL;
-    task shared = {work, context};
-    size_t started = 0;
-    while (others && started + 1 < threads && start(&others[started], &shared))
-        started++;
-    work(context);
-    for (size_t i = 0; i < started; i++)
-        join(others[i]);
-    free(others);
-    if (started)
-        xt_add_to_thread_totals((xt_thread_totals){.started = started});
+/* Only Linux gives each thread a set of its own. */
+uint64_t xt_affinity_digest(void) {
+    uint64_t digest = 0;
+#ifdef __linux__
+    uint64_t allowed[sizeof(cpu_set_t) / 8] = {0};
+    sched_getaffinity(0, sizeof allowed, (cpu_set_t *)allowed);
+    for (size_t i = 0; i < XT_COUNT(allowed); i++)
+        digest = xt_splitmix64(digest ^ allowed[i]);
+#endif
+    return digest;
 }
-
-static xt_thread_totals totals;
-/* Never waited for, since a fork could leave it locked. The totals may then miss something. */
-static xt_mutex totals_mutex = XT_NEW_MUTEX;
-
-void xt_add_to_thread_totals(xt_thread_totals more) {
-    if (!try_lock(&totals_mutex))
-        return;
-    totals.started += more.started;
-    totals.joins += more.joins;
-    totals.failed_joins += more.failed_joins;
-    totals.ordered_seconds += more.ordered_seconds;
-    xt_unlock(&totals_mutex);
-}
-
-xt_thread_totals xt_threads_so_far(void) { return totals; }

@@ -1,4 +1,4 @@
-/* The system's threads, locks and clock. */
+/* The system's threads, locks and clocks. */
 #ifndef XT_THREADS_H
 #define XT_THREADS_H
 #include "common.h"
@@ -7,39 +7,61 @@
 #define WIN32_LEAN_AND_MEAN
 #include <windows.h>
 
+typedef HANDLE xt_thread;
 typedef SRWLOCK xt_mutex;
 typedef CONDITION_VARIABLE xt_condition;
 #define XT_NEW_MUTEX SRWLOCK_INIT
 #define XT_NEW_CONDITION CONDITION_VARIABLE_INIT
-#define xt_lock AcquireSRWLockExclusive
+#define xt_try_lock TryAcquireSRWLockExclusive
+#define xt_lock_or_sleep AcquireSRWLockExclusive
 #define xt_unlock ReleaseSRWLockExclusive
 #define xt_wait(condition, mutex) SleepConditionVariableSRW(condition, mutex, INFINITE, 0)
-#define xt_wake WakeAllConditionVariable
+#define xt_wake_one WakeConditionVariable
+#define xt_wake_all WakeAllConditionVariable
 #define xt_destroy_mutex(mutex) ((void)0)
 #define xt_destroy_condition(condition) ((void)0)
 #else
 #include <pthread.h>
 
+typedef pthread_t xt_thread;
 typedef pthread_mutex_t xt_mutex;
 typedef pthread_cond_t xt_condition;
 #define XT_NEW_MUTEX PTHREAD_MUTEX_INITIALIZER
 #define XT_NEW_CONDITION PTHREAD_COND_INITIALIZER
-#define xt_lock pthread_mutex_lock
+#define xt_try_lock(mutex) (pthread_mutex_trylock(mutex) == 0)
+#define xt_lock_or_sleep pthread_mutex_lock
 #define xt_unlock pthread_mutex_unlock
 #define xt_wait pthread_cond_wait
-#define xt_wake pthread_cond_broadcast
+#define xt_wake_one pthread_cond_signal
+#define xt_wake_all pthread_cond_broadcast
 #define xt_destroy_mutex pthread_mutex_destroy
 #define xt_destroy_condition pthread_cond_destroy
 #endif
 
-#define XT_MOST_THREADS 256
+/* For a mutex that is held for less time than it takes to fall asleep. */
+void xt_lock(xt_mutex *mutex);
 
-/* Runs `work` on this thread and on as many others as will start, up to `threads` in all, and
- * waits for them. No thread outlives the call, so none is missed after a fork or at exit. */
-void xt_run_in_threads(void (*work)(void *context), void *context, size_t threads);
+/* A count that only rises, for which threads wait. A mutex of the user's guards its changes. */
+typedef struct {
+    size_t value;
+    xt_condition risen;
+} xt_count;
 
-void xt_add_to_thread_totals(xt_thread_totals more);
+#define XT_NEW_COUNT {0, XT_NEW_CONDITION}
+
+/* Both are called with that mutex held. The wait lets go of it meanwhile. */
+void xt_count_up(xt_count *count);
+void xt_wait_for_count(xt_count *count, size_t least, xt_mutex *mutex);
+
+/* The new thread takes no signals, so those still interrupt the program's own threads. */
+bool xt_start_thread(xt_thread *started, void (*run)(void));
+void xt_join_thread(xt_thread started);
+
+/* A number that changes when the set of processors that this thread may use does. */
+uint64_t xt_affinity_digest(void);
 
 double xt_seconds_now(void);
+/* How long this thread has had a processor. On Windows that is too coarse, so it is the clock. */
+double xt_busy_seconds(void);
 
 #endif

@@ -3,6 +3,7 @@
 #include "binding.h"
 #include "patch.h"
 #include "python/api.h"
+#include "workers.h"
 
 extern const Host engines_host, numpy_host, stdlib_host;
 static const Host *const HOSTS[] = {&engines_host, &numpy_host, &stdlib_host};
@@ -50,6 +51,7 @@ Py_ssize_t slot_offset(PyTypeObject *type, const char *name) {
 
 static PyObject *after_fork(PyObject *module, PyObject *unused) {
     note_fork();
+    forget_default_workers();
     forget_other_threads_calls();
     Py_RETURN_NONE;
 }
@@ -74,10 +76,10 @@ static bool populate(PyObject *module) {
         if (!add_functions(module, HOSTS[i]->function_tables) ||
             (HOSTS[i]->start && !HOSTS[i]->start(module)))
             return false;
-    return add_functions(module,
-                         (PyMethodDef *[]){module_functions, description_functions,
-                                           pass_on_functions, observer_functions, patch_functions,
-                                           access_functions, lock_functions, NULL}) &&
+    return add_functions(module, (PyMethodDef *[]){module_functions, description_functions,
+                                                   pass_on_functions, observer_functions,
+                                                   patch_functions, access_functions,
+                                                   lock_functions, worker_functions, NULL}) &&
            (kept || (kept = PyDict_New())) &&
            PyModule_AddObjectRef(module, "kept_across_imports", kept) == 0 &&
            PyModule_AddType(module, &lock_type) == 0 &&

@@ -80,13 +80,6 @@ def shape(size: Any, name: str = "size") -> tuple[int, ...]:
     return tuple(integer(length, name) for length in lengths)
 
 
-def thread_count(workers: Any) -> int:
-    count = integer(workers, "workers", None)
-    if count < 1 and count != -1:
-        raise ValueError("workers must be at least 1, or -1 for every core")
-    return min(count, 1024)
-
-
 def writable_array(out: Any, name: str) -> NDArray[Any]:
     """Return `out` as a plain ndarray that shares its memory."""
     if not isinstance(out, np.ndarray):

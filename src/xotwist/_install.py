@@ -10,6 +10,7 @@ import _thread
 
 from . import _hosts
 from ._binding import native
+from ._binding import workers as _workers
 from ._binding.self_check import unless_it_fails
 from ._import_hook import call_after_import, cancel_after_import
 
@@ -26,8 +27,8 @@ _installed: dict[str, Host | None] = native.kept_across_imports.setdefault("inst
 class Installation:
     """What install() returns. As a context manager, it puts things back as they were before."""
 
-    def __init__(self, was_installed: bool) -> None:
-        self._was_installed = was_installed
+    def __init__(self, was_installed: bool, workers: int | None) -> None:
+        self._was_installed, self._workers = was_installed, workers
 
     def __enter__(self) -> None:
         pass
@@ -35,14 +36,22 @@ class Installation:
     def __exit__(self, *exception: object) -> None:
         if not self._was_installed:
             uninstall()
+        _workers.choose(self._workers)
 
 
-def install() -> Installation:
+def install(workers: int | None = None) -> Installation:
     """Make `random` and `numpy.random` themselves fast, for the whole process. No number changes.
 
-    NumPy is not imported, but is patched when the program imports it. A second call does nothing.
+    NumPy is not imported, but is patched when the program imports it.
+
+    `workers` sets how many threads share a large fill in this process, or -1 for every core. A
+    second call can set it, and otherwise does nothing.
     """
+    workers = _workers.checked(workers)
     with _lock:
+        earlier_workers = _workers.chosen()
+        if workers:
+            _workers.choose(workers)
         was_installed = is_installed()
         if not was_installed:
             _installed.update(dict.fromkeys(_hosts.FOLDERS))
@@ -52,7 +61,7 @@ def install() -> Installation:
     except BaseException:
         uninstall()
         raise
-    return Installation(was_installed)
+    return Installation(was_installed, earlier_workers)
 
 
 def uninstall() -> None:
@@ -63,6 +72,7 @@ def uninstall() -> None:
             if host:
                 host.unpatch()
         _installed.clear()
+        _workers.choose(None)
 
 
 def is_installed() -> bool:

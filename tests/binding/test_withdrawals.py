@@ -30,7 +30,7 @@ KINDS = ("PCG64", "PCG64DXSM", "MT19937")
 
 def withdrawn_after(arrangement):
     slow, *info = run_python(arrangement + COMPARE).stdout.splitlines()
-    return set(slow.split()), [line.strip() for line in info[3:]]
+    return set(slow.split()), [line.strip() for line in info[4:]]
 
 
 def both_methods(*titles):

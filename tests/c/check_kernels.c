@@ -9,7 +9,6 @@
 #include "distributions/pick_set.h"
 #include "distributions/table.h"
 #include "fill/fill.h"
-#include "fill/parallel.h"
 #include "stack_gauge.h"
 #include <inttypes.h>
 #include <stdio.h>
@@ -74,7 +73,7 @@ static size_t fill_with(size_t workers, xt_engine engine, const example *what, v
     memcpy(draw.parameters, what->parameters, sizeof draw.parameters);
     what->row->prepare(&draw, count);
     xt_fill run;
-    xt_start_fill(&run, &draw, out, count, workers);
+    xt_start_fill(&run, &draw, NULL, out, count, (xt_workers){workers, true});
     while (xt_job_goes_on(&run.job, &source))
         run.job.done += run.job.advance(&run.job, &source);
     free(draw.table);
@@ -183,28 +182,15 @@ static void check_stack(size_t workers, xt_engine_kind kind, const example *what
 
 /* With settings so small that a short fill has many joins. */
 static void check_all_threads(void) {
-    xt_threading.stretch_values = 2048, xt_threading.lead_in_values = 256;
-    xt_threading.work_divisor = 1 << 14;
+    xt_threading.longest_stretch = 2048, xt_threading.longest_lead_in = 256;
+    xt_threading.least_nanoseconds = 1;
     for (const example *what = EXAMPLES; what < EXAMPLES + XT_COUNT(EXAMPLES); what++) {
         check_threads(XT_PCG64, what);
         check_threads(XT_PHILOX, what);
+        check_threads(XT_MT19937, what);
         check_stack(3, XT_XOSHIRO256, what);
     }
     require(xt_threads_so_far().started && xt_threads_so_far().joins, "the use of threads", 0);
-}
-
-static void check_an_engine_that_cannot_jump(void) {
-    xt_engine_type stuck = xt_pcg64_type;
-    stuck.advance = NULL, stuck.jumps_quickly = false;
-    const xt_distribution *const rows[] = {&xt_our_uniform, &xt_generator_standard_normal};
-    for (size_t i = 0; i < XT_COUNT(rows); i++) {
-        xt_draw draw;
-        xt_start_draw(&draw, rows[i], 0);
-        rows[i]->prepare(&draw, 1 << 30);
-        require(xt_threads_for_fill(&xt_pcg64_type, &draw, 1 << 30, 4) == 4 &&
-                    xt_threads_for_fill(&stuck, &draw, 1 << 30, 4) == 1,
-                "the number of threads", i);
-    }
 }
 
 static void check_pick_set(uint64_t population) {
@@ -277,7 +263,6 @@ static void check_backend(void) {
 int main(int argc, char **argv) {
     const char *name;
     check_pcg_in_either_order();
-    check_an_engine_that_cannot_jump();
     check_pick_set(1000), check_pick_set(UINT32_MAX), check_pick_set(UINT64_C(1) << 32);
     check_pick_set(INT64_MAX);
     for (size_t i = 0; (name = xt_usable_backend(i)); i++)

@@ -21,7 +21,9 @@ def run(*arguments, backend="", stdout=subprocess.PIPE):
 
 @pytest.mark.parametrize("forced", ["", *xt.backends()])
 def test_info(forced):
-    assert run("info", backend=forced).stdout.decode().splitlines() == [
+    lines = run("info", backend=forced).stdout.decode().splitlines()
+    assert lines.pop(3).startswith("workers: ")
+    assert lines == [
         f"xotwist {xt.__version__}",
         f"backend: {forced or xt.backends()[-1]}",
         f"usable: {', '.join(xt.backends())}",

@@ -149,7 +149,7 @@ def test_a_program_that_draws_little_is_told_so():
     with xt.profile() as report:
         time.sleep(0.01)
     lines = str(report).splitlines()
-    assert lines[0] == "Nothing was drawn." and "Child processes are not" in lines[-2]
+    assert lines[0] == "Nothing was drawn." and "Child processes are not" in lines[-3]
     assert re.fullmatch(r"Drawing took under 1% of the run's .* s, so .* little more\.", lines[-1])
 
 

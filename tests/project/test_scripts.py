@@ -1,6 +1,5 @@
 """The examples and the benchmark run, and say true things."""
 
-import csv
 import importlib
 import json
 import math
@@ -86,7 +85,7 @@ def test_the_benchmark_writes_its_summary_tables_and_charts(benchmark, tmp_path)
     ratios = [row["peers"][0]["ratio"] for row in results["rows"] if "poisson" in row["name"]]
     (mean,) = results["means"]
     assert mean["mean"] == pytest.approx(math.prod(ratios) ** (1 / len(ratios)))
-    assert (mean["lowest"][1], mean["verdict"]) == (min(ratios), "partial")
+    assert (mean["lowest"][1], mean["is whole"]) == (min(ratios), False)
     assert "Geometric mean" in printed and "## " not in printed
     tables = (tmp_path / "docs/results.md").read_text(encoding="utf-8")
     assert all(words in tables for words in ("RandomState =", "by size", "advance", "poisson(100)"))
@@ -160,12 +159,13 @@ def test_the_benchmark_has_a_row_for_every_distribution(benchmark):
         assert timed == methods - others - aliases
 
 
-def test_the_benchmark_keeps_the_rows_of_the_last_release(benchmark):
-    jobs = benchmark("jobs").table()
-    rows = {(job.group, job.name, peer.label) for job in jobs for peer in job.peers}
-    with open(ROOT / "benchmarks/ratios_of_0.1.0.csv") as file:
-        earlier = {tuple(line[:3]) for line in list(csv.reader(file))[1:]}
-    assert {group for group, *_ in earlier - rows} <= {"backends"}  # those vary by processor
+def test_the_benchmark_reports_one_core_and_all_cores_apart(benchmark, tmp_path):
+    printed, results = compare(tmp_path, "--rows=Generator arrays: standard_normal()")
+    (row,), (mean,) = results["rows"], results["means"]
+    host, shared = row["peers"]
+    assert mean["mean"] == pytest.approx(host["ns"] / row["ours"]["ns"])
+    assert mean["on all cores"] == pytest.approx(host["ns"] / shared["ns"])
+    assert "All cores" in printed and "must" not in printed.lower()
 
 
 def test_the_benchmark_selects_each_row_by_its_printed_name(benchmark):
@@ -186,7 +186,9 @@ def test_the_benchmark_judges_means_and_musts(benchmark):
 
     programs = [row("libraries", r, share=s) for r, s in [(1, 0.4), (2.25, 0.9), (50, 0.3)]]
     (mean,) = verdicts.means(programs, {"libraries": 3})
-    assert (mean["mean"], mean["rows"], mean["verdict"]) == (pytest.approx(1.5), 2, "MISSED")
+    assert (mean["mean"], mean["rows"], mean["is whole"]) == (pytest.approx(1.5), 2, True)
+    (missed,) = verdicts.missed_musts({"means": [mean], "rows": [], "limits": []})
+    assert "libraries on one core: 1.50" in missed
     rows = [row("a", 1.9, 2), row("b", 2, 2), row("sizes", 0.97), row("Generator arrays", 0.9)]
     rows += [row("RandomState arrays", 0.99)]  # within the noise
     missed = verdicts.missed_musts({"means": [], "rows": rows, "limits": []})

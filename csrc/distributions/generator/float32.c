@@ -33,11 +33,13 @@ static void prepare_normal(xt_draw *draw, size_t count) {
     draw->half_words = true;
 }
 
-const xt_distribution xt_standard_normal32 = {.type = XT_FLOAT32, .prepare = prepare_normal};
+const xt_distribution xt_standard_normal32 = {
+    .type = XT_FLOAT32, .nanoseconds = 1.4f, .prepare = prepare_normal};
 const xt_distribution xt_normal32 = {
     .type = XT_FLOAT32,
     .parameter_count = 2,
     .limits = {XT_FINITE32, XT_NON_NEGATIVE32},
+    .nanoseconds = 1.4f,
     .prepare = prepare_normal,
     .finish = xt_shift_and_scale32,
 };
@@ -51,12 +53,13 @@ static void prepare_exponential(xt_draw *draw, size_t count) {
     draw->half_words = true;
 }
 
-const xt_distribution xt_standard_exponential32 = {.type = XT_FLOAT32,
-                                                   .prepare = prepare_exponential};
+const xt_distribution xt_standard_exponential32 = {
+    .type = XT_FLOAT32, .nanoseconds = 1.4f, .prepare = prepare_exponential};
 const xt_distribution xt_exponential32 = {
     .type = XT_FLOAT32,
     .parameter_count = 1,
     .limits = {XT_NON_NEGATIVE32},
+    .nanoseconds = 1.4f,
     .prepare = prepare_exponential,
     .finish = xt_scale32,
 };
@@ -69,7 +72,7 @@ static void invert(const xt_column *parameters, void *out, size_t count) {
 }
 
 const xt_distribution xt_inverse_exponential32 = {
-    .type = XT_FLOAT32, .prepare = xt_prepare_uniform32, .finish = invert};
+    .type = XT_FLOAT32, .prepare = xt_prepare_uniform32, .finish = invert, .nanoseconds = 9};
 
 /* The algorithms of numpy/gamma.h, with every operation in float32. */
 typedef struct {
@@ -80,6 +83,12 @@ XT_INLINE size_t prepare_constants(gamma32 *gamma, const xt_number *given, xt_di
     float shape = (float)given[0].real, d = shape - 1.0f / 3.0f;
     *gamma = (gamma32){shape, d, shape > 1 ? 1.0f / sqrtf(9.0f * d) : 0};
     return shape == 0 ? 0 : shape == 1 ? 1 : 2;
+}
+
+XT_INLINE float gamma_tail(float shape, float *base) {
+    const float excess = -logf((1.0f - *base) / shape);
+    *base = real_mad(shape, excess, 1.0f - shape);
+    return excess;
 }
 
 XT_INLINE float sample_value(xt_reader *from, const gamma32 *gamma, xt_dialect dialect) {
@@ -97,11 +106,8 @@ XT_INLINE float sample_value(xt_reader *from, const gamma32 *gamma, xt_dialect d
         return shape == 0 ? 0 : read_ziggurat(from, false);
     for (;;) {
         float base = read_uniform(from), allowance = read_ziggurat(from, false);
-        if (base > 1.0f - shape) {
-            float excess = -logf((1.0f - base) / shape);
-            base = real_mad(shape, excess, 1.0f - shape);
-            allowance += excess;
-        }
+        if (base > 1.0f - shape)
+            allowance += gamma_tail(shape, &base);
         float x = powf(base, 1.0f / shape);
         if (x <= allowance)
             return x;
@@ -113,13 +119,45 @@ typedef float value_type;
 #define WORD_FORM XT_HALF_WORDS
 #include "distributions/templates/array_parameters.h"
 
+/* The words of an attempt do not depend on the verdicts, so each stage has a pass of its own. */
+static size_t step_small_gamma(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
+    enum { MOST = 512 };
+    const float shape = ((const gamma32 *)draw->constants)->shape, exponent = 1.0f / shape;
+    float bases[MOST], allowances[MOST], *values = out;
+    uint16_t tails[MOST + 1];
+    size_t attempts = 0, tail_count = 0, made = 0;
+    xt_buffer buffer;
+    xt_reader from = xt_read_ahead(source, &buffer, 2 * xt_min(wanted, MOST), XT_HALF_WORDS);
+    for (; xt_words_ahead(&from); attempts++) {
+        const float base = bases[attempts] = read_uniform(&from);
+        allowances[attempts] = read_ziggurat(&from, false);
+        tails[tail_count] = (uint16_t)attempts;
+        tail_count += base > 1.0f - shape;
+    }
+    xt_stop_reading(&from, &buffer);
+    for (size_t k = 0; k < tail_count; k++)
+        allowances[tails[k]] += gamma_tail(shape, &bases[tails[k]]);
+    for (size_t i = 0; i < attempts; i++)
+        bases[i] = powf(bases[i], exponent);
+    for (size_t i = 0; i < attempts; i++)
+        values[made] = bases[i], made += bases[i] <= allowances[i];
+    return made;
+}
+
+static void prepare_gamma(xt_draw *draw, size_t count) {
+    const gamma32 *gamma = (const gamma32 *)draw->constants;
+    prepare_sampler(draw, count);
+    if (count > 8 && gamma->shape > 0 && gamma->shape < 1)
+        draw->step = step_small_gamma;
+}
+
 static void scale_gamma(const xt_column *parameters, void *values, size_t count) {
     xt_scale32(parameters + 1, values, count);
 }
 
 #define GAMMA32 \
-    .type = XT_FLOAT32, .prepare = prepare_sampler, .each = sample_each, \
-    .sampled = XT_FIRST_PARAMETER
+    .type = XT_FLOAT32, .prepare = prepare_gamma, .nanoseconds = 6, .lead_in = 256, \
+    .each = &EACH_SAMPLED, .sampled = XT_FIRST_PARAMETER
 const xt_distribution xt_standard_gamma32 = {GAMMA32, .parameter_count = 1,
                                              .limits = {XT_NON_NEGATIVE32}};
 const xt_distribution xt_gamma32 = {GAMMA32, .parameter_count = 2,

@@ -29,10 +29,10 @@ XT_COLD double xt_ratio_from_logs(double log_x, double log_y, bool older_way) {
     return lead > 0 ? exp(-log1p(exp(-lead))) : exp(lead - log1p(exp(lead)));
 }
 
-XT_INLINE bool xt_johnk_attempt(const xt_beta *beta, const void *table, const double uniforms[2],
+/* x and y are the uniforms to the powers 1 / a and 1 / b. */
+XT_INLINE bool xt_johnk_accepts(const xt_beta *beta, const double uniforms[2], double x, double y,
                                 double *value, xt_dialect dialect) {
     const double a = beta->a.shape, b = beta->b.shape, u = uniforms[0], v = uniforms[1];
-    double x = pow(u, 1.0 / a), y = pow(v, 1.0 / b);
     *value = x / (x + y);
     if (XT_UNLIKELY(x == 0 || y == 0)) {
         bool older_way = dialect.legacy || dialect.variant;
@@ -52,7 +52,8 @@ XT_INLINE double xt_read_beta(xt_reader *from, const xt_beta *beta, xt_dialect d
     double uniforms[2], value;
     do
         xt_read_pair(from, uniforms);
-    while (!xt_johnk_attempt(beta, NULL, uniforms, &value, dialect));
+    while (!xt_johnk_accepts(beta, uniforms, pow(uniforms[0], 1.0 / beta->a.shape),
+                             pow(uniforms[1], 1.0 / beta->b.shape), &value, dialect));
     return value;
 }
 

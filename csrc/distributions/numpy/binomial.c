@@ -76,7 +76,7 @@ XT_INLINE xt_binomial started_at(const xt_column *given, size_t i) {
 }
 
 static void each_through_cache(xt_source *source, const xt_draw *draw, const xt_column *given,
-                               void *out, size_t count) {
+                               const void *prepared, void *out, size_t count) {
     xt_binomial_cache *cache = source->binomial_cache;
     xt_reader from = xt_read_singly(source);
     xt_binomial binomial;
@@ -89,20 +89,30 @@ static void each_through_cache(xt_source *source, const xt_draw *draw, const xt_
     const xt_column rest[] = {{given[0].at + made * given[0].stride, given[0].stride},
                               {given[1].at + made * given[1].stride, given[1].stride},
                               given[2]};
-    sample_each(source, draw, rest, (int64_t *)out + made, count - made);
+    sample_each(source, draw, rest, made ? NULL : prepared, (int64_t *)out + made, count - made);
     if (cache) {
         binomial = started_at(given, count - 1);
         xt_cache_binomial(cache, &binomial);
     }
 }
 
+static const xt_each EACH_THROUGH_CACHE = {each_through_cache, prepare_each,
+                                           sizeof(prepared_chunk)};
+
+/* Helpers have no cache. The serial fill makes the last value, and so leaves the cache right. */
+static bool can_do_without_cache(const xt_draw *draw, const xt_source *source, xt_sharing *plan) {
+    return !source->binomial_cache ||
+           !is_cached_otherwise(source->binomial_cache, (const xt_binomial *)draw->constants);
+}
+
 #define BINOMIAL \
     .name = "binomial", .parameter_count = 2, \
     .signature = {{"n", XT_REQUIRED}, {"p", XT_REQUIRED}, XT_SIZE, XT_ADDED_WORKERS}, \
-    .type = XT_INT64, \
+    .type = XT_INT64, .nanoseconds = 3, \
     .examples = "0, 0.3; 7, 0; 7, 1; 60, 0.5; 10**12, 1e-11; 61, 0.5; 1000, 0.7", \
     .limits = {XT_WHOLES(0, XT_MOST_TRIALS), XT_REALS(0.0, 1)}, .sampled = XT_EVERY_PARAMETER
 
-const xt_distribution xt_generator_binomial = {BINOMIAL, .prepare = prepare, .each = sample_each};
+const xt_distribution xt_generator_binomial = {BINOMIAL, .prepare = prepare, .each = &EACH_SAMPLED};
 const xt_distribution xt_random_state_binomial = {
-    BINOMIAL, .legacy = true, .prepare = prepare_through_cache, .each = each_through_cache};
+    BINOMIAL, .legacy = true, .prepare = prepare_through_cache, .each = &EACH_THROUGH_CACHE,
+    .adjust_sharing = can_do_without_cache};

@@ -103,16 +103,19 @@ XT_INLINE xt_btpe_point xt_btpe_in_parallelogram(const xt_binomial *binomial, do
 
 /* Under the parallelograms P(y) / P(mode) is nearly exp(-t), a normal curve with a skew. With the
  * polynomial and any NumPy's own error, that is out by under 0.004 + 0.09 / variance, which a scan
- * of n and p showed. Returns 1 to accept, -1 to reject, or 0 in doubt. */
-XT_INLINE int xt_btpe_quick_verdict(const xt_binomial *binomial, xt_btpe_point at) {
+ * of n and p showed. This is how far the height lies below that curve, at the count y. */
+XT_INLINE double xt_btpe_clearance(const xt_binomial *binomial, double y, double height) {
     const double n = binomial->n, p = binomial->p, inverse = 1 / (n * p * (1.0 - p));
     const double skew = (1.0 - 2 * p) * (1.0 / 6) * (inverse * inverse);
-    const double d = (double)(int64_t)at.x - ((n + 1) * p - 0.5);
+    const double d = y - ((n + 1) * p - 0.5);
     const double t = d * d * (0.5 * inverse - d * skew), square = t * t;
-    const double clearance = ((0.99852 - at.height) - 0.98252 * t) +
-                             square * ((0.45081 - 0.11112 * t) + 0.01173 * square);
-    const double margin = 0.004 + 0.25 * inverse + n * 0x1p-47;
-    return clearance > margin ? 1 : clearance < -margin ? -1 : 0;
+    return ((0.99852 - height) - 0.98252 * t) +
+           square * ((0.45081 - 0.11112 * t) + 0.01173 * square);
+}
+
+XT_INLINE double xt_btpe_margin(const xt_binomial *binomial) {
+    const double n = binomial->n, p = binomial->p;
+    return 0.004 + 0.25 * (1 / (n * p * (1.0 - p))) + n * 0x1p-47;
 }
 
 XT_INLINE int64_t xt_successes(const xt_binomial *binomial, int64_t count) {
@@ -130,10 +133,10 @@ XT_INLINE bool xt_btpe_accepts(const xt_binomial *binomial, double u, double v, 
     }
     if (area <= binomial->areas[1]) {
         const xt_btpe_point at = xt_btpe_in_parallelogram(binomial, area, v, xt_numpy.fuses);
-        const int verdict = xt_btpe_quick_verdict(binomial, at);
-        *count = (int64_t)at.x;
-        if (verdict)
-            return verdict > 0;
+        const double clearance =
+            xt_btpe_clearance(binomial, (double)(*count = (int64_t)at.x), at.height);
+        if (fabs(clearance) > xt_btpe_margin(binomial))
+            return clearance > 0;
     }
     return xt_btpe_attempt(binomial, u, v, count, legacy);
 }

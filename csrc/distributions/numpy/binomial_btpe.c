@@ -207,6 +207,48 @@ static size_t step(xt_source *source, const xt_draw *draw, void *out, size_t wan
     return made;
 }
 
+/* Without a table, the quick verdict decides all but the tails and the close attempts. */
+XT_INLINE void judge_points(const xt_binomial binomial, const double *restrict uniforms,
+                            int64_t *restrict values, xt_number *restrict clearances, size_t count,
+                            bool fuses) {
+    locate_in_body(binomial, uniforms, values, clearances, count, fuses);
+    for (size_t i = 0; i < count; i++) {
+        const double area = uniforms[2 * i] * binomial.areas[3], height = clearances[i].real;
+        const xt_number quick = {xt_btpe_clearance(&binomial, (double)values[i], height)};
+        const bool is_in_tail = area > binomial.areas[1];
+        clearances[i] =
+            xt_number_if(is_in_tail, (xt_number){0.0},
+                         xt_number_if(area <= binomial.areas[0], (xt_number){INFINITY}, quick));
+    }
+}
+
+static size_t step_untabulated(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
+    const xt_binomial binomial = *binomial_of(draw);
+    const double margin = xt_btpe_margin(&binomial);
+    const size_t count = xt_min(wanted, XT_CHUNK);
+    double uniforms[2 * XT_CHUNK];
+    xt_number clearances[XT_CHUNK];
+    bool accepted[XT_CHUNK], is_open[XT_CHUNK];
+    uint16_t open[XT_CHUNK + 1];
+    int64_t *values = out;
+    xt_take_uniforms(source, uniforms, 2 * count);
+    if (xt_numpy.fuses)
+        judge_points(binomial, uniforms, values, clearances, count, true);
+    else
+        judge_points(binomial, uniforms, values, clearances, count, false);
+    for (size_t i = 0; i < count; i++)
+        accepted[i] = clearances[i].real > margin, is_open[i] = fabs(clearances[i].real) <= margin;
+    for (size_t k = 0, listed = xt_list_places(is_open, count, open); k < listed; k++) {
+        const size_t i = open[k];
+        accepted[i] = xt_btpe_attempt(&binomial, uniforms[2 * i], uniforms[2 * i + 1], &values[i],
+                                      xt_dialect_of(draw).legacy);
+    }
+    const size_t made = xt_keep_accepted(values, accepted, count);
+    for (size_t i = 0; binomial.flipped && i < made; i++)
+        values[i] = xt_successes(&binomial, values[i]);
+    return made;
+}
+
 void xt_tabulate_btpe(xt_draw *draw, size_t uses) {
     const xt_binomial *binomial = binomial_of(draw);
     const double n = binomial->n, mode = binomial->mode, odds = binomial->p / (1.0 - binomial->p);
@@ -215,8 +257,10 @@ void xt_tabulate_btpe(xt_draw *draw, size_t uses) {
     const size_t count = (size_t)(last - first) + 1;
     xt_heights *table = draw->table =
         3 * count > uses ? NULL : xt_new_heights((size_t)first, count);
-    if (!table)
+    if (!table) {
+        draw->step = uses >= 32 ? step_untabulated : draw->step;
         return;
+    }
     for (double y = mode, ratio = 1; y <= last; ratio *= (n - y) * odds / (y + 1), y++)
         set_heights(table, binomial, y, ratio);
     for (double y = mode, ratio = 1; y >= first; ratio *= y / ((n - y + 1) * odds), y--)

@@ -59,7 +59,7 @@ typedef weights constants_type;
 #include "distributions/templates/guided_step.h"
 
 void xt_prepare_weighted(xt_draw *draw, const double *sums, size_t population, size_t count) {
-    static const xt_distribution indices = {.type = XT_INT64};
+    static const xt_distribution indices = {.type = XT_INT64, .nanoseconds = 2};
     const double total = sums[population - 1];
     xt_start_draw(draw, &indices, 0);
     *(weights *)draw->constants = (weights){sums, population, total};

@@ -1,76 +1,176 @@
 #include "beta.h"
 #include "multivariate.h"
 
-/* A Dirichlet is gammas over their sum. */
-XT_INLINE size_t gamma_rows(xt_multivariate *draw, xt_source *source, xt_dialect dialect) {
-    const xt_gamma *gammas = draw->constants;
-    const size_t width = draw->width, most = xt_rows_for_a_while(draw);
-    size_t drawing = 0, rows = 0;
-    for (size_t i = 0; i < width; i++)
-        drawing += gammas[i].shape > 0;
-    double *row = &xt_next_row(draw)->real;
-    xt_buffer buffer;
-    xt_reader from = xt_read_ahead(source, &buffer, most * drawing, XT_WHOLE_WORDS);
-    xt_polar_pairs pairs;
-    xt_look_ahead_for_pairs(&from, &pairs);
-    for (; xt_words_ahead(&from); rows++, row += width) {
+#define MOST_BORDERS 64 /* of 2 KB each */
+
+/* A Dirichlet is gammas over their sum. `units` may be `out`. */
+static void normalise(const xt_draw *draw, const void *units, void *out, size_t count) {
+    const size_t width = xt_rows_of(draw)->width;
+    const double *gammas = units;
+    for (double *row = out; count--; row += width, gammas += width) {
         double sum = 0;
         for (size_t i = 0; i < width; i++)
-            sum += row[i] = xt_read_gamma(&from, &gammas[i], dialect);
+            sum += gammas[i];
         const double inverse = 1 / sum;
         for (size_t i = 0; i < width; i++)
-            row[i] *= inverse;
+            row[i] = gammas[i] * inverse;
+    }
+}
+
+XT_INLINE size_t gamma_rows(xt_source *source, const xt_draw *draw, double *out, size_t wanted,
+                            xt_dialect dialect) {
+    const xt_gamma *gammas = draw->table;
+    const size_t width = xt_rows_of(draw)->width;
+    wanted = xt_rows_for_a_while(xt_rows_of(draw), wanted);
+    size_t rows = 0;
+    xt_buffer buffer;
+    xt_reader from = xt_read_ahead(source, &buffer, wanted * draw->least_bits / 64, XT_WHOLE_WORDS);
+    xt_polar_pairs pairs;
+    xt_look_ahead_for_pairs(&from, &pairs);
+    for (double *row = out; xt_words_ahead(&from); rows++, row += width)
+        for (size_t i = 0; i < width; i++)
+            row[i] = xt_start_gamma(&from, &gammas[i], dialect);
+    xt_stop_reading(&from, &buffer);
+    for (size_t i = 0; i < width; i++)
+        for (size_t first = 0; gammas[i].border && first < rows; first += XT_CHUNK)
+            xt_complete_gammas(&gammas[i], out + first * width + i, width,
+                               xt_min(rows - first, XT_CHUNK));
+    normalise(draw, out, out, rows);
+    return rows;
+}
+
+static size_t step_gammas(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
+    return xt_dialect_of(draw).legacy
+               ? gamma_rows(source, draw, out, wanted, (xt_dialect){true, 0})
+               : gamma_rows(source, draw, out, wanted, (xt_dialect){false, 0});
+}
+
+static bool adjust_sharing(const xt_draw *draw, const xt_source *source, xt_sharing *plan) {
+    const xt_rows *rows = xt_rows_of(draw);
+    bool are_equal = draw->step == step_gammas;
+    for (size_t i = 1; i < rows->width; i++)
+        are_equal &= rows->weights[i].real == rows->weights[0].real;
+    if (are_equal)
+        xt_share_as_gammas(draw, rows->weights->real, rows->width, normalise, plan);
+    return true;
+}
+
+static bool prepare_gammas(xt_draw *draw, const xt_rows *rows, xt_dialect dialect) {
+    const size_t width = rows->width;
+    size_t words = 0, room = rows->count < XT_FEWEST_FOR_A_BORDER ? 0 : xt_min(width, MOST_BORDERS);
+    xt_gamma *gammas = draw->table = malloc(width * sizeof *gammas + room * sizeof(xt_border));
+    if (!gammas)
+        return false;
+    xt_border *borders = (xt_border *)(gammas + width);
+    for (size_t i = 0; i < width; i++) {
+        words += xt_prepare_gamma(&gammas[i], rows->weights[i].real, dialect);
+        if (i && gammas[i].shape == gammas[i - 1].shape)
+            gammas[i].border = gammas[i - 1].border;
+        else if (room && xt_gamma_takes_border(&gammas[i]))
+            xt_trace_gamma_border(&gammas[i], &borders[--room], dialect.legacy);
+    }
+    xt_use_step(draw, step_gammas, 64 * words);
+    return true;
+}
+
+/* Where every gamma could underflow, Generator breaks a stick by betas instead. */
+static size_t step_sticks(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
+    const xt_beta *betas = draw->table;
+    const size_t width = xt_rows_of(draw)->width;
+    const xt_dialect dialect = {false, draw->variant};
+    wanted = xt_rows_for_a_while(xt_rows_of(draw), wanted);
+    size_t rows = 0;
+    xt_buffer buffer;
+    xt_reader from = xt_read_ahead(source, &buffer, wanted * draw->least_bits / 64, XT_WHOLE_WORDS);
+    for (double *row = out; rows < wanted && (xt_words_ahead(&from) || width == 1);
+         rows++, row += width) {
+        double rest = 1;
+        size_t i = 0;
+        for (bool goes_on = true; goes_on && i + 1 < width; goes_on = betas[i++].b.shape != 0) {
+            const double share = xt_read_beta(&from, &betas[i], dialect);
+            row[i] = rest * share;
+            rest *= 1 - share;
+        }
+        for (; i + 1 < width; i++)
+            row[i] = 0;
+        row[width - 1] = rest;
     }
     xt_stop_reading(&from, &buffer);
     return rows;
 }
 
-static size_t advance_gammas(xt_job *job, xt_source *source) {
-    xt_multivariate *draw = (xt_multivariate *)job;
-    return draw->dialect.legacy ? gamma_rows(draw, source, (xt_dialect){true, 0})
-                                : gamma_rows(draw, source, (xt_dialect){false, 0});
-}
-
-/* Where every gamma could underflow, Generator breaks a stick by betas instead. */
-static size_t advance_sticks(xt_job *job, xt_source *source) {
-    const xt_multivariate *draw = (xt_multivariate *)job;
-    const xt_beta *betas = draw->constants;
-    const size_t width = draw->width, rows = xt_rows_for_a_while(draw);
-    xt_reader from = xt_read_singly(source);
-    for (xt_number *row = xt_next_row(draw), *end = row + rows * width; row < end; row += width) {
-        double rest = 1;
-        for (size_t i = 0; i + 1 < width; i++) {
-            double share =
-                xt_read_beta(&from, &betas[i], (xt_dialect){false, draw->dialect.variant});
-            row[i].real = rest * share;
-            rest *= 1 - share;
-            if (betas[i].b.shape == 0)
-                break;
+/* The same where every beta is Johnk's, and every attempt a pair of uniforms. Nearly all attempts
+ * are accepted, so the powers of a batch are taken on that guess, and used as far as it holds. */
+static size_t step_many_sticks(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
+    enum { BATCH = 12 };
+    const xt_beta *betas = draw->table;
+    const size_t breaks = xt_rows_of(draw)->width - 1;
+    double *next = out, rest = 1;
+    xt_buffer buffer;
+    const size_t attempts =
+        xt_draw_uniform_pairs(source, &buffer, xt_min(wanted, XT_BLOCK) * breaks);
+    const double *uniforms = buffer.words, *end = uniforms + 2 * attempts;
+    size_t column = 0;
+    while (uniforms < end) {
+        const size_t count = xt_min((size_t)(end - uniforms) / 2, BATCH);
+        double powers[BATCH][2], share;
+        for (size_t k = 0, i = column; k < count; k++, i = i + 1 < breaks ? i + 1 : 0) {
+            powers[k][0] = pow(uniforms[2 * k], 1.0 / betas[i].a.shape);
+            powers[k][1] = pow(uniforms[2 * k + 1], 1.0 / betas[i].b.shape);
         }
-        row[width - 1].real = rest;
+        for (size_t k = 0; k < count; k++) {
+            uniforms += 2;
+            if (!xt_johnk_accepts(&betas[column], uniforms - 2, powers[k][0], powers[k][1], &share,
+                                  xt_dialect_of(draw)))
+                break;
+            *next++ = rest * share;
+            rest *= 1 - share;
+            if (++column == breaks)
+                *next++ = rest, rest = 1, column = 0;
+        }
     }
-    return rows;
+    xt_close_buffer(&buffer);
+    if (column) {
+        for (xt_reader from = xt_read_singly(source); column < breaks; column++) {
+            const double share = xt_read_beta(&from, &betas[column], xt_dialect_of(draw));
+            *next++ = rest * share;
+            rest *= 1 - share;
+        }
+        *next++ = rest;
+    }
+    return (size_t)(next - (double *)out) / (breaks + 1);
 }
 
-bool xt_start_dirichlet(xt_multivariate *draw, size_t rows) {
-    const xt_number *alpha = draw->weights;
+static bool prepare_sticks(xt_draw *draw, const xt_rows *rows, xt_dialect dialect) {
+    xt_beta *betas = draw->table = malloc(rows->width * sizeof *betas);
+    if (!betas)
+        return false;
+    double later = 0;
+    size_t words = 0;
+    bool all_johnk = rows->width > 1;
+    for (size_t i = rows->width; i--; later += rows->weights[i].real) {
+        const size_t own =
+            xt_prepare_beta(&betas[i], (xt_number[]){rows->weights[i], {later}}, dialect);
+        words = i + 1 == rows->width ? 0 : later == 0 ? own : words + own;
+        all_johnk &= betas[i].johnk && (later > 0 || i + 1 == rows->width);
+    }
+    xt_use_step(draw, all_johnk && rows->count > 4 ? step_many_sticks : step_sticks, 64 * words);
+    return true;
+}
+
+bool xt_prepare_dirichlet(xt_draw *draw, const xt_rows *rows, xt_dialect dialect) {
+    static const xt_distribution ROWS[] = {
+        {.nanoseconds = 7, .lead_in = 512, .adjust_sharing = adjust_sharing},
+        {.nanoseconds = 14, .lead_in = 512, .adjust_sharing = adjust_sharing, .legacy = true}};
+    const xt_number *alpha = rows->weights;
     const xt_limit limit = XT_REALS(XT_SMALLEST_BETA, DBL_MAX);
-    double largest = 0, later = 0;
-    for (size_t i = 0; i < draw->width; i++) {
-        if (!xt_within(&limit, alpha[i]) && (draw->dialect.legacy || alpha[i].bits != 0))
+    double largest = 0;
+    xt_start_rows(draw, &ROWS[dialect.legacy], rows, dialect);
+    for (size_t i = 0; i < rows->width; i++) {
+        if (!xt_within(&limit, alpha[i]) && (dialect.legacy || alpha[i].bits != 0))
             return false;
         largest = xt_greater(largest, alpha[i].real);
     }
-    const bool sticks = !draw->dialect.legacy && largest < 0.1;
-    if (largest == 0 ||
-        !(draw->constants = malloc(draw->width * (sticks ? sizeof(xt_beta) : sizeof(xt_gamma)))))
-        return false;
-    for (size_t i = draw->width; i--; later += alpha[i].real)
-        if (sticks)
-            xt_prepare_beta((xt_beta *)draw->constants + i, (xt_number[]){alpha[i], {later}},
-                            draw->dialect);
-        else
-            xt_prepare_gamma((xt_gamma *)draw->constants + i, alpha[i].real, draw->dialect);
-    draw->job = xt_new_job(sticks ? advance_sticks : advance_gammas, rows, 32 * draw->width);
-    return true;
+    return largest > 0 && (!dialect.legacy && largest < 0.1 ? prepare_sticks
+                                                            : prepare_gammas)(draw, rows, dialect);
 }

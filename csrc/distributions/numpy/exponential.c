@@ -22,14 +22,22 @@ void xt_prepare_exponential(xt_draw *draw, size_t count) {
         xt_use_step(draw, step_exponential, 64);
 }
 
-static void invert(const xt_column *parameters, void *out, size_t count) {
-    double *values = out;
+XT_INLINE void negate(double *values, size_t count) {
     for (size_t i = 0; i < count; i++)
-        values[i] = -log1p(-values[i]);
+        values[i] = -values[i];
 }
 
-static const xt_distribution inverse_exponential = {
-    .prepare = xt_prepare_uniform, .finish = invert, .float32 = &xt_inverse_exponential32};
+static void invert(const xt_column *parameters, void *out, size_t count) {
+    double *values = out;
+    negate(values, count);
+    xt_apply_in_order(log1p, values, count, -1, 0);
+    negate(values, count);
+}
+
+static const xt_distribution inverse_exponential = {.prepare = xt_prepare_uniform,
+                                                    .finish = invert,
+                                                    .nanoseconds = 9,
+                                                    .float32 = &xt_inverse_exponential32};
 
 const xt_distribution xt_generator_standard_exponential = {
     .name = "standard_exponential",
@@ -39,6 +47,7 @@ const xt_distribution xt_generator_standard_exponential = {
                   XT_OUT,
                   XT_ADDED_WORKERS},
     .examples = "",
+    .nanoseconds = 2,
     .prepare = xt_prepare_exponential,
     .float32 = &xt_standard_exponential32,
     .inverse = &inverse_exponential,
@@ -48,6 +57,7 @@ const xt_distribution xt_random_state_standard_exponential = {
     .name = "standard_exponential",
     .signature = {XT_SIZE},
     .examples = "",
+    .nanoseconds = 2,
     .legacy = true,
     .prepare = xt_prepare_exponential,
 };
@@ -59,8 +69,8 @@ const xt_distribution xt_random_state_standard_exponential = {
                   XT_ADDED_DTYPE, \
                   XT_ADDED_OUT, \
                   XT_ADDED_WORKERS}, \
-    .examples = "3.1", .limits = {XT_NON_NEGATIVE}, .prepare = xt_prepare_exponential, \
-    .finish = xt_scale
+    .examples = "3.1", .nanoseconds = 2.3f, .limits = {XT_NON_NEGATIVE}, \
+    .prepare = xt_prepare_exponential, .finish = xt_scale
 
 const xt_distribution xt_generator_exponential = {EXPONENTIAL, .float32 = &xt_exponential32};
 const xt_distribution xt_random_state_exponential = {EXPONENTIAL, .legacy = true};
@@ -68,13 +78,16 @@ const xt_distribution xt_random_state_exponential = {EXPONENTIAL, .legacy = true
 /* At a = 0 Weibull's draws nothing, which NumPy is left to do. */
 #define WITH_EXPONENT \
     .parameter_count = 1, .signature = {{"a", XT_REQUIRED}, XT_SIZE, XT_ADDED_WORKERS}, \
-    .examples = "2.3", .limits = {XT_POSITIVE}, .prepare = xt_prepare_exponential
+    .examples = "2.3", .nanoseconds = 9, .limits = {XT_POSITIVE}, \
+    .prepare = xt_prepare_exponential
 
 static void pareto(const xt_column *parameters, void *out, size_t count) {
     const xt_column a = *parameters;
     double *values = out;
     for (size_t i = 0; i < count; i++)
-        values[i] = expm1(values[i] / xt_real(a, i));
+        values[i] /= xt_real(a, i);
+    xt_apply_in_order(expm1, values, count, 0,
+                      2.7725887); /* its first ranges end at 1/2 and 3/2 ln 2 */
 }
 
 static void legacy_pareto(const xt_column *parameters, void *out, size_t count) {
@@ -103,8 +116,9 @@ const xt_distribution xt_random_state_weibull = {
 /* One libm function a pass: the processor then overlaps the calls. */
 static void power(const xt_column *parameters, void *out, size_t count) {
     double *values = out;
-    for (size_t i = 0; i < count; i++)
-        values[i] = -expm1(-values[i]);
+    negate(values, count);
+    xt_apply_in_order(expm1, values, count, -2.7725887, 0);
+    negate(values, count);
     take_roots(parameters, values, count);
 }
 
@@ -134,7 +148,7 @@ static void legacy_rayleigh(const xt_column *parameters, void *values, size_t co
 #define RAYLEIGH \
     .name = "rayleigh", .parameter_count = 1, \
     .signature = {{"scale", XT_REAL(1.0)}, XT_SIZE, XT_ADDED_WORKERS}, .examples = "3.1", \
-    .limits = {XT_NON_NEGATIVE}
+    .nanoseconds = 2.3f, .limits = {XT_NON_NEGATIVE}
 
 const xt_distribution xt_generator_rayleigh = {RAYLEIGH, .prepare = xt_prepare_exponential,
                                                .finish = rayleigh};

@@ -2,24 +2,6 @@
 #include "gamma.h"
 #include "distributions/generator/float32.h"
 
-XT_INLINE double read_small(xt_reader *from, double shape, xt_dialect dialect) {
-    if (shape == 0 || shape == 1)
-        return shape == 0 ? 0 : xt_read_exponential(from, dialect);
-    for (;;) {
-        double base = xt_read_uniform(from), allowance = xt_read_exponential(from, dialect);
-        if (base > 1.0 - shape)
-            allowance += xt_gamma_tail(shape, &base);
-        const double x = pow(base, 1.0 / shape);
-        if (x <= allowance)
-            return x;
-    }
-}
-
-double xt_read_small_gamma(xt_reader *from, double shape, bool legacy) {
-    return legacy ? read_small(from, shape, (xt_dialect){true, 0})
-                  : read_small(from, shape, (xt_dialect){false, 0});
-}
-
 /* The words of an attempt do not depend on the verdicts, so each stage has a pass of its own. */
 XT_INLINE size_t step_small(xt_source *source, double shape, double *bases, size_t wanted,
                             xt_dialect dialect) {
@@ -43,6 +25,36 @@ XT_INLINE size_t step_small(xt_source *source, double shape, double *bases, size
         marked[i] = bases[i] <= allowances[i];
     }
     return xt_keep_accepted(bases, marked, attempts);
+}
+
+/* With a table, only the accepted attempts need a power. */
+XT_INLINE size_t step_by_border(xt_source *source, const xt_gamma *gamma, double *values,
+                                size_t wanted, xt_dialect dialect) {
+    const xt_border *table = gamma->border;
+    size_t made = 0;
+    xt_buffer buffer;
+    xt_reader from = xt_read_ahead(source, &buffer, 2 * xt_min(wanted, XT_CHUNK), XT_WHOLE_WORDS);
+    while (xt_words_ahead(&from)) {
+        const uint64_t word = xt_read_u64(&from);
+        const xt_range border = xt_border_at(table, word);
+        const double u = xt_uniform_of(&from, word),
+                     allowance = xt_read_gamma_allowance(&from, dialect);
+        bool accepted = allowance > border.high;
+        if (XT_UNLIKELY((allowance >= border.low) != accepted))
+            accepted = xt_small_gamma_accepts(gamma->shape, u, allowance, dialect.legacy);
+        values[made] = -u;
+        made += accepted;
+    }
+    xt_stop_reading(&from, &buffer);
+    xt_complete_gammas(gamma, values, 1, made);
+    return made;
+}
+
+static size_t step_tabulated(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
+    const xt_gamma *gamma = (const xt_gamma *)draw->constants;
+    return xt_dialect_of(draw).legacy
+               ? step_by_border(source, gamma, out, wanted, (xt_dialect){true, 0})
+               : step_by_border(source, gamma, out, wanted, (xt_dialect){false, 0});
 }
 
 XT_INLINE double shape_of(const xt_draw *draw) {
@@ -73,14 +85,37 @@ static void prepare(xt_draw *draw, size_t count) {
     prepare_sampler(draw, count);
     if (shape_of(draw) == 1)
         xt_prepare_exponential(draw, count);
+    else if (xt_use_gamma_borders(draw, count, (xt_gamma *[]){(xt_gamma *)draw->constants, NULL}))
+        draw->step = step_tabulated;
     else if (shape_of(draw) < 1 && shape_of(draw) > 0 && count > FEW)
         draw->step = xt_dialect_of(draw).legacy ? step_small_random_state : step_small_generator;
 }
 
+/* RandomState's attempts keep their phase until a normal falls below -3 sqrt(d). At these shapes
+ * that is too rare to bring a thread into step, yet common enough to throw it out. */
+static bool adjust_sharing(const xt_draw *draw, const xt_source *source, xt_sharing *plan) {
+    if (xt_dialect_of(draw).legacy && shape_of(draw) > 1.7 && shape_of(draw) < 3)
+        plan->longest_stretch = shape_of(draw) < 2.3 ? 2048 : 8192, plan->lead_in = 64;
+    return true;
+}
+
+void xt_share_as_gammas(const xt_draw *draw, double shape, size_t units, xt_combine *combine,
+                        xt_sharing *plan) {
+    const bool legacy = xt_dialect_of(draw).legacy;
+    xt_start_draw(&plan->unit,
+                  legacy ? &xt_random_state_standard_gamma : &xt_generator_standard_gamma, 0);
+    plan->unit.parameters[0].real = shape;
+    prepare(&plan->unit, XT_FEWEST_FOR_A_BORDER);
+    plan->units = units, plan->combine = combine, plan->lead_in = XT_GAMMA_LEAD_IN;
+    adjust_sharing(&plan->unit, NULL, plan);
+}
+
+#define SHARING .nanoseconds = 6, .lead_in = XT_GAMMA_LEAD_IN, .adjust_sharing = adjust_sharing
+
 #define STANDARD_GAMMA \
-    .name = "standard_gamma", .parameter_count = 1, .examples = "0.3; 1; 1.1; 7.7; 0", \
-    .limits = {XT_NON_NEGATIVE}, .prepare = prepare, .each = sample_each, \
-    .sampled = XT_FIRST_PARAMETER
+    SHARING, .name = "standard_gamma", .parameter_count = 1, .examples = "0.3; 1; 1.1; 7.7; 0", \
+        .limits = {XT_NON_NEGATIVE}, .prepare = prepare, .each = &EACH_SAMPLED, \
+        .sampled = XT_FIRST_PARAMETER
 
 const xt_distribution xt_generator_standard_gamma = {
     STANDARD_GAMMA,
@@ -98,11 +133,11 @@ static void scale(const xt_column *parameters, void *values, size_t count) {
 }
 
 #define GAMMA \
-    .name = "gamma", .parameter_count = 2, \
-    .signature = {{"shape", XT_REQUIRED}, {"scale", XT_REAL(1.0)}, XT_SIZE, XT_ADDED_DTYPE, \
-                  XT_ADDED_OUT,           XT_ADDED_WORKERS}, \
-    .examples = "0.3, 3.1; 1, 3.1; 1.1, 0.7", .limits = {XT_NON_NEGATIVE, XT_NON_NEGATIVE}, \
-    .prepare = prepare, .each = sample_each, .sampled = XT_FIRST_PARAMETER, .finish = scale
+    SHARING, .name = "gamma", .parameter_count = 2, \
+        .signature = {{"shape", XT_REQUIRED}, {"scale", XT_REAL(1.0)}, XT_SIZE, XT_ADDED_DTYPE, \
+                      XT_ADDED_OUT,           XT_ADDED_WORKERS}, \
+        .examples = "0.3, 3.1; 1, 3.1; 1.1, 0.7", .limits = {XT_NON_NEGATIVE, XT_NON_NEGATIVE}, \
+        .prepare = prepare, .each = &EACH_SAMPLED, .sampled = XT_FIRST_PARAMETER, .finish = scale
 
 const xt_distribution xt_generator_gamma = {GAMMA, .float32 = &xt_gamma32};
 const xt_distribution xt_random_state_gamma = {GAMMA, .legacy = true};
@@ -119,19 +154,33 @@ static void prepare_chisquare(xt_draw *draw, size_t count) {
     prepare(draw, count);
 }
 
-static void each_chisquare(xt_source *source, const xt_draw *draw, const xt_column *df, void *out,
-                           size_t count) {
-    xt_number shapes[XT_CHUNK];
+XT_INLINE xt_column halved(xt_column df, xt_number *shapes, size_t count) {
     for (size_t i = 0; i < count; i++)
-        shapes[i].real = xt_real(*df, i) / 2;
-    sample_each(source, draw, (xt_column[]){{shapes, 1}, df[1], df[2]}, out, count);
+        shapes[i].real = xt_real(df, i) / 2;
+    return (xt_column){shapes, 1};
 }
 
+static void prepare_each_chisquare(const xt_draw *draw, const xt_column *df, void *room,
+                                   size_t count) {
+    xt_number shapes[XT_CHUNK];
+    prepare_each(draw, (xt_column[]){halved(*df, shapes, count), df[1], df[2]}, room, count);
+}
+
+static void sample_each_chisquare(xt_source *source, const xt_draw *draw, const xt_column *df,
+                                  const void *prepared, void *out, size_t count) {
+    xt_number shapes[XT_CHUNK];
+    EACH_SAMPLED.sample(source, draw, (xt_column[]){halved(*df, shapes, count), df[1], df[2]},
+                        prepared, out, count);
+}
+
+static const xt_each EACH_CHISQUARE = {sample_each_chisquare, prepare_each_chisquare,
+                                       sizeof(prepared_chunk)};
+
 #define CHISQUARE \
-    .name = "chisquare", .parameter_count = 1, \
-    .signature = {{"df", XT_REQUIRED}, XT_SIZE, XT_ADDED_WORKERS}, .examples = "0.7; 2; 2.3", \
-    .limits = {XT_POSITIVE}, .prepare = prepare_chisquare, .each = each_chisquare, \
-    .sampled = XT_FIRST_PARAMETER, .finish = twice
+    SHARING, .name = "chisquare", .parameter_count = 1, \
+        .signature = {{"df", XT_REQUIRED}, XT_SIZE, XT_ADDED_WORKERS}, .examples = "0.7; 2; 2.3", \
+        .limits = {XT_POSITIVE}, .prepare = prepare_chisquare, .each = &EACH_CHISQUARE, \
+        .sampled = XT_FIRST_PARAMETER, .finish = twice
 
 const xt_distribution xt_generator_chisquare = {CHISQUARE};
 const xt_distribution xt_random_state_chisquare = {CHISQUARE, .legacy = true};

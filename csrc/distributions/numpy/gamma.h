@@ -2,16 +2,18 @@
  * it is a rejection from a power law with an exponential tail. */
 #ifndef XT_GAMMA_H
 #define XT_GAMMA_H
+#include "border.h"
 #include "standard.h"
 
 typedef struct {
     double shape, d, c;
-    double quartic, margin; /* of the quick test */
+    double quartic, margin;  /* of the quick test */
+    const xt_border *border; /* for many of a small shape, or else NULL */
 } xt_gamma;
 
 XT_INLINE size_t xt_prepare_gamma(xt_gamma *gamma, double shape, xt_dialect dialect) {
     double d = shape - 1.0 / 3.0, c = 1.0 / sqrt(9 * fabs(d));
-    *gamma = (xt_gamma){shape, d, c, c * c * (1.0 / 12), (d + 100) * 0x1p-46};
+    *gamma = (xt_gamma){shape, d, c, c * c * (1.0 / 12), (d + 100) * 0x1p-46, NULL};
     return shape > 1 ? 1 + xt_normal_words(dialect) : shape == 1 ? 1 : shape > 0 ? 2 : 0;
 }
 
@@ -51,6 +53,71 @@ XT_INLINE double xt_read_gamma(xt_reader *from, const xt_gamma *gamma, xt_dialec
             return gamma->d * cube;
     }
 }
+
+/* Many gammas of a small shape are made in two stages. The first decides the attempts by a table,
+ * and leaves the accepted uniform, negated. The second turns those into gammas.
+ *
+ * Below this shape, the rounding of the power's base would outgrow the table's margin. */
+XT_INLINE bool xt_gamma_takes_border(const xt_gamma *gamma) {
+    return gamma->shape < 1 && gamma->shape >= 1e-4;
+}
+
+void xt_trace_gamma_border(xt_gamma *gamma, xt_border *border, bool legacy);
+bool xt_trace_gamma_borders(xt_draw *draw, xt_gamma *const gammas[]);
+
+/* If `count` values repay it, gives a border to each gamma of the list that takes one, as the
+ * draw's table. Says whether any has one. The list ends with NULL. */
+XT_INLINE bool xt_use_gamma_borders(xt_draw *draw, size_t count, xt_gamma *const gammas[]) {
+    return count >= XT_FEWEST_FOR_A_BORDER && xt_trace_gamma_borders(draw, gammas);
+}
+
+/* The second number of an attempt, as the table takes it. RandomState's exponential is a function
+ * of one uniform, so its table is in terms of that. */
+XT_INLINE double xt_read_gamma_allowance(xt_reader *from, xt_dialect dialect) {
+    return dialect.legacy ? xt_read_uniform(from) : read_ziggurat(from, false);
+}
+
+bool xt_small_gamma_accepts(double shape, double u, double allowance, bool legacy);
+
+/* Returns the word of the accepted attempt's uniform. */
+XT_INLINE uint64_t xt_read_small_gamma_word(xt_reader *from, const xt_gamma *gamma,
+                                            xt_dialect dialect) {
+    for (;;) {
+        const uint64_t word = xt_read_u64(from);
+        const xt_range border = xt_border_at(gamma->border, word);
+        const double allowance = xt_read_gamma_allowance(from, dialect);
+        if (allowance > border.high ||
+            (XT_UNLIKELY(allowance >= border.low) &&
+             xt_small_gamma_accepts(gamma->shape, xt_uniform_of(from, word), allowance,
+                                    dialect.legacy)))
+            return word;
+    }
+}
+
+XT_INLINE double xt_start_gamma(xt_reader *from, const xt_gamma *gamma, xt_dialect dialect) {
+    if (gamma->border)
+        return -xt_uniform_of(from, xt_read_small_gamma_word(from, gamma, dialect));
+    return gamma->shape == 1 ? xt_read_exponential(from, dialect)
+                             : xt_read_gamma(from, gamma, dialect);
+}
+
+/* Completes up to XT_CHUNK values that lie `stride` apart. Those without a minus sign stay. */
+void xt_complete_gammas(const xt_gamma *gamma, double *values, size_t stride, size_t count);
+
+/* The gamma of an accepted uniform. */
+XT_INLINE double xt_small_gamma_of(double shape, double u) {
+    if (u > 1.0 - shape)
+        xt_gamma_tail(shape, &u);
+    return pow(u, 1.0 / shape);
+}
+
+/* For a row's `adjust_sharing`, where a value is made from several gammas of one shape. */
+void xt_share_as_gammas(const xt_draw *draw, double shape, size_t units, xt_combine *combine,
+                        xt_sharing *plan);
+
+/* Two samplers of gammas fall into step at a few values in a hundred, and of compounds at fewer. */
+#define XT_GAMMA_LEAD_IN 256
+#define XT_COMPOUND_LEAD_IN 512
 
 XT_INLINE size_t xt_prepare_chisquare(xt_gamma *gamma, double df, xt_dialect dialect) {
     return xt_prepare_gamma(gamma, df / 2.0, dialect);

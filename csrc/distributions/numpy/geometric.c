@@ -89,8 +89,8 @@ static void prepare(xt_draw *draw, size_t count) {
 #define GEOMETRIC \
     .name = "geometric", .parameter_count = 1, \
     .signature = {{"p", XT_REQUIRED}, XT_SIZE, XT_ADDED_WORKERS}, \
-    .examples = "1; 1 / 3; 0.3; 1e-9", .type = XT_INT64, .prepare = prepare, .each = sample_each, \
-    .sampled = XT_FIRST_PARAMETER
+    .examples = "1; 1 / 3; 0.3; 1e-9", .type = XT_INT64, .nanoseconds = 2, .prepare = prepare, \
+    .each = &EACH_SAMPLED, .sampled = XT_FIRST_PARAMETER
 
 const xt_distribution xt_generator_geometric = {GEOMETRIC, .limits = {XT_REALS(DBL_MIN, 1)}};
 /* Below this p, RandomState's value overflows in a way that depends on the processor. */

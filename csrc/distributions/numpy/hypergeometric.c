@@ -18,8 +18,9 @@ XT_INLINE double log_weight(const xt_urn *urn, int64_t k, xt_dialect dialect) {
     const int64_t cells[] = {k, urn->rarer - k, urn->part - k, urn->commoner - urn->part + k};
     double sum = 0;
     for (size_t i = 0; i < XT_COUNT(cells); i++)
-        sum +=
-            dialect.legacy ? xt_legacy_log_gamma((double)(cells[i] + 1)) : log_factorial(cells[i]);
+        sum += dialect.legacy        ? xt_legacy_log_gamma((double)(cells[i] + 1))
+               : urn->log_factorials ? urn->log_factorials[cells[i]]
+                                     : log_factorial(cells[i]);
     return sum;
 }
 
@@ -115,9 +116,18 @@ XT_INLINE int64_t sample_value(xt_reader *from, const xt_urn *urn, xt_dialect di
     }
 }
 
-void xt_prepare_urn(xt_urn *urn, int64_t good, int64_t bad, int64_t count) {
+void xt_prepare_urn(xt_urn *urn, int64_t good, int64_t bad, int64_t count,
+                    const double *log_factorials) {
     prepare_constants(urn, (xt_number[]){{.whole = good}, {.whole = bad}, {.whole = count}},
                       (xt_dialect){false, 0});
+    urn->log_factorials = log_factorials;
+}
+
+double *xt_new_log_factorials(size_t last) {
+    double *table = malloc((last + 1) * sizeof *table);
+    for (size_t k = 0; table && k <= last; k++)
+        table[k] = log_factorial((int64_t)k);
+    return table;
 }
 
 int64_t xt_sample_urn(xt_source *source, const xt_urn *urn) {
@@ -182,14 +192,78 @@ static size_t step_generators_urn(xt_source *source, const xt_draw *draw, void *
     return made;
 }
 
+/* Where neither colour can run out and every pick has the same mask, one loop without a branch
+ * serves all the values. */
+static size_t step_full_urn(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
+    const xt_urn urn = *urn_of(draw);
+    const int64_t all = urn.good + urn.bad, end = all - urn.part;
+    const int64_t mask = (int64_t)xt_mask_for((uint64_t)all - 1);
+    int64_t *values = out, total = all, good = urn.good;
+    size_t made = 0;
+    xt_buffer buffer;
+    const size_t count =
+        xt_draw_ahead(source, &buffer, xt_min(wanted, XT_BLOCK) * (size_t)urn.part, XT_HALF_WORDS);
+    const uint32_t *words = buffer.words;
+    for (size_t i = 0; i < count; i++) {
+        const int64_t pick = words[i] & mask;
+        values[made] = good -= pick < good;
+        total -= pick < total;
+        const int64_t ended = -(int64_t)(total == end);
+        made -= (size_t)ended, total += ended & urn.part, good ^= ended & (good ^ urn.good);
+    }
+    xt_close_buffer(&buffer);
+    if (total < all || !made) {
+        for (; total > end && !source->stopped;) {
+            const int64_t pick = xt_single_u32(source) & mask;
+            good -= pick < good, total -= pick < total;
+        }
+        values[made++] = good;
+    }
+    for (size_t i = 0; urn.part == urn.sample && i < made; i++)
+        values[i] = urn.good - values[i];
+    return made;
+}
+
+/* Where the rarer colour cannot run out, each value takes one uniform for each item. */
+static size_t step_full_legacy_urn(xt_source *source, const xt_draw *draw, void *out,
+                                   size_t wanted) {
+    const xt_urn urn = *urn_of(draw);
+    const size_t items = (size_t)urn.sample, count = xt_min(wanted, XT_STACK_WORDS / items);
+    double uniforms[XT_STACK_WORDS], rarer[XT_STACK_WORDS];
+    xt_take_uniforms(source, uniforms, count * items);
+    for (size_t i = 0; i < count; i++)
+        rarer[i] = (double)urn.rarer;
+    for (size_t k = 0; k < items; k++) {
+        const double total = (double)(urn.good + urn.bad - (int64_t)k);
+        for (size_t i = 0; i < count; i++) /* the sum is below 2, so this takes its floor */
+            rarer[i] -= uniforms[i * items + k] + rarer[i] / total >= 1 ? 1.0 : 0.0;
+    }
+    for (size_t i = 0; i < count; i++) {
+        const int64_t drawn = urn.rarer - (int64_t)rarer[i];
+        ((int64_t *)out)[i] = urn.good > urn.bad ? urn.sample - drawn : drawn;
+    }
+    return count;
+}
+
+XT_INLINE bool has_one_mask(const xt_urn *urn) {
+    const uint64_t total = (uint64_t)(urn->good + urn->bad);
+    return xt_mask_for(total - 1) == xt_mask_for(total - (uint64_t)urn->part);
+}
+
 static void prepare(xt_draw *draw, size_t count) {
     prepare_sampler(draw, count);
     const xt_urn *urn = urn_of(draw);
     if (!urn->from_urn) {
         draw->table = tabulate(urn, count, xt_dialect_of(draw));
         xt_use_step(draw, draw->table ? step_tabulated : draw->step, 128);
-    } else if (!xt_dialect_of(draw).legacy && urn->part > 0 && urn->rarer > 0) {
-        xt_use_step(draw, step_generators_urn, 32);
+    } else if (xt_dialect_of(draw).legacy) {
+        if (count > 4 && urn->sample <= urn->rarer)
+            xt_use_fixed_step(draw, step_full_legacy_urn, 64 * (size_t)urn->sample);
+    } else if (urn->part > 0 && urn->rarer > 0) {
+        if (count > 4 && urn->part <= urn->rarer && has_one_mask(urn))
+            xt_use_step(draw, step_full_urn, 32 * (size_t)urn->part);
+        else
+            xt_use_step(draw, step_generators_urn, 32);
         draw->half_words = true;
     }
 }
@@ -208,11 +282,11 @@ static bool urn_holds_sample(const xt_column *given, size_t count) {
                   {"nsample", XT_REQUIRED}, \
                   XT_SIZE, \
                   XT_ADDED_WORKERS}, \
-    .type = XT_INT64, \
+    .type = XT_INT64, .nanoseconds = 9, .lead_in = 256, \
     .examples = "7, 3, 4; 30, 9, 33; 0, 5, 2; 20, 30, 10; 70, 30, 60; 10**8, 10**7, 10**6", \
     .limits = {XT_WHOLES(0, XT_LARGEST_URN), XT_WHOLES(0, XT_LARGEST_URN), \
                XT_WHOLES(smallest_sample, 2 * XT_LARGEST_URN)}, \
-    .agree = urn_holds_sample, .prepare = prepare, .each = sample_each, \
+    .agree = urn_holds_sample, .prepare = prepare, .each = &EACH_SAMPLED, \
     .sampled = XT_EVERY_PARAMETER
 
 const xt_distribution xt_generator_hypergeometric = {HYPERGEOMETRIC(0)};

@@ -12,10 +12,15 @@ typedef struct {
     int64_t rarer, commoner, part; /* the smaller of the sample and the rest */
     bool from_urn;
     double centre, width, end, log_weight_of_mode;
+    const double *log_factorials; /* up to the total, or NULL */
 } xt_urn;
 
 /* Generator's, with no words drawn ahead. */
-void xt_prepare_urn(xt_urn *urn, int64_t good, int64_t bad, int64_t sample);
+void xt_prepare_urn(xt_urn *urn, int64_t good, int64_t bad, int64_t sample,
+                    const double *log_factorials);
 int64_t xt_sample_urn(xt_source *source, const xt_urn *urn);
+
+/* Those of 0 to `last`, from malloc. */
+double *xt_new_log_factorials(size_t last);
 
 #endif

@@ -207,8 +207,8 @@ XT_INLINE void each_wide(xt_source *source, xt_column low, const uint64_t *range
     xt_stop_reading(&from, &buffer);
 }
 
-static void each(xt_source *source, const xt_draw *draw, const xt_column *given, void *out,
-                 size_t count) {
+static void each(xt_source *source, const xt_draw *draw, const xt_column *given, const void *unused,
+                 void *out, size_t count) {
     uint64_t ranges[XT_CHUNK], excluded = given[EXCLUDED].at->bits;
     const xt_column low = given[LOW], high = given[HIGH];
     const size_t size = draw->value_size;
@@ -229,4 +229,4 @@ const xt_distribution xt_integers = {.type = XT_INT64,
                                      .parameter_count = 3,
                                      .prepare = prepare,
                                      .sampled = XT_EVERY_PARAMETER,
-                                     .each = each};
+                                     .each = &(const xt_each){.sample = each}};

@@ -50,7 +50,8 @@ static void logistic(const xt_column *parameters, void *out, size_t count) {
 #define LOCATED \
     .parameter_count = 2, \
     .signature = {{"loc", XT_REAL(0.0)}, {"scale", XT_REAL(1.0)}, XT_SIZE, XT_ADDED_WORKERS}, \
-    .examples = "1.3, 3.1", .limits = {XT_FINITE, XT_NON_NEGATIVE}, .prepare = prepare_nonzero
+    .examples = "1.3, 3.1", .nanoseconds = 6, .limits = {XT_FINITE, XT_NON_NEGATIVE}, \
+    .prepare = prepare_nonzero
 
 const xt_distribution xt_generator_laplace = {.name = "laplace", LOCATED, .finish = laplace};
 const xt_distribution xt_random_state_laplace = {
@@ -111,7 +112,7 @@ static void triangular(const xt_column *corners, void *out, size_t count) {
                   XT_SIZE, \
                   XT_ADDED_WORKERS}, \
     .examples = "-1.3, 0.2, 3.1", .limits = {XT_FINITE, XT_FINITE, XT_FINITE}, \
-    .agree = is_triangle, .prepare = xt_prepare_uniform, .finish = triangular
+    .nanoseconds = 2.8f, .agree = is_triangle, .prepare = xt_prepare_uniform, .finish = triangular
 
 const xt_distribution xt_generator_triangular = {TRIANGULAR};
 const xt_distribution xt_random_state_triangular = {TRIANGULAR, .legacy = true};

@@ -1,28 +1,36 @@
-/* Draws that give a row of `width` numbers: dirichlet, multinomial and multivariate_hypergeometric.
- */
+/* Draws whose value is a row of numbers: dirichlet, multinomial and multivariate_hypergeometric. */
 #ifndef XT_MULTIVARIATE_H
 #define XT_MULTIVARIATE_H
-#include "fill/job.h"
 #include "sampler.h"
 
-/* The job counts rows. The output starts as zeros. */
+/* The constants of such a draw. */
 typedef struct {
-    xt_job job;
-    xt_dialect dialect;
-    size_t width;
-    xt_number *out;
+    size_t width, count;      /* of a row, and of the rows */
     const xt_number *weights; /* alpha, pvals or colors */
     size_t weights_stride;    /* from one row's to the next: 0 or width */
     xt_column trials;
-    void *constants; /* from malloc */
-} xt_multivariate;
+    const xt_number *out; /* where the rows go, which tells a step whose parameters it needs */
+} xt_rows;
 
-XT_INLINE size_t xt_rows_for_a_while(const xt_multivariate *draw) {
-    return xt_min(draw->job.total - draw->job.done, 1 + XT_BLOCK / draw->width);
+XT_INLINE const xt_rows *xt_rows_of(const xt_draw *draw) {
+    return (const xt_rows *)draw->constants;
 }
 
-XT_INLINE xt_number *xt_next_row(const xt_multivariate *draw) {
-    return draw->out + draw->job.done * draw->width;
+/* Each prepares the draw, or returns false if the parameters or the memory are not to be had. Its
+ * table is to be freed either way. The last two are the hypergeometric, by either method. */
+typedef bool xt_rows_preparer(xt_draw *draw, const xt_rows *rows, xt_dialect dialect);
+xt_rows_preparer xt_prepare_dirichlet, xt_prepare_multinomial, xt_prepare_marginals,
+    xt_prepare_counting;
+
+XT_INLINE void xt_start_rows(xt_draw *draw, const xt_distribution *distribution,
+                             const xt_rows *rows, xt_dialect dialect) {
+    xt_start_draw(draw, distribution, dialect.variant);
+    draw->value_size = rows->width * sizeof(xt_number);
+    *(xt_rows *)draw->constants = *rows;
+}
+
+XT_INLINE size_t xt_rows_for_a_while(const xt_rows *rows, size_t wanted) {
+    return xt_min(wanted, 1 + 4 * XT_BLOCK / rows->width);
 }
 
 /* Each column of a row of counts is drawn from what the earlier ones left, which varies little. So
@@ -33,25 +41,24 @@ typedef struct {
 } xt_slot_key;
 
 #define XT_SLOTS 2048
-#define XT_ROWS_FOR_SLOTS 500
+
+/* Returns NULL if the draw does without. Each thread has its own. */
+XT_INLINE void *xt_slots_of(xt_source *source, const xt_rows *rows, size_t slot_size) {
+    if (!source->scratch && rows->count >= 500 && !rows->weights_stride && rows->width <= 64)
+        source->scratch = calloc(XT_SLOTS, slot_size);
+    return source->scratch;
+}
 
 /* Sets `slot` to the one for this key, or without slots leaves it. Says whether to prepare it. */
-XT_INLINE bool xt_claim_slot(const xt_multivariate *draw, xt_slot_key **slot, size_t slot_size,
-                             size_t column, int64_t left) {
-    if (!draw->constants)
+XT_INLINE bool xt_claim_slot(void *slots, xt_slot_key **slot, size_t slot_size, size_t column,
+                             int64_t left) {
+    if (!slots)
         return true;
     const size_t place = ((size_t)left + 269 * column) % XT_SLOTS;
-    *slot = (xt_slot_key *)((char *)draw->constants + place * slot_size);
+    *slot = (xt_slot_key *)((char *)slots + place * slot_size);
     const bool is_new = (*slot)->left != left || (*slot)->column != column + 1;
     **slot = (xt_slot_key){left, column + 1};
     return is_new;
 }
-
-/* Each starts the job, or returns false if the parameters or the memory are not to be had. */
-bool xt_start_dirichlet(xt_multivariate *draw, size_t rows);
-bool xt_start_multinomial(xt_multivariate *draw, size_t rows);
-bool xt_start_marginals(xt_multivariate *draw,
-                        size_t rows); /* the hypergeometric, by either method */
-bool xt_start_counting(xt_multivariate *draw, size_t rows);
 
 #endif

@@ -9,11 +9,25 @@ typedef double value_type;
 #define sample_value xt_read_noncentral
 #include "distributions/templates/array_parameters.h"
 
+enum { PARTS = 2 };
+#define read_parts xt_start_noncentral
+#define join_parts xt_complete_noncentral
+#include "distributions/templates/staged_step.h"
+
+static void prepare(xt_draw *draw, size_t count) {
+    xt_noncentral *chi = (xt_noncentral *)draw->constants;
+    prepare_sampler(draw, count);
+    if (count >= XT_FEWEST_FOR_A_BORDER &&
+        (chi->table = draw->table = xt_tabulate_noncentral(chi, xt_dialect_of(draw))))
+        draw->step = step_in_stages;
+}
+
 #define NONCENTRAL_CHISQUARE \
     .name = "noncentral_chisquare", .parameter_count = 2, \
     .signature = {{"df", XT_REQUIRED}, {"nonc", XT_REQUIRED}, XT_SIZE, XT_ADDED_WORKERS}, \
     .examples = "2.3, 0; 3.3, 1.7; 0.7, 1.7; 0.7, 31", .limits = {XT_POSITIVE, XT_NONCENTRALITY}, \
-    .prepare = prepare_sampler, .each = sample_each, .sampled = XT_EVERY_PARAMETER
+    .nanoseconds = 9, .lead_in = XT_COMPOUND_LEAD_IN, .prepare = prepare, .each = &EACH_SAMPLED, \
+    .sampled = XT_EVERY_PARAMETER
 
 const xt_distribution xt_generator_noncentral_chisquare = {NONCENTRAL_CHISQUARE};
 const xt_distribution xt_random_state_noncentral_chisquare = {NONCENTRAL_CHISQUARE, .legacy = true};

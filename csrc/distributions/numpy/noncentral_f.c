@@ -22,6 +22,37 @@ typedef noncentral_f constants_type;
 typedef double value_type;
 #include "distributions/templates/array_parameters.h"
 
+enum { BELOW = 2, PARTS }; /* after the two of the noncentral chi-square */
+
+XT_INLINE void read_parts(xt_reader *from, const noncentral_f *f, double parts[PARTS],
+                          xt_dialect dialect) {
+    xt_start_noncentral(from, &f->above, parts, dialect);
+    parts[BELOW] = xt_start_gamma(from, &f->below, dialect);
+}
+
+XT_INLINE void join_parts(const noncentral_f *f, double parts[PARTS][XT_CHUNK], double *out,
+                          size_t count) {
+    xt_complete_noncentral(&f->above, parts, parts[0], count);
+    xt_complete_gammas(&f->below, parts[BELOW], 1, count);
+    for (size_t i = 0; i < count; i++)
+        out[i] = parts[0][i] * f->df_below / (2.0 * parts[BELOW][i] * f->above.df);
+}
+
+#include "distributions/templates/staged_step.h"
+
+static void prepare(xt_draw *draw, size_t count) {
+    noncentral_f *f = (noncentral_f *)draw->constants;
+    const xt_dialect dialect = xt_dialect_of(draw);
+    prepare_sampler(draw, count);
+    xt_noncentral_table *table =
+        count < XT_FEWEST_FOR_A_BORDER ? NULL : xt_tabulate_noncentral(&f->above, dialect);
+    if (!(f->above.table = draw->table = table))
+        return;
+    if (xt_gamma_takes_border(&f->below))
+        xt_trace_gamma_border(&f->below, &table->borders[1], dialect.legacy);
+    draw->step = step_in_stages;
+}
+
 #define NONCENTRAL_F \
     .name = "noncentral_f", .parameter_count = 3, \
     .signature = {{"dfnum", XT_REQUIRED}, \
@@ -30,8 +61,9 @@ typedef double value_type;
                   XT_SIZE, \
                   XT_ADDED_WORKERS}, \
     .examples = "3.3, 7.1, 1.7; 0.7, 1.3, 1.7", \
-    .limits = {XT_POSITIVE, XT_POSITIVE, XT_NONCENTRALITY}, .prepare = prepare_sampler, \
-    .each = sample_each, .sampled = XT_EVERY_PARAMETER
+    .limits = {XT_POSITIVE, XT_POSITIVE, XT_NONCENTRALITY}, .nanoseconds = 16, \
+    .lead_in = XT_COMPOUND_LEAD_IN, .prepare = prepare, .each = &EACH_SAMPLED, \
+    .sampled = XT_EVERY_PARAMETER
 
 const xt_distribution xt_generator_noncentral_f = {NONCENTRAL_F};
 const xt_distribution xt_random_state_noncentral_f = {NONCENTRAL_F, .legacy = true};

@@ -8,7 +8,7 @@ static size_t step_normal(xt_source *source, const xt_draw *draw, void *out, siz
 
 void xt_prepare_normal(xt_draw *draw, size_t count) {
     if (xt_dialect_of(draw).legacy)
-        xt_use_step(draw, xt_step_polar, 0);
+        xt_use_step(draw, xt_step_polar, 64); /* but for the spare */
     else
         xt_use_step(draw, step_normal, 64);
 }
@@ -17,6 +17,7 @@ const xt_distribution xt_generator_standard_normal = {
     .name = "standard_normal",
     .signature = {XT_SIZE, XT_DTYPE, XT_OUT, XT_ADDED_WORKERS},
     .examples = "",
+    .nanoseconds = 2,
     .prepare = xt_prepare_normal,
     .float32 = &xt_standard_normal32,
 };
@@ -26,6 +27,7 @@ const xt_distribution xt_random_state_standard_normal = {
     .signature = {XT_SIZE},
     .examples = "",
     .legacy = true,
+    .nanoseconds = 5,
     .prepare = xt_prepare_normal,
 };
 
@@ -36,8 +38,8 @@ const xt_distribution xt_random_state_standard_normal = {
     .examples = "1.3, 3.1", .limits = {XT_ANY_REAL, XT_NON_NEGATIVE}, \
     .prepare = xt_prepare_normal, .finish = xt_shift_and_scale
 
-const xt_distribution xt_generator_normal = {NORMAL, .float32 = &xt_normal32};
-const xt_distribution xt_random_state_normal = {NORMAL, .legacy = true};
+const xt_distribution xt_generator_normal = {NORMAL, .nanoseconds = 2.2f, .float32 = &xt_normal32};
+const xt_distribution xt_random_state_normal = {NORMAL, .nanoseconds = 5, .legacy = true};
 
 static void finish_lognormal(const xt_column *parameters, void *out, size_t count) {
     double *values = out;
@@ -49,8 +51,8 @@ static void finish_lognormal(const xt_column *parameters, void *out, size_t coun
 #define LOGNORMAL \
     .name = "lognormal", .parameter_count = 2, \
     .signature = {{"mean", XT_REAL(0.0)}, {"sigma", XT_REAL(1.0)}, XT_SIZE, XT_ADDED_WORKERS}, \
-    .examples = "0.3, 1.1", .limits = {XT_FINITE, XT_NON_NEGATIVE}, .prepare = xt_prepare_normal, \
-    .finish = finish_lognormal
+    .examples = "0.3, 1.1", .nanoseconds = 5, .limits = {XT_FINITE, XT_NON_NEGATIVE}, \
+    .prepare = xt_prepare_normal, .finish = finish_lognormal
 
 const xt_distribution xt_generator_lognormal = {LOGNORMAL};
 const xt_distribution xt_random_state_lognormal = {LOGNORMAL, .legacy = true};
@@ -98,9 +100,19 @@ static void prepare_cauchy(xt_draw *draw, size_t count) {
     xt_use_step(draw, xt_dialect_of(draw).legacy ? step_legacy_cauchy : step_cauchy, 128);
 }
 
+static void combine_pairs(const xt_draw *draw, const void *normals, void *out, size_t count) {
+    divide_pairs(normals, out, count);
+}
+
+static bool share_as_normals(const xt_draw *draw, const xt_source *source, xt_sharing *plan) {
+    xt_prepare_normal(&plan->unit, 0);
+    plan->units = 2, plan->combine = combine_pairs;
+    return true;
+}
+
 #define STANDARD_CAUCHY \
     .name = "standard_cauchy", .signature = {XT_SIZE, XT_ADDED_WORKERS}, .examples = "", \
-    .prepare = prepare_cauchy
+    .prepare = prepare_cauchy, .nanoseconds = 4.5f, .adjust_sharing = share_as_normals
 
 const xt_distribution xt_generator_standard_cauchy = {STANDARD_CAUCHY};
 const xt_distribution xt_random_state_standard_cauchy = {STANDARD_CAUCHY, .legacy = true};

@@ -34,14 +34,28 @@ XT_INLINE double next_uniform(xt_reader *from, xt_buffer *buffer, const uint16_t
     return ((const double *)from->next)[-1];
 }
 
-static void each_rate(xt_source *source, const xt_draw *draw, const xt_column *rates, void *out,
-                      size_t count) {
-    const bool legacy = xt_dialect_of(draw).legacy;
+typedef struct {
     xt_poisson poissons[XT_CHUNK];
     uint16_t certain_from[XT_CHUNK];
+} prepared_rates;
+
+static void prepare_rates(const xt_draw *draw, const xt_column *rates, void *room, size_t count) {
+    prepared_rates *restrict chunk = room;
+    const xt_column given = *rates;
     for (size_t i = count, certain = 0; i--;)
-        certain_from[i] =
-            (uint16_t)(certain += xt_prepare_poisson(&poissons[i], xt_real(*rates, i)));
+        chunk->certain_from[i] =
+            (uint16_t)(certain += xt_prepare_poisson(&chunk->poissons[i], xt_real(given, i)));
+}
+
+static void sample_rates(xt_source *source, const xt_draw *draw, const xt_column *rates,
+                         const void *prepared, void *out, size_t count) {
+    const bool legacy = xt_dialect_of(draw).legacy;
+    prepared_rates own;
+    if (!prepared)
+        prepare_rates(draw, rates, &own, count);
+    const prepared_rates *chunk = prepared ? prepared : &own;
+    const xt_poisson *poissons = chunk->poissons;
+    const uint16_t *certain_from = chunk->certain_from;
 
     _Static_assert(2 * XT_CHUNK <= XT_STACK_WORDS, "a refill must fit any buffer");
     xt_buffer buffer;
@@ -68,12 +82,14 @@ static void each_rate(xt_source *source, const xt_draw *draw, const xt_column *r
     xt_stop_reading(&from, &buffer);
 }
 
+static const xt_each EACH_RATE = {sample_rates, prepare_rates, sizeof(prepared_rates)};
+
 #define POISSON \
     .name = "poisson", .parameter_count = 1, \
     .signature = {{"lam", XT_REAL(1.0)}, XT_SIZE, XT_ADDED_WORKERS}, \
     .examples = "0; 0.09; 3.1; 10; 137.5; 1e15", .type = XT_INT64, \
     .limits = {XT_REALS(0.0, XT_LARGEST_RATE)}, .sampled = XT_FIRST_PARAMETER, .prepare = prepare, \
-    .each = each_rate
+    .each = &EACH_RATE, .nanoseconds = 4
 
 const xt_distribution xt_generator_poisson = {POISSON};
 const xt_distribution xt_random_state_poisson = {POISSON, .legacy = true};

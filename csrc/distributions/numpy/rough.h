@@ -15,6 +15,16 @@ XT_INLINE double xt_rough_log(double x) {
     return 0.6931471805599453 * (linear + (f - f * f) * (0.4229 - 0.1592 * f));
 }
 
+/* exp(x) is below xt_rough_exp(x), by less than this share of it. */
+#define XT_ROUGH_EXP_ERROR 0.0581
+
+/* For |x| < 700. The bits of a double run linearly between powers of two, where the chord lies up
+ * to 6.15% above the curve. The last term covers the rounding. */
+XT_INLINE double xt_rough_exp(double x) {
+    const int64_t bits = (int64_t)(x * (0x1p52 / 0.6931471805599453));
+    return (xt_number){.whole = bits + (xt_number){1.0 + 1e-9}.whole}.real;
+}
+
 /* k ln(k / mean) + mean - k, by its series in s = (k - mean) / (k + mean) (Loader, 2000). While
  * |s| is below the limit, it errs by under XT_ROUGH_DEVIANCE_ERROR of itself. */
 #define XT_ROUGH_DEVIANCE_LIMIT 0.45

@@ -20,11 +20,35 @@ typedef student constants_type;
 typedef double value_type;
 #include "distributions/templates/array_parameters.h"
 
+enum { NORMAL, GAMMA, PARTS };
+
+XT_INLINE void read_parts(xt_reader *from, const student *t, double parts[PARTS],
+                          xt_dialect dialect) {
+    parts[NORMAL] = xt_read_normal(from, dialect);
+    parts[GAMMA] = xt_start_gamma(from, &t->gamma, dialect);
+}
+
+XT_INLINE void join_parts(const student *t, double parts[PARTS][XT_CHUNK], double *out,
+                          size_t count) {
+    xt_complete_gammas(&t->gamma, parts[GAMMA], 1, count);
+    for (size_t i = 0; i < count; i++)
+        out[i] = t->root_of_shape * parts[NORMAL][i] / sqrt(parts[GAMMA][i]);
+}
+
+#include "distributions/templates/staged_step.h"
+
+static void prepare(xt_draw *draw, size_t count) {
+    student *t = (student *)draw->constants;
+    prepare_sampler(draw, count);
+    if (xt_use_gamma_borders(draw, count, (xt_gamma *[]){&t->gamma, NULL}))
+        draw->step = step_in_stages;
+}
+
 #define STANDARD_T \
     .name = "standard_t", .parameter_count = 1, \
     .signature = {{"df", XT_REQUIRED}, XT_SIZE, XT_ADDED_WORKERS}, .examples = "0.7; 2; 2.3", \
-    .limits = {XT_POSITIVE}, .prepare = prepare_sampler, .each = sample_each, \
-    .sampled = XT_EVERY_PARAMETER
+    .limits = {XT_POSITIVE}, .nanoseconds = 9, .lead_in = XT_COMPOUND_LEAD_IN, .prepare = prepare, \
+    .each = &EACH_SAMPLED, .sampled = XT_EVERY_PARAMETER
 
 const xt_distribution xt_generator_standard_t = {STANDARD_T};
 const xt_distribution xt_random_state_standard_t = {STANDARD_T, .legacy = true};

@@ -31,8 +31,9 @@ typedef double value_type;
 #define WALD \
     .name = "wald", .parameter_count = 2, \
     .signature = {{"mean", XT_REQUIRED}, {"scale", XT_REQUIRED}, XT_SIZE, XT_ADDED_WORKERS}, \
-    .examples = "1.3, 3.1", .limits = {XT_POSITIVE, XT_POSITIVE}, .prepare = prepare_sampler, \
-    .each = sample_each, .sampled = XT_EVERY_PARAMETER
+    .examples = "1.3, 3.1", .nanoseconds = 8, .lead_in = 512, \
+    .limits = {XT_POSITIVE, XT_POSITIVE}, .prepare = prepare_sampler, .each = &EACH_SAMPLED, \
+    .sampled = XT_EVERY_PARAMETER
 
 const xt_distribution xt_generator_wald = {WALD, .later_variants = 1};
 const xt_distribution xt_random_state_wald = {WALD, .legacy = true};

@@ -21,21 +21,30 @@ typedef struct {
     double excess, bound;
 } terms;
 
-#define TABULATED 256
+#define TABULATED 255
+#define CELLS 8192
+
+typedef struct {
+    terms by_value[TABULATED + 1];
+    uint8_t by_cell[CELLS]; /* the value of every first uniform in the cell, or 0 if they differ */
+} zipf_table;
 
 XT_INLINE terms terms_of(const zipf *constants, double x) {
     double growth = pow(1.0 + 1.0 / x, constants->exponent);
     return (terms){growth - 1.0, growth / constants->two_to_exponent};
 }
 
-XT_INLINE bool attempt_pair(const zipf *constants, const terms *table, const double uniforms[2],
-                            int64_t *value, xt_dialect dialect) {
-    double x =
-        floor(pow(xt_mad(uniforms[0], constants->least_uniform, 1 - uniforms[0]), constants->root));
-    if (XT_UNLIKELY(!(x >= 1 && x <= 0x1p63)))
-        return false;
-    *value = xt_cast_as_numpy(x);
-    terms known = table && x <= TABULATED ? table[*value - 1] : terms_of(constants, x);
+XT_INLINE bool attempt_pair(const zipf *constants, const zipf_table *table,
+                            const double uniforms[2], int64_t *value, xt_dialect dialect) {
+    double x = (double)(*value = table ? table->by_cell[(int64_t)(uniforms[0] * CELLS)] : 0);
+    if (XT_UNLIKELY(!*value)) {
+        x = floor(
+            pow(xt_mad(uniforms[0], constants->least_uniform, 1 - uniforms[0]), constants->root));
+        if (XT_UNLIKELY(!(x >= 1 && x <= 0x1p63)))
+            return false;
+        *value = xt_cast_as_numpy(x);
+    }
+    terms known = table && x <= TABULATED ? table->by_value[*value] : terms_of(constants, x);
     return uniforms[1] * x * known.excess / (constants->two_to_exponent - 1.0) <= known.bound;
 }
 
@@ -56,14 +65,29 @@ typedef int64_t value_type;
 
 #include "distributions/templates/paired_step.h"
 
+/* A value ends where the base falls to (x + 1)^-exponent. The power's rounding moves that point by
+ * under 1e-12 of the base, which is at most 1. */
+static void tabulate(const zipf *constants, zipf_table *table) {
+    const double width = 1 - constants->least_uniform, margin = 1e-11 / width;
+    size_t first = 1; /* the base is at most 1, but the first cell may round to a value of 0 */
+    memset(table->by_cell, 0, CELLS);
+    for (int x = 1; x <= TABULATED; x++) {
+        const double end = (1 - pow(x + 1.0, -constants->exponent)) / width;
+        const size_t last = (size_t)(xt_lesser(xt_greater(end - margin, 0), 1) * CELLS);
+        table->by_value[x] = terms_of(constants, x);
+        if (first < last)
+            memset(table->by_cell + first, x, last - first);
+        first = (size_t)(xt_lesser(end + margin, 1) * CELLS) + 1;
+    }
+}
+
 static void prepare(xt_draw *draw, size_t count) {
     prepare_sampler(draw, count);
     const zipf *constants = (const zipf *)draw->constants;
     if (count < 8 || constants->always_one)
         return;
-    terms *table = draw->table = count < 2 * TABULATED ? NULL : malloc(TABULATED * sizeof *table);
-    for (int x = 1; table && x <= TABULATED; x++)
-        table[x - 1] = terms_of(constants, x);
+    if (count >= 2 * TABULATED && (draw->table = malloc(sizeof(zipf_table))))
+        tabulate(constants, draw->table);
     draw->step = step_in_pairs;
 }
 
@@ -71,8 +95,8 @@ static void prepare(xt_draw *draw, size_t count) {
 #define ZIPF \
     .name = "zipf", .parameter_count = 1, \
     .signature = {{"a", XT_REQUIRED}, XT_SIZE, XT_ADDED_WORKERS}, .examples = "1.1; 2.3", \
-    .type = XT_INT64, .limits = {XT_REALS(1 + DBL_EPSILON, INFINITY)}, .prepare = prepare, \
-    .each = sample_each, .sampled = XT_FIRST_PARAMETER
+    .type = XT_INT64, .nanoseconds = 6, .limits = {XT_REALS(1 + DBL_EPSILON, INFINITY)}, \
+    .prepare = prepare, .each = &EACH_SAMPLED, .sampled = XT_FIRST_PARAMETER
 
 const xt_distribution xt_generator_zipf = {ZIPF, .later_variants = 1};
 const xt_distribution xt_random_state_zipf = {ZIPF, .legacy = true};

@@ -125,10 +125,15 @@ static size_t step(xt_source *source, const xt_draw *draw, void *out, size_t wan
 static void prepare(xt_draw *draw, size_t count) {
     double shape = draw->parameters[0].real;
     xt_use_step(draw, step, 64 * (ATTEMPT + (shape < 1)));
+}
+
+static bool adjust_sharing(const xt_draw *draw, const xt_source *source, xt_sharing *plan) {
+    const double shape = draw->parameters[0].real;
     /* Attempts stay three uniforms apart until one is abandoned. At these shapes that is too rare
      * to bring a thread into step, yet common enough to throw it out, so stretches are short. */
     if (shape > 1.5 && shape < 3)
-        draw->longest_stretch = shape < 2.4 ? 4096 : 16384;
+        plan->longest_stretch = shape < 2.4 ? 4096 : 16384, plan->lead_in = 64;
+    return true;
 }
 
 static void finish(const xt_column *parameters, void *values, size_t count) {
@@ -145,4 +150,7 @@ const xt_distribution xt_our_gamma = {
                {.high.real = DBL_MAX, .text = "finite and at least 0"}},
     .prepare = prepare,
     .finish = finish,
+    .nanoseconds = 9,
+    .lead_in = 1024,
+    .adjust_sharing = adjust_sharing,
 };

@@ -17,6 +17,7 @@ const xt_distribution xt_our_gaussian = {
     .signature = {XT_SIZE, XT_NAMED_OUT, XT_NAMED_WORKERS},
     .doc = "Draw standard normal numbers, by Box-Muller from exactly two uniforms each.",
     .prepare = prepare,
+    .nanoseconds = 4.5f,
 };
 
 static void scale_both_parts(const xt_column *variance, void *values, size_t count) {
@@ -35,5 +36,6 @@ const xt_distribution xt_our_complex_gaussian = {
     .parameter_count = 1,
     .limits = {{.high.real = DBL_MAX, .text = "finite and at least 0"}},
     .prepare = prepare,
+    .nanoseconds = 4.5f,
     .finish = scale_both_parts,
 };

@@ -1,4 +1,4 @@
-/* Template: all of scalar_parameters.h, and `sample_each`, which is a row's `each`.
+/* Template: all of scalar_parameters.h, and `EACH_SAMPLED`, which is a row's `each`.
  *
  * A file whose constants are quicker to prepare in several passes defines PREPARES_IN_PASSES, and
  *
@@ -24,28 +24,60 @@ static XT_NOINLINE size_t run_random_state(xt_source *source, const constants_ty
     return sample_run(source, constants, 1, certain, out, wanted, (xt_dialect){true, variant});
 }
 
-static void sample_each(xt_source *source, const xt_draw *draw, const xt_column *parameters,
-                        void *out, size_t total) {
+/* The words that the values before each are certain to use, and last those of all. */
+typedef uint16_t certain_words[XT_CHUNK + 1];
+
+typedef struct {
+    constants_type constants[XT_CHUNK];
+    certain_words certain_before;
+} prepared_chunk;
+
+static void prepare_run(const xt_draw *draw, const xt_column *parameters, size_t first,
+                        size_t count, constants_type *restrict constants,
+                        certain_words certain_before) {
     const xt_dialect dialect = {is_random_states(draw), draw->variant};
+    const xt_column a = parameters[0], b = parameters[1], c = parameters[2];
+    size_t certain = certain_before[0] = 0;
+    for (size_t i = 0, at = first; i < count; i++, at++) {
+        xt_number given[] = {a.at[at * a.stride], b.at[at * b.stride], c.at[at * c.stride]};
+        certain += start_constants(&constants[i], given, dialect);
+        certain_before[i + 1] = (uint16_t)certain;
+    }
+    complete_constants(constants, count);
+}
+
+static void prepare_each(const xt_draw *draw, const xt_column *parameters, void *room,
+                         size_t count) {
+    prepared_chunk *chunk = room;
+    prepare_run(draw, parameters, 0, count, chunk->constants, chunk->certain_before);
+}
+
+XT_INLINE void sample_prepared(xt_source *source, const xt_draw *draw,
+                               const constants_type *constants, const certain_words certain_before,
+                               value_type *out, size_t count) {
+    for (size_t made = 0; made < count;)
+        made += (is_random_states(draw) ? run_random_state : run_generator)(
+            source, constants + made, (size_t)(certain_before[count] - certain_before[made]),
+            out + made, count - made, draw->variant);
+}
+
+static void sample_each(xt_source *source, const xt_draw *draw, const xt_column *parameters,
+                        const void *prepared, void *out, size_t total) {
     enum { WORDS_EACH = (sizeof(constants_type) + 7) / 8 };
+    const prepared_chunk *chunk = prepared;
+    assert(total <= XT_CHUNK);
+    if (chunk) {
+        sample_prepared(source, draw, chunk->constants, chunk->certain_before, out, total);
+        return;
+    }
     xt_buffer room;
     const size_t most = xt_open_buffer(&room, total * WORDS_EACH) / WORDS_EACH;
-    constants_type *restrict constants = room.words;
-    const xt_column a = parameters[0], b = parameters[1], c = parameters[2];
-    assert(total <= XT_CHUNK);
     for (size_t first = 0, count; (count = xt_min(total - first, most)); first += count) {
-        uint16_t certain_before[XT_CHUNK + 1];
-        size_t certain = certain_before[0] = 0;
-        for (size_t i = 0, at = first; i < count; i++, at++) {
-            xt_number given[] = {a.at[at * a.stride], b.at[at * b.stride], c.at[at * c.stride]};
-            certain += start_constants(&constants[i], given, dialect);
-            certain_before[i + 1] = (uint16_t)certain;
-        }
-        complete_constants(constants, count);
-        for (size_t made = 0; made < count;)
-            made += (dialect.legacy ? run_random_state : run_generator)(
-                source, constants + made, certain - certain_before[made],
-                (value_type *)out + first + made, count - made, dialect.variant);
+        certain_words certain_before;
+        prepare_run(draw, parameters, first, count, room.words, certain_before);
+        sample_prepared(source, draw, room.words, certain_before, (value_type *)out + first, count);
     }
     xt_close_buffer(&room);
 }
+
+static const xt_each EACH_SAMPLED = {sample_each, prepare_each, sizeof(prepared_chunk)};

@@ -110,12 +110,16 @@ static void fill_pairs(const xt_engine *engine, void *out, size_t count, bool un
     }
 }
 
+static void assign(const xt_engine *to, const xt_engine *from) {
+    memcpy(to->words, from->words, XT_MT_WORDS * sizeof(uint32_t));
+    *(uint32_t *)to->cursor = *(const uint32_t *)from->cursor;
+}
+
 static xt_engine copy(const xt_engine *engine, xt_state_copy *room) {
     _Static_assert(sizeof(xt_mt) <= sizeof *room, "the state must fit");
-    xt_mt *state = (xt_mt *)room;
-    memcpy(state->block, engine->words, sizeof state->block);
-    state->pos = *(const uint32_t *)engine->cursor;
-    return xt_mt_view(state);
+    const xt_engine twin = xt_mt_view((xt_mt *)room);
+    assign(&twin, engine);
+    return twin;
 }
 
 const xt_engine_type xt_mt19937_type = {
@@ -125,5 +129,6 @@ const xt_engine_type xt_mt19937_type = {
     .fill = fill_pairs,
     .fill_u32 = fill_u32,
     .copy = copy,
+    .assign = assign,
     .advance = xt_mt_advance,
 };

@@ -106,8 +106,8 @@ const xt_engine_type xt_pcg64_type = {
     .fill = fill_pcg64,
     .fill_u32 = xt_fill_halves,
     .copy = xt_copy_four_words,
+    .assign = xt_assign_four_words,
     .advance = advance_pcg64,
-    .jumps_quickly = true,
 };
 
 const xt_engine_type xt_pcg64dxsm_type = {
@@ -118,6 +118,6 @@ const xt_engine_type xt_pcg64dxsm_type = {
     .fill = fill_dxsm,
     .fill_u32 = xt_fill_halves,
     .copy = xt_copy_four_words,
+    .assign = xt_assign_four_words,
     .advance = advance_dxsm,
-    .jumps_quickly = true,
 };

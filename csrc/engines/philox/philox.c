@@ -98,6 +98,14 @@ static xt_engine copy(const xt_engine *engine, xt_state_copy *room) {
     return (xt_engine){engine->kind, &twin->state, &twin->state.half};
 }
 
+static void assign(const xt_engine *to, const xt_engine *from) {
+    xt_philox *state = to->words;
+    const xt_philox *other = from->words;
+    memcpy(state->counter, other->counter, WORDS * sizeof(uint64_t));
+    memcpy(state->block, other->block, sizeof state->block);
+    state->used = other->used, state->half = other->half;
+}
+
 const xt_engine_type xt_philox_type = {
     .name = "Philox",
     .word_bits = 64,
@@ -106,6 +114,6 @@ const xt_engine_type xt_philox_type = {
     .fill = fill,
     .fill_u32 = xt_fill_halves,
     .copy = copy,
+    .assign = assign,
     .advance = advance,
-    .jumps_quickly = true,
 };

@@ -37,4 +37,5 @@ const xt_engine_type xt_sfc64_type = {
     .fill = fill,
     .fill_u32 = xt_fill_halves,
     .copy = xt_copy_four_words,
+    .assign = xt_assign_four_words,
 };

@@ -49,6 +49,6 @@ const xt_engine_type xt_xoshiro256_type = {
     .fill = fill,
     .fill_u32 = xt_fill_halves,
     .copy = xt_copy_four_words,
+    .assign = xt_assign_four_words,
     .advance = advance,
-    .jumps_quickly = true,
 };

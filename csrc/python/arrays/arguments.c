@@ -1,7 +1,6 @@
 #define XT_IMPORTS_NUMPY
 #include "arguments.h"
 
-static size_t cores;
 static volatile bool has_numpy_api;
 
 XT_INLINE bool is_builtin(PyObject *arg) {
@@ -115,12 +114,10 @@ int read_dtype(PyObject *dtype, int missing) {
     return type;
 }
 
-bool read_workers(PyObject *arg, size_t *workers) {
-    int64_t count;
-    if (!read_integer(arg, &count))
-        return false;
-    *workers = count == -1 ? cores : xt_min((size_t)count, 1024);
-    return count > 0 || count == -1;
+bool read_workers(PyObject *arg, int64_t *workers) {
+    *workers = DEFAULT_WORKERS;
+    return absent(arg) ||
+           (read_integer(arg, workers) && (*workers > 0 || *workers == EVERY_PROCESSOR));
 }
 
 /* NumPy takes several times as long to convert a flat list. */
@@ -198,14 +195,12 @@ PyArrayObject *contiguous_array_of(Call *call, int place, int type) {
     return convert_argument(call, place, type, NPY_ARRAY_ALIGNED | NPY_ARRAY_C_CONTIGUOUS);
 }
 
-static PyObject *import_numpy(PyObject *module, PyObject *core_count) {
-    cores = PyLong_AsSize_t(core_count);
-    return PyErr_Occurred() || !load_numpy_api() ? NULL : Py_NewRef(Py_None);
+static PyObject *import_numpy(PyObject *module, PyObject *unused) {
+    return load_numpy_api() ? Py_NewRef(Py_None) : NULL;
 }
 
 PyMethodDef argument_functions[] = {
-    {"import_numpy", import_numpy, METH_O,
-     "import_numpy(cores, /)\n--\n\nMust come before any use of arrays. `cores` is what workers=-1 "
-     "means."},
+    {"import_numpy", import_numpy, METH_NOARGS,
+     "import_numpy()\n--\n\nMust come before any use of arrays."},
     {0},
 };

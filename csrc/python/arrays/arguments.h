@@ -4,6 +4,7 @@
 #define XT_ARGUMENTS_H
 #include "numpy_api.h"
 #include "python/method.h"
+#include "python/workers.h"
 
 /* For a host that works without NumPy. If `arg` is NumPy's, its C API is usable after this. */
 bool is_numpy_usable_for(PyObject *arg);
@@ -67,7 +68,7 @@ bool read_axis(PyObject *arg, PyArrayObject *array, int *axis);
 /* The type number of a native dtype, `missing` if none was given, or NPY_NOTYPE. */
 int read_dtype(PyObject *dtype, int missing);
 
-bool read_workers(PyObject *arg, size_t *workers);
+bool read_workers(PyObject *arg, int64_t *workers);
 
 /* NumPy's arrays may have 64 axes, but its methods refuse more than this wherever they iterate. */
 #define MOST_ITERATED_AXES 32

@@ -29,17 +29,28 @@ PyArrayObject *target_array(Call *call, const Target *target, npy_intp rows, con
     return (PyArrayObject *)(expect_role(call, XT_ROLE_OUT, fits) ? Py_NewRef(out) : PASS);
 }
 
-bool run_draw(Call *call, xt_draw *draw, void *out, size_t count, size_t workers) {
+bool run_broadcast(Call *call, xt_draw *draw, const xt_parameter_array *parameters, void *out,
+                   size_t count, int64_t asked) {
+    enum { FEWEST_SHARED = 64 };
+    xt_workers workers = XT_ONE_WORKER;
+    bool ok = count < FEWEST_SHARED ||
+              choose_workers(asked, (double)count * xt_nanoseconds_of(draw), &workers);
     xt_fill fill;
-    xt_start_fill(&fill, draw, out, count, workers);
-    bool ok = run_job(&call->access, &fill.job, RELEASE_GIL);
+    xt_start_fill(&fill, draw, parameters, out, count, workers);
+    ok = ok && run_job(&call->access, &fill.job, RELEASE_GIL);
     if (draw->table)
         free(draw->table);
+    if (call->access.source.scratch)
+        free(call->access.source.scratch), call->access.source.scratch = NULL;
     return ok;
 }
 
+bool run_draw(Call *call, xt_draw *draw, void *out, size_t count, int64_t workers) {
+    return run_broadcast(call, draw, NULL, out, count, workers);
+}
+
 PyObject *deliver_array(Call *call, xt_draw *draw, const Target *target) {
-    size_t workers;
+    int64_t workers;
     if (!read_workers_of(call, &workers))
         return PASS;
     PyArrayObject *array = target_array(call, target, -1, NULL);
@@ -57,7 +68,7 @@ PyObject *deliver_bytes(Call *call, Py_ssize_t length) {
     xt_start_draw(&draw, &xt_u32_bytes, 0);
     xt_u32_bytes.prepare(&draw, (size_t)length);
     PyObject *bytes = PyBytes_FromStringAndSize(NULL, length);
-    if (bytes && !run_draw(call, &draw, PyBytes_AS_STRING(bytes), (size_t)length, 1))
+    if (bytes && !run_draw(call, &draw, PyBytes_AS_STRING(bytes), (size_t)length, DEFAULT_WORKERS))
         Py_CLEAR(bytes);
     return bytes;
 }

@@ -29,9 +29,9 @@ XT_INLINE Target target_of(const Call *call, int type, int orders) {
     return (Target){type, absent(size) ? NULL : size, absent(out) ? NULL : out, orders};
 }
 
-XT_INLINE bool read_workers_of(Call *call, size_t *workers) {
+XT_INLINE bool read_workers_of(Call *call, int64_t *workers) {
     PyObject *given = given_as(call, XT_ROLE_WORKERS);
-    *workers = 1;
+    *workers = DEFAULT_WORKERS;
     return !given || expect_role(call, XT_ROLE_WORKERS, read_workers(given, workers));
 }
 
@@ -39,8 +39,10 @@ XT_INLINE bool read_workers_of(Call *call, size_t *workers) {
  * a size or an `out`, it has the shape `unsized`. */
 PyArrayObject *target_array(Call *call, const Target *target, npy_intp rows, const Shape *unsized);
 
-/* Runs a prepared draw, and frees its table. False means that an exception is set. */
-bool run_draw(Call *call, xt_draw *draw, void *out, size_t count, size_t workers);
+/* Each runs a prepared draw, and frees its table. False means that an exception is set. */
+bool run_broadcast(Call *call, xt_draw *draw, const xt_parameter_array *parameters, void *out,
+                   size_t count, int64_t workers);
+bool run_draw(Call *call, xt_draw *draw, void *out, size_t count, int64_t workers);
 
 /* For the rest, the draw must have its parameters, and is prepared here. They are inlined, since a
  * single value is little more than they are. */
@@ -77,7 +79,7 @@ XT_INLINE PyObject *deliver_number(Call *call, xt_draw *draw) {
 }
 
 XT_INLINE PyObject *deliver(Call *call, xt_draw *draw, const Target *target) {
-    size_t unused;
+    int64_t unused;
     if (target->size || target->out)
         return deliver_array(call, draw, target);
     return read_workers_of(call, &unused) ? deliver_number(call, draw) : PASS;

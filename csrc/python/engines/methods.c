@@ -56,7 +56,7 @@ bool view_plain_bytes(Call *call, Py_buffer *view, xt_draw *draw) {
 static PyObject *fill_bytes(Call *call) {
     Py_buffer view;
     xt_draw draw;
-    size_t workers;
+    int64_t workers;
     if (!read_workers_of(call, &workers) || !view_plain_bytes(call, &view, &draw))
         return PASS;
     bool filled = run_draw(call, &draw, view.buf, (size_t)view.len, workers);

@@ -1,6 +1,8 @@
 /* The fast methods of Streams: the engines' draws, with one row of the output for each trial. */
 #include "methods.h"
 
+#include "fill/streams.h"
+
 /* The slot holds a pair: the lock, and an array of xt_xoshiro. */
 XT_INLINE bool locate(Call *call) {
     PyObject *pair = *field_at(call->self, call->binding->slot);
@@ -25,17 +27,20 @@ XT_INLINE size_t trials_of(const Call *call) {
     return (size_t)PyArray_SIZE((PyArrayObject *)call->access.owner);
 }
 
-static bool fill_rows(Call *call, const xt_draw *draw, void *out, size_t count, size_t workers) {
-    xt_fill fill;
+static bool fill_rows(Call *call, const xt_draw *draw, void *out, size_t count, int64_t workers) {
+    xt_workers chosen;
+    if (!choose_workers(workers, (double)count * xt_nanoseconds_of(draw), &chosen))
+        return false;
+    xt_stream_fill fill;
     xt_start_stream_fill(&fill, draw, out, PyArray_DATA((PyArrayObject *)call->access.owner),
-                         trials_of(call), count / xt_max(trials_of(call), 1), workers);
-    return run_job(&call->access, &fill.job, RELEASE_GIL);
+                         trials_of(call), count / xt_max(trials_of(call), 1), chosen);
+    return run_job(&call->access, &fill.fill.job, RELEASE_GIL);
 }
 
 static PyObject *draw_distribution(Call *call) {
     xt_draw draw;
     Target target;
-    size_t workers;
+    int64_t workers;
     if (!start_draw(call, true, &draw, &target) || !read_scalar_parameters(call, &draw) ||
         !read_workers_of(call, &workers))
         return PASS;
@@ -51,7 +56,7 @@ static PyObject *draw_distribution(Call *call) {
 static PyObject *fill_bytes(Call *call) {
     Py_buffer view;
     xt_draw draw;
-    size_t workers;
+    int64_t workers;
     if (!read_workers_of(call, &workers) || !view_plain_bytes(call, &view, &draw))
         return PASS;
     PyObject *result =
@@ -64,7 +69,7 @@ static PyObject *fill_bytes(Call *call) {
 
 static PyObject *shuffle(Call *call) {
     PyArrayObject *items = (PyArrayObject *)call->arg[0];
-    size_t workers;
+    int64_t workers;
     if (!read_workers_of(call, &workers) ||
         !expect_argument(call, 0,
                          items && PyArray_CheckExact(items) && PyArray_NDIM(items) == 2 &&

@@ -44,6 +44,7 @@ typedef struct {
     xt_number numbers[XT_MOST_PARAMETERS];
     xt_parameter_array spread[XT_MOST_PARAMETERS];
     Shape shape; /* of them all */
+    int64_t workers;
 } Parameters;
 
 static bool spread_all(Parameters *all, const npy_intp *lengths, int axes, bool backwards) {
@@ -69,21 +70,64 @@ static bool read_parameters(Call *call, Parameters *all, const bool *whole) {
     return all->shape.axes > 0;
 }
 
-static XT_NOINLINE bool all_valid(Call *call, Parameters *all, npy_intp room_for, Validator *valid,
-                                  const void *context) {
-    const npy_intp total = PyArray_OverflowMultiplyList(all->shape.lengths, all->shape.axes);
-    bool ok = expect(call, UNUSUAL_SHAPES, NO_PLACE,
-                     total > 0 && total <= room_for &&
-                         spread_all(all, all->shape.lengths, all->shape.axes, false));
-    for (size_t first = 0; ok && first < (size_t)total; first += XT_CHUNK) {
+#define CHECK_PARTS 16
+#define CHECKED_AT_A_TIME (1 << 23) /* between chances for Ctrl-C */
+
+typedef struct {
+    const Binding *binding;
+    const xt_parameter_array *spread;
+    Validator *valid;
+    const void *context;
+    size_t first, end, part_length;
+    Why found[CHECK_PARTS];
+} Check;
+
+static XT_NOINLINE void check_part(void *context, size_t part) {
+    Check *check = context;
+    const size_t start = check->first + part * check->part_length;
+    const size_t end = xt_min(start + check->part_length, check->end);
+    Why why = {NO_REASON, NO_PLACE};
+    for (size_t first = start; !why.reason && first < end; first += XT_CHUNK) {
         xt_number room[XT_MOST_PARAMETERS][XT_CHUNK];
         xt_column columns[XT_MOST_PARAMETERS];
-        const size_t count = xt_min((size_t)total - first, XT_CHUNK);
-        xt_columns_of(all->spread, first, count, columns, room);
-        ok = valid(call, columns, count, context) &&
-             (first % (1 << 22) || !first || PyErr_CheckSignals() == 0);
+        const size_t count = xt_min(end - first, XT_CHUNK);
+        xt_columns_of(check->spread, first, count, columns, room);
+        why = check->valid(check->binding, columns, count, check->context);
     }
-    return ok;
+    check->found[part] = why;
+}
+
+static XT_NOINLINE bool all_valid(Call *call, Parameters *all, npy_intp room_for, Validator *valid,
+                                  const void *context) {
+    const double nanoseconds_each = 0.4;
+    const npy_intp total = PyArray_OverflowMultiplyList(all->shape.lengths, all->shape.axes);
+    xt_workers most;
+    /* Choosing may run Python code, so it comes before we look at the arrays. */
+    if (!choose_workers(all->workers, nanoseconds_each * (double)total, &most) ||
+        !expect(call, UNUSUAL_SHAPES, NO_PLACE,
+                total > 0 && total <= room_for &&
+                    spread_all(all, all->shape.lengths, all->shape.axes, false)))
+        return false;
+    Check check;
+    check.binding = call->binding, check.spread = all->spread, check.valid = valid,
+    check.context = context;
+    for (check.first = 0; check.first < (size_t)total; check.first = check.end) {
+        const size_t count = xt_min((size_t)total - check.first, CHECKED_AT_A_TIME);
+        const size_t parts = most.count > 1 ? CHECK_PARTS : 1;
+        check.end = check.first + count, check.part_length = (count + parts - 1) / parts;
+        if (check.first && PyErr_CheckSignals() < 0)
+            return false;
+        if (parts == 1)
+            check_part(&check, 0);
+        else
+            xt_share_parts(check_part, &check, parts,
+                           xt_workers_for(most, nanoseconds_each * (double)count));
+        for (size_t part = 0; part < parts; part++)
+            if (!expect(call, check.found[part].reason, check.found[part].place,
+                        !check.found[part].reason))
+                return false;
+    }
+    return true;
 }
 
 static bool may_overlap(PyArrayObject *array, PyArrayObject *contiguous) {
@@ -125,11 +169,11 @@ static PyObject *fill(Call *call, xt_draw *draw, Parameters *all, PyArrayObject 
     if (PyArray_NDIM(out) > MOST_ITERATED_AXES ||
         !spread_all(all, PyArray_DIMS(out), PyArray_NDIM(out), !PyArray_IS_C_CONTIGUOUS(out)))
         return decline(call, UNUSUAL_SHAPES, NO_PLACE);
-    xt_fill job;
-    xt_start_broadcast_fill(&job, draw, all->spread, PyArray_DATA(out), (size_t)PyArray_SIZE(out));
-    bool ok = run_job(&call->access, &job.job, RELEASE_GIL);
-    free(draw->table);
-    return ok ? Py_NewRef(out) : NULL;
+    const size_t count = (size_t)PyArray_SIZE(out);
+    xt_prepare_broadcast(draw, all->spread, count);
+    return run_broadcast(call, draw, all->spread, PyArray_DATA(out), count, all->workers)
+               ? Py_NewRef(out)
+               : NULL;
 }
 
 PyObject *deliver_broadcast(Call *call, xt_draw *draw, const Target *target,
@@ -137,12 +181,11 @@ PyObject *deliver_broadcast(Call *call, xt_draw *draw, const Target *target,
                             const bool whole[XT_MOST_PARAMETERS], Validator *valid,
                             const void *context) {
     Parameters all;
-    size_t unused;
     all.places = places;
     memset(all.arrays, 0, sizeof all.arrays);
     memcpy(all.numbers, draw->parameters, sizeof all.numbers);
     PyObject *result = PASS;
-    if (read_workers_of(call, &unused) && read_parameters(call, &all, whole)) {
+    if (read_workers_of(call, &all.workers) && read_parameters(call, &all, whole)) {
         /* Allocating first refuses an absurd shape before every parameter in it is checked. */
         PyArrayObject *out = target_array(call, target, -1, &all.shape);
         if (!expect(call, TOO_LARGE, NO_PLACE, out)) {

@@ -3,8 +3,10 @@
 #define XT_BROADCAST_H
 #include "python/arrays/deliver.h"
 
-/* Whether `count` sets of parameters are all valid. If not, it tells the call why. */
-typedef bool Validator(Call *call, const xt_column *parameters, size_t count, const void *context);
+/* Says why `count` sets of parameters are not all valid, or gives NO_REASON. Any thread may call
+ * it. */
+typedef Why Validator(const Binding *binding, const xt_column *parameters, size_t count,
+                      const void *context);
 
 /* `places` says where each parameter's argument is. Without one, the draw has its value already.
  * If all are single numbers, the reason for which the caller could not take them stands. */

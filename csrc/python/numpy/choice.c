@@ -162,7 +162,7 @@ static bool pick(Call *call, const Choice *choice, int64_t *picks, size_t count)
     if (choice->replace) {
         xt_draw draw;
         xt_prepare_weighted(&draw, choice->sums, population, count);
-        return run_draw(call, &draw, picks, count, 1);
+        return run_draw(call, &draw, picks, count, DEFAULT_WORKERS);
     }
     if (choice->p)
         return pick_distinct_by_weight(call, choice, picks, count);

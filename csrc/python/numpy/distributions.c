@@ -4,16 +4,14 @@
 #include "broadcast.h"
 #include "distributions/table.h"
 
-static bool within_limits(Call *call, const xt_column *parameters, size_t count,
-                          const void *context) {
+static Why within_limits(const Binding *binding, const xt_column *parameters, size_t count,
+                         const void *context) {
     const xt_distribution *row = context;
     for (int i = 0; i < row->parameter_count; i++)
-        if (!expect(
-                call, UNUSUAL_VALUES, call->binding->parameter_at[i],
-                xt_all_within(&row->limits[i], parameters[i].at, parameters[i].stride ? count : 1)))
-            return false;
-    return expect(call, UNUSUAL_COMBINATION, NO_PLACE,
-                  !row->agree || row->agree(parameters, count));
+        if (!xt_all_within(&row->limits[i], parameters[i].at, parameters[i].stride ? count : 1))
+            return (Why){UNUSUAL_VALUES, binding->parameter_at[i]};
+    return (Why){!row->agree || row->agree(parameters, count) ? NO_REASON : UNUSUAL_COMBINATION,
+                 NO_PLACE};
 }
 
 static PyObject *with_array_parameters(Call *call, xt_draw *draw, const Target *target) {

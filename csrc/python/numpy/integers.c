@@ -73,7 +73,8 @@ static bool read_scalar_bounds(Call *call, const uint8_t *places, const IntegerT
     return true;
 }
 
-static bool bounds_fit(Call *call, const xt_column *given, size_t count, const void *context) {
+static Why bounds_fit(const Binding *binding, const xt_column *given, size_t count,
+                      const void *context) {
     const IntegerType *type = context;
     const int64_t excluded = given[EXCLUDED].at->whole,
                   largest = (int64_t)xt_min(type->largest, INT64_MAX - 1) + excluded;
@@ -83,7 +84,7 @@ static bool bounds_fit(Call *call, const xt_column *given, size_t count, const v
         all &= (low >= type->smallest) & (high <= largest) & (low <= high) &
                ((low != high) | !excluded);
     }
-    return expect(call, UNUSUAL_COMBINATION, NO_PLACE, all);
+    return (Why){all ? NO_REASON : UNUSUAL_COMBINATION, NO_PLACE};
 }
 
 static void start_integers(const Call *call, xt_draw *draw, const IntegerType *type) {
@@ -110,7 +111,7 @@ bool draw_below(Call *call, int64_t bound, int64_t *out, size_t count) {
     draw.parameters[LOW].whole = 0, draw.parameters[HIGH].whole = bound,
     draw.parameters[EXCLUDED].whole = 1;
     xt_integers.prepare(&draw, count);
-    return run_draw(call, &draw, out, count, 1);
+    return run_draw(call, &draw, out, count, DEFAULT_WORKERS);
 }
 
 /* NumPy returns its own scalar, unless the dtype was Python's int or bool. */
@@ -162,7 +163,7 @@ static PyObject *integers(Call *call) {
         return deliver_broadcast(call, &draw, &target, places, (bool[]){true, true, true},
                                  bounds_fit, type);
     }
-    size_t unused;
+    int64_t unused;
     if (target.size || target.out)
         return deliver(call, &draw, &target);
     return !read_workers_of(call, &unused)

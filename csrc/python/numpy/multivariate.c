@@ -11,7 +11,7 @@ static bool is_single_or_shaped(PyArrayObject *array, int axes, const Shape *sha
 
 /* The last axis of `weights` is a row. It, and `trials`, hold one row's parameters or every row's.
  */
-static PyObject *deliver_rows(Call *call, bool (*start)(xt_multivariate *, size_t), int type,
+static PyObject *deliver_rows(Call *call, xt_rows_preparer *prepare, int type,
                               PyArrayObject *weights, PyArrayObject *trials, xt_number all_trials) {
     PyObject *size = given_as(call, XT_ROLE_SIZE);
     const int leading = PyArray_NDIM(weights) - 1;
@@ -27,22 +27,26 @@ static PyObject *deliver_rows(Call *call, bool (*start)(xt_multivariate *, size_
         (trials && !is_single_or_shaped(trials, PyArray_NDIM(trials), &shape)))
         return decline(call, UNUSUAL_SHAPES, NO_PLACE);
     const size_t width = (size_t)(shape.lengths[shape.axes++] = PyArray_DIM(weights, leading));
-    PyArrayObject *out = (PyArrayObject *)PyArray_ZEROS(shape.axes, shape.lengths, type, false);
+    PyArrayObject *out = (PyArrayObject *)PyArray_SimpleNew(shape.axes, shape.lengths, type);
     if (!out)
         return drop_complaint(), decline(call, TOO_LARGE, NO_PLACE);
-    xt_multivariate draw = {
-        .dialect = {is_legacy(call), call->binding->variant},
+    const xt_rows rows = {
+        .count = (size_t)PyArray_SIZE(out) / width,
         .width = width,
         .out = PyArray_DATA(out),
         .weights = PyArray_DATA(weights),
         .weights_stride = leading ? width : 0,
         .trials = {trials ? PyArray_DATA(trials) : &all_trials, trials && PyArray_NDIM(trials)},
     };
-    PyObject *result = !start(&draw, (size_t)PyArray_SIZE(out) / width)
-                           ? decline(call, UNUSUAL_COMBINATION, NO_PLACE)
-                       : run_job(&call->access, &draw.job, RELEASE_GIL) ? Py_NewRef(out)
-                                                                        : NULL;
-    free(draw.constants);
+    xt_draw draw;
+    const bool is_plain =
+        prepare(&draw, &rows, (xt_dialect){is_legacy(call), call->binding->variant});
+    if (!is_plain)
+        free(draw.table);
+    PyObject *result = !is_plain ? decline(call, UNUSUAL_COMBINATION, NO_PLACE)
+                       : run_draw(call, &draw, PyArray_DATA(out), rows.count, DEFAULT_WORKERS)
+                           ? Py_NewRef(out)
+                           : NULL;
     Py_DECREF(out);
     return result;
 }
@@ -51,7 +55,7 @@ static PyObject *dirichlet(Call *call) {
     PyArrayObject *alpha = contiguous_array_of(call, 0, NPY_DOUBLE);
     PyObject *result =
         alpha && expect_argument(call, 0, PyArray_NDIM(alpha) == 1)
-            ? deliver_rows(call, xt_start_dirichlet, NPY_DOUBLE, alpha, NULL, (xt_number){0})
+            ? deliver_rows(call, xt_prepare_dirichlet, NPY_DOUBLE, alpha, NULL, (xt_number){0})
             : PASS;
     Py_XDECREF(alpha);
     return result;
@@ -67,7 +71,7 @@ static PyObject *multinomial(Call *call) {
                  (pvals = contiguous_array_of(call, 1, NPY_DOUBLE)) &&
                  expect_argument(call, 1, !is_legacy(call) || PyArray_NDIM(pvals) == 1);
     PyObject *result =
-        plain ? deliver_rows(call, xt_start_multinomial, NPY_INT64, pvals, trials, n) : PASS;
+        plain ? deliver_rows(call, xt_prepare_multinomial, NPY_INT64, pvals, trials, n) : PASS;
     Py_XDECREF(trials);
     Py_XDECREF(pvals);
     return result;
@@ -86,9 +90,10 @@ static PyObject *multivariate_hypergeometric(Call *call) {
                                      PyArray_CanCastSafely(PyArray_TYPE(given), NPY_INT64)))
         colors =
             (PyArrayObject *)PyArray_FROM_OTF((PyObject *)given, NPY_INT64, NPY_ARRAY_IN_ARRAY);
-    PyObject *result = colors ? deliver_rows(call, counts ? xt_start_counting : xt_start_marginals,
-                                             NPY_INT64, colors, NULL, sample)
-                              : PASS;
+    PyObject *result = colors
+                           ? deliver_rows(call, counts ? xt_prepare_counting : xt_prepare_marginals,
+                                          NPY_INT64, colors, NULL, sample)
+                           : PASS;
     Py_XDECREF(given);
     Py_XDECREF(colors);
     return result;

@@ -71,7 +71,7 @@ static bool draw_normals(Call *call, PyArrayObject *out) {
         &draw, is_legacy(call) ? &xt_random_state_standard_normal : &xt_generator_standard_normal,
         0);
     draw.distribution->prepare(&draw, (size_t)PyArray_SIZE(out));
-    return run_draw(call, &draw, PyArray_DATA(out), (size_t)PyArray_SIZE(out), 1);
+    return run_draw(call, &draw, PyArray_DATA(out), (size_t)PyArray_SIZE(out), DEFAULT_WORKERS);
 }
 
 /* The product is a new C-contiguous array of rows. It is used up, and may become the result. */

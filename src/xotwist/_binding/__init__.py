@@ -6,8 +6,9 @@ import sys
 from .. import _native as native
 from .._backends import choose_backend
 from .._native import ffi, lib
+from . import workers
 
-__all__ = ["ffi", "lib", "native"]
+__all__ = ["ffi", "lib", "native", "workers"]
 
 
 def _let_others_run() -> None:
@@ -21,6 +22,7 @@ if _registration != lib.XT_REGISTERED:
     raise ImportError("xotwist could not start; the cause is printed above")
 native.set_empty_function(_let_others_run)
 choose_backend()
+workers.start()
 
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=native.after_fork)

@@ -5,6 +5,7 @@ import os
 import sys
 
 from .. import MT19937, Engine, Xoshiro256, __version__, _hosts, backend, backends
+from .._binding import workers
 from .._binding.self_check import withdrawals
 
 ENGINES = {"xoshiro256": Xoshiro256, "mt19937": MT19937}
@@ -38,6 +39,7 @@ def check_every_method() -> dict[str, str]:
 
 def print_info() -> None:
     print(f"xotwist {__version__}\nbackend: {backend()}\nusable: {', '.join(backends())}")
+    print(f"workers: {workers.describe()}")
     withdrawn = check_every_method()
     print(f"withdrawn: {len(withdrawn) or 'nothing'}")
     for name, reason in withdrawn.items():
@@ -48,7 +50,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="xotwist")
     commands = parser.add_subparsers(dest="command", required=True)
     commands.add_parser("run", help="run a program with random and numpy.random made fast")
-    commands.add_parser("info", help="print the version, the backends and any withdrawn methods")
+    commands.add_parser(
+        "info", help="print the version, the backends, the threads and any withdrawn methods"
+    )
     raw = commands.add_parser("bytes", help="write an engine's raw stream to standard output")
     raw.add_argument("--engine", choices=ENGINES, default="xoshiro256", help="default: %(default)s")
     raw.add_argument("--seed", type=whole_number, required=True, help="decimal, or hex after 0x")

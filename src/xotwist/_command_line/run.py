@@ -10,6 +10,7 @@ import runpy
 import sys
 import types
 
+from .._binding import workers
 from .._children import reach_multiprocessing_anywhere, switch_on_children
 from .._install import install
 
@@ -17,18 +18,21 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, NoReturn
 
-USAGE = """usage: xotwist run [--profile] [--verify] PROGRAM [arguments]
+USAGE = """usage: xotwist run [--profile] [--verify] [--workers N] PROGRAM [arguments]
 
 Runs the program, and its children, with random and numpy.random made fast. No number changes.
 PROGRAM is a script, an installed command such as pytest, -m module, or -c code.
 
-  --profile  at exit, print which methods drew, for how long, and what was passed on to the host
-  --verify   have the host repeat each fast call, and fail if it gives anything else"""
+  --profile    at exit, print which methods drew, for how long, and what was passed on to the host
+  --verify     have the host repeat each fast call, and fail if it gives anything else
+  --workers N  share large fills among N threads, or -1 for every core"""
+
+_FLAGS = ("--profile", "--verify")
 
 
 def main() -> None:
     options, form, target, arguments = _read_command(sys.argv[2:])
-    install()
+    install(options.get("--workers"))
     switch_on_children()
     reach_multiprocessing_anywhere()
     if "--verify" in options:
@@ -62,11 +66,16 @@ def main() -> None:
         raise
 
 
-def _read_command(words: list[str]) -> tuple[set[str], str, str, list[str]]:
+def _read_command(words: list[str]) -> tuple[dict[str, Any], str, str, list[str]]:
     """Return our options, "-m" or "-c" or "" for a path, the program, and its arguments."""
-    options = set()
-    while words[:1] in (["--profile"], ["--verify"]):
-        options.add(words.pop(0))
+    options: dict[str, Any] = {}
+    while words and (words[0] in _FLAGS or words[0].partition("=")[0] == "--workers"):
+        name, has_value, value = words.pop(0).partition("=")
+        if name == "--workers" and words and not has_value:
+            value = words.pop(0)
+        options[name] = name in _FLAGS or workers.from_text(value)
+        if not options[name]:
+            _fail(f"--workers must be at least 1, or -1 for every core, not {value!r}")
     if words[:1] in (["-h"], ["--help"]):
         print(USAGE)
         sys.exit()

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from .. import _arguments
 from .._binding import native
 from .._binding.methods import FastMethod, family
+from .._binding.workers import checked as checked_workers
 from .._signals import reraise_if_from_handler
 
 SCRATCH = 2**15  # values of the buffer through which one thread fills an irregular array
@@ -37,7 +38,7 @@ def _bind(owner: type, method: FastMethod, slot: str) -> native.Binding:
         given = method.arguments_by_name(args, kwargs)
         is_streams = method.family == "streams"
         if "workers" in given:
-            given["workers"] = _arguments.thread_count(given["workers"])
+            given["workers"] = checked_workers(given["workers"])
         handle: Any = {"shuffle": _shuffle, "fill_bytes": _fill_bytes}.get(method.name, _draw)
         with self._rows[0] if is_streams else self.lock:
             return handle(method, fast.__get__(self), len(self) if is_streams else None, **given)
@@ -85,7 +86,7 @@ def _draw(
     /,
     size: Any,
     out: Any,
-    workers: int,
+    workers: int | None,
     **given: Any,
 ) -> Any:
     dtype = uniform_dtype(given.pop("dtype"), out) if "dtype" in given else np.dtype(method.dtype)
@@ -97,7 +98,7 @@ def _draw(
         fast(**parameters, out=plain, workers=workers)
 
     # The rows of Streams are drawn together, and threads need large pieces.
-    most = array.size if rows is not None else SCRATCH if workers == 1 else SCRATCH << 8
+    most = array.size if rows is not None else SCRATCH if workers in (None, 1) else SCRATCH << 4
     _fill_any_layout(fill, array, dtype, most)
     return result.item() if size is None and out is None and rows is None else result
 
@@ -127,7 +128,12 @@ def _check_rows(array: NDArray[Any], rows: int, name: str, dimensions: int) -> N
 
 
 def _fill_bytes(
-    method: FastMethod, fast: Callable[..., Any], rows: int | None, /, buffer: Any, workers: int
+    method: FastMethod,
+    fast: Callable[..., Any],
+    rows: int | None,
+    /,
+    buffer: Any,
+    workers: int | None,
 ) -> None:
     array = _arguments.byte_buffer(buffer)
     if rows is not None:
@@ -144,7 +150,12 @@ def _fill_bytes(
 
 
 def _shuffle(
-    method: FastMethod, fast: Callable[..., Any], rows: int | None, /, items: Any, **workers: int
+    method: FastMethod,
+    fast: Callable[..., Any],
+    rows: int | None,
+    /,
+    items: Any,
+    **workers: int | None,
 ) -> None:
     if rows is not None or isinstance(items, np.ndarray):
         _arguments.writable_array(items, "items")

@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from .._binding import native
+from .._binding import native, workers
 from .._install import install
 from .reasons import caller, in_words, title_of
 from .report import Findings, Reason, Row
@@ -71,7 +71,8 @@ class Report:
         rows.sort(key=lambda row: -row.seconds)
         # Each call read the clock twice, and one reading fell within its time.
         drawing = max(drawn - drawn_before - calls.total() * tick, 0.0)
-        return Findings(rows, max(now - began - 2 * calls.total() * tick, drawing), drawing)
+        running = max(now - began - 2 * calls.total() * tick, drawing)
+        return Findings(rows, running, drawing, workers.describe())
 
 
 def _note_reason(tag: Any, sentence: str, name: str | None, *value: object) -> None:

@@ -38,6 +38,7 @@ class Findings(NamedTuple):
     rows: list[Row]  # the slowest first
     seconds: float
     drawing_seconds: float
+    workers: str
 
     @property
     def share(self) -> float:
@@ -55,7 +56,7 @@ class Findings(NamedTuple):
         paragraphs = [
             [*table, *_more(self.rows, "methods")] if self.rows else ["Nothing was drawn."],
             ["Passed on to the host:", *shown, *_more(reasons, "reasons")] if reasons else [],
-            [_SCOPE, self._closing_sentence()],
+            [_SCOPE, self._threads(), self._closing_sentence()],
         ]
         return "\n\n".join("\n".join(lines) for lines in paragraphs if lines)
 
@@ -75,7 +76,10 @@ class Findings(NamedTuple):
             [
                 f"<table><thead>{row('th', _HEADINGS)}</thead><tbody>{body}</tbody></table>",
                 f"<p>Passed on to the host:</p><ul>{items}</ul>" if items else "",
-                f"<p>{escape(_SCOPE)}</p><p>{escape(self._closing_sentence())}</p>",
+                *(
+                    f"<p>{escape(text)}</p>"
+                    for text in (_SCOPE, self._threads(), self._closing_sentence())
+                ),
             ]
         )
 
@@ -89,6 +93,9 @@ class Findings(NamedTuple):
             )
             for method, each in sorted(pairs, key=lambda pair: -pair[1].calls)
         ]
+
+    def _threads(self) -> str:
+        return f"Threads for large fills: {self.workers}."
 
     def _closing_sentence(self) -> str:
         share = "under 1%" if self.share < 0.01 else f"{self.share:.0%}"

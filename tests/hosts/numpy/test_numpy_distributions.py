@@ -231,6 +231,56 @@ def test_an_attempt_on_the_edge_of_acceptance(kind, name, arguments):
 
 
 @each_class
+@pytest.mark.parametrize(
+    ("name", "arguments", "turns"),
+    [
+        *[("standard_gamma", (a,), (1 - a, 1 - a / math.e)) for a in (1e-4, 0.3, 0.97)],
+        ("standard_t", (1.5,), ()),
+        ("negative_binomial", (0.5, 0.3), ()),
+        ("beta", (0.5, 0.2), ()),
+        ("vonmises", (0, 2), (0.5678,)),
+        ("vonmises", (0, 9e5), (0.5,)),
+        ("zipf", (1.3,), ()),
+    ],
+)
+def test_an_attempt_on_a_tabulated_border(kind, name, arguments, turns):
+    """At the ends of the table's cells, and where its curve turns."""
+    before = [2**51, 2**51 + 2**49] * (name == "standard_t" and kind == "RandomState")
+    before += [2**51] * (name == "standard_t" and kind == "Generator")
+    cells = [*range(0, 128, 9), 126, 127]
+    firsts = [end for cell in cells for end in (cell << 46, (cell + 1 << 46) - 1)]
+    attempts = []
+    for first in (*firsts, *(int(turn * 2**53) for turn in turns)):
+
+        def outcome(second, first=first):
+            return first_value(kind, name, [*before, first, second], arguments, {})[1]
+
+        edge = boundary(outcome, 0, 2**53 - 1)
+        attempts += [[*before, first, second] for second in (edge - 1, edge)]
+    assert_alike_around(kind, name, attempts, *arguments)
+
+
+@each_class
+@pytest.mark.parametrize(
+    ("name", "arguments", "before"),
+    [
+        ("zipf", (1.3,), []),
+        *[("logseries", (0.9,), [int(v * 2**53)]) for v in (0.1, 0.5, 0.8)],
+        *[("negative_binomial", (0.5, 0.3), [u << 46, 2**53 - 2**40]) for u in (1, 50, 110)],
+        ("negative_binomial", (5, 0.7), [2**51, 2**51 + 2**49, 2**45]),
+    ],
+)
+def test_a_uniform_at_which_an_estimated_count_changes(kind, name, arguments, before):
+    def outcome(n):
+        return first_value(kind, name, [*before, n, 1, 1], arguments, {})[0]
+
+    top = 2**53 - 2**40
+    edges = {boundary(outcome, int(share * top), top) for share in (0, 0.2, 0.4, 0.6, 0.8)}
+    attempts = [[*before, edge + step, 1, 1] for edge in edges for step in (-1, 0)]
+    assert_alike_around(kind, name, attempts, *arguments)
+
+
+@each_class
 @each_distribution
 def test_uniforms_of_zero_and_nearly_one(kind, name):
     nearly_one = 2**53 - 2**12

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ... import _arguments
+from ..._binding import workers
 from ..._binding.methods import FastMethod
 from ..._signals import reraise_if_from_handler
 from . import own
@@ -22,7 +23,7 @@ def _host(name: str) -> Any:
 
 
 def call_with_additions(method: FastMethod, generator: Any, /, *args: Any, **kwargs: Any) -> Any:
-    _arguments.thread_count(kwargs.pop("workers", 1))
+    workers.checked(kwargs.pop("workers", None))
     out = kwargs.pop("out", None) if "out" in method.additions else None
     dtype = _real_dtype(kwargs.pop("dtype", np.float64)) if "dtype" in method.additions else None
     if out is None and (dtype is None or dtype == np.float64):

@@ -6,7 +6,6 @@ checked against NumPy's public methods. What fails its proof is left to NumPy's 
 
 import functools
 import math
-import os
 import struct
 import threading
 from collections.abc import Callable
@@ -16,7 +15,7 @@ from ..._binding import ffi, lib, native
 from ..._binding.self_check import MismatchError, withdrawals
 from . import own
 
-native.import_numpy(os.cpu_count() or 1)
+native.import_numpy()
 
 WORD = 8  # bytes of a pointer
 _BINOMIAL_CACHE = struct.Struct("idqdd8xq32xd")  # as in csrc/distributions/random_state/

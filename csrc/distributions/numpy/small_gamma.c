@@ -1,0 +1,78 @@
+/* Gammas of a shape below 1: singly, and many at a time by a table of their border. */
+#include "gamma.h"
+
+XT_INLINE double read_small(xt_reader *from, double shape, xt_dialect dialect) {
+    if (shape == 0 || shape == 1)
+        return shape == 0 ? 0 : xt_read_exponential(from, dialect);
+    for (;;) {
+        double base = xt_read_uniform(from), allowance = xt_read_exponential(from, dialect);
+        if (base > 1.0 - shape)
+            allowance += xt_gamma_tail(shape, &base);
+        const double x = pow(base, 1.0 / shape);
+        if (x <= allowance)
+            return x;
+    }
+}
+
+double xt_read_small_gamma(xt_reader *from, double shape, bool legacy) {
+    return legacy ? read_small(from, shape, (xt_dialect){true, 0})
+                  : read_small(from, shape, (xt_dialect){false, 0});
+}
+
+bool xt_small_gamma_accepts(double shape, double base, double allowance, bool legacy) {
+    allowance = legacy ? -log(1.0 - allowance) : allowance;
+    if (base > 1.0 - shape)
+        allowance += xt_gamma_tail(shape, &base);
+    return pow(base, 1.0 / shape) <= allowance;
+}
+
+/* The least exponential that an attempt needs. It rises to the start of the tail, falls to 0 where
+ * the excess is 1, and rises again. */
+static double least_exponential(const void *gamma, double base) {
+    const double shape = ((const xt_gamma *)gamma)->shape;
+    if (base == 1)
+        return INFINITY;
+    const double excess = base > 1.0 - shape ? xt_gamma_tail(shape, &base) : 0;
+    return pow(base, 1.0 / shape) - excess;
+}
+
+static double least_uniform(const void *gamma, double base) {
+    return 1 - exp(-least_exponential(gamma, base));
+}
+
+/* The base errs by 2^-52, and so the power by 2^-52 / shape of itself, which is under 3e-12. */
+void xt_trace_gamma_border(xt_gamma *gamma, xt_border *border, bool legacy) {
+    const double turns[] = {1 - gamma->shape, 1 - gamma->shape * exp(-1.0)};
+    xt_trace_border(border, legacy ? least_uniform : least_exponential, gamma, turns, 2, 1e-9);
+    gamma->border = border;
+}
+
+bool xt_trace_gamma_borders(xt_draw *draw, xt_gamma *const gammas[]) {
+    size_t small = 0;
+    for (size_t i = 0; gammas[i]; i++)
+        small += xt_gamma_takes_border(gammas[i]);
+    xt_border *next = draw->table = small ? malloc(small * sizeof *next) : NULL;
+    for (size_t i = 0; next && gammas[i]; i++)
+        if (xt_gamma_takes_border(gammas[i]))
+            xt_trace_gamma_border(gammas[i], next++, xt_dialect_of(draw).legacy);
+    return next;
+}
+
+void xt_complete_gammas(const xt_gamma *gamma, double *values, size_t stride, size_t total) {
+    const double shape = gamma->shape, exponent = 1.0 / shape;
+    double bases[XT_CHUNK + 1];
+    uint8_t places[XT_CHUNK + 1], tails[XT_CHUNK + 1];
+    size_t count = 0, tail_count = 0;
+    assert(total <= XT_CHUNK);
+    for (size_t i = 0; gamma->border && i < total; i++) {
+        const xt_number started = {values[i * stride]};
+        bases[count] = -started.real, places[count] = (uint8_t)i,
+        tails[tail_count] = (uint8_t)count;
+        tail_count += -started.real > 1.0 - shape;
+        count += started.bits >> 63;
+    }
+    for (size_t k = 0; k < tail_count; k++)
+        xt_gamma_tail(shape, &bases[tails[k]]);
+    for (size_t k = 0; k < count; k++)
+        values[places[k] * stride] = pow(bases[k], exponent);
+}

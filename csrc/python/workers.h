@@ -1,0 +1,22 @@
+/* How many threads a call may use. _binding/workers.py decides the default. */
+#ifndef XT_WORKERS_H
+#define XT_WORKERS_H
+#include "fill/pool.h"
+#include "native.h"
+
+/* A call's `workers`: a count, or one of these. */
+enum { EVERY_PROCESSOR = -1, DEFAULT_WORKERS = 0 };
+
+bool count_workers(int64_t asked, xt_workers *workers);
+
+/* For work that would take one thread this long. It may run Python code, and false means that an
+ * exception is set. */
+XT_INLINE bool choose_workers(int64_t asked, double nanoseconds, xt_workers *workers) {
+    *workers = XT_ONE_WORKER;
+    return asked == 1 || !xt_is_worth_sharing(nanoseconds) || count_workers(asked, workers);
+}
+
+void forget_default_workers(void);
+extern PyMethodDef worker_functions[];
+
+#endif
