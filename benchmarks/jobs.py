@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterator
 from dataclasses import replace
 
-from generators import GENERATORS, HOSTS, MILLION, beside_host, by
+from generators import GENERATORS, HOSTS, INPUTS, MILLION, beside_host, by
 from measure import Contender, Job
 
 import xotwist as xt
@@ -75,6 +75,23 @@ def monte_carlo() -> Iterator[Job]:
         ours,
         [by("NumPy PCG64", loop, 100, 600)],
     )
+
+
+def campaigns() -> Iterator[Job]:
+    """One value for each trial. The peer draws as many from one generator."""
+    trials = Contender("streams", "xt.streams(1, 'ber', 3, range(n))", "")
+    for call, peer in [
+        ("generator().standard_normal()", by("NumPy PCG64", "rng.standard_normal(n)", 1.3, 2.5)),
+        ("generator().poisson(rates)", by("NumPy PCG64", "rng.poisson(rates)", 1.2, 2.5)),
+        ("generator().binomial(100, chances)", by("NumPy PCG64", "rng.binomial(100, chances)")),
+        ("generator().integers(6)", by("NumPy PCG64", "rng.integers(6, size=n)")),
+        ("gaussian()", by("Xoshiro256", "rng.gaussian(n)", 0.75, 1)),
+        ("uniform()", by("Xoshiro256", "rng.uniform(n)")),
+        ("gamma(shapes)", by("NumPy PCG64", "rng.gamma(shapes)")),
+    ]:
+        setup = "\n".join(f"{name} = {INPUTS[name]}" for name in ("rates", "chances", "shapes"))
+        ours = replace(trials, statement=f"rng.{call}")
+        yield Job("campaigns", f"trials.{call}", 20_000, ours, [peer], setup)
 
 
 def stdlib() -> Iterator[Job]:
@@ -262,6 +279,7 @@ def table() -> list[Job]:
         *in_numba(),
         *engines(),
         *monte_carlo(),
+        *campaigns(),
         *stdlib(),
         *generator_on_xoshiro(),
         *random_state(),

@@ -16,6 +16,7 @@ SECTIONS = {
     "as libraries call": "As libraries call, under install()",
     "distributions": "Distributions",
     "threads": "All cores, beside our own one thread",
+    "campaigns": "One value for each of 20,000 trials",
     "yours": "Your calls",
 }
 DECADES = [10**power for power in range(9)]

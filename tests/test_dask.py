@@ -13,6 +13,10 @@ CALLS = [
     ("uniform", {"dtype": "float32"}),
     ("gaussian", {}),
     ("complex_gaussian", {"variance": 0.3}),
+    ("gaussian", {"dtype": "float32"}),
+    ("complex_gaussian", {"variance": 0.3, "dtype": "complex64"}),
+    ("phase", {}),
+    ("phase", {"dtype": "float32"}),
 ]
 AXES = st.lists(st.tuples(st.integers(0, 9), st.integers(2, 9)), max_size=3)  # length and chunk
 WASTES = st.sampled_from([0, 8, 100])

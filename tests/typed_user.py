@@ -89,7 +89,7 @@ def campaigns() -> None:
     assert_type(xt.batch_rng(42, 3), xt.Xoshiro256)
     assert_type(xt.fnv1a64(b"ber"), int)
     trials = assert_type(xt.streams(1, "ber", 3, range(4)), xt.Streams)
-    assert_type(trials.uniform(), Reals)
+    assert_type(trials.uniform(), Floats)
     assert_type(trials.gaussian(2) + trials.phase(2) + trials.gamma(2, size=2), Floats)
     assert_type(trials.complex_gaussian(2), NDArray[np.complex128])
     trials.shuffle(trials.below(6, size=2) + trials.bit(2))

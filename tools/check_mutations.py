@@ -63,6 +63,13 @@ MUTATIONS = {
         distributions/pick_set.h                 if (entry == pick + {1 -> 2})
         distributions/shuffle.c                  last + top_bits + {1 -> 2} - (
     """,
+    "engines/test_trials_generator.py engines/test_single_precision.py": """
+        distributions/ours/gamma.c               1.0 - {0.0331 -> 0.01} * g * g * g * g))
+        distributions/ours/words.c               last = {0x1.921fb4p+1f -> 4};
+        fill/streams.c                           (draw->value_size < {4 -> 0} ? 1
+        fill/streams.c                           (length == 1 || {!has_any_array(fill) -> 1})
+        python/engines/streams.c                 if ({copies -> 0})
+    """,
     "engines/test_workers.py": """
         fill/stretches.c                         if ({!is_same_place(began, place_of(shared->source)) -> 0})
         fill/stretches.c                         if ({shared->source->spare -> 0}) *shared

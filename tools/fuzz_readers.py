@@ -46,6 +46,10 @@ def fuzz(format: str, corpus: Path, seconds: int) -> None:
 
     def draws(rng: Any) -> list[Any]:
         """These reject some words, so they would hang on a dead state."""
+        if isinstance(rng, dict | list):
+            return [draws(item) for item in (rng.values() if isinstance(rng, dict) else rng)]
+        if rng is None or isinstance(rng, int | float | str):
+            return [rng]
         if isinstance(rng, xt.Streams):
             return [rng.next_u32().tolist(), rng.gamma(2.5, size=3).tolist()]
         if isinstance(rng, stdlib.Random):

@@ -72,22 +72,20 @@ def parameters(method: FastMethod, real: str, whole: str) -> dict[str, str | Non
 
 
 def engine_draw(method: FastMethod, has_rows: bool) -> Iterator[str]:
-    given = parameters(method, "float", "SupportsIndex") | {"out": "None"}
-    array = (
-        "NDArray[np.floating[Any]]" if "dtype" in method.defaults else f"NDArray[np.{method.dtype}]"
-    )
-    yield from overloads(
-        method,
-        given | {"size": "None"},
-        "",
-        array if has_rows else SCALARS.get(str(method.dtype), "int"),
-    )
-    yield from overloads(method, given | {"size": "Size"}, "size", array)
+    kinds = ("ArrayLike", "ArrayLike") if has_rows else ("float", "SupportsIndex")
+    given = parameters(method, *kinds) | {"out": "None"}
+    either = "complexfloating[Any, Any]" if method.dtype == "complex128" else "floating[Any]"
+    results = [({"dtype": None}, method.dtype)] + [({}, either)] * ("dtype" in method.defaults)
+    for typed, dtype in results:
+        array = f"NDArray[np.{dtype}]"
+        single = array if has_rows else SCALARS.get(str(method.dtype), "int")
+        yield from overloads(method, given | typed | {"size": "None"}, "", single)
+        yield from overloads(method, given | typed | {"size": "Size"}, "size", array)
     yield from overloads(method, given | {"size": "Size | None", "out": "_Out"}, "out", "_Out")
 
 
 def engines() -> Iterator[str]:
-    yield IMPORTS.format("collections.abc import MutableSequence\nfrom ", "")
+    yield IMPORTS.format("collections.abc import MutableSequence\nfrom ", "ArrayLike, ")
     yield "\nclass EngineDraws(np.random.BitGenerator):\n"
     for method in family("engine"):
         yield from engine_draw(method, has_rows=False) if method.dtype else ()
@@ -99,6 +97,20 @@ def engines() -> Iterator[str]:
     yield "    def shuffle(self, items: NDArray[Any], *, workers: int | None = ...) -> None: ...\n"
     yield "    def fill_bytes(self, buffer: NDArray[Any], *, workers: int | None = ...)"
     yield " -> None: ...\n"
+    yield "\nclass TrialsGeneratorDraws:\n"
+    yield from map(draw_for_trials, family("trials_generator"))
+
+
+def draw_for_trials(method: FastMethod) -> str:
+    types = parameters(method, "ArrayLike", "ArrayLike") | COMMON_TYPES
+    types |= {"size": "Size | None", "out": "NDArray[Any] | None"}
+    types |= {"high": "ArrayLike | None"} if method.name == "integers" else {}
+    listed = (
+        name if name == "*" else f"{name}: {types[name]}" + " = ..." * optional
+        for name, optional in arguments(method)
+    )
+    dtype = "Any" if "dtype" in dict(arguments(method)) else f"np.{method.dtype}"
+    return f"    def {method.name}(self, {', '.join(listed)}) -> NDArray[{dtype}]: ...\n"
 
 
 def generator_draw(method: FastMethod) -> Iterator[str]:

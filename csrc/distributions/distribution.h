@@ -55,6 +55,7 @@ typedef enum {
     XT_FLOAT64,
     XT_FLOAT32,
     XT_COMPLEX128,
+    XT_COMPLEX64,
     XT_INT64,
     XT_UINT64,
     XT_UINT32,
@@ -80,6 +81,10 @@ typedef size_t xt_step(xt_source *source, const xt_draw *draw, void *out, size_t
 /* How to make `count` values, at most XT_CHUNK, each with parameters of its own. */
 #define XT_CHUNK 256
 
+/* Makes one value from each of `count` trials' streams, at most XT_CHUNK. It must always end. */
+typedef void xt_across(xt_xoshiro *trials, const xt_draw *draw, const xt_column *parameters,
+                       void *out, size_t count);
+
 typedef struct {
     /* `constants` is NULL, or what `prepare` has made of the same parameters. */
     void (*sample)(xt_source *source, const xt_draw *draw, const xt_column *parameters,
@@ -88,6 +93,7 @@ typedef struct {
     void (*prepare)(const xt_draw *draw, const xt_column *parameters, void *constants,
                     size_t count);
     size_t constants_size; /* for a whole chunk */
+    xt_across *across;     /* likewise with a stream for each value; Generator's dialect only */
 } xt_each;
 
 typedef struct xt_sharing xt_sharing;
@@ -120,7 +126,7 @@ typedef struct xt_distribution {
     size_t lead_in;    /* values after which a sampler that began anywhere is usually in step */
     bool (*adjust_sharing)(const xt_draw *draw, const xt_source *source, xt_sharing *plan);
 
-    const struct xt_distribution *float32; /* what that dtype chooses */
+    const struct xt_distribution *float32; /* what that dtype, or complex64, chooses */
     const struct xt_distribution *inverse; /* what method='inv' chooses */
     int later_variants; /* how often NumPy changed it; the self-check finds the installed one */
 
@@ -136,6 +142,7 @@ struct xt_draw {
 
     /* The rest is for `prepare` to set. */
     xt_step *step;
+    xt_across *across; /* if the step has a quicker form for one value of each trial */
     xt_finish *finish; /* at first the row's */
     size_t least_bits; /* of the stream that a value uses */
     bool fixed_width;  /* whether it never uses more */
@@ -145,14 +152,14 @@ struct xt_draw {
 };
 
 XT_INLINE void xt_start_draw(xt_draw *draw, const xt_distribution *distribution, int variant) {
-    static const uint8_t SIZES[] = {8, 4, 16, 8, 8, 4, 1};
+    static const uint8_t SIZES[] = {8, 4, 16, 8, 8, 8, 4, 1};
     draw->distribution = distribution;
     draw->value_size = SIZES[distribution->type];
     draw->variant = variant;
     draw->finish = distribution->finish;
     draw->least_bits = 0;
     draw->fixed_width = draw->half_words = false;
-    draw->table = NULL;
+    draw->table = NULL, draw->across = NULL;
 }
 
 /* Whose arithmetic a sampler follows. */

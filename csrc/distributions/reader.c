@@ -19,3 +19,13 @@ uint32_t xt_single_u32(xt_source *source) {
     return is_stopped(source) ? (uint32_t)xt_splitmix64(source->single_words)
                               : xt_next_u32(&source->engine);
 }
+
+void xt_take_gathered(xt_source *source, void *out, size_t count, xt_word_form form) {
+    const uint64_t *words = (const uint64_t *)source->gathered;
+    if (form == XT_UNIFORMS)
+        for (size_t i = 0; i < count; i++)
+            ((double *)out)[i] = xt_top53(words[i]);
+    else
+        memcpy(out, source->gathered, count * xt_word_size(form));
+    source->gathered += count * xt_word_size(form);
+}

@@ -22,6 +22,8 @@ typedef struct xt_source {
     xt_spare *spare;
     xt_binomial_cache *binomial_cache; /* where it matters */
     void *scratch; /* from malloc, for a sampler to keep between its steps; the owner frees it */
+    /* If this is set, bulk draws take these words of xoshiro's in place of the engine's. */
+    const char *gathered;
     uint64_t bits_drawn;
     uint32_t units; /* the rest of a word that NumPy hands out in 1, 8 or 16 bits */
     int unit_bits;
@@ -33,25 +35,36 @@ typedef struct xt_source {
     bool stopped;
 } xt_source;
 
+typedef enum { XT_HALF_WORDS, XT_WHOLE_WORDS, XT_UNIFORMS } xt_word_form;
+
+void xt_take_gathered(xt_source *source, void *out, size_t count, xt_word_form form);
+
 uint64_t xt_single_u64(xt_source *source);
 uint32_t xt_single_u32(xt_source *source);
 
 XT_INLINE void xt_take_u32(xt_source *source, void *out, size_t count) {
     source->bits_drawn += 32 * count;
-    xt_fill_u32(&source->engine, out, count);
+    if (XT_UNLIKELY(source->gathered))
+        xt_take_gathered(source, out, count, XT_HALF_WORDS);
+    else
+        xt_fill_u32(&source->engine, out, count);
 }
 
 XT_INLINE void xt_take_u64(xt_source *source, void *out, size_t count) {
     source->bits_drawn += 64 * count;
-    xt_fill_u64(&source->engine, out, count);
+    if (XT_UNLIKELY(source->gathered))
+        xt_take_gathered(source, out, count, XT_WHOLE_WORDS);
+    else
+        xt_fill_u64(&source->engine, out, count);
 }
 
 XT_INLINE void xt_take_uniforms(xt_source *source, double *out, size_t count) {
     source->bits_drawn += 64 * count;
-    xt_fill_uniform(&source->engine, out, count);
+    if (XT_UNLIKELY(source->gathered))
+        xt_take_gathered(source, out, count, XT_UNIFORMS);
+    else
+        xt_fill_uniform(&source->engine, out, count);
 }
-
-typedef enum { XT_HALF_WORDS, XT_WHOLE_WORDS, XT_UNIFORMS } xt_word_form;
 
 XT_INLINE size_t xt_word_size(xt_word_form form) { return form == XT_HALF_WORDS ? 4 : 8; }
 
@@ -103,6 +116,18 @@ typedef struct {
 /* A reader with nothing drawn ahead, from which words of both widths may be read. */
 XT_INLINE xt_reader xt_read_singly(xt_source *source) {
     return (xt_reader){source, NULL, NULL, xt_type_of(&source->engine)->uniform_tail_at, NULL};
+}
+
+/* Points the source at one trial's stream, and draws a few words ahead into `words`. */
+XT_INLINE xt_reader xt_read_trial(xt_source *source, xt_xoshiro *trial, uint64_t *words,
+                                  size_t certain) {
+    source->engine = xt_xoshiro_view(trial);
+    xt_lane lane = xt_lane_from(trial->s);
+    for (size_t i = 0; i < certain; i++)
+        words[i] = xt_lane_next(&lane);
+    xt_lane_save(&lane, trial->s);
+    return (xt_reader){source, (const char *)words,
+                       certain ? (const char *)(words + certain) : (const char *)words, 11, NULL};
 }
 
 /* Opens the buffer, which xt_stop_reading closes. */

@@ -49,6 +49,7 @@ typedef xt_argument xt_signature[XT_MOST_ARGUMENTS];
 /* The arguments that many methods have. */
 #define XT_SIZE {"size", XT_NONE, .role = XT_ROLE_SIZE}
 #define XT_DTYPE {"dtype", XT_TEXT("float64"), .role = XT_ROLE_DTYPE}
+#define XT_DTYPE_OF_OUT {"dtype", XT_NONE, .role = XT_ROLE_DTYPE}
 #define XT_OUT {"out", XT_NONE, .role = XT_ROLE_OUT}
 #define XT_NAMED_OUT {"out", XT_NONE, .passing = XT_BY_NAME, .role = XT_ROLE_OUT}
 #define XT_NAMED_WORKERS {"workers", XT_NONE, .passing = XT_BY_NAME, .role = XT_ROLE_WORKERS}

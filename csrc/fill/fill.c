@@ -114,7 +114,7 @@ void xt_prepare_broadcast(xt_draw *draw, const xt_parameter_array *parameters, s
         draw->parameters[i] = *(const xt_number *)parameters[i].data;
         sampler_varies |= (draw->distribution->sampled >> i & 1) && parameters[i].layout.axes;
     }
-    assert(!sampler_varies || draw->distribution->each);
+    assert(!sampler_varies || draw->distribution->each->sample);
     draw->step = NULL;
     if (!sampler_varies)
         draw->distribution->prepare(draw, count);

@@ -1,47 +1,191 @@
 #include "streams.h"
 
-/* The values that a thread makes in one piece of the job. A multiple of 8, so that a piece of bytes
- * is whole words. */
-#define STREAM_PIECE (1 << 21)
+/* The values that a thread makes in one piece of the job. A multiple of 32, so that a piece of
+ * bytes or of bits is whole words. */
+#define PIECE (1 << 18)
+/* Rows up to these lengths are drawn across the trials, and longer ones a row at a time. */
+#define MOST_GATHERED_WORDS 16
+#define MOST_PASSES 4
+#define ROW_NANOSECONDS 3
+
+typedef struct {
+    xt_column at[XT_MOST_PARAMETERS];
+} columns;
+
+/* With `alone`, the row's parameters serve all the values that follow. */
+XT_INLINE columns parameters_from(const xt_stream_fill *fill, size_t row, bool alone) {
+    columns from;
+    for (int i = 0; i < XT_MOST_PARAMETERS; i++) {
+        const xt_column all = fill->parameters[i];
+        from.at[i] = (xt_column){all.at + row * all.stride, alone ? 0 : all.stride};
+    }
+    return from;
+}
+
+XT_INLINE char *row_at(const xt_stream_fill *fill, size_t row) {
+    return fill->out + row * fill->row_length * fill->draw->value_size;
+}
+
+XT_INLINE bool has_any_array(const xt_stream_fill *fill) {
+    return fill->parameters[0].stride | fill->parameters[1].stride | fill->parameters[2].stride;
+}
+
+static bool can_gather(const xt_stream_fill *fill) {
+    const xt_draw *draw = fill->draw;
+    return draw->step && draw->fixed_width && draw->least_bits >= 32 &&
+           fill->row_length * draw->least_bits <= 64 * MOST_GATHERED_WORDS;
+}
+
+XT_INLINE void gather_words(xt_xoshiro *trials, size_t rows, size_t words_each, uint64_t *words) {
+    for (size_t i = 0; i < rows; i++)
+        xt_read_trial(&(xt_source){0}, &trials[i], words + i * words_each, words_each);
+}
+
+/* For a fixed width: the words of many rows stand side by side, and the usual step makes them all.
+ */
+static XT_NOINLINE size_t fill_from_gathered(const xt_stream_fill *fill, size_t first,
+                                             size_t most) {
+    const xt_draw *draw = fill->draw;
+    const size_t length = fill->row_length, bits = length * draw->least_bits;
+    const size_t rows = xt_min(xt_min(most, XT_CHUNK), 64 * XT_STACK_WORDS / bits);
+    xt_xoshiro *trials = fill->trials + first;
+    uint64_t words[XT_STACK_WORDS];
+    if (draw->half_words)
+        for (size_t i = 0, next = 0; i < rows; i++)
+            for (size_t k = 0; k < bits / 32; k++)
+                ((uint32_t *)words)[next++] =
+                    xt_next_u32(&(xt_engine){XT_XOSHIRO256, trials[i].s, &trials[i].half});
+    else if (bits == 64) /* the commonest widths get loops of their own */
+        gather_words(trials, rows, 1, words);
+    else if (bits == 128)
+        gather_words(trials, rows, 2, words);
+    else
+        gather_words(trials, rows, bits / 64, words);
+
+    xt_source source = {.engine = xt_xoshiro_view(trials), .gathered = (const char *)words};
+    char *out = row_at(fill, first);
+    for (size_t made = 0; made < rows * length;)
+        made += xt_checked_step(&source, draw, out + made * draw->value_size, rows * length - made);
+    assert(source.bits_drawn == rows * bits);
+    if (draw->finish && (length == 1 || !has_any_array(fill)))
+        draw->finish(parameters_from(fill, first, false).at, out, rows * length);
+    else if (draw->finish)
+        for (size_t row = first; row < first + rows; row++)
+            draw->finish(parameters_from(fill, row, true).at, row_at(fill, row), length);
+    return rows;
+}
+
+static xt_across *across_of(const xt_stream_fill *fill) {
+    const xt_draw *draw = fill->draw;
+    const xt_each *each = draw->distribution->each;
+    /* Narrower values share words, and so cannot be made in passes. */
+    if (fill->row_length > (draw->value_size < 4 ? 1 : MOST_PASSES))
+        return NULL;
+    return draw->across ? draw->across : each ? each->across : NULL;
+}
+
+/* A pass over the trials for each column. */
+static XT_NOINLINE size_t fill_in_passes(const xt_stream_fill *fill, size_t first, size_t most) {
+    const xt_draw *draw = fill->draw;
+    const size_t rows = xt_min(most, XT_CHUNK), length = fill->row_length, size = draw->value_size;
+    const columns parameters = parameters_from(fill, first, false);
+    uint64_t room[XT_CHUNK];
+    char *out = row_at(fill, first), *column = length == 1 ? out : (char *)room;
+    assert(size <= 8);
+    for (size_t k = 0; k < length; k++) {
+        across_of(fill)(fill->trials + first, draw, parameters.at, column, rows);
+        if (draw->finish)
+            draw->finish(parameters.at, column, rows);
+        for (size_t i = 0; length > 1 && i < rows; i++)
+            if (size == 8)
+                ((uint64_t *)out)[i * length + k] = room[i];
+            else
+                ((uint32_t *)out)[i * length + k] = ((uint32_t *)room)[i];
+    }
+    return rows;
+}
+
+static XT_NOINLINE void fill_row(const xt_stream_fill *fill, size_t row, size_t first,
+                                 size_t count) {
+    const columns parameters = parameters_from(fill, row, true);
+    const xt_draw *draw = fill->draw;
+    xt_draw own;
+    if (!draw->step) {
+        own = *draw;
+        for (int i = 0; i < XT_MOST_PARAMETERS; i++)
+            own.parameters[i] = *parameters.at[i].at;
+        own.distribution->prepare(&own, count);
+        draw = &own;
+    }
+    xt_source source = {.engine = xt_xoshiro_view(&fill->trials[row])};
+    char *out = row_at(fill, row) + first * draw->value_size;
+    for (size_t made; count; count -= made, out += made * draw->value_size)
+        if ((made = xt_checked_step(&source, draw, out, xt_min(count, 32 * XT_BLOCK))) &&
+            draw->finish)
+            draw->finish(parameters.at, out, made);
+    if (draw == &own)
+        free(own.table);
+}
 
 /* Rows are shared out whole, or if they are longer than a piece, a piece of each. */
 typedef struct {
     const xt_stream_fill *fill;
     size_t first_row, rows, first_value, values, parts;
-} stream_piece;
+} piece;
 
-static void fill_rows(void *context, size_t part) {
-    const stream_piece *piece = context;
-    const xt_stream_fill *fill = piece->fill;
-    const size_t end = piece->first_row + piece->rows * (part + 1) / piece->parts;
-    for (size_t row = piece->first_row + piece->rows * part / piece->parts; row < end; row++) {
-        xt_source source = {.engine = xt_xoshiro_view(&fill->streams[row])};
-        size_t first = row * fill->row_length + piece->first_value;
-        xt_fill_all(&source, fill->fill.draw, fill->fill.out + first * fill->fill.draw->value_size,
-                    piece->values);
-    }
+static void fill_part(void *context, size_t part) {
+    const piece *some = context;
+    const xt_stream_fill *fill = some->fill;
+    const size_t end = some->first_row + some->rows * (part + 1) / some->parts;
+    for (size_t row = some->first_row + some->rows * part / some->parts; row < end;)
+        if (can_gather(fill))
+            row += fill_from_gathered(fill, row, end - row);
+        else if (across_of(fill))
+            row += fill_in_passes(fill, row, end - row);
+        else
+            fill_row(fill, row++, some->first_value, some->values);
+}
+
+static double nanoseconds_of(const xt_draw *draw, size_t rows, size_t values_each) {
+    return (double)rows * (ROW_NANOSECONDS + (double)values_each * xt_nanoseconds_of(draw));
+}
+
+double xt_stream_fill_nanoseconds(const xt_stream_fill *fill) {
+    return nanoseconds_of(fill->draw, fill->trial_count, fill->row_length);
 }
 
 /* The job goes through bands of rows, and through each band from left to right. */
-static size_t advance_streams(xt_job *job, xt_source *unused) {
+static size_t advance(xt_job *job, xt_source *unused) {
     const xt_stream_fill *fill = (xt_stream_fill *)job;
-    const size_t length = fill->row_length, all_rows = job->total / length;
-    const size_t band = fill->fill.workers.count * xt_max(1, STREAM_PIECE / (length + 8));
-    stream_piece piece = {.fill = fill, .first_row = job->done / (band * length) * band};
-    piece.rows = xt_min(band, all_rows - piece.first_row);
-    piece.first_value = (job->done - piece.first_row * length) / piece.rows;
-    piece.values = xt_min(length - piece.first_value, STREAM_PIECE);
+    const size_t length = fill->row_length;
+    const size_t band = fill->workers.count * xt_max(1, PIECE / (length + 4));
+    piece some = {.fill = fill, .first_row = job->done / (band * length) * band};
+    some.rows = xt_min(band, fill->trial_count - some.first_row);
+    some.first_value = (job->done - some.first_row * length) / some.rows;
+    /* NumPy drops the rest of a word where a draw of narrow values ends, so those are not cut. */
+    some.values = fill->draw->value_size < 4 && !fill->draw->fixed_width
+                      ? length
+                      : xt_min(length - some.first_value, PIECE);
     const xt_workers workers =
-        xt_workers_for(fill->fill.workers,
-                       (double)(piece.rows * piece.values) * xt_nanoseconds_of(fill->fill.draw));
-    piece.parts = xt_min(4 * workers.count, piece.rows);
-    xt_share_parts(fill_rows, &piece, piece.parts, workers);
-    return piece.rows * piece.values;
+        xt_workers_for(fill->workers, nanoseconds_of(fill->draw, some.rows, some.values));
+    some.parts = workers.count == 1 ? 1 : xt_min(8 * workers.count, some.rows);
+    xt_share_parts(fill_part, &some, some.parts, workers);
+    return some.rows * some.values;
 }
 
-void xt_start_stream_fill(xt_stream_fill *rows, const xt_draw *draw, void *out, xt_xoshiro *streams,
-                          size_t count, size_t row_length, xt_workers workers) {
-    xt_start_fill(&rows->fill, draw, NULL, out, count * row_length, workers);
-    rows->fill.job.advance = advance_streams;
-    rows->streams = streams, rows->row_length = row_length;
+void xt_prepare_for_streams(xt_draw *draw, const xt_stream_fill *fill) {
+    bool sampler_varies = false;
+    for (int i = 0; i < XT_MOST_PARAMETERS; i++) {
+        draw->parameters[i] = *fill->parameters[i].at;
+        sampler_varies |= (draw->distribution->sampled >> i & 1) && fill->parameters[i].stride;
+    }
+    draw->step = NULL;
+    /* The steps with tables are made for many values at a time. */
+    if (!sampler_varies)
+        draw->distribution->prepare(draw, fill->row_length *
+                                              (fill->row_length < 16 ? 1 : fill->trial_count));
+}
+
+void xt_start_stream_fill(xt_stream_fill *fill) {
+    fill->job = xt_new_job(advance, fill->trial_count * fill->row_length, fill->draw->value_size);
 }

@@ -37,9 +37,9 @@ static void append(PyObject **list, PyObject *item) {
 
 static PyObject *describe_method(const Method *method) {
     static const char *const DTYPES[] = {
-        [XT_FLOAT64] = "float64", [XT_FLOAT32] = "float32", [XT_COMPLEX128] = "complex128",
-        [XT_INT64] = "int64",     [XT_UINT64] = "uint64",   [XT_UINT32] = "uint32",
-        [XT_UINT8] = "uint8"};
+        [XT_FLOAT64] = "float64",     [XT_FLOAT32] = "float32", [XT_COMPLEX128] = "complex128",
+        [XT_COMPLEX64] = "complex64", [XT_INT64] = "int64",     [XT_UINT64] = "uint64",
+        [XT_UINT32] = "uint32",       [XT_UINT8] = "uint8"};
     const xt_distribution *row = method->distribution;
     PyObject *arguments = PyList_New(0), *limits = PyList_New(0);
     for (int i = 0; arguments && i < XT_MOST_ARGUMENTS && method->signature[i].name; i++)

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from ._engines.base import Engine
     from ._engines.mt19937 import MT19937
     from ._engines.streams import Streams, batch_rng, fnv1a64, member, stream, streams
+    from ._engines.trials_generator import TrialsGenerator
     from ._engines.xoshiro256 import Xoshiro256
     from ._files.load import load
     from ._files.save import save
@@ -28,6 +29,7 @@ __all__ = [
     "Engine",
     "Report",
     "Streams",
+    "TrialsGenerator",
     "Xoshiro256",
     "backend",
     "backends",
@@ -50,6 +52,7 @@ _HOMES = {
     "._engines.base": ("Engine",),
     "._engines.mt19937": ("MT19937",),
     "._engines.streams": ("Streams", "batch_rng", "fnv1a64", "member", "stream", "streams"),
+    "._engines.trials_generator": ("TrialsGenerator",),
     "._engines.xoshiro256": ("Xoshiro256",),
     "._files.load": ("load",),
     "._files.save": ("save",),

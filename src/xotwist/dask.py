@@ -14,7 +14,7 @@ from numpy.typing import DTypeLike, NDArray
 from . import _arguments
 from ._arguments import Size
 from ._engines.base import Engine
-from ._engines.unusual_calls import uniform_dtype
+from ._engines.unusual_calls import chosen_dtype
 from ._engines.xoshiro256 import Xoshiro256
 from .random import Generator
 
@@ -27,7 +27,7 @@ except ImportError as error:
         "clone of xotwist"
     ) from error
 
-__all__ = ["complex_gaussian", "gaussian", "uniform"]
+__all__ = ["complex_gaussian", "gaussian", "phase", "uniform"]
 
 # Making this many unwanted values takes no longer than skipping them.
 _WASTE = 8192
@@ -52,21 +52,38 @@ def uniform(
 
     From NumPy's PCG64 or PCG64DXSM, it equals `Generator(engine).random(shape, dtype)`.
     """
-    checked = uniform_dtype(dtype)
+    checked = chosen_dtype("uniform", np.float64, dtype)
     return _lazy(engine, _Draw("uniform", checked, 8 * checked.itemsize, {}), shape, chunks)
 
 
-def gaussian(engine: Engine, shape: Size, chunks: Any = "auto") -> Any:
-    """Return a Dask array equal to `engine.gaussian(shape)`."""
-    return _lazy(engine, _Draw("gaussian", np.dtype(np.float64), 128, {}), shape, chunks)
+def gaussian(
+    engine: Engine, shape: Size, chunks: Any = "auto", *, dtype: DTypeLike = np.float64
+) -> Any:
+    """Return a Dask array equal to `engine.gaussian(shape, dtype)`."""
+    checked = chosen_dtype("gaussian", np.float64, dtype)
+    return _lazy(engine, _Draw("gaussian", checked, 128, {}), shape, chunks)
+
+
+def phase(
+    engine: Engine, shape: Size, chunks: Any = "auto", *, dtype: DTypeLike = np.float64
+) -> Any:
+    """Return a Dask array equal to `engine.phase(shape, dtype)`."""
+    checked = chosen_dtype("phase", np.float64, dtype)
+    return _lazy(engine, _Draw("phase", checked, 64, {}), shape, chunks)
 
 
 def complex_gaussian(
-    engine: Engine, shape: Size, chunks: Any = "auto", *, variance: float = 1.0
+    engine: Engine,
+    shape: Size,
+    chunks: Any = "auto",
+    *,
+    variance: float = 1.0,
+    dtype: DTypeLike = np.complex128,
 ) -> Any:
-    """Return a Dask array equal to `engine.complex_gaussian(shape, variance=variance)`."""
+    """Return a Dask array equal to `engine.complex_gaussian(shape, dtype, variance=variance)`."""
     Xoshiro256(0).complex_gaussian(0, variance=variance)  # for its checks, now rather than later
-    draw = _Draw("complex_gaussian", np.dtype(np.complex128), 128, {"variance": float(variance)})
+    checked = chosen_dtype("complex_gaussian", np.complex128, dtype)
+    draw = _Draw("complex_gaussian", checked, 128, {"variance": float(variance)})
     return _lazy(engine, draw, shape, chunks)
 
 

@@ -76,20 +76,85 @@ def test_an_index_gives_a_copy_of_that_rows_engine(halves):
     for drawn in (trials, *engines):
         drawn.gamma(0.5, size=3)
         drawn.next_u32(halves)
-    assert list(trials) == engines
+    assert [trials[i] for i in range(5)] == engines
     assert trials[-2] == trials[np.uint8(3)] == engines[3]
-    assert trials[2].spawn(1) == xt.Xoshiro256.from_state(engines[2].state).spawn(1)
+    assert trials[2].spawn(1) == engines[2].copy().spawn(1)
     copied = trials[2]
     assert type(copied) is xt.Xoshiro256
     assert_same_bits(copied.next_u32(5), trials.next_u32(5)[2])
     assert copied == trials[2] != engines[2]
 
 
-@pytest.mark.parametrize("copier", [copy.copy, lambda trials: pickle.loads(pickle.dumps(trials))])
+@pytest.mark.parametrize(
+    "copier", [copy.copy, xt.Streams.copy, lambda trials: pickle.loads(pickle.dumps(trials))]
+)
 def test_copies_continue_alike(copier):
     trials = xt.streams(1, "ber", 3, TRIALS)
     trials.next_u32()
-    assert np.array_equal(copier(trials).next_u32(3), trials.next_u32(3))
+    twin = copier(trials)
+    assert twin == trials and twin.trials.tolist() == TRIALS
+    assert (twin.base_seed, twin.experiment, twin.condition) == (1, "ber", 3)
+    assert twin[2].spawn(1) == singly()[2].spawn(1)
+    values = twin.next_u32(3)
+    assert twin != trials
+    assert np.array_equal(values, trials.next_u32(3))
+
+
+@pytest.mark.parametrize(
+    "where",
+    [
+        slice(1, None, 2),
+        slice(None, None, -1),
+        ...,
+        [],
+        [4, -5],
+        np.array(TRIALS, "u8") == 5,
+        range(2),
+    ],
+    ids=str,
+)
+def test_an_index_gives_copies_that_can_be_written_back(where):
+    trials, engines = xt.streams(1, "ber", 3, TRIALS), singly()
+    rows, part = np.arange(5)[where], trials[where]
+    assert part.trials.tolist() == [TRIALS[row] for row in rows]
+    assert part.next_u32().tolist() == [engines[row].next_u32() for row in rows]
+    assert trials == xt.streams(1, "ber", 3, TRIALS)
+    trials[where] = part
+    assert trials.next_u32(3).tolist() == [engine.next_u32(3).tolist() for engine in engines]
+
+
+def test_one_engine_can_be_written_back():
+    trials = xt.streams(1, "ber", 3, TRIALS)
+    for engine in (trials[4], xt.stream(1, b"ber", 3, 12)):
+        engine.next_u32(), engine.spawn(1)
+        trials[-1] = pickle.loads(pickle.dumps(engine))
+        assert trials[4] == engine
+
+
+def test_only_the_same_trials_are_taken_back():
+    trials = xt.streams(1, "ber", 3, range(4))
+    for where, other, error in [
+        (slice(2), trials[2:], ValueError),
+        (slice(2), trials[[1, 0]], ValueError),
+        (slice(2), trials[:1], ValueError),
+        (..., xt.streams(1, "ber", 4, range(4)), ValueError),
+        (..., xt.streams(2, "ber", 3, range(4)), ValueError),
+        (0, trials[1], ValueError),
+        (0, trials[0].spawn(1)[0], ValueError),
+        (0, trials[:1], TypeError),
+        (slice(1), trials[0], TypeError),
+    ]:
+        with pytest.raises(error):
+            trials[where] = other
+    assert trials == xt.streams(1, "ber", 3, range(4))
+    with pytest.raises(ValueError):
+        trials.trials.flags.writeable = True
+
+
+def test_scipy_spawns_from_a_row_as_from_its_trial():
+    qmc = pytest.importorskip("scipy.stats.qmc")
+    engines = xt.streams(1, "a", 0, range(4))[2], xt.stream(1, "a", 0, 2)
+    assert_same_bits(*(qmc.Sobol(2, seed=xt.random.default_rng(e)).random(4) for e in engines))
 
 
 @pytest.mark.parametrize(
@@ -113,7 +178,15 @@ def test_copies_continue_alike(copier):
         (lambda: xt.streams(1, "a", 0, [1])[1], IndexError, "row 1"),
         (lambda: xt.streams(1, "a", 0, [1])[-2], IndexError, "row -2"),
         (lambda: xt.streams(1, "a", 0, [1])[0.0], TypeError, "row"),
-        (lambda: xt.streams(1, "a", 0, [1])[:1], TypeError, "row"),
+        (lambda: xt.streams(1, "a", 0, [1])["a"], TypeError, "row"),
+        (lambda: xt.streams(1, "a", 0, [1])[[0, 1]], IndexError, "row 1"),
+        (lambda: xt.streams(1, "a", 0, [1])[np.array([2**64 - 1], "u8")], IndexError, "row"),
+        (lambda: xt.streams(1, "a", 0, [1])[[0.0]], IndexError, "integers"),
+        (lambda: xt.streams(1, "a", 0, [1])[[[0]]], IndexError, "flat"),
+        (lambda: xt.streams(1, "a", 0, [1])[0, 0], IndexError, "one axis"),
+        (lambda: xt.streams(1, "a", 0, [1])[[True, False]], IndexError, "mask has 2"),
+        (lambda: list(xt.streams(1, "a", 0, [1])), TypeError, r"generator\(\).*indexing"),
+        (lambda: reversed(xt.streams(1, "a", 0, [1])), TypeError, "iterated"),
     ],
 )
 def test_bad_arguments(call, error, words):

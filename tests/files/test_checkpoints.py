@@ -20,7 +20,7 @@ from saved_generators import ENGINES, FIXTURES, MAKERS, NUMPYS, future, used
 import xotwist as xt
 from xotwist import compat, mtwist, stdlib
 from xotwist import random as xr
-from xotwist._files import json_text
+from xotwist._files import json_extent, trials
 
 SAVED = TESTS / "saved"
 OUR_CLASS = {
@@ -70,7 +70,33 @@ def test_every_kind_continues_in_a_fresh_process(tmp_path):
     assert run_python(code, tmp_path, *MAKERS, cwd=TESTS).stdout == f"{expected}\n"
 
 
-@pytest.mark.parametrize("name", FIXTURES)
+def test_streams_of_format_version_2_continue_and_know_no_trials():
+    loaded, original = xt.load(SAVED / "v2_Streams.json"), used(FIXTURES["Streams"](2026))
+    for streams in (loaded, reloaded(loaded), pickle.loads(pickle.dumps(loaded))):
+        assert streams == original and future(streams.copy()) == future(original.copy())
+        assert (
+            streams.trials is streams.base_seed is streams.experiment is streams.condition is None
+        )
+        assert streams[2].spawn(1) == xt.Xoshiro256.from_state(original[2].state).spawn(1)
+        part, engine = reloaded(streams[1:3]), streams[0]
+        part.uniform(), engine.uniform()
+        for where, wrong in [(slice(2), part), (slice(1, 3), original[1:3]), (1, engine)]:
+            with pytest.raises(ValueError, match="same trials"):
+                streams[where] = wrong
+        whole = streams.copy()
+        whole[1:3], whole[0] = part, engine
+        assert whole[1:3] == part != streams[1:3] and whole[0] == engine
+
+
+def test_streams_of_format_version_3():
+    original, text = used(FIXTURES["Streams"](2026)), (SAVED / "v3_Streams.json").read_text()
+    loaded = xt.load(SAVED / "v3_Streams.json")
+    assert text_of(original) == text == text_of(loaded)
+    assert (loaded.base_seed, loaded.experiment, loaded.condition) == (2026, "ber", 3)
+    assert loaded.trials.tolist() == [0, 1, 2, 3] and future(loaded) == future(original)
+
+
+@pytest.mark.parametrize("name", [name for name in FIXTURES if name != "Streams"])
 def test_files_of_format_version_2(name):
     # The spare Gaussian's last bit is the libm's, so the files' own is compared by tolerance.
     original, saved = used(FIXTURES[name](2026)), json.loads(fixture(name))
@@ -318,6 +344,16 @@ DAMAGED = [
     ],
     (changed("Generator_numpy_PCG64", padding=[LIVE] * 20_000), "1 MB"),
     (changed("Streams", version=10**30), "version"),
+    *[
+        (json.dumps(json.loads((SAVED / "v3_Streams.json").read_text()) | fields), words)
+        for fields, words in [
+            ({"trials": [LIVE]}, "trial's number"),
+            ({"trials": [f"{2**64}: {LIVE}"]}, "number over"),
+            ({"experiment": "\ud800"}, "experiment"),
+            ({"experiment_bytes": "abc"}, "experiment_bytes"),
+            ({"condition": -1}, "condition"),
+        ]
+    ],
 ]
 
 
@@ -357,7 +393,7 @@ def test_any_value_in_any_field_gives_a_working_generator_or_a_value_error(name,
 def test_a_checkpoint_survives_a_tool_that_rewrites_json(name, number):
     rewritten = json.dumps(json.loads(fixture(name), parse_int=number), sort_keys=True, indent=4)
     text = "\ufeff" + rewritten.replace("\n", "\r\n")
-    assert text_of(xt.load(io.StringIO(text))) == fixture(name)
+    assert text_of(xt.load(io.StringIO(text))) == text_of(xt.load(io.StringIO(fixture(name))))
 
 
 def test_expect_checks_the_class():
@@ -382,7 +418,7 @@ def test_streams_of_any_length_with_halves_in_some_rows(count, tmp_path):
 
 @pytest.mark.large
 def test_the_most_trials_fit_the_size_limit(tmp_path):
-    rng = xt.streams(1, "ber", 3, range(json_text.MOST_TRIALS))
+    rng = xt.streams(1, "ber", 3, range(2**64 - trials.MOST, 2**64))
     rng.next_u32()
     xt.save(tmp_path / "run.json", rng)
     assert np.array_equal(xt.load(tmp_path / "run.json").next_u32(2), rng.next_u32(2))
@@ -390,12 +426,12 @@ def test_the_most_trials_fit_the_size_limit(tmp_path):
 
 def test_too_many_trials_are_refused(monkeypatch):
     text = text_of(rng := xt.streams(1, "ber", 3, range(2000)))
-    monkeypatch.setattr(json_text, "MOST_TRIALS", 1999)
-    with pytest.raises(ValueError, match="at most 1,999 trials"):
+    monkeypatch.setattr(trials, "MOST", 1999)
+    with pytest.raises(ValueError, match="limit of 1,999 trials"):
         text_of(rng)
     with pytest.raises(ValueError, match="limit of 1,999 trials"):
         xt.load(io.StringIO(text))
-    monkeypatch.setattr(json_text, "MOST_TRIALS", 900)
+    monkeypatch.setattr(trials, "MOST", 900)
     with pytest.raises(ValueError, match="limit of 900 trials"):  # before it is parsed
         xt.load(io.StringIO(text[:-5]))
 
@@ -414,14 +450,14 @@ class Endless:
     [
         ("", "\0", "not a checkpoint", 1),
         ("", f'"{LIVE}",\n', "not a checkpoint", 1),
-        *[(start, " ", "over the limit", 2**20) for start in ("", "{", '{"')],
+        *[(start, " ", "over the limit", 2**20 + 2) for start in ("", "{", '{"')],
         ('{"trials": [', f'"{LIVE}",\n', "over the limit", 2**21 + 2**17),
         (f'{{"trials": ["{LIVE}",', " ", "over the limit", 2**20 + 2**17),
     ],
     ids=range(7),
 )
 def test_an_endless_file_is_read_no_further_than_its_limit(start, line, words, most, monkeypatch):
-    monkeypatch.setattr(json_text, "MOST_STREAMS_CHARACTERS", 2**21)
+    monkeypatch.setattr(json_extent, "MOST_TRIAL_CHARACTERS", 2**21)
     with pytest.raises(ValueError, match=words):
         xt.load(file := Endless(start, line))
     assert file.given <= most
@@ -430,9 +466,9 @@ def test_an_endless_file_is_read_no_further_than_its_limit(start, line, words, m
 def test_the_size_limit_is_for_each_checkpoint_and_not_for_the_file(tmp_path, monkeypatch):
     text = text_of(xt.streams(1, "ber", 3, range(10_000)))
     (tmp_path / "run.json").write_text(3 * text)
-    monkeypatch.setattr(json_text, "MOST_STREAMS_CHARACTERS", len(text))
+    monkeypatch.setattr(json_extent, "MOST_TRIAL_CHARACTERS", len(text))
     assert text_of(xt.load(tmp_path / "run.json")) == text
-    monkeypatch.setattr(json_text, "MOST_STREAMS_CHARACTERS", len(text) // 2)
+    monkeypatch.setattr(json_extent, "MOST_TRIAL_CHARACTERS", len(text) // 2)
     with pytest.raises(ValueError, match="over the limit"):
         xt.load(tmp_path / "run.json")
 

@@ -31,13 +31,14 @@ GENERATORS = [
     xt.MT19937(1),
     streams_with([False] * 15_000 + [True, False, True] * 1000),
     *(used(make(1)) for make in FIXTURES.values()),
+    {"trials": [" ".join(["0" * 16] * 4), "]}"], "shards": [streams_with([True, False] * 3)]},
     streams_with([]),
     streams_with([False, False]),
 ]
 TEXTS = [text_of(rng) for rng in GENERATORS]
 LAYOUTS = {
     "as saved": lambda text: text,
-    "reindented": lambda text: json.dumps(json.loads(text), indent="\t", sort_keys=True),
+    "reindented": lambda text: json.dumps(dict(sorted(json.loads(text).items())), indent="\t"),
     "a line each": lambda text: json.dumps(json.loads(text)) + "\n",
     "all on a line": lambda text: json.dumps(json.loads(text), separators=(",", ":")),
     "from Windows": lambda text: "\ufeff" + text.replace("\n", "\r\n"),

@@ -54,6 +54,19 @@ def test_the_campaign_as_a_command(campaign, tmp_path):
     assert (tmp_path / "ber.png").read_bytes().startswith(b"\x89PNG")
 
 
+def test_the_first_passage_study_gives_the_same_however_it_is_run(tmp_path):
+    def run(name, *options):
+        common = "--walks", "400", "--checkpoint", name
+        return run_script("examples/first_passage.py", *common, *options, cwd=tmp_path).splitlines()
+
+    _, *whole = run("whole", "--drifts", "1", "3")
+    refined = "--drifts", "3", "2", "1", "--shard-size", "70"
+    assert run("parts", *refined, "--rounds", "2")[0].startswith("stopped")
+    assert run("parts", *refined)[1::2] == whole
+    for _, found, theory in (map(float, line.split()) for line in whole):
+        assert found == pytest.approx(theory, rel=0.15)
+
+
 @pytest.fixture
 def benchmark(monkeypatch):
     """Imports a module of benchmarks/, and forgets them all afterwards."""

@@ -28,8 +28,14 @@ static size_t step_normal(xt_source *source, const xt_draw *draw, void *out, siz
     return step_ziggurat(source, true, out, wanted);
 }
 
+static void normal_across(xt_xoshiro *trials, const xt_draw *draw, const xt_column *unused,
+                          void *out, size_t count) {
+    ziggurat_across(trials, true, out, count);
+}
+
 static void prepare_normal(xt_draw *draw, size_t count) {
     xt_use_step(draw, step_normal, 32);
+    draw->across = normal_across;
     draw->half_words = true;
 }
 
@@ -48,8 +54,14 @@ static size_t step_exponential(xt_source *source, const xt_draw *draw, void *out
     return step_ziggurat(source, false, out, wanted);
 }
 
+static void exponential_across(xt_xoshiro *trials, const xt_draw *draw, const xt_column *unused,
+                               void *out, size_t count) {
+    ziggurat_across(trials, false, out, count);
+}
+
 static void prepare_exponential(xt_draw *draw, size_t count) {
     xt_use_step(draw, step_exponential, 32);
+    draw->across = exponential_across;
     draw->half_words = true;
 }
 

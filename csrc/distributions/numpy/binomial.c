@@ -96,8 +96,8 @@ static void each_through_cache(xt_source *source, const xt_draw *draw, const xt_
     }
 }
 
-static const xt_each EACH_THROUGH_CACHE = {each_through_cache, prepare_each,
-                                           sizeof(prepared_chunk)};
+static const xt_each EACH_THROUGH_CACHE = {each_through_cache, prepare_each, sizeof(prepared_chunk),
+                                           NULL};
 
 /* Helpers have no cache. The serial fill makes the last value, and so leaves the cache right. */
 static bool can_do_without_cache(const xt_draw *draw, const xt_source *source, xt_sharing *plan) {

@@ -15,11 +15,16 @@ static size_t step_legacy(xt_source *source, const xt_draw *draw, void *out, siz
     return count;
 }
 
+static void exponential_across(xt_xoshiro *trials, const xt_draw *draw, const xt_column *unused,
+                               void *out, size_t count) {
+    ziggurat_across(trials, false, out, count);
+}
+
 void xt_prepare_exponential(xt_draw *draw, size_t count) {
     if (xt_dialect_of(draw).legacy)
         xt_use_fixed_step(draw, step_legacy, 64);
     else
-        xt_use_step(draw, step_exponential, 64);
+        xt_use_step(draw, step_exponential, 64), draw->across = exponential_across;
 }
 
 XT_INLINE void negate(double *values, size_t count) {

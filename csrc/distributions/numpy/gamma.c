@@ -173,8 +173,15 @@ static void sample_each_chisquare(xt_source *source, const xt_draw *draw, const 
                         prepared, out, count);
 }
 
+static void chisquare_across(xt_xoshiro *trials, const xt_draw *draw, const xt_column *df,
+                             void *out, size_t count) {
+    xt_number shapes[XT_CHUNK];
+    const xt_column half = {halved(*df, shapes, df->stride ? count : 1).at, df->stride};
+    sample_across(trials, draw, (xt_column[]){half, df[1], df[2]}, out, count);
+}
+
 static const xt_each EACH_CHISQUARE = {sample_each_chisquare, prepare_each_chisquare,
-                                       sizeof(prepared_chunk)};
+                                       sizeof(prepared_chunk), chisquare_across};
 
 #define CHISQUARE \
     SHARING, .name = "chisquare", .parameter_count = 1, \

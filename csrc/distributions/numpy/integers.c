@@ -225,8 +225,31 @@ static void each(xt_source *source, const xt_draw *draw, const xt_column *given,
                         read_narrow(source, ranges[i], bits, is_masked(draw)));
 }
 
+static void across(xt_xoshiro *trials, const xt_draw *draw, const xt_column *given, void *out,
+                   size_t count) {
+    const size_t size = draw->value_size;
+    const int narrow_bits = draw->variant & XT_BOOLEAN ? 1 : 8 * (int)size;
+    xt_source source = {0};
+    for (size_t i = 0; i < count; i++) {
+        const uint64_t low = (uint64_t)xt_whole(given[LOW], i);
+        const uint64_t range = (uint64_t)xt_whole(given[HIGH], i) - given[EXCLUDED].at->bits - low;
+        uint64_t word;
+        xt_reader from = xt_read_trial(&source, &trials[i], &word, range > UINT32_MAX);
+        if (size >= 4 && range && range <= UINT32_MAX) {
+            const uint32_t half =
+                xt_next_u32(&(xt_engine){XT_XOSHIRO256, trials[i].s, &trials[i].half});
+            memcpy(&word, &half, sizeof half);
+            from.end += sizeof half;
+        }
+        source.unit_bits = 0;
+        write_value(out, i, size,
+                    low + (size >= 4 ? xt_read_bounded(&from, range, false)
+                                     : read_narrow(&source, range, narrow_bits, false)));
+    }
+}
+
 const xt_distribution xt_integers = {.type = XT_INT64,
                                      .parameter_count = 3,
                                      .prepare = prepare,
                                      .sampled = XT_EVERY_PARAMETER,
-                                     .each = &(const xt_each){.sample = each}};
+                                     .each = &(const xt_each){.sample = each, .across = across}};

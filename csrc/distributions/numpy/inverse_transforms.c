@@ -17,7 +17,17 @@ static size_t step_nonzero(xt_source *source, const xt_draw *draw, void *out, si
     return made;
 }
 
-static void prepare_nonzero(xt_draw *draw, size_t count) { xt_use_step(draw, step_nonzero, 64); }
+static void nonzero_across(xt_xoshiro *trials, const xt_draw *draw, const xt_column *unused,
+                           void *out, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        while (XT_UNLIKELY((((double *)out)[i] = xt_top53(xt_xoshiro_next(trials[i].s))) == 0))
+            continue;
+}
+
+static void prepare_nonzero(xt_draw *draw, size_t count) {
+    xt_use_step(draw, step_nonzero, 64);
+    draw->across = nonzero_across;
+}
 
 static void laplace(const xt_column *parameters, void *out, size_t count) {
     static const double SIGNS[] = {1, -1};

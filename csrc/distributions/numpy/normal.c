@@ -6,11 +6,16 @@ static size_t step_normal(xt_source *source, const xt_draw *draw, void *out, siz
     return step_ziggurat(source, true, out, wanted);
 }
 
+static void normal_across(xt_xoshiro *trials, const xt_draw *draw, const xt_column *unused,
+                          void *out, size_t count) {
+    ziggurat_across(trials, true, out, count);
+}
+
 void xt_prepare_normal(xt_draw *draw, size_t count) {
     if (xt_dialect_of(draw).legacy)
         xt_use_step(draw, xt_step_polar, 64); /* but for the spare */
     else
-        xt_use_step(draw, step_normal, 64);
+        xt_use_step(draw, step_normal, 64), draw->across = normal_across;
 }
 
 const xt_distribution xt_generator_standard_normal = {

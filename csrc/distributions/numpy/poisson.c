@@ -82,7 +82,30 @@ static void sample_rates(xt_source *source, const xt_draw *draw, const xt_column
     xt_stop_reading(&from, &buffer);
 }
 
-static const xt_each EACH_RATE = {sample_rates, prepare_rates, sizeof(prepared_rates)};
+static void rates_across(xt_xoshiro *trials, const xt_draw *draw, const xt_column *rates, void *out,
+                         size_t count) {
+    prepared_rates chunk;
+    prepare_rates(draw, rates, &chunk, rates->stride ? count : 1);
+    for (size_t i = 0; i < count; i++) {
+        const xt_poisson *poisson = &chunk.poissons[i * rates->stride];
+        xt_lane lane = xt_lane_from(trials[i].s);
+        int64_t value = 0;
+        if (poisson->rate >= 10) {
+            for (bool accepted = false; !accepted;) {
+                const double u = xt_top53(xt_lane_next(&lane)), v = xt_top53(xt_lane_next(&lane));
+                accepted = xt_ptrs_attempt(poisson, u, v, &value, false);
+            }
+        } else if (poisson->rate > 0) {
+            for (double product = 1; (product *= xt_top53(xt_lane_next(&lane))) > poisson->floor;)
+                value++;
+        }
+        xt_lane_save(&lane, trials[i].s);
+        ((int64_t *)out)[i] = value;
+    }
+}
+
+static const xt_each EACH_RATE = {sample_rates, prepare_rates, sizeof(prepared_rates),
+                                  rates_across};
 
 #define POISSON \
     .name = "poisson", .parameter_count = 1, \

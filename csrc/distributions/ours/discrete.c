@@ -2,18 +2,15 @@
 #include "distributions/shuffle.h"
 #include "distributions/table.h"
 
-static size_t step_below(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
-    int64_t *values = out, n = draw->parameters[0].whole;
-    xt_buffer buffer;
-    const size_t count = xt_draw_ahead(source, &buffer, wanted, XT_UNIFORMS);
-    const double *uniforms = buffer.words;
-    for (size_t i = 0; i < count; i++)
-        values[i] = xt_below(uniforms[i], n);
-    xt_close_buffer(&buffer);
-    return count;
+static void scale_below(const xt_column *bounds, void *out, size_t count) {
+    const xt_column n = *bounds;
+    const int64_t only = n.at->whole;
+    xt_number *values = out;
+    for (size_t i = 0; n.stride && i < count; i++)
+        values[i].whole = xt_below(values[i].real, n.at[i].whole);
+    for (size_t i = 0; !n.stride && i < count; i++)
+        values[i].whole = xt_below(values[i].real, only);
 }
-
-static void prepare_below(xt_draw *draw, size_t count) { xt_use_fixed_step(draw, step_below, 64); }
 
 const xt_distribution xt_our_below = {
     .name = "below",
@@ -28,7 +25,8 @@ const xt_distribution xt_our_below = {
                 .high.whole = INT64_C(1) << 32,
                 .whole = true,
                 .text = "from 1 to 2**32 (Generator.integers takes more)"}},
-    .prepare = prepare_below,
+    .prepare = xt_prepare_uniform,
+    .finish = scale_below,
 };
 
 static size_t step_bit(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {

@@ -122,6 +122,47 @@ static size_t step(xt_source *source, const xt_draw *draw, void *out, size_t wan
     return made;
 }
 
+XT_INLINE double next_uniform(xt_xoshiro *trial) { return xt_top53(xt_xoshiro_next(trial->s)); }
+
+/* The verdict of the kernels, for one attempt. Returns the value, or a negative number. */
+XT_INLINE double judge_attempt(xt_xoshiro *trial, double shape, double g) {
+    const double d = (shape < 1 ? shape + 1 : shape) - 1.0 / 3.0, c = 1 / sqrt(9 * d),
+                 t = 1.0 + c * g;
+    if (t <= 0)
+        return XT_GAMMA_ABANDONED;
+    const double u = next_uniform(trial);
+    double value = d * (t * t * t);
+    if (!(1.0 - u < 1.0 - 0.0331 * g * g * g * g))
+        xt_kernels.gamma_exact_test(&g, &u, d, c, &value, 1);
+    return value;
+}
+
+/* Each round makes the Gaussians of all the trials that still need one, in vectors. */
+static void across(xt_xoshiro *trials, const xt_draw *draw, const xt_column *shapes, void *out,
+                   size_t count) {
+    double leading[XT_CHUNK], pairs[2 * XT_CHUNK], gaussians[XT_CHUNK], *values = out;
+    uint8_t open[XT_CHUNK];
+    for (size_t i = 0; i < count; i++) {
+        leading[i] = xt_real(*shapes, i) < 1 ? next_uniform(&trials[i]) : 0;
+        open[i] = (uint8_t)i;
+    }
+    for (size_t left = count, failed; left; left = failed) {
+        for (size_t k = 0; k < 2 * left; k++)
+            pairs[k] = next_uniform(&trials[open[k / 2]]);
+        xt_kernels.gaussian(pairs, gaussians, left);
+        for (size_t k = failed = 0; k < left; k++) {
+            const size_t i = open[failed] = open[k];
+            failed +=
+                (values[i] = judge_attempt(&trials[i], xt_real(*shapes, i), gaussians[k])) < 0;
+        }
+    }
+    const size_t run = shapes->stride ? 1 : count;
+    for (size_t i = 0; i < count; i += run)
+        if (xt_real(*shapes, i) < 1)
+            xt_kernels.gamma_shrink(leading + i, fmin(1 / xt_real(*shapes, i), DBL_MAX), values + i,
+                                    run);
+}
+
 static void prepare(xt_draw *draw, size_t count) {
     double shape = draw->parameters[0].real;
     xt_use_step(draw, step, 64 * (ATTEMPT + (shape < 1)));
@@ -150,6 +191,8 @@ const xt_distribution xt_our_gamma = {
                {.high.real = DBL_MAX, .text = "finite and at least 0"}},
     .prepare = prepare,
     .finish = finish,
+    .sampled = XT_FIRST_PARAMETER,
+    .each = &(const xt_each){.across = across},
     .nanoseconds = 9,
     .lead_in = 1024,
     .adjust_sharing = adjust_sharing,

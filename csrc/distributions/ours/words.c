@@ -64,15 +64,12 @@ void xt_prepare_uniform32(xt_draw *draw, size_t count) {
 
 const xt_distribution xt_our_uniform = {
     .name = "uniform",
-    .signature = {XT_SIZE,
-                  {"dtype", XT_NONE, .role = XT_ROLE_DTYPE},
-                  XT_NAMED_OUT,
-                  XT_NAMED_WORKERS},
+    .signature = {XT_SIZE, XT_DTYPE_OF_OUT, XT_NAMED_OUT, XT_NAMED_WORKERS},
     .doc = "Draw uniform numbers in [0, 1).\n\n"
            "Like every draw, this gives one Python number, a new array of shape `size`, or the\n"
-           "array `out` filled in C order. `workers` threads share a large fill (-1 for every\n"
-           "core) and change no value. `dtype` is float64 or float32; by default that of `out`,\n"
-           "else float64.",
+           "array `out` filled in C order. `workers` overrides the number of threads that share a\n"
+           "large fill, which changes no value. `dtype` is float64 or float32; by default that of\n"
+           "`out`, else float64.",
     .prepare = xt_prepare_uniform,
     .float32 = &(const xt_distribution){.type = XT_FLOAT32, .prepare = xt_prepare_uniform32},
 };
@@ -81,10 +78,27 @@ static void finish_phase(const xt_column *parameters, void *values, size_t count
     xt_kernels.affine(values, count, -XT_PI, 2 * XT_PI);
 }
 
+/* The float nearest pi lies above it, so the ends of the range step inwards. */
+static size_t step_phase32(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
+    const float last = 0x1.921fb4p+1f;
+    double phases[XT_STACK_WORDS];
+    const size_t count = xt_min(wanted, XT_STACK_WORDS);
+    xt_take_uniforms(source, phases, count);
+    finish_phase(NULL, phases, count);
+    for (size_t i = 0; i < count; i++)
+        ((float *)out)[i] = (float)xt_lesser(xt_greater(phases[i], -last), last);
+    return count;
+}
+
+static void prepare_phase32(xt_draw *draw, size_t count) {
+    xt_use_fixed_step(draw, step_phase32, 64);
+}
+
 const xt_distribution xt_our_phase = {
     .name = "phase",
-    .signature = {XT_SIZE, XT_NAMED_OUT, XT_NAMED_WORKERS},
-    .doc = "Draw uniform angles in [-pi, pi).",
+    .float32 = &(const xt_distribution){.type = XT_FLOAT32, .prepare = prepare_phase32},
+    .signature = {XT_SIZE, XT_DTYPE_OF_OUT, XT_NAMED_OUT, XT_NAMED_WORKERS},
+    .doc = "Draw uniform angles in [-pi, pi). In float32 they are the float64 ones, rounded.",
     .prepare = xt_prepare_uniform,
     .finish = finish_phase,
 };

@@ -80,4 +80,26 @@ static void sample_each(xt_source *source, const xt_draw *draw, const xt_column 
     xt_close_buffer(&room);
 }
 
-static const xt_each EACH_SAMPLED = {sample_each, prepare_each, sizeof(prepared_chunk)};
+static void sample_across(xt_xoshiro *trials, const xt_draw *draw, const xt_column *parameters,
+                          void *out, size_t count) {
+    enum { MOST_CERTAIN = 8 };
+    const xt_dialect dialect = {false, draw->variant};
+    const xt_column a = parameters[0], b = parameters[1], c = parameters[2];
+    xt_source source = {0};
+    constants_type constants = {0};
+    size_t certain = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint64_t words[MOST_CERTAIN];
+        if (i == 0 || (a.stride | b.stride | c.stride)) {
+            const xt_number given[] = {a.at[i * a.stride], b.at[i * b.stride], c.at[i * c.stride]};
+            certain = xt_min(prepare_constants(&constants, given, dialect), MOST_CERTAIN);
+        }
+        xt_reader from =
+            xt_read_trial(&source, &trials[i], words, WORD_FORM == XT_WHOLE_WORDS ? certain : 0);
+        ((value_type *)out)[i] = sample_value(&from, &constants, dialect);
+        assert(!xt_words_ahead(&from));
+    }
+}
+
+static const xt_each EACH_SAMPLED = {sample_each, prepare_each, sizeof(prepared_chunk),
+                                     sample_across};

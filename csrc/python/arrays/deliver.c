@@ -72,3 +72,26 @@ PyObject *deliver_bytes(Call *call, Py_ssize_t length) {
         Py_CLEAR(bytes);
     return bytes;
 }
+
+Why within_limits(const Binding *binding, const xt_column *parameters, size_t count,
+                  const void *context) {
+    const xt_distribution *row = context;
+    for (int i = 0; i < row->parameter_count; i++)
+        if (!xt_all_within(&row->limits[i], parameters[i].at, parameters[i].stride ? count : 1))
+            return (Why){UNUSUAL_VALUES, binding->parameter_at[i]};
+    return (Why){!row->agree || row->agree(parameters, count) ? NO_REASON : UNUSUAL_COMBINATION,
+                 NO_PLACE};
+}
+
+bool find_parameter_rules(Call *call, xt_draw *draw, ParameterRules *rules) {
+    const Binding *binding = call->binding;
+    *rules = (ParameterRules){binding->parameter_at, {false}, within_limits, draw->distribution};
+    for (int i = 0; i < XT_MOST_PARAMETERS; i++) {
+        rules->whole[i] = draw->distribution->limits[i].whole;
+        draw->parameters[i] = binding->defaults[i];
+        if (!expect(call, WRONG_ARGUMENTS, NO_PLACE,
+                    !binding->required[i] || call->arg[binding->parameter_at[i]]))
+            return false;
+    }
+    return true;
+}

@@ -51,7 +51,7 @@ PyObject *deliver_array(Call *call, xt_draw *draw, const Target *target);
 XT_INLINE PyObject *deliver_number(Call *call, xt_draw *draw) {
     union {
         double parts[2];
-        float single;
+        float singles[2];
         uint32_t half;
         xt_number number;
     } value;
@@ -68,9 +68,11 @@ XT_INLINE PyObject *deliver_number(Call *call, xt_draw *draw) {
     case XT_FLOAT64:
         return PyFloat_FromDouble(value.number.real);
     case XT_FLOAT32:
-        return PyFloat_FromDouble(value.single);
+        return PyFloat_FromDouble(value.singles[0]);
     case XT_COMPLEX128:
         return PyComplex_FromDoubles(value.parts[0], value.parts[1]);
+    case XT_COMPLEX64:
+        return PyComplex_FromDoubles(value.singles[0], value.singles[1]);
     case XT_INT64:
         return PyLong_FromLongLong(value.number.whole);
     default:
@@ -96,7 +98,7 @@ PyObject *deliver_bytes(Call *call, Py_ssize_t length);
 
 /* Picks the row for the call's dtype and method, and starts its draw. Returns false to pass on. */
 XT_INLINE bool start_draw(Call *call, bool is_engine, xt_draw *draw, Target *target) {
-    static const int TYPES[] = {NPY_DOUBLE, NPY_FLOAT,  NPY_CDOUBLE,
+    static const int TYPES[] = {NPY_DOUBLE, NPY_FLOAT,  NPY_CDOUBLE, NPY_CFLOAT,
                                 NPY_INT64,  NPY_UINT64, NPY_UINT32};
     const Binding *binding = call->binding;
     const xt_distribution *row = binding->method.distribution;
@@ -105,17 +107,38 @@ XT_INLINE bool start_draw(Call *call, bool is_engine, xt_draw *draw, Target *tar
     *target = target_of(call, 0, is_engine || row->sampled ? NPY_ARRAY_C_CONTIGUOUS : EITHER_ORDER);
     if (method && !is_text(method, "zig") && !(is_text(method, "inv") && (row = row->inverse)))
         return expect_role(call, XT_ROLE_METHOD, false);
-    int precision = NPY_DOUBLE;
+    const int wide = row->type == XT_COMPLEX128 ? NPY_CDOUBLE : NPY_DOUBLE;
+    int precision = wide;
     if (dtype && !(is_engine && dtype == Py_None))
-        precision = read_dtype(dtype, NPY_DOUBLE);
+        precision = read_dtype(dtype, wide);
     else if (is_engine && row->float32 && target->out && PyArray_Check(target->out))
         precision = PyArray_TYPE((PyArrayObject *)target->out);
-    if (precision != NPY_DOUBLE && !(precision == NPY_FLOAT && (row = row->float32)))
+    if (precision != wide && !((row = row->float32) && precision == TYPES[row->type]))
         return expect_role(call, dtype ? XT_ROLE_DTYPE : XT_ROLE_OUT, false);
     xt_start_draw(draw, row, binding->variant);
     target->type = TYPES[row->type];
     return true;
 }
+
+/* Says why `count` sets of parameters are not all valid, or gives NO_REASON. Any thread may call
+ * it. */
+typedef Why Validator(const Binding *binding, const xt_column *parameters, size_t count,
+                      const void *context);
+
+/* Its context is a distribution's row. */
+Validator within_limits;
+
+/* Where the parameters of a call that may have arrays stand, and how they are checked. Without an
+ * argument, the draw has a parameter's value already. */
+typedef struct {
+    const uint8_t *places;
+    bool whole[XT_MOST_PARAMETERS];
+    Validator *valid;
+    const void *context;
+} ParameterRules;
+
+/* For the draw's own row. It gives the draw the defaults, and returns false to pass on. */
+bool find_parameter_rules(Call *call, xt_draw *draw, ParameterRules *rules);
 
 /* Reads parameters that are all single numbers within their limits. */
 XT_INLINE bool read_scalar_parameters(Call *call, xt_draw *draw) {

@@ -1,4 +1,5 @@
 /* The fast methods of Streams: the engines' draws, with one row of the output for each trial. */
+#include "streams.h"
 #include "methods.h"
 
 #include "fill/streams.h"
@@ -18,8 +19,8 @@ XT_INLINE bool locate(Call *call) {
     return true;
 }
 
-static PyObject *streams_entry(PyObject *self, PyObject *const *args, Py_ssize_t count,
-                               PyObject *keywords, Binding *binding) {
+PyObject *streams_entry(PyObject *self, PyObject *const *args, Py_ssize_t count, PyObject *keywords,
+                        Binding *binding) {
     return run_body(locate, self, args, count, keywords, binding);
 }
 
@@ -27,30 +28,91 @@ XT_INLINE size_t trials_of(const Call *call) {
     return (size_t)PyArray_SIZE((PyArrayObject *)call->access.owner);
 }
 
+/* The parameters start as the draw's own, for all trials. */
+static xt_stream_fill new_fill(const Call *call, const xt_draw *draw, const xt_number *parameters) {
+    return (xt_stream_fill){
+        .draw = draw,
+        .parameters = {{parameters, 0}, {parameters + 1, 0}, {parameters + 2, 0}},
+        .trials = PyArray_DATA((PyArrayObject *)call->access.owner),
+        .trial_count = trials_of(call)};
+}
+
+static bool run_fill(Call *call, xt_stream_fill *fill, int64_t workers) {
+    xt_start_stream_fill(fill);
+    return choose_workers(workers, xt_stream_fill_nanoseconds(fill), &fill->workers) &&
+           run_job(&call->access, &fill->job, RELEASE_GIL);
+}
+
+/* For a prepared draw without parameters. */
 static bool fill_rows(Call *call, const xt_draw *draw, void *out, size_t count, int64_t workers) {
-    xt_workers chosen;
-    if (!choose_workers(workers, (double)count * xt_nanoseconds_of(draw), &chosen))
-        return false;
-    xt_stream_fill fill;
-    xt_start_stream_fill(&fill, draw, out, PyArray_DATA((PyArrayObject *)call->access.owner),
-                         trials_of(call), count / xt_max(trials_of(call), 1), chosen);
-    return run_job(&call->access, &fill.fill.job, RELEASE_GIL);
+    static const xt_number NONE[XT_MOST_PARAMETERS];
+    xt_stream_fill fill = new_fill(call, draw, NONE);
+    fill.out = out, fill.row_length = count / xt_max(fill.trial_count, 1);
+    return run_fill(call, &fill, workers);
+}
+
+/* With an `out`, the arrays are copies, since it may be one of them. */
+static bool read_parameters(Call *call, const ParameterRules *rules, bool copies,
+                            xt_number *numbers, PyArrayObject **arrays, xt_stream_fill *fill) {
+    for (int i = 0; i < XT_MOST_PARAMETERS; i++) {
+        const int place = rules->places[i];
+        if (!call->arg[place] || read_parameter(call->arg[place], rules->whole[i], &numbers[i]))
+            continue;
+        arrays[i] = contiguous_array_of(call, place, rules->whole[i] ? NPY_INT64 : NPY_DOUBLE);
+        if (!arrays[i] || !expect(call, UNUSUAL_SHAPES, place,
+                                  PyArray_NDIM(arrays[i]) == 1 &&
+                                      (size_t)PyArray_DIM(arrays[i], 0) == fill->trial_count &&
+                                      fill->trial_count))
+            return false;
+        if (copies)
+            Py_SETREF(arrays[i], (PyArrayObject *)PyArray_NewCopy(arrays[i], NPY_CORDER));
+        if (!arrays[i])
+            return false;
+        fill->parameters[i] = (xt_column){PyArray_DATA(arrays[i]), 1};
+    }
+    const Why why =
+        rules->valid(call->binding, fill->parameters, xt_max(fill->trial_count, 1), rules->context);
+    return expect(call, why.reason, why.place, !why.reason);
+}
+
+static PyObject *fill_target(Call *call, xt_draw *draw, const Target *target,
+                             xt_stream_fill *fill) {
+    int64_t workers;
+    if (!read_workers_of(call, &workers))
+        return PASS;
+    PyArrayObject *array = target_array(call, target, (npy_intp)fill->trial_count, NULL);
+    if (!array || (PyObject *)array == PASS)
+        return (PyObject *)array;
+    fill->out = PyArray_DATA(array);
+    fill->row_length = (size_t)PyArray_SIZE(array) / xt_max(fill->trial_count, 1);
+    xt_prepare_for_streams(draw, fill);
+    if (!run_fill(call, fill, workers))
+        Py_CLEAR(array);
+    free(draw->table);
+    return (PyObject *)array;
+}
+
+PyObject *deliver_for_trials(Call *call, xt_draw *draw, const Target *target,
+                             const ParameterRules *rules) {
+    xt_number numbers[XT_MOST_PARAMETERS];
+    PyArrayObject *arrays[XT_MOST_PARAMETERS] = {NULL};
+    memcpy(numbers, draw->parameters, sizeof numbers);
+    xt_stream_fill fill = new_fill(call, draw, numbers);
+    PyObject *result = !rules || read_parameters(call, rules, target->out, numbers, arrays, &fill)
+                           ? fill_target(call, draw, target, &fill)
+                           : PASS;
+    for (int i = 0; i < XT_MOST_PARAMETERS; i++)
+        Py_XDECREF(arrays[i]);
+    return result;
 }
 
 static PyObject *draw_distribution(Call *call) {
     xt_draw draw;
     Target target;
-    int64_t workers;
-    if (!start_draw(call, true, &draw, &target) || !read_scalar_parameters(call, &draw) ||
-        !read_workers_of(call, &workers))
-        return PASS;
-    PyArrayObject *array = target_array(call, &target, (npy_intp)trials_of(call), NULL);
-    if (!array || (PyObject *)array == PASS)
-        return (PyObject *)array;
-    draw.distribution->prepare(&draw, 0);
-    if (!fill_rows(call, &draw, PyArray_DATA(array), (size_t)PyArray_SIZE(array), workers))
-        Py_CLEAR(array);
-    return (PyObject *)array;
+    ParameterRules rules;
+    return start_draw(call, true, &draw, &target) && find_parameter_rules(call, &draw, &rules)
+               ? deliver_for_trials(call, &draw, &target, &rules)
+               : PASS;
 }
 
 static PyObject *fill_bytes(Call *call) {

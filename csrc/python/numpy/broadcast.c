@@ -177,21 +177,19 @@ static PyObject *fill(Call *call, xt_draw *draw, Parameters *all, PyArrayObject 
 }
 
 PyObject *deliver_broadcast(Call *call, xt_draw *draw, const Target *target,
-                            const uint8_t places[XT_MOST_PARAMETERS],
-                            const bool whole[XT_MOST_PARAMETERS], Validator *valid,
-                            const void *context) {
+                            const ParameterRules *rules) {
     Parameters all;
-    all.places = places;
+    all.places = rules->places;
     memset(all.arrays, 0, sizeof all.arrays);
     memcpy(all.numbers, draw->parameters, sizeof all.numbers);
     PyObject *result = PASS;
-    if (read_workers_of(call, &all.workers) && read_parameters(call, &all, whole)) {
+    if (read_workers_of(call, &all.workers) && read_parameters(call, &all, rules->whole)) {
         /* Allocating first refuses an absurd shape before every parameter in it is checked. */
         PyArrayObject *out = target_array(call, target, -1, &all.shape);
         if (!expect(call, TOO_LARGE, NO_PLACE, out)) {
             drop_complaint(); /* NumPy may have another error to raise first */
         } else if ((PyObject *)out != PASS) {
-            if (all_valid(call, &all, PyArray_SIZE(out), valid, context))
+            if (all_valid(call, &all, PyArray_SIZE(out), rules->valid, rules->context))
                 result = fill(call, draw, &all, out);
             Py_DECREF(out);
         }

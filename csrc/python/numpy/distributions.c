@@ -4,27 +4,11 @@
 #include "broadcast.h"
 #include "distributions/table.h"
 
-static Why within_limits(const Binding *binding, const xt_column *parameters, size_t count,
-                         const void *context) {
-    const xt_distribution *row = context;
-    for (int i = 0; i < row->parameter_count; i++)
-        if (!xt_all_within(&row->limits[i], parameters[i].at, parameters[i].stride ? count : 1))
-            return (Why){UNUSUAL_VALUES, binding->parameter_at[i]};
-    return (Why){!row->agree || row->agree(parameters, count) ? NO_REASON : UNUSUAL_COMBINATION,
-                 NO_PLACE};
-}
-
-static PyObject *with_array_parameters(Call *call, xt_draw *draw, const Target *target) {
-    const Binding *binding = call->binding;
-    bool whole[XT_MOST_PARAMETERS];
-    for (int i = 0; i < XT_MOST_PARAMETERS; i++) {
-        whole[i] = draw->distribution->limits[i].whole;
-        draw->parameters[i] = binding->defaults[i];
-        if (binding->required[i] && !call->arg[binding->parameter_at[i]])
-            return decline(call, WRONG_ARGUMENTS, NO_PLACE);
-    }
-    return deliver_broadcast(call, draw, target, binding->parameter_at, whole, within_limits,
-                             draw->distribution);
+static XT_NOINLINE PyObject *with_array_parameters(Call *call, xt_draw *draw,
+                                                   const Target *target) {
+    ParameterRules rules;
+    return find_parameter_rules(call, draw, &rules) ? deliver_broadcast(call, draw, target, &rules)
+                                                    : PASS;
 }
 
 PyObject *draw_numpy_distribution(Call *call) {

@@ -66,7 +66,8 @@ const Family random_state_family = {"random_state", random_state_entry, random_s
                                     xt_random_state_distributions, draw_numpy_distribution};
 
 const Host numpy_host = {
-    .families = (const Family *const[]){&generator_family, &random_state_family, NULL},
+    .families = (const Family *const[]){&generator_family, &random_state_family,
+                                        &trials_generator_family, NULL},
     .method_tables = (const Method *const[]){plain_methods, integer_methods, choice_methods,
                                              permutation_methods, multivariate_methods,
                                              multivariate_normal_methods, seeding_methods, NULL},

@@ -3,6 +3,7 @@
 
 #include "broadcast.h"
 #include "distributions/numpy/integers.h"
+#include "python/engines/streams.h"
 
 enum { LOW, HIGH, SIZE, DTYPE, ENDPOINT }; /* the arguments */
 enum { EXCLUDED = 2 };                     /* the parameter of xt_integers after LOW and HIGH */
@@ -138,7 +139,8 @@ static PyObject *single_integer(Call *call, xt_draw *draw, int type, bool python
     return scalar;
 }
 
-static PyObject *integers(Call *call) {
+/* With `for_trials` it serves trials.generator(). */
+XT_INLINE PyObject *draw_integers(Call *call, bool for_trials) {
     PyObject **arg = call->arg, *dtype = arg[DTYPE];
     const bool python_int = dtype == (PyObject *)&PyLong_Type || (is_legacy(call) && !dtype);
     const int number = is_legacy(call) && python_int ? NPY_LONG : read_dtype(dtype, NPY_INT64);
@@ -158,10 +160,12 @@ static PyObject *integers(Call *call) {
     start_integers(call, &draw, type);
     draw.parameters[LOW].whole = draw.parameters[HIGH].whole = 0,
     draw.parameters[EXCLUDED].whole = !endpoint;
-    if (!read_scalar_bounds(call, places, type, &draw)) {
+    const bool are_single = read_scalar_bounds(call, places, type, &draw);
+    if (for_trials || !are_single) {
+        const ParameterRules rules = {places, {true, true, true}, bounds_fit, type};
         target.orders = NPY_ARRAY_C_CONTIGUOUS;
-        return deliver_broadcast(call, &draw, &target, places, (bool[]){true, true, true},
-                                 bounds_fit, type);
+        return for_trials ? deliver_for_trials(call, &draw, &target, are_single ? NULL : &rules)
+                          : deliver_broadcast(call, &draw, &target, &rules);
     }
     int64_t unused;
     if (target.size || target.out)
@@ -171,6 +175,9 @@ static PyObject *integers(Call *call) {
                : single_integer(call, &draw, number,
                                 python_int || dtype == (PyObject *)&PyBool_Type);
 }
+
+static PyObject *integers(Call *call) { return draw_integers(call, false); }
+static PyObject *integers_for_trials(Call *call) { return draw_integers(call, true); }
 
 /* A word without its lowest bit, which is what multiplication makes of this range. */
 static PyObject *tomaxint(Call *call) {
@@ -190,10 +197,13 @@ static PyObject *tomaxint(Call *call) {
 #define BOUNDS \
     {"low", XT_REQUIRED}, { "high", XT_NONE }
 
+#define GENERATORS_ARGUMENTS \
+    SIGNATURE(BOUNDS, XT_SIZE, {"dtype", XT_TEXT("int64")}, {"endpoint", XT_FLAG(false)}, \
+              XT_ADDED_OUT, XT_ADDED_WORKERS)
+
 const Method integer_methods[] = {
-    {&generator_family, "integers", integers,
-     SIGNATURE(BOUNDS, XT_SIZE, {"dtype", XT_TEXT("int64")}, {"endpoint", XT_FLAG(false)},
-               XT_ADDED_OUT, XT_ADDED_WORKERS),
+    {&trials_generator_family, "integers", integers_for_trials, .signature = GENERATORS_ARGUMENTS},
+    {&generator_family, "integers", integers, GENERATORS_ARGUMENTS,
      .examples = EXAMPLES "; 1, 6, 99, endpoint=True"},
     {&random_state_family, "randint", integers,
      SIGNATURE(BOUNDS, XT_SIZE, {"dtype", XT_TEXT("long")}), .examples = EXAMPLES},

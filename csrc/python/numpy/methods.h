@@ -6,7 +6,7 @@
 
 #include "distributions/shuffle.h"
 
-extern const Family generator_family, random_state_family;
+extern const Family generator_family, random_state_family, trials_generator_family;
 extern const Method plain_methods[], integer_methods[], choice_methods[], permutation_methods[],
     multivariate_methods[], multivariate_normal_methods[], seeding_methods[];
 extern PyMethodDef layout_functions[], seeding_functions[], covariance_functions[];

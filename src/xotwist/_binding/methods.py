@@ -9,7 +9,7 @@ from . import native
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
-    from inspect import Parameter
+    from inspect import Parameter, Signature
     from typing import Any
 
     Function = Callable[..., Any]
@@ -66,6 +66,11 @@ class FastMethod:
             )
             for name, passing, default in self.arguments
         ]
+
+    def signature(self) -> Signature:
+        from inspect import Parameter, Signature
+
+        return Signature([Parameter("self", Parameter.POSITIONAL_ONLY), *self.parameters()])
 
     def arguments_by_name(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> dict[str, Any]:
         """Return the arguments of a call without additions, and the defaults, in their order."""

@@ -48,35 +48,52 @@ def _bind(owner: type, method: FastMethod, slot: str) -> native.Binding:
     return fast
 
 
-def checked_parameters(method: FastMethod, given: dict[str, Any]) -> dict[str, float]:
-    """Return a distribution's own parameters, as plain numbers within the limits of its row."""
-    checked: dict[str, float] = {}
+def checked_parameters(
+    method: FastMethod, given: dict[str, Any], rows: int | None
+) -> dict[str, Any]:
+    """Return a distribution's own parameters, as plain numbers or arrays within its limits."""
+    checked: dict[str, Any] = {}
     for (name, value), (low, high, accepted) in zip(given.items(), method.limits, strict=True):
-        number = (
-            _arguments.integer(value, name, None)
+        is_per_trial = rows is not None and is_one_for_each_trial(value, name, rows)
+        numbers = [
+            _arguments.integer(each, name, None)
             if type(low) is int
-            else _arguments.real(value, name)
-        )
-        if not low <= number <= high:
-            raise ValueError(f"{name} must be {accepted}, not {_arguments.shown(number)}")
-        checked[name] = number
+            else _arguments.real(each, name)
+            for each in (np.asarray(value, object).tolist() if is_per_trial else [value])
+        ]
+        for number in numbers:
+            if not low <= number <= high:
+                raise ValueError(f"{name} must be {accepted}, not {_arguments.shown(number)}")
+        # Without any trial, a number must stand in for the empty array.
+        checked[name] = np.array(numbers) if is_per_trial and rows else [*numbers, high][0]
     return checked
 
 
-def uniform_dtype(dtype: Any, out: object = None) -> np.dtype[Any]:
+def is_one_for_each_trial(value: Any, name: str, rows: int) -> bool:
+    """Return False for a single number, and refuse any other shape."""
+    shape = np.shape(value)
+    if shape not in ((), (rows,)):
+        raise ValueError(
+            f"{name} must be one number, or one for each of {rows} trials, not of shape {shape}"
+        )
+    return bool(shape)
+
+
+def chosen_dtype(name: str, wide: Any, dtype: Any, out: object = None) -> np.dtype[Any]:
+    """Return the draw's usual dtype `wide`, or that of half its precision."""
+    choices = [np.dtype(wide), np.dtype("c8" if np.dtype(wide).kind == "c" else "f4")]
     if dtype is None:
-        single = isinstance(out, np.ndarray) and out.dtype.type is np.float32
-        return np.dtype(np.float32 if single else np.float64)
-    if isinstance(dtype, int | float | np.number):
+        return choices[isinstance(out, np.ndarray) and out.dtype.type is choices[1].type]
+    if name == "uniform" and isinstance(dtype, int | float | np.number):
         raise TypeError(
             "this uniform takes a size and a dtype, not bounds: it draws from [0, 1). "
             "For bounds, use xotwist.random.Generator(engine).uniform(low, high)"
         )
     try:
-        return np.dtype({np.float64: "f8", np.float32: "f4"}[np.dtype(dtype).type])
+        return {choice.type: choice for choice in choices}[np.dtype(dtype).type]
     except (KeyError, TypeError) as error:
         reraise_if_from_handler(error)
-        raise TypeError(f"dtype must be float64 or float32, not {dtype!r}") from None
+        raise TypeError(f"dtype must be {choices[0]} or {choices[1]}, not {dtype!r}") from None
 
 
 def _draw(
@@ -89,8 +106,10 @@ def _draw(
     workers: int | None,
     **given: Any,
 ) -> Any:
-    dtype = uniform_dtype(given.pop("dtype"), out) if "dtype" in given else np.dtype(method.dtype)
-    parameters = checked_parameters(method, given)
+    dtype = np.dtype(method.dtype)
+    if "dtype" in given:
+        dtype = chosen_dtype(method.name, dtype, given.pop("dtype"), out)
+    parameters = checked_parameters(method, given, rows)
     result = _arguments.output(size, out, dtype, rows)
     array = np.asarray(result)
 

@@ -77,7 +77,7 @@ def _is_plain(file: Any) -> bool:
     return isinstance(raw, io.StringIO | io.BytesIO)
 
 
-def _position(file: IO[str]) -> int | None:
+def position(file: IO[str]) -> int | None:
     """Return the position in a plain file. Others cannot go back to one, or only slowly."""
     try:
         return file.tell() if _is_plain(file) else None
@@ -86,20 +86,9 @@ def _position(file: IO[str]) -> int | None:
         return None
 
 
-def read_through(file: IO[str], last: str, most: int) -> str:
-    """Read up to and including the character `last`. Read nothing if that cannot be quick."""
-    if (start := _position(file)) is None:
-        return ""
-    text = file.read(most)
-    if last not in text:
-        return text
-    file.seek(start)
-    return file.read(text.index(last) + 1)
-
-
 def is_known_empty(file: IO[str]) -> bool:
     """Whether nothing comes before the next write. A shell's >> also starts at position 0."""
-    if _position(file) != 0:
+    if position(file) != 0:
         return False
     in_memory = isinstance(getattr(file, "buffer", file), io.StringIO | io.BytesIO)
     return in_memory or os.fstat(file.fileno()).st_size == 0

@@ -4,15 +4,10 @@ import re
 from collections.abc import Collection
 from typing import Any, TypeAlias
 
-import numpy as np
-
 Record: TypeAlias = dict[str, Any]
 
 BUILT_IN = "random.Random"  # the "engine" of a Random that keeps its state itself
-TRIAL = re.compile(r"[0-9a-fA-F]{16}(?: [0-9a-fA-F]{16}){3}(?: [0-9a-fA-F]{8})?")
-TRIAL_LENGTH = 4 * 16 + 3  # without a half
 
-_TRIAL_BYTES = np.dtype([("s", ">u8", 4), ("half", ">u4")])
 _INTEGER = re.compile("0x[0-9a-fA-F]+|0|[1-9][0-9]{0,99}")
 _DOUBLE = re.compile(r"-?0x[01](?:\.[0-9a-f]{1,13})?p([+-]?[0-9]{1,4})", re.IGNORECASE)
 
@@ -79,28 +74,3 @@ def spare(record: Record) -> float | None:
             f'"spare_gaussian" must be null or a finite double like "-0x1.8p-1", not {value!r:.40}'
         )
     return float.fromhex(value)
-
-
-def describe_trials(state: dict[str, Any]) -> list[str]:
-    """Return a string for each trial in a Streams' state: four words, and any waiting half."""
-    rows = np.empty(len(state["s"]), _TRIAL_BYTES)
-    rows["s"], rows["half"] = state["s"], state["half"]
-    texts = (row.hex(" ", -8) for row in rows.view(f"V{rows.itemsize}").tolist())
-    pairs = zip(texts, state["has_half"].tolist(), strict=True)
-    return [text if waits else text[:TRIAL_LENGTH] for text, waits in pairs]
-
-
-def trials(record: Record) -> dict[str, Any]:
-    texts = field(record, "trials", list)
-    for i, text in enumerate(texts):
-        if not (isinstance(text, str) and TRIAL.fullmatch(text)):
-            raise ValueError(
-                f'"trials[{i}]" must be four words of 16 hexadecimal digits, and one of 8 if a '
-                f"half waits, with single spaces between, not {text!r:.90}"
-            )
-    data = list(map(bytes.fromhex, texts))
-    rows = np.array(data, f"S{_TRIAL_BYTES.itemsize}").view(_TRIAL_BYTES)  # padded with zeros
-    if len(dead := np.flatnonzero(~rows["s"].any(axis=1))):
-        raise ValueError(f'"trials[{dead[0]}]" must not be all zero: it would give only zeros')
-    has_half = np.fromiter(map(len, texts), np.int64, len(texts)) > TRIAL_LENGTH
-    return {"s": rows["s"], "half": rows["half"], "has_half": has_half}

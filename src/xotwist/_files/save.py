@@ -17,7 +17,7 @@ from .._engines.mt19937 import check_block
 from .._engines.streams import Streams
 from .._hosts.stdlib.drop_in import Random, SharedRandom
 from .._hosts.stdlib.primitives import Primitives, seed_number
-from . import access, bit_generators, fields, json_text, text_states
+from . import access, bit_generators, fields, json_text, study, text_states, trials
 from .access import prefixed
 from .fields import Record
 from .load import restore
@@ -30,16 +30,24 @@ Savable: TypeAlias = (
     | random.Random
     | Streams
     | ModuleType
+    | dict[str, Any]
+    | list[Any]
 )
 
 _SAVE_LESS = "save its bit generator alone, or use pickle"
+_ADVICE = {
+    "tuple": "it would load as a list, so give a list",
+    "ndarray": "give its tolist(), or save it with NumPy",
+    "TrialsGenerator": "save its `streams`, and call generator() after loading",
+}
 
 
 def save(file: access.File, rng: Savable, format: Format = "json") -> None:
-    """Write a generator to a path, atomically, or to an open text file. See `xotwist.load`.
+    """Write a generator or a study to a path, atomically, or to an open text file.
 
     `rng` is an engine, one of NumPy's bit generators, a Streams, or a Random, Generator or
     RandomState, ours or the host's. A module such as `random` stands for its global generator.
+    A study is a list or a dict, with string keys, of such generators and of plain JSON values.
     What cannot be saved whole, such as a subclass that overrides a draw, raises an error before
     the file is touched.
 
@@ -50,17 +58,62 @@ def save(file: access.File, rng: Savable, format: Format = "json") -> None:
     if as_text:
         text_states.write(file, *_twister_words(generator, format), format)
         return
-    kind = _kind_of(generator)
-    record = {"kind": kind} | _KINDS[kind][1](generator)
-    if isinstance(generator, Engine):  # in version 1, which every release reads
+    record = _describe_study(rng) if isinstance(rng, dict | list) else _describe(generator)
+    # Each is written in the earliest version that holds it, which the most releases read.
+    if isinstance(generator, Engine):
         text = json_text.as_text({name: record[name] for name in record if name != "kind"}, 1)
     else:
-        text = json_text.as_text(record, 2)
-    if kind != "Streams":  # whose states are always sound
-        with prefixed(f"cannot save this {kind}, as it could not be loaded"):
-            restore(record)  # the hosts accept states that it refuses, such as all zeros
+        text = json_text.as_text(record, 3 if record["kind"] in ("Streams", "Study") else 2)
     with access.writing(file) as opened:
         opened.write(text)
+
+
+def _describe(generator: Any) -> Record:
+    kind = _kind_of(generator)
+    record = {"kind": kind} | _KINDS[kind][1](generator)
+    if kind != "Streams":  # whose states are always sound
+        json_text.as_text(record, 2)  # an overlong seed would be slow to restore
+        with prefixed(f"cannot save this {kind}, as it could not be loaded"):
+            restore(record, 2)  # the hosts accept states that it refuses, such as all zeros
+    return record
+
+
+def _describe_study(given: object) -> Record:
+    """What is one object in several places, or shares an engine, is so again after loading."""
+    found: dict[int, tuple[Any, list[study.Place]]] = {}
+
+    def note(value: object, place: study.Place) -> None:
+        generator = _global_generator(value) if isinstance(value, ModuleType) else value
+        if not any(base in type(generator).__mro__ for base, _ in _KINDS.values()):
+            advice = _ADVICE.get(
+                type(value).__name__, "a checkpoint holds generators and JSON's values"
+            )
+            raise TypeError(
+                f"cannot save the {type(value).__name__} at {study.shown(place)}: {advice}"
+            )
+        found.setdefault(id(generator), (generator, []))[1].append(place)
+
+    values = study.split(given, note)
+    trials.check_count(sum(len(each) for each, _ in found.values() if isinstance(each, Streams)))
+    records: list[Record] = []
+    first_users: dict[int, int] = {}
+    length = 0
+    for generator, places in found.values():
+        with prefixed(f"at {study.shown(places[0])}"):
+            record = {"places": places} | _describe(generator)
+        source = getattr(generator, "_bit_generator", None) or getattr(
+            generator, "_xotwist_engine", generator
+        )
+        if (first := first_users.setdefault(id(source), len(records))) < len(records):
+            own = {
+                name: record[name]
+                for name in ("places", "kind", "spare_gaussian")
+                if name in record
+            }
+            record = own | {"shares": first}
+        records.append(record)
+        json_text.check_study_length(length := length + len(str(record.get("state"))) + 200)
+    return {"kind": "Study", "generators": records, "values": values}
 
 
 def _global_generator(module: ModuleType) -> Any:
@@ -84,12 +137,13 @@ def _kind_of(generator: object) -> str:
     advice = "; the file comes first" if access.is_path(generator) else ""
     raise TypeError(
         "rng must be an engine, a bit generator, a Streams, a Generator, a RandomState or a "
-        f"Random, not {type(generator).__name__}{advice}"
+        f"Random, or a list or dict that holds them, not {type(generator).__name__}{advice}"
     )
 
 
 def _twister_words(generator: Any, format: str) -> tuple[list[int], int]:
-    if (kind := _kind_of(generator)) != "BitGenerator":
+    kind = type(generator).__name__ if isinstance(generator, dict | list) else _kind_of(generator)
+    if kind != "BitGenerator":
         raise ValueError(f"format {format!r} holds only an MT19937, not a {kind}; use 'json'")
     name = _engine_name(generator)
     if bit_generators.algorithm(name) != "MT19937":
@@ -172,9 +226,8 @@ def _seed_of_children(generator: Any, words: tuple[int, ...]) -> int:
 
 def _describe_streams(streams: Streams) -> Record:
     refuse_overrides(streams, Streams, "use pickle")
-    if (count := Streams.__len__(streams)) > (most := json_text.MOST_TRIALS):
-        raise ValueError(f"a checkpoint holds at most {most:,} trials, not {count:,}; use pickle")
-    return {"trials": fields.describe_trials(Streams.__getstate__(streams))}
+    trials.check_count(Streams.__len__(streams))
+    return trials.describe(streams)
 
 
 _KINDS: dict[str, tuple[type, Callable[[Any], Record]]] = {

@@ -139,6 +139,8 @@ class _Call:
 def _before_call(
     tag: Any, binding: Any, generator: Any, given: tuple[Any, ...], keywords: tuple[str, ...] | None
 ) -> Callable[[Any, Any], None] | None:
+    if not tag.host:
+        return None  # the rows of trials.generator(), which no host can draw
     copies, keywords = tag.host.copies(), keywords or ()
     if not _tally() or (start := copies.snapshot(generator, tag.method)) is None:
         return None  # the second means that the call will be passed on
