@@ -1,160 +1,35 @@
 """Breaks each sampler and each guard of the binding in turn, and fails if the tests do not notice.
 
-One build holds every mutation, and an environment variable picks the one in force.
-Arguments keep only the mutations whose lines contain them.
+With --self-check no test runs. The hosts then count as untested releases, and the self-check alone
+must withdraw the method. One build holds every mutation, and a variable picks the one in force.
 """
 
+import argparse
 import os
 import re
 import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from mutations import MOVES, MUTATIONS, UNSEEN
 from support import copy_of_source, new_venv, pip_install, scratch_folder
 
-# By the tests that should notice: a file in csrc/ or src/xotwist/, and a piece of it with {constant -> broken}.
-MUTATIONS = {
-    "hosts/numpy/test_numpy_distributions.py hosts/numpy/test_numpy_sequences.py": """
-        distributions/random_state/polar.h       sqrt({-2.0 -> -3.0} * its_log
-        distributions/random_state/log_gamma.h   xt_mad(x - {0.5 -> 0.51}, log(x)
-        distributions/generator/ziggurat.h       exp({-0.5 -> -0.501} * *x * *x)
-        distributions/generator/ziggurat.h       bits >> {17 -> 18} & 1
-        distributions/generator/float32.c        sqrtf({9.0f -> 9.01f} * d)
-        distributions/numpy/beta.h               return x + y <= {1 -> 0.999};
-        distributions/numpy/binomial.h           {0.134 -> 0.135} + 20.5
-        distributions/numpy/binomial.h           ({0.99852 -> 1.01} - height)
-        distributions/numpy/binomial_btpe.c      {0.2 -> -0.2} * (1 / (y + 1)
-        distributions/numpy/binomial_btpe.c      clearance = {0.5 -> 9.5} * (mode - mean)
-        distributions/numpy/binomial_inversion.c (binomial->n + 4096) * {0x1p-51 -> 0}
-        distributions/numpy/choice.c             count - (first == {0 -> 1}),
-        distributions/numpy/choice.c             kept += picks->p[pick] > {0 -> -1};
-        distributions/numpy/exponential.c        sqrt({2.0 -> 2.000001} * values[i])
-        distributions/numpy/exponential.c        xt_real(a, i)) - {1 -> 1.000001};
-        distributions/numpy/gamma.h              c * c * ({1.0 -> 0.5} / 12)
-        distributions/numpy/gamma.h              xt_mad(shape, excess, {1.0 -> 1.000001} - shape)
-        distributions/numpy/geometric.c          sums[count++] = {1 -> 1.0001} - rest
-        distributions/numpy/hypergeometric.c     deviation, {0.8989161620588988 -> 0.9})
-        distributions/numpy/hypergeometric.c     {1.0 -> 2.0} / 12 - 1 / (360
-        distributions/numpy/integers.c           (largest - range) % (range + {1 -> 2})
-        distributions/numpy/inverse_transforms.c upper = {2.0 -> 2.000001} - u - u
-        distributions/numpy/logseries.c          floor({1 -> 1.01} + log(v)
-        distributions/numpy/dirichlet.c          largest < {0.1 -> 0.01};
-        distributions/numpy/multinomial.c        double rest = {1 -> 1.001};
-        distributions/numpy/multivariate_hypergeometric.c total - i - {1 -> 2}, true)
-        distributions/numpy/negative_binomial.c  ({1 -> 1.001} - given[1].real) /
-        distributions/numpy/noncentral.h         nonc / {2.0 -> 2.01})
-        distributions/numpy/normal.c             / normals[2 * i + {1 -> 0}]
-        distributions/numpy/poisson.h            + {0.43 -> 0.431},
-        distributions/numpy/poisson.h            (v * OUTLINE_LEVELS) - {doubt[0] -> doubt[0] + 3}
-        distributions/numpy/poisson_products.c   lasts[0] = {UINT16_MAX -> 0};
-        distributions/numpy/poisson_products.c   *value = &values[i - {extra -> extra / 2}]
-        distributions/numpy/poisson_ptrs.c       (k + {1.0 -> 2.0} / 6)
-        distributions/numpy/rough.h              ({0.4229 -> 0.44} - 0.1592 * f)
-        distributions/numpy/fisher.c             below * {f->df_above -> f->df_below});
-        distributions/numpy/small_gamma.c        gamma, turns, {2 -> 1}, 1e-9);
-        distributions/numpy/border.c             : {margin -> -margin} * (1 + fabs(y));
-        distributions/numpy/negative_binomial.c  (1 - {XT_ROUGH_EXP_ERROR -> 0.05})
-        distributions/numpy/zipf.c               xt_lesser(end + margin, 1) * CELLS) + {1 -> 0};
-        distributions/numpy/student.c            sqrt(df->real / {2 -> 2.000001})
-        distributions/numpy/vonmises.c           log(y / v) + {1 -> 1.01} - y
-        distributions/numpy/wald.c               sqrt(xt_mad({4 -> 4.000001} * scale
-        distributions/numpy/zipf.c               pow({1.0 -> 1.001} + 1.0 / x
-        distributions/pick_set.h                 if (entry == pick + {1 -> 2})
-        distributions/shuffle.c                  last + top_bits + {1 -> 2} - (
-    """,
-    "engines/test_trials_generator.py engines/test_single_precision.py": """
-        distributions/ours/gamma.c               1.0 - {0.0331 -> 0.01} * g * g * g * g))
-        distributions/ours/words.c               last = {0x1.921fb4p+1f -> 4};
-        fill/streams.c                           (draw->value_size < {4 -> 0} ? 1
-        fill/streams.c                           (length == 1 || {!has_any_array(fill) -> 1})
-        python/engines/streams.c                 if ({copies -> 0})
-    """,
-    "engines/test_workers.py": """
-        fill/stretches.c                         if ({!is_same_place(began, place_of(shared->source)) -> 0})
-        fill/stretches.c                         if ({shared->source->spare -> 0}) *shared
-        fill/parts.c                             if ({draw->half_words -> 0})
-        distributions/numpy/binomial.c           return {!source->binomial_cache -> 1} ||
-        python/numpy/broadcast.c                 for (size_t part = {0 -> 1}; part < parts
-    """,
-    "hosts/numpy/test_numpy_classes.py": """
-        distributions/numpy/uniform.c            reached |= values[i] >= {high -> 2 * high};
-    """,
-    "engines/test_digests.py engines/test_vectors.py engines/test_contract.py": """
-        distributions/ours/discrete.c            words[i] >> {63 -> 62}
-        distributions/ours/gamma.c               sqrt({9 -> 9.000001} * d)
-        distributions/ours/kernel.h              root({-2.0 -> -2.000001} * radius[w])
-        distributions/ours/kernel.h              1.0 - {0.0331 -> 0.02} * g
-    """,
-    "compat/test_compat_draws.py": """
-        compat/r_normal.c                        {0.180625 -> 0.180626} - q * q
-        compat/r_sample.c                        words[1] >> {16 -> 17}
-    """,
-    "hosts/stdlib": """
-        python/stdlib/distributions.c            sqrt({-2.0 -> -2.000001} * log(1.0 - u2))
-        python/stdlib/distributions.c            z * z / {4.0 -> 4.1} <=
-        python/stdlib/distributions.c            xt_read_uniform(from) > {0.5 -> 0.52};
-        python/stdlib/distributions.c            sqrt({2.0 -> 2.000001} * alpha - 1.0)
-        python/stdlib/distributions.c            1.0 - u, {-1.0 -> -1.000001} / alpha
-    """,
-    "hosts/numpy/test_binomial_cache.py hosts/numpy/test_numpy_corners.py": """
-        distributions/numpy/binomial.c           if ({cache -> 0}) { binomial = started_at
-        distributions/numpy/binomial.c           {cache->none != binomial->none -> 0};
-        distributions/numpy/multinomial.c        last.n * {log1p(-last.p) -> log(1 - last.p)})
-        distributions/numpy/multinomial.c        {last.regime == XT_NO_SUCCESS -> 1} && xt_is_cached
-        python/numpy/broadcast.c                 if ({is_numpys_out -> 0} &&
-        python/numpy/broadcast.c                 PyArray_NDIM(out) > {MOST_ITERATED_AXES -> 64}
-        python/numpy/choice.c                    smallest_safe = {{2 -> 0} * DBL_MIN
-        python/arrays/shuffles.c                 lengths[axis] > {1 -> 99} &&
-    """,
-    "hosts/numpy/test_multivariate_normal.py": """
-        python/numpy/covariance.c                < {0.999 -> 1.5} * key->tol
-        python/numpy/covariance.c                values[k] >= {-key->tol -> 0};
-        python/numpy/covariance.c                < {SMALLEST -> 0};
-        python/numpy/covariance.c                >= {MOST_REMEMBERED -> 9999})
-    """,
-    "hosts/numpy/test_shortcuts.py": """
-        python/numpy/seed_sequence.c             small >> {32 -> 33} == 0
-        python/numpy/seed_sequence.c             if (sign <= {0 -> -2} ||
-        python/numpy/twister.c                   == {XT_MT_WORDS -> 9} &&
-        python/numpy/shortcuts.c                 && {!is_installed -> 0})
-    """,
-    "hosts/numpy/test_numpy_corners.py hosts/numpy/test_numpy_argument_forms.py": """
-        engines/philox/philox.c                  blocks <= {UINT64_MAX - state->counter[0] -> UINT64_MAX})
-        python/numpy/choice.c                    (start || step != {1 -> step})
-    """,
-    "hosts/stdlib/test_argument_forms.py": """
-        python/stdlib/numpy_values.c             fabs(value) <= {1e30 -> 1e308})
-        python/stdlib/distributions.c            && shape > {1 -> 0};
-        python/stdlib/sequences.c                ? {0x1p53 * DBL_MIN -> 0} : 0)
-    """,
-    "hosts/numpy/test_forks.py": """
-        python/numpy/seeding.c                   if (status == {0 -> 1})
-        python/numpy/seeding.c                   note_seeding(call->access.owner, {false -> true})
-        python/numpy/seeding.c                   note_seeding(self, {from_system -> true})
-    """,
-    "binding/test_withdrawals.py": """
-        _binding/self_check.py                   if {self.state(ours) != self.state(hosts) -> False}:
-        _binding/self_check.py                   and {found != expected -> False}:
-    """,
-    "binding/test_signals.py": """
-        _signals.py                              if {_is_handler(entry.tb_frame) -> False}:
-        python/pass_on.c                         = {!traceback -> 1} &&
-        python/stdlib/sequences.c                if ({list -> 0}) PyObject_GC_UnTrack
-        python/stdlib/sequences.c                copies = {pooled -> 0} &&
-        python/access.c                          {SHARING_INTERVAL -> 9} : SIGNAL_INTERVAL
-    """,
-    "binding/test_host_only.py binding/test_likeness.py": """
-        python/binding.c                         binding->check && {is_host_only() -> 0} ?
-        python/overrides.c                       if ({splits_bases(type, (PyTypeObject *)binding->owner) -> 0})
-        _binding/code_patch.py                   number + {words -> 0} *
-    """,
-    "observers": """
-        _observers/verify.py                     if {ours.state != hosts.state -> False}:
-        _observers/verify.py                     {_others_may_have_run(call) -> False} and not
-        python/observers.c                       {outer & IN_CALL -> 0} ? NULL
-    """,
-}
+DROP_IN_SAMPLERS = re.compile(r"distributions/(?!ours)|python/stdlib/distributions")
+
+# It fails unless each of the named methods is withdrawn, or without names any one.
+SELF_CHECK = """
+import sys
+from xotwist import _hosts
+for cls in (cls for module in _hosts.FOLDERS for cls in _hosts.load(module).classes):
+    cls.untested_release = lambda: "a later release"
+    for method in cls.methods:
+        if {method.name, f"{cls.cls.__name__[0]}.{method.name}"} & set(sys.argv[1:]):
+            if cls.check(method) is not None:
+                sys.exit(f"{cls.title}.{method.name} passed")
+        elif not sys.argv[1:] and cls.check(method) is None:
+            sys.exit()
+sys.exit(None if sys.argv[1:] else "every method passed")
+"""
 # It includes nothing, since Python.h must come before the system's headers.
 SWITCH = """
 #ifndef MUTANT
@@ -167,21 +42,29 @@ __attribute__((constructor)) static void choose_mutant(void) { MUTANT = atoi(get
 """
 
 
-def mutate(source: Path, number: int, line: str) -> None:
-    name, piece = line.split(maxsplit=1)
-    before, constant, broken, after = re.split(r"\{([^{]+) -> ([^}]+)\}", piece)
-    is_python = name.endswith(".py")
-    path = source / ("src/xotwist" if is_python else "csrc") / name
-    pattern = r"\s+".join(map(re.escape, (before + constant + after).split()))
-    switched = (
-        f"({broken} if __import__('os').environ['MUTANT'] == '{number}' else {constant})"
-        if is_python
-        else f"(MUTANT == {number} ? ({broken}) : ({constant}))"
-    )
-    text, found = re.subn(pattern, before + switched + after, path.read_text(), count=1)
-    if not found:
-        raise SystemExit(f"this is no longer in the source: {line}")
-    path.write_text(text if is_python else SWITCH + text)
+def mutate(source: Path, lines: list[str]) -> None:
+    """Number them from 1. Every place is found before any changes, since some are the same."""
+    places: dict[Path, dict[tuple[int, int], list[tuple[int, str]]]] = {}
+    for number, line in enumerate(lines, 1):
+        name, piece = line.split(maxsplit=1)
+        *parts, broken, after = re.split(r"\{([^{]+) -> ([^}]+)\}", piece)
+        path = source / ("src/xotwist" if name.endswith(".py") else "csrc") / name
+        patterns = (re.sub(r"(\\ )+", r"\\s+", re.escape(part)) for part in (*parts, after))
+        if not (found := re.search("{}({}){}".format(*patterns), path.read_text())):
+            raise SystemExit(f"this is no longer in the source: {line}")
+        places.setdefault(path, {}).setdefault(found.span(1), []).append((number, broken))
+    for path, spans in places.items():
+        text, is_python = path.read_text(), path.suffix == ".py"
+        for (start, end), changes in sorted(spans.items(), reverse=True):
+            switched = text[start:end]
+            for number, broken in changes:
+                switched = (
+                    f"({broken} if __import__('os').getenv('MUTANT') == '{number}' else {switched})"
+                    if is_python
+                    else f"(MUTANT == {number} ? ({broken}) : ({switched}))"
+                )
+            text = text[:start] + switched + text[end:]
+        path.write_text(text if is_python else SWITCH + text)
 
 
 def tests_pass(python: Path, source: Path, number: int, tests: str) -> bool:
@@ -199,28 +82,59 @@ def tests_pass(python: Path, source: Path, number: int, tests: str) -> bool:
         return False
 
 
-def main() -> None:
-    mutations = [
-        (tests, line.strip())
-        for tests, lines in MUTATIONS.items()
-        for line in lines.strip().splitlines()
-        if any(word in line for word in sys.argv[1:] or [""])
+def self_check_misses(python: Path, source: Path, number: int, methods: str) -> str:
+    """Return what passed, or nothing if the methods were withdrawn."""
+    command = [python, "-c", SELF_CHECK, *methods.split()]
+    environment = os.environ | {"MUTANT": str(number)}
+    try:
+        result = subprocess.run(
+            command, env=environment, capture_output=True, text=True, timeout=60
+        )
+    except subprocess.TimeoutExpired:
+        return "it never ended"
+    return (result.stderr.strip() or "it crashed") if result.returncode else ""
+
+
+def listed(table: dict[str, str]) -> list[tuple[str, str]]:
+    return [
+        (key, line.strip()) for key, lines in table.items() for line in lines.strip().splitlines()
     ]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("words", nargs="*", default=[""], help="keep the lines that contain one")
+    parser.add_argument("--self-check", action="store_true")
+    given = parser.parse_args()
+    mutations = listed(MUTATIONS)
+    if given.self_check:
+        mutations = [("", line) for _, line in mutations if DROP_IN_SAMPLERS.match(line)]
+        mutations += listed(MOVES)
+    mutations = [each for each in mutations if any(word in each[1] for word in given.words)]
+    survives = self_check_misses if given.self_check else tests_pass
+
     with scratch_folder() as folder, ThreadPoolExecutor(os.cpu_count()) as pool:
         source, python = copy_of_source(folder), new_venv(folder / "venv")
-        for number, (_, line) in enumerate(mutations, 1):
-            mutate(source, number, line)
+        mutate(source, [line for _, line in mutations])
         pip_install(python, f"{source}[test]")
-        groups = {tests for tests, _ in mutations}
-        if not all(pool.map(lambda tests: tests_pass(python, source, 0, tests), groups)):
-            raise SystemExit("the tests fail without any mutation")
+        groups = {""} if given.self_check else {tests for tests, _ in mutations}
+        if not all(pool.map(lambda tests: survives(python, source, 0, tests), groups)):
+            raise SystemExit("it fails without any mutation")
         runs = [
-            pool.submit(tests_pass, python, source, number, tests)
-            for number, (tests, _) in enumerate(mutations, 1)
+            pool.submit(survives, python, source, number, judges)
+            for number, (judges, _) in enumerate(mutations, 1)
         ]
+        survivors = 0
         for run, (_, line) in zip(runs, mutations, strict=True):
-            print("SURVIVED" if run.result() else "noticed ", line, flush=True)
-        raise SystemExit(any(run.result() for run in runs))
+            excuses = [why for why, pieces in UNSEEN.items() if any(p in line for p in pieces)]
+            if not (survival := run.result()):
+                print("noticed ", line, flush=True)
+            elif given.self_check and excuses:
+                print("unseen  ", line, f"({excuses[0]})", flush=True)
+            else:
+                print("SURVIVED", line, f"({survival})" * given.self_check, flush=True)
+                survivors += 1
+        raise SystemExit(survivors > 0)
 
 
 if __name__ == "__main__":

@@ -11,6 +11,8 @@ from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
+# The tests that compare values, with the hosts or with the reference models.
+DIFFERENTIAL_TESTS = ["tests/hosts", "tests/engines", "tests/compat", "tests/test_mtwist.py"]
 
 
 def run(*command: object, env: dict[str, str] | None = None, **options: Any) -> str:

@@ -43,5 +43,5 @@ OP vf64 res53(vu64 pairs) {
 
 #include "vector_kernels.h"
 
-const xt_kernel_table xt_avx2 = {.name = "avx2", VECTOR_KERNELS};
+const xt_kernel_table xt_avx2 = {.name = "avx2", .has_avx2 = true, VECTOR_KERNELS};
 #endif

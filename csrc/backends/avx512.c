@@ -30,5 +30,5 @@ OP vf64 root(vf64 x) { return _mm512_sqrt_pd(x); }
 
 #include "vector_kernels.h"
 
-const xt_kernel_table xt_avx512 = {.name = "avx512", VECTOR_KERNELS};
+const xt_kernel_table xt_avx512 = {.name = "avx512", .has_avx2 = true, VECTOR_KERNELS};
 #endif

@@ -10,6 +10,7 @@ xt_kernel_table xt_kernels;
 /* saved_registers are the bits of XCR0 by which the system promises to keep the registers. */
 static bool has_x86_features(unsigned leaf7_features, unsigned saved_registers) {
     const unsigned leaf1_features = bit_OSXSAVE | bit_AVX | bit_FMA;
+    leaf7_features |= bit_AVX2 | bit_BMI | bit_BMI2;
     unsigned a, b, c, d;
     if (!__get_cpuid(1, &a, &b, &c, &d) || (c & leaf1_features) != leaf1_features)
         return false;
@@ -35,9 +36,9 @@ static const xt_kernel_table *usable(size_t index) {
     const xt_kernel_table *found[3] = {&xt_portable};
     size_t count = 1;
 #if defined(XT_X86)
-    if (has_x86_features(bit_AVX2, 0x06))
+    if (has_x86_features(0, 0x06))
         found[count++] = &xt_avx2;
-    if (has_x86_features(bit_AVX2 | bit_AVX512F | bit_AVX512DQ, 0xE6))
+    if (has_x86_features(bit_AVX512F | bit_AVX512DQ, 0xE6))
         found[count++] = &xt_avx512;
 #elif defined(XT_ARM)
     found[count++] = &xt_neon;

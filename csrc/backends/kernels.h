@@ -15,6 +15,7 @@ typedef void xt_gamma_test(const double *gaussians, const double *uniforms, doub
 
 typedef struct {
     const char *name;
+    bool has_avx2; /* with FMA, BMI1 and BMI2; see hot_loop.h */
 
     /* Makes whole blocks of XT_BLOCK words or uniforms. NULL where there are no lanes. */
     void (*xoshiro_blocks)(uint64_t s[4], char *out, size_t blocks, bool uniform);

@@ -2,7 +2,7 @@
  * the functions that sample it. The method, its help and its self-check all come from that row. */
 #ifndef XT_DISTRIBUTION_H
 #define XT_DISTRIBUTION_H
-#include "backends/kernels.h"
+#include "backends/hot_loop.h"
 #include "reader.h"
 #include "signature.h"
 #include <float.h>
@@ -72,11 +72,28 @@ XT_INLINE double xt_greater(double a, double b) { return a > b ? a : b; }
 #define xt_greater fmax
 #endif
 
+/* For a choice that cannot be predicted. If GCC can simplify the code after either outcome, it
+ * makes a branch of xt_lesser on x86. This hides that from it, but is not vectorised. */
+XT_INLINE double xt_lesser_at_random(double a, double b) {
+#if defined(__x86_64__) && defined(XT_GNU_C)
+    __asm__("" : "+x"(b));
+    a = xt_lesser(a, b);
+    __asm__("" : "+x"(a));
+    return a;
+#else
+    return xt_lesser(a, b);
+#endif
+}
+
 typedef struct xt_draw xt_draw;
 
 /* Makes some of the `wanted` values in a short time, and says how many: none, if it rejected every
  * word. It must end at the first value or attempt that uses up the words that it drew ahead. */
 typedef size_t xt_step(xt_source *source, const xt_draw *draw, void *out, size_t wanted);
+
+#define XT_HOT_STEP(name) \
+    XT_HOT(size_t, name, (xt_source * source, const xt_draw *draw, void *out, size_t wanted), \
+           (source, draw, out, wanted))
 
 /* How to make `count` values, at most XT_CHUNK, each with parameters of its own. */
 #define XT_CHUNK 256
@@ -101,13 +118,17 @@ typedef struct xt_sharing xt_sharing;
 /* Turns the standard values of a step into the distribution's own, in place. */
 typedef void xt_finish(const xt_column *parameters, void *values, size_t count);
 
+#define XT_HOT_FINISH(name) \
+    XT_HOT_VOID(name, (const xt_column *parameters, void *out, size_t count), \
+                (parameters, out, count))
+
 /* For a row's `sampled`. */
 enum { XT_FIRST_PARAMETER = 1, XT_EVERY_PARAMETER = (1 << XT_MOST_PARAMETERS) - 1 };
 
 typedef struct xt_distribution {
     const char *name;
     const char *doc;      /* where there is no host to take it from */
-    const char *examples; /* parameters for the self-check, one set a regime, between semicolons */
+    const char *examples; /* parameters for the self-check; see _binding/examples.py */
     bool legacy;          /* whether it is RandomState's */
     xt_value_type type;
     int parameter_count;

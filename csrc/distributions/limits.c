@@ -2,9 +2,8 @@
 
 /* The top halves decide nearly every array, and vector units take twice as many of those at a time.
  */
-bool xt_all_within(const xt_limit *limit, const xt_number *numbers, size_t count) {
-    if (limit->either_sign && limit->high.bits == INT64_MAX)
-        return true;
+XT_HOT(bool, all_within, (const xt_limit *limit, const xt_number *numbers, size_t count),
+       (limit, numbers, count)) {
     const uint32_t *halves = (const uint32_t *)numbers + !xt_big_endian(),
                    mask = UINT32_MAX >> limit->either_sign;
     uint32_t lowest = UINT32_MAX, highest = 0;
@@ -20,4 +19,9 @@ bool xt_all_within(const xt_limit *limit, const xt_number *numbers, size_t count
     for (size_t i = 0; i < count; i++)
         outside |= !xt_within(limit, numbers[i]);
     return !outside;
+}
+
+bool xt_all_within(const xt_limit *limit, const xt_number *numbers, size_t count) {
+    return (limit->either_sign && limit->high.bits == INT64_MAX) ||
+           all_within(limit, numbers, count);
 }

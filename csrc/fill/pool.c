@@ -1,4 +1,5 @@
 #include "pool.h"
+#include "threads.h"
 #include <fenv.h>
 #include <math.h>
 

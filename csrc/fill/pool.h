@@ -1,7 +1,7 @@
 /* The helper threads. They start at the first fill that repays them, and sleep between fills. */
 #ifndef XT_POOL_H
 #define XT_POOL_H
-#include "threads.h"
+#include "common.h"
 
 #define XT_MOST_THREADS 256
 

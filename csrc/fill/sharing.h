@@ -6,6 +6,7 @@
 #ifndef XT_SHARING_H
 #define XT_SHARING_H
 #include "fill.h"
+#include "threads.h"
 
 #define XT_SESSION_SECONDS 0.03
 

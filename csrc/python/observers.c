@@ -134,7 +134,7 @@ static PyObject *call_observer(PyObject *observer, PyObject *arguments) {
 }
 
 /* For an observer that hears of a call afterwards. It may turn the result into an exception. */
-static void tell(PyObject *observer, PyObject *arguments, PyObject **result) {
+static void tell_observer(PyObject *observer, PyObject *arguments, PyObject **result) {
     PyObject *answer = call_observer(observer, arguments);
     if (!answer)
         Py_CLEAR(*result);
@@ -199,9 +199,10 @@ PyObject *call_observed(PyObject *self, PyObject *const *args, Py_ssize_t count,
     set_activity(outer);
 
     if (why.reason && profiled_by)
-        tell(profiled_by, describe_reason(self, args, count, keywords, binding, why), &result);
+        tell_observer(profiled_by, describe_reason(self, args, count, keywords, binding, why),
+                      &result);
     if (!why.reason && compare != Py_None)
-        tell(compare, describe_outcome(result), &result);
+        tell_observer(compare, describe_outcome(result), &result);
     Py_DECREF(compare);
     return result;
 }

@@ -18,7 +18,6 @@ const char *const REASON_WORDS[REASONS] = {
     [OVERLAP] = "{name} overlaps itself or a parameter in memory",
     [TOO_LARGE] = "the draw is larger than the fast path takes",
     [FLOATING_POINT_ERROR] = "{name} may cause a floating-point error that is set to be reported",
-    [NARROW_LONG] = "this platform counts in 32 bits",
 };
 
 static size_t calls_passed_on;

@@ -22,7 +22,6 @@ typedef enum {
     OVERLAP,
     TOO_LARGE,
     FLOATING_POINT_ERROR,
-    NARROW_LONG,
     REASONS
 } Reason;
 

@@ -1,11 +1,14 @@
 #include "workers.h"
 #include "binding.h"
+#include "observers.h"
 
 static PyObject *find_default;
 /* 0 until it is needed. If it is negative, the processors limit it too, and they may change. */
 static volatile int64_t default_count;
 
 bool count_workers(int64_t asked, xt_workers *workers) {
+    if (is_host_only()) /* a self-check must start no thread */
+        asked = 1;
     if (asked == DEFAULT_WORKERS && !default_count) {
         int64_t found = 0;
         PyObject *answer = call_self_check(find_default);

@@ -1,7 +1,11 @@
 """On a host that is not as we expect, its own code runs, and `info` says why."""
 
+import sys
+
 import pytest
 from helpers import run_python
+
+from xotwist._hosts.numpy.host import GENERATOR, RANDOM_STATE
 
 # It ends by printing the methods that passed their calls on, and then `info`.
 COMPARE = """
@@ -28,9 +32,10 @@ main()
 KINDS = ("PCG64", "PCG64DXSM", "MT19937")
 
 
-def withdrawn_after(arrangement):
+def withdrawn_after(arrangement, notes=False):
     slow, *info = run_python(arrangement + COMPARE).stdout.splitlines()
-    return set(slow.split()), [line.strip() for line in info[4:]]
+    first = next(i for i, line in enumerate(info) if line.startswith("withdrawn:"))
+    return set(slow.split()), [line.strip() for line in info[4 if notes else first :]]
 
 
 def both_methods(*titles):
@@ -215,4 +220,98 @@ def test_a_first_draw_inside_a_mock(target, result, draw, expected, imported, in
         expected = native.call_host_only(npr.default_rng(1).uniform, 0.3, 1, 99)
         assert (ours.default_rng(1).uniform(0.3, 1, 99) == expected).all()
         assert not self_check.withdrawals and native.passed_on() == before
+    """)
+
+
+NEWER_NUMPY = "import numpy; numpy.__version__ = '2.99.0.dev1'\n"
+NEWER_CPYTHON = "from xotwist._hosts.stdlib import host; host.NEWEST_TESTED.clear()\n"
+LONGER_CHECK = "is newer than any that xotwist was tested on"
+
+
+def test_the_long_check_withdraws_nothing_and_starts_no_thread():
+    _, info = withdrawn_after(
+        NEWER_NUMPY
+        + NEWER_CPYTHON
+        + "from xotwist._command_line.commands import check_every_method; check_every_method()\n"
+        "from xotwist._binding import lib; assert not lib.xt_threads_so_far().started",
+        notes=True,
+    )
+    assert info[0].startswith("CPython 3.") and LONGER_CHECK in info[0]
+    assert info[2].startswith(f"NumPy 2.99.0.dev1 {LONGER_CHECK}")
+    assert info[4:] == ["withdrawn: nothing"]
+
+
+@pytest.mark.parametrize(
+    ("name", "changed", "is_new_regime"),
+    [
+        ("vonmises", "(1e5 < last) & (last <= 1e6)", False),
+        ("poisson", "(last >= 9.999) & (last < 10)", False),
+        ("standard_gamma", "last == 1", False),
+        ("poisson", "(3000 < last) & (last < 3100)", True),
+        ("weibull", "last > 1e9", True),
+    ],
+)
+def test_a_numpy_that_differs_for_some_parameters(name, changed, is_new_regime):
+    change = f"""
+from xotwist._hosts.numpy.host import GENERATOR
+real = GENERATOR.functions[{name!r}]
+def changed(self, *parameters, **options):
+    last, values = parameters[-1], real(self, *parameters, **options)
+    return values + ({changed})
+GENERATOR.functions[{name!r}] = changed
+print(GENERATOR.check(next(each for each in GENERATOR.methods if each.name == {name!r})))
+"""
+    assert run_python(NEWER_NUMPY + change).stdout == "None\n"
+    if not GENERATOR.untested_release():
+        assert run_python(change).stdout == ("0\n" if is_new_regime else "None\n")
+
+
+def test_a_cpython_with_a_new_regime():
+    slow, _ = withdrawn_after(
+        NEWER_CPYTHON + "import random; random.Random.uniform.__code__ = "
+        "(lambda self, a, b: a + (b - a) * self.random() + (1e4 < b < 1e5)).__code__"
+    )
+    assert slow == {"Random.uniform", "module.uniform"}
+
+
+def test_every_method_with_parameters_sweeps_them():
+    methods = [method for host in (GENERATOR, RANDOM_STATE) for method in host.methods]
+    assert [each.name for each in methods if each.limits and "sweep(" not in each.examples] == []
+
+
+@pytest.mark.skipif(sys.version_info < (3, 12), reason="has no binomialvariate")
+@pytest.mark.parametrize("draws_again", [(), ("log2",), ("log2", "division")])
+def test_binomialvariate_with_each_of_cpythons_fixes(draws_again):
+    """CPython's own source is given, or loses, the handlers that draw again after a 0."""
+    run_python(f"""
+        import ast, inspect, random, textwrap
+        class Rewriter(ast.NodeTransformer):
+            def visit_Try(self, node):
+                return self.visit(node.body[0])
+            def visit_Assign(self, node):
+                text = ast.unparse(node)
+                fix = "log2" if "_log2(random())" in text else "division" * ("a / us" in text)
+                if fix not in {draws_again}:
+                    return node
+                errors = "ValueError, ZeroDivisionError"
+                return ast.parse(f"try: {{text}}\\nexcept ({{errors}}): continue").body
+            visit_AugAssign = visit_Assign
+        tree = ast.parse(textwrap.dedent(inspect.getsource(random.Random.binomialvariate)))
+        made = {{}}
+        exec(ast.unparse(Rewriter().visit(tree)), vars(random), made)
+        random.Random.binomialvariate.__code__ = made["binomialvariate"].__code__
+
+        import xotwist.stdlib
+        from xotwist._binding import native
+        def outcome(rng, n):
+            rng.setstate((3, (0, 0, *range(2**31, 2**32, 2**21 + 12345)[:622], 0), None))
+            try:
+                return rng.binomialvariate(n, 0.25), rng.random()
+            except (ValueError, ZeroDivisionError) as error:
+                return repr(error)
+        before = native.passed_on()
+        ours = [outcome(xotwist.stdlib.Random(), n) for n in (9, 100)]
+        assert ours == [outcome(random.Random(), n) for n in (9, 100)]
+        assert sum(type(each) is tuple for each in ours) == {len(draws_again)}
+        assert native.passed_on() == before
     """)

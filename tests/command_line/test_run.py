@@ -17,8 +17,8 @@ SURROUNDINGS = """
 import random, sys
 main = sys.modules["__main__"]
 print(sys.argv, sys.path, vars(main) is globals(), sorted(globals()), type(__builtins__))
-print(__name__, __file__, __package__, __cached__, __spec__ and __spec__.name, type(__loader__))
-print(random.Random(1).gauss(), "numpy" in sys.modules)
+print(__name__, __file__, __package__, __spec__ and __spec__.name, type(__loader__))
+print(globals().get("__cached__", "none"), random.Random(1).gauss(), "numpy" in sys.modules)
 """
 
 
@@ -61,11 +61,7 @@ def test_the_program_finds_what_it_would(folder, command):
 
 @pytest.mark.parametrize("ending", ["", "raise SystemExit(3)", "1 / 0", "def ("])
 def test_code_on_the_command_line(tmp_path, ending):
-    code = (
-        SURROUNDINGS.replace("__file__, ", "")
-        .replace("__cached__, ", "")
-        .replace("type(__loader__)", "__loader__")
-    )
+    code = SURROUNDINGS.replace("__file__, ", "").replace("type(__loader__)", "__loader__")
     expected = python(tmp_path, "-c", code + ending, "a", "-c")
     assert python(tmp_path, *RUN, "-c", code + ending, "a", "-c") == expected
     assert python(tmp_path, *RUN, "-c" + code + ending, "a", "-c") == expected

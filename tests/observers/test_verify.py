@@ -48,8 +48,9 @@ def totals(result):
 EVERYTHING = """
 import xotwist as xt, xotwist.random as xr, xotwist.stdlib as xs
 from distribution_cases import CASES
-from xotwist._binding import native, self_check
-from xotwist._hosts.numpy.host import GENERATOR, RANDOM_STATE
+from xotwist._binding import native
+from xotwist._binding.examples import examples_in
+from xotwist._hosts.numpy.host import GENERATOR, RANDOM_STATE, examples_of
 from xotwist._hosts.stdlib.host import RANDOM
 
 calls = 0
@@ -63,8 +64,8 @@ def call(rng, name, *args, **kwargs):
 random.seed(1), np.random.seed(1)
 for rng in (random, xs, xs.Random(1), xs.Random(xt.Xoshiro256(1)), xs.Random(xt.MT19937(1))):
     for method in RANDOM.methods:
-        for _, arguments in self_check.examples(method)[:3] * 2:
-            if method.name != "paretovariate" and 709 not in arguments()[0]:
+        for example in [each for each in examples_in(method.examples) if not each.sweeps][:3] * 2:
+            if method.name != "paretovariate" and 709 not in (arguments := example.arguments)()[0]:
                 call(rng, method.name, *arguments()[0], **arguments()[1])
 kinds = np.random.PCG64, np.random.PCG64DXSM, np.random.MT19937, xt.Xoshiro256, xt.MT19937
 for host, name in ((GENERATOR, "Generator"), (RANDOM_STATE, "RandomState")):
@@ -72,8 +73,8 @@ for host, name in ((GENERATOR, "Generator"), (RANDOM_STATE, "RandomState")):
         rng = getattr(module, name)(kind(1))
         for method in host.methods:
             if method.name != "seed":
-                for _, arguments in self_check.examples(method, arange=np.arange):
-                    call(rng, method.name, *arguments()[0], **arguments()[1])
+                for example in examples_of(method, variant=1):
+                    call(rng, method.name, *example.arguments()[0], **example.arguments()[1])
 rng, x = xr.default_rng(1), np.arange(2000.0)
 fields = np.zeros(5, [("a", "u1"), ("b", "f8")])
 call(rng, "normal", x, 2, out=x, workers=2)

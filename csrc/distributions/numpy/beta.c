@@ -84,7 +84,9 @@ static bool adjust_sharing(const xt_draw *draw, const xt_source *source, xt_shar
 #define BETA \
     .name = "beta", .parameter_count = 2, \
     .signature = {{"a", XT_REQUIRED}, {"b", XT_REQUIRED}, XT_SIZE, XT_ADDED_WORKERS}, \
-    .examples = "0.3, 0.7; 0.001, 0.002; 0.7, 2.3; 2.3, 1.1", \
+    .examples = "0.3, 0.7; 0.001, 0.002; 1e-100, 1e-100; 1, 1; 1, above(1); " \
+                "above(1), below(1); 0.7, 2.3; 2.3, 7.1; " \
+                "sweep(1e-30, 1e30), sweep(1e-30, 1e30)", \
     .limits = {XT_REALS(XT_SMALLEST_BETA, DBL_MAX), XT_REALS(XT_SMALLEST_BETA, DBL_MAX)}, \
     .nanoseconds = 14, .lead_in = XT_COMPOUND_LEAD_IN, .adjust_sharing = adjust_sharing, \
     .prepare = prepare, .each = &EACH_SAMPLED, .sampled = XT_EVERY_PARAMETER

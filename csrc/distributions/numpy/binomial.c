@@ -105,14 +105,31 @@ static bool can_do_without_cache(const xt_draw *draw, const xt_source *source, x
            !is_cached_otherwise(source->binomial_cache, (const xt_binomial *)draw->constants);
 }
 
+static bool fits_narrow_long(const xt_column *given, size_t count) {
+    bool all = true;
+    for (size_t i = 0; i < count; i++) {
+        const double n = (double)xt_whole(given[0], i), p = xt_real(given[1], i);
+        all &= (n < INT32_MAX) & (n * p * (1 - p) <= XT_MOST_NARROW_VARIANCE);
+    }
+    return all;
+}
+
 #define BINOMIAL \
     .name = "binomial", .parameter_count = 2, \
     .signature = {{"n", XT_REQUIRED}, {"p", XT_REQUIRED}, XT_SIZE, XT_ADDED_WORKERS}, \
     .type = XT_INT64, .nanoseconds = 3, \
-    .examples = "0, 0.3; 7, 0; 7, 1; 60, 0.5; 10**12, 1e-11; 61, 0.5; 1000, 0.7", \
+    .examples = "0, 0.3; 7, 0; 7, 1; 60, 0.5; 60, above(0.5); 64, 30 / 64; " \
+                "64, above(30 / 64); 61, 0.5; 1000, 0.7; 1000, 0.5; 10**6, 0.3; " \
+                "*((10**12, 1e-11) if wide else (10**9, 1e-8)); " \
+                "10**12 if wide else 10**7, 0.3; " \
+                "sweep(1, 10**12 if wide else 10**7), 1 / (1 + sweep(1e-12, 1e12))", \
     .limits = {XT_WHOLES(0, XT_MOST_TRIALS), XT_REALS(0.0, 1)}, .sampled = XT_EVERY_PARAMETER
 
 const xt_distribution xt_generator_binomial = {BINOMIAL, .prepare = prepare, .each = &EACH_SAMPLED};
-const xt_distribution xt_random_state_binomial = {
-    BINOMIAL, .legacy = true, .prepare = prepare_through_cache, .each = &EACH_THROUGH_CACHE,
-    .adjust_sharing = can_do_without_cache};
+const xt_distribution xt_random_state_binomial = {BINOMIAL,
+                                                  .legacy = true,
+                                                  .prepare = prepare_through_cache,
+                                                  .each = &EACH_THROUGH_CACHE,
+                                                  .adjust_sharing = can_do_without_cache,
+                                                  .agree =
+                                                      XT_NARROW_LONG ? fits_narrow_long : NULL};

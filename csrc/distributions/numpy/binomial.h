@@ -6,6 +6,9 @@
 
 /* Beyond this, too many attempts would be close enough to go to NumPy. */
 #define XT_MOST_TRIALS (INT64_C(1) << 40)
+/* BTPE squares a count's distance from the mode, which can be 19 deviations. With a long of 32
+ * bits, RandomState's square overflows from a variance of 5.9e6. */
+#define XT_MOST_NARROW_VARIANCE 5e6
 
 typedef struct {
     double n, p; /* p is at most 1/2 */
@@ -33,7 +36,7 @@ XT_INLINE size_t xt_start_binomial(xt_binomial *binomial, int64_t trials, double
         binomial->regime = XT_NO_SUCCESS;
         return 0;
     }
-    binomial->p = p = xt_lesser(p, 1.0 - p);
+    binomial->p = p = xt_lesser_at_random(p, 1.0 - p);
     const double q = 1.0 - p;
     if (p * n <= 30) {
         binomial->regime = XT_INVERSION;

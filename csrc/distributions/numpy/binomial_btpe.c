@@ -165,15 +165,17 @@ XT_INLINE void locate_in_body(const xt_binomial binomial, const double *restrict
         const point at = xt_btpe_in_parallelogram(&binomial, area, v, fuses);
         const bool in_triangle = area <= binomial.areas[0];
         const xt_number x = {xt_btpe_in_triangle(&binomial, area, v, fuses)};
-        values[i] = (int64_t)xt_number_if(in_triangle, x, (xt_number){at.x}).real;
+        values[i] = xt_to_count(xt_number_if(in_triangle, x, (xt_number){at.x}).real);
         heights[i] =
             xt_number_if(in_triangle, (xt_number){XT_SURELY_ACCEPTED}, (xt_number){at.height});
     }
 }
 
 /* The tails need a logarithm, so they are listed and mended afterwards. */
-static void locate_points(const xt_draw *draw, const double *uniforms, int64_t *values,
-                          xt_number *heights, size_t count) {
+XT_HOT_VOID(locate_points,
+            (const xt_draw *draw, const double *uniforms, int64_t *values, xt_number *heights,
+             size_t count),
+            (draw, uniforms, values, heights, count)) {
     const xt_binomial binomial = *binomial_of(draw);
     if (xt_numpy.fuses)
         locate_in_body(binomial, uniforms, values, heights, count, true);
@@ -191,9 +193,8 @@ static void locate_points(const xt_draw *draw, const double *uniforms, int64_t *
     }
 }
 
-static bool decide_close_attempt(const xt_draw *draw, const double uniforms[2]) {
-    int64_t count;
-    return xt_btpe_attempt(binomial_of(draw), uniforms[0], uniforms[1], &count,
+static bool decide_close_attempt(const xt_draw *draw, const double uniforms[2], int64_t *value) {
+    return xt_btpe_attempt(binomial_of(draw), uniforms[0], uniforms[1], value,
                            xt_dialect_of(draw).legacy);
 }
 
@@ -214,7 +215,7 @@ XT_INLINE void judge_points(const xt_binomial binomial, const double *restrict u
     locate_in_body(binomial, uniforms, values, clearances, count, fuses);
     for (size_t i = 0; i < count; i++) {
         const double area = uniforms[2 * i] * binomial.areas[3], height = clearances[i].real;
-        const xt_number quick = {xt_btpe_clearance(&binomial, (double)values[i], height)};
+        const xt_number quick = {xt_btpe_clearance(&binomial, xt_from_count(values[i]), height)};
         const bool is_in_tail = area > binomial.areas[1];
         clearances[i] =
             xt_number_if(is_in_tail, (xt_number){0.0},
@@ -222,7 +223,7 @@ XT_INLINE void judge_points(const xt_binomial binomial, const double *restrict u
     }
 }
 
-static size_t step_untabulated(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
+XT_HOT_STEP(step_untabulated) {
     const xt_binomial binomial = *binomial_of(draw);
     const double margin = xt_btpe_margin(&binomial);
     const size_t count = xt_min(wanted, XT_CHUNK);

@@ -74,7 +74,7 @@ const xt_distribution xt_random_state_standard_exponential = {
                   XT_ADDED_DTYPE, \
                   XT_ADDED_OUT, \
                   XT_ADDED_WORKERS}, \
-    .examples = "3.1", .nanoseconds = 2.3f, .limits = {XT_NON_NEGATIVE}, \
+    .examples = "3.1; 0; sweep(1e-30, 1e30)", .nanoseconds = 2.3f, .limits = {XT_NON_NEGATIVE}, \
     .prepare = xt_prepare_exponential, .finish = xt_scale
 
 const xt_distribution xt_generator_exponential = {EXPONENTIAL, .float32 = &xt_exponential32};
@@ -83,7 +83,7 @@ const xt_distribution xt_random_state_exponential = {EXPONENTIAL, .legacy = true
 /* At a = 0 Weibull's draws nothing, which NumPy is left to do. */
 #define WITH_EXPONENT \
     .parameter_count = 1, .signature = {{"a", XT_REQUIRED}, XT_SIZE, XT_ADDED_WORKERS}, \
-    .examples = "2.3", .nanoseconds = 9, .limits = {XT_POSITIVE}, \
+    .examples = "0.3; 1; 2.3; sweep(1e-30, 1e30)", .nanoseconds = 9, .limits = {XT_POSITIVE}, \
     .prepare = xt_prepare_exponential
 
 static void pareto(const xt_column *parameters, void *out, size_t count) {
@@ -152,8 +152,8 @@ static void legacy_rayleigh(const xt_column *parameters, void *values, size_t co
 
 #define RAYLEIGH \
     .name = "rayleigh", .parameter_count = 1, \
-    .signature = {{"scale", XT_REAL(1.0)}, XT_SIZE, XT_ADDED_WORKERS}, .examples = "3.1", \
-    .nanoseconds = 2.3f, .limits = {XT_NON_NEGATIVE}
+    .signature = {{"scale", XT_REAL(1.0)}, XT_SIZE, XT_ADDED_WORKERS}, \
+    .examples = "3.1; 0; sweep(1e-30, 1e30)", .nanoseconds = 2.3f, .limits = {XT_NON_NEGATIVE}
 
 const xt_distribution xt_generator_rayleigh = {RAYLEIGH, .prepare = xt_prepare_exponential,
                                                .finish = rayleigh};

@@ -68,9 +68,11 @@ static bool adjust_sharing(const xt_draw *draw, const xt_source *source, xt_shar
 #define FISHER \
     .name = "f", .parameter_count = 2, \
     .signature = {{"dfnum", XT_REQUIRED}, {"dfden", XT_REQUIRED}, XT_SIZE, XT_ADDED_WORKERS}, \
-    .examples = "0.7, 2; 2.3, 7.1", .limits = {XT_POSITIVE, XT_POSITIVE}, .nanoseconds = 13, \
-    .lead_in = XT_COMPOUND_LEAD_IN, .adjust_sharing = adjust_sharing, .prepare = prepare, \
-    .each = &EACH_SAMPLED, .sampled = XT_EVERY_PARAMETER
+    .examples = "0.7, 2; 2, below(2); below(2), above(2); above(2), 7.1; " \
+                "sweep(1e-9, 1e9), sweep(1e-9, 1e9)", \
+    .limits = {XT_POSITIVE, XT_POSITIVE}, .nanoseconds = 13, .lead_in = XT_COMPOUND_LEAD_IN, \
+    .adjust_sharing = adjust_sharing, .prepare = prepare, .each = &EACH_SAMPLED, \
+    .sampled = XT_EVERY_PARAMETER
 
 const xt_distribution xt_generator_f = {FISHER};
 const xt_distribution xt_random_state_f = {FISHER, .legacy = true};

@@ -25,7 +25,8 @@ XT_COLD bool xt_gamma_accepts(double d, double x, double cube, double u) {
 /* The exact test is ln u < h, where h >= -x^4 / (108 d min(t, 1)) by Taylor's theorem, and
  * ln u <= u - 1. That bound leaves several times fewer attempts open than the authors' squeeze. */
 XT_INLINE bool xt_gamma_surely_accepts(const xt_gamma *gamma, double x, double t, double u) {
-    return (1.0 - u) * xt_lesser(t, 1) > gamma->quartic * (x * x) * (x * x) + gamma->margin;
+    return (1.0 - u) * xt_lesser_at_random(t, 1) >
+           gamma->quartic * (x * x) * (x * x) + gamma->margin;
 }
 
 /* For a uniform above 1 - shape: turns it into the base of the power, and returns the excess. */

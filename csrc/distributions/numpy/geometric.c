@@ -69,12 +69,16 @@ static void tabulate(xt_draw *draw, size_t uses) {
     xt_close_buffer(&room);
 }
 
-static size_t step_exponentials(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
+XT_HOT_STEP(step_exponentials) {
     const double log_q = ((const geometric *)draw->constants)->log_q;
     size_t made = step_ziggurat(source, false, out, wanted);
     xt_number *values = out;
-    for (size_t i = 0; i < made; i++)
-        values[i].whole = from_exponential(values[i].real, log_q);
+    if (log_q < -1e-13) /* an exponential is below 45, so the count is below 2^51 */
+        for (size_t i = 0; i < made; i++)
+            ((int64_t *)out)[i] = xt_to_count(ceil(-((double *)out)[i] / log_q));
+    else
+        for (size_t i = 0; i < made; i++)
+            values[i].whole = from_exponential(values[i].real, log_q);
     return made;
 }
 
@@ -89,10 +93,13 @@ static void prepare(xt_draw *draw, size_t count) {
 #define GEOMETRIC \
     .name = "geometric", .parameter_count = 1, \
     .signature = {{"p", XT_REQUIRED}, XT_SIZE, XT_ADDED_WORKERS}, \
-    .examples = "1; 1 / 3; 0.3; 1e-9", .type = XT_INT64, .nanoseconds = 2, .prepare = prepare, \
-    .each = &EACH_SAMPLED, .sampled = XT_FIRST_PARAMETER
+    .examples = \
+        "1; 0.7; 1 / 3; below(1 / 3); 0.01; 1e-19 if newest else 0.1; 1e-14 if wide else 1e-7; " \
+        "1 / (1 + sweep(1e-12, 1e14 if wide else 1e7))", \
+    .type = XT_INT64, .nanoseconds = 2, .prepare = prepare, .each = &EACH_SAMPLED, \
+    .sampled = XT_FIRST_PARAMETER
 
 const xt_distribution xt_generator_geometric = {GEOMETRIC, .limits = {XT_REALS(DBL_MIN, 1)}};
 /* Below this p, RandomState's value overflows in a way that depends on the processor. */
-const xt_distribution xt_random_state_geometric = {GEOMETRIC, .legacy = true,
-                                                   .limits = {XT_REALS(1e-15, 1)}};
+const xt_distribution xt_random_state_geometric = {
+    GEOMETRIC, .legacy = true, .limits = {XT_REALS(XT_NARROW_LONG ? 2e-8 : 1e-15, 1)}};

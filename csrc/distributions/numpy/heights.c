@@ -26,7 +26,7 @@ static size_t decide_points(const xt_draw *draw, const double *uniforms, int64_t
                       high = table->rows[row].high.whole;
         accepted[i] = height < low;
         if (XT_UNLIKELY((uint64_t)height - (uint64_t)low <= (uint64_t)(high - low)))
-            accepted[i] = decide_close_attempt(draw, uniforms + 2 * i);
+            accepted[i] = decide_close_attempt(draw, uniforms + 2 * i, &out[i]);
     }
     return xt_keep_accepted(out, accepted, count);
 }

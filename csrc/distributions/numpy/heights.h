@@ -36,8 +36,8 @@ XT_INLINE void xt_set_heights(xt_heights *table, size_t value, double low, doubl
 /* Writes the points of `count` attempts, at most XT_MOST_POINTS, each from two uniforms. */
 typedef void xt_locate_points(const xt_draw *draw, const double *uniforms, int64_t *values,
                               xt_number *heights, size_t count);
-/* Decides an attempt that the table leaves open. */
-typedef bool xt_decide_close_attempt(const xt_draw *draw, const double uniforms[2]);
+/* Decides an attempt that the table leaves open. It may correct a value outside the table. */
+typedef bool xt_decide_close_attempt(const xt_draw *draw, const double uniforms[2], int64_t *value);
 
 size_t xt_step_by_heights(xt_source *source, const xt_draw *draw, int64_t *out, size_t wanted,
                           xt_locate_points *locate_points,

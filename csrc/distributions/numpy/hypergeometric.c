@@ -150,23 +150,25 @@ static xt_heights *tabulate(const xt_urn *urn, size_t uses, xt_dialect dialect) 
 
 XT_INLINE const xt_urn *urn_of(const xt_draw *draw) { return (const xt_urn *)draw->constants; }
 
-static void locate_points(const xt_draw *draw, const double *restrict uniforms,
-                          int64_t *restrict values, xt_number *restrict heights, size_t count) {
+XT_HOT_VOID(locate_points,
+            (const xt_draw *draw, const double *restrict uniforms, int64_t *restrict values,
+             xt_number *restrict heights, size_t count),
+            (draw, uniforms, values, heights, count)) {
     const xt_urn urn = *urn_of(draw);
     for (size_t i = 0; i < count; i++) {
         const double x = point_of(&urn, uniforms + 2 * i);
-        values[i] = (int64_t)xt_lesser(xt_greater(x, 0), urn.end);
+        values[i] = xt_to_count(xt_lesser(xt_greater(x, 0), urn.end));
         heights[i] = xt_number_if(is_out_of_range(&urn, x), (xt_number){XT_SURELY_REJECTED},
                                   (xt_number){uniforms[2 * i]});
     }
 }
 
-static bool decide_close_attempt(const xt_draw *draw, const double uniforms[2]) {
+static bool decide_close_attempt(const xt_draw *draw, const double uniforms[2], int64_t *value) {
     const xt_urn *urn = urn_of(draw);
     return accepts(urn, count_at(point_of(urn, uniforms)), uniforms[0], xt_dialect_of(draw));
 }
 
-static size_t step_tabulated(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
+XT_HOT_STEP(step_tabulated) {
     const xt_urn urn = *urn_of(draw);
     int64_t *values = out;
     const size_t made =
@@ -225,8 +227,7 @@ static size_t step_full_urn(xt_source *source, const xt_draw *draw, void *out, s
 }
 
 /* Where the rarer colour cannot run out, each value takes one uniform for each item. */
-static size_t step_full_legacy_urn(xt_source *source, const xt_draw *draw, void *out,
-                                   size_t wanted) {
+XT_HOT_STEP(step_full_legacy_urn) {
     const xt_urn urn = *urn_of(draw);
     const size_t items = (size_t)urn.sample, count = xt_min(wanted, XT_STACK_WORDS / items);
     double uniforms[XT_STACK_WORDS], rarer[XT_STACK_WORDS];
@@ -283,7 +284,11 @@ static bool urn_holds_sample(const xt_column *given, size_t count) {
                   XT_SIZE, \
                   XT_ADDED_WORKERS}, \
     .type = XT_INT64, .nanoseconds = 9, .lead_in = 256, \
-    .examples = "7, 3, 4; 30, 9, 33; 0, 5, 2; 20, 30, 10; 70, 30, 60; 10**8, 10**7, 10**6", \
+    .examples = \
+        "7, 3, 4; 30, 9, 33; 0, 5, 2; 5, 5, 10; 20, 15, 9; 20, 30, 9; 20, 30, 10; 30, 20, 11; " \
+        "20, 30, 40; 30, 20, 41; 200, 130, 160; 10**8, 10**7, 10**6; " \
+        "(good := sweep(1, 9 * 10**8)), (bad := sweep(1, 9 * 10**8)), 1 + sweep(1, " \
+        "10**9) % (good + bad)", \
     .limits = {XT_WHOLES(0, XT_LARGEST_URN), XT_WHOLES(0, XT_LARGEST_URN), \
                XT_WHOLES(smallest_sample, 2 * XT_LARGEST_URN)}, \
     .agree = urn_holds_sample, .prepare = prepare, .each = &EACH_SAMPLED, \

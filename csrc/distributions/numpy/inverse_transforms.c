@@ -2,7 +2,7 @@
 #include "sampler.h"
 
 /* A uniform of 0 has no logarithm, and is drawn again. */
-static size_t step_nonzero(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
+XT_HOT_STEP(step_nonzero) {
     double *values = out;
     size_t count = xt_min(wanted, XT_BLOCK), made = 0;
     xt_take_uniforms(source, values, count);
@@ -60,8 +60,8 @@ static void logistic(const xt_column *parameters, void *out, size_t count) {
 #define LOCATED \
     .parameter_count = 2, \
     .signature = {{"loc", XT_REAL(0.0)}, {"scale", XT_REAL(1.0)}, XT_SIZE, XT_ADDED_WORKERS}, \
-    .examples = "1.3, 3.1", .nanoseconds = 6, .limits = {XT_FINITE, XT_NON_NEGATIVE}, \
-    .prepare = prepare_nonzero
+    .examples = "1.3, 3.1; sweep(1e-30, 1e30) - 9, sweep(1e-30, 1e30)", .nanoseconds = 6, \
+    .limits = {XT_FINITE, XT_NON_NEGATIVE}, .prepare = prepare_nonzero
 
 const xt_distribution xt_generator_laplace = {.name = "laplace", LOCATED, .finish = laplace};
 const xt_distribution xt_random_state_laplace = {
@@ -121,8 +121,10 @@ static void triangular(const xt_column *corners, void *out, size_t count) {
                   {"right", XT_REQUIRED}, \
                   XT_SIZE, \
                   XT_ADDED_WORKERS}, \
-    .examples = "-1.3, 0.2, 3.1", .limits = {XT_FINITE, XT_FINITE, XT_FINITE}, \
-    .nanoseconds = 2.8f, .agree = is_triangle, .prepare = xt_prepare_uniform, .finish = triangular
+    .examples = "-1.3, 0.2, 3.1; 1, 1, 2; 1, 2, 2; " \
+                "-sweep(1e-30, 1e30), 0, sweep(1e-30, 1e30)", \
+    .limits = {XT_FINITE, XT_FINITE, XT_FINITE}, .nanoseconds = 2.8f, .agree = is_triangle, \
+    .prepare = xt_prepare_uniform, .finish = triangular
 
 const xt_distribution xt_generator_triangular = {TRIANGULAR};
 const xt_distribution xt_random_state_triangular = {TRIANGULAR, .legacy = true};

@@ -57,11 +57,14 @@ static void prepare(xt_draw *draw, size_t count) {
         xt_trace_border(draw->table, level_curve, constants, NULL, 0, 1e-9);
 }
 
-#define LOGSERIES \
+/* A value is at most 37 / (1 - p), which must fit its type. */
+#define LOGSERIES(largest_p) \
     .name = "logseries", .parameter_count = 1, \
-    .signature = {{"p", XT_REQUIRED}, XT_SIZE, XT_ADDED_WORKERS}, .examples = "0; 0.3; 0.999", \
-    .type = XT_INT64, .nanoseconds = 8, .lead_in = 256, .limits = {XT_REALS(0.0, 1 - 1e-15)}, \
-    .prepare = prepare, .each = &EACH_SAMPLED, .sampled = XT_EVERY_PARAMETER
+    .signature = {{"p", XT_REQUIRED}, XT_SIZE, XT_ADDED_WORKERS}, \
+    .examples = "0; 0.3; 0.999; 1 / (1 + sweep(1e-14 if wide else 1e-7, 1e12))", .type = XT_INT64, \
+    .nanoseconds = 8, .lead_in = 256, .limits = {XT_REALS(0.0, largest_p)}, .prepare = prepare, \
+    .each = &EACH_SAMPLED, .sampled = XT_EVERY_PARAMETER
 
-const xt_distribution xt_generator_logseries = {LOGSERIES};
-const xt_distribution xt_random_state_logseries = {LOGSERIES, .legacy = true};
+const xt_distribution xt_generator_logseries = {LOGSERIES(1 - 1e-15)};
+const xt_distribution xt_random_state_logseries = {LOGSERIES(XT_NARROW_LONG ? 1 - 2e-8 : 1 - 1e-15),
+                                                   .legacy = true};

@@ -107,6 +107,8 @@ bool xt_prepare_multinomial(xt_draw *draw, const xt_rows *rows, xt_dialect diale
     for (size_t i = 0; !has_rows_of_parameters(rows) && !always_draws && i + 1 < width; i++)
         always_draws = rows->weights[i].real > 0 && rows->trials.at->whole > 0;
     xt_use_step(draw, step, always_draws ? 64 : 0);
-    return xt_all_within(&(xt_limit)XT_WHOLES(0, XT_MOST_TRIALS), rows->trials.at,
+    const int64_t most =
+        dialect.legacy && XT_NARROW_LONG ? 4 * (int64_t)XT_MOST_NARROW_VARIANCE : XT_MOST_TRIALS;
+    return xt_all_within(&(xt_limit)XT_WHOLES(0, most), rows->trials.at,
                          rows->trials.stride ? rows->count : 1);
 }

@@ -9,11 +9,19 @@ typedef struct {
 } negative_binomial;
 
 /* Whether no gamma can plausibly take the rate past the largest. */
-static bool has_modest_rates(const xt_column *given, size_t count) {
+XT_INLINE bool rates_stay_below(double largest, const xt_column *given, size_t count) {
     bool all = true;
     for (size_t i = 0; i < count; i++)
-        all &= 2 * xt_real(given[0], i) + 1000 <= XT_LARGEST_RATE * xt_real(given[1], i);
+        all &= 2 * xt_real(given[0], i) + 1000 <= largest * xt_real(given[1], i);
     return all;
+}
+
+static bool has_modest_rates(const xt_column *given, size_t count) {
+    return rates_stay_below(XT_LARGEST_RATE, given, count);
+}
+
+static bool has_modest_legacy_rates(const xt_column *given, size_t count) {
+    return rates_stay_below(XT_LARGEST_LEGACY_RATE, given, count);
 }
 
 XT_INLINE size_t prepare_constants(negative_binomial *constants, const xt_number *given,
@@ -41,7 +49,7 @@ XT_INLINE int64_t sample_value(xt_reader *from, const negative_binomial *constan
     const double rate = constants->scale * xt_read_gamma(from, &constants->gamma, dialect);
     int64_t count;
     double product;
-    if (rate > 0 && rate < 10) {
+    if (rate > 0 && rate < XT_LEAST_PTRS_RATE) {
         const double above = xt_rough_exp(-rate);
         const xt_range floor = {above * (1 - XT_ROUGH_EXP_ERROR), above};
         return count_down_to(from, floor, &count, &product)
@@ -126,10 +134,14 @@ static void prepare(xt_draw *draw, size_t count) {
 #define NEGATIVE_BINOMIAL \
     .name = "negative_binomial", .parameter_count = 2, \
     .signature = {{"n", XT_REQUIRED}, {"p", XT_REQUIRED}, XT_SIZE, XT_ADDED_WORKERS}, \
-    .examples = "0.7, 0.3; 5, 0.3; 2, 1", .type = XT_INT64, \
-    .limits = {XT_POSITIVE, XT_REALS(DBL_MIN, 1)}, .agree = has_modest_rates, .nanoseconds = 20, \
+    .examples = "0.7, 0.3; 0.001, 0.01; below(1), 0.1; 1, 0.1; above(1), 0.1; 5, 0.3; " \
+                "0.7, 1; 1e8, 1 / (1 + 1e-7); " \
+                "sweep(1e-9, 1e4), 1 / (1 + sweep(1e-12, 1e4))", \
+    .type = XT_INT64, .limits = {XT_POSITIVE, XT_REALS(DBL_MIN, 1)}, .nanoseconds = 20, \
     .lead_in = XT_GAMMA_LEAD_IN, .prepare = prepare, .each = &EACH_SAMPLED, \
     .sampled = XT_EVERY_PARAMETER
 
-const xt_distribution xt_generator_negative_binomial = {NEGATIVE_BINOMIAL};
-const xt_distribution xt_random_state_negative_binomial = {NEGATIVE_BINOMIAL, .legacy = true};
+const xt_distribution xt_generator_negative_binomial = {NEGATIVE_BINOMIAL,
+                                                        .agree = has_modest_rates};
+const xt_distribution xt_random_state_negative_binomial = {NEGATIVE_BINOMIAL, .legacy = true,
+                                                           .agree = has_modest_legacy_rates};

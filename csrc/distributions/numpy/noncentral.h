@@ -4,8 +4,6 @@
 #include "gamma.h"
 #include "poisson.h"
 
-#define XT_NONCENTRALITY XT_REALS(0.0, XT_LARGEST_RATE)
-
 typedef struct xt_noncentral_table xt_noncentral_table;
 
 typedef struct {

@@ -22,12 +22,15 @@ static void prepare(xt_draw *draw, size_t count) {
         draw->step = step_in_stages;
 }
 
-#define NONCENTRAL_CHISQUARE \
+#define NONCENTRAL_CHISQUARE(largest_noncentrality) \
     .name = "noncentral_chisquare", .parameter_count = 2, \
     .signature = {{"df", XT_REQUIRED}, {"nonc", XT_REQUIRED}, XT_SIZE, XT_ADDED_WORKERS}, \
-    .examples = "2.3, 0; 3.3, 1.7; 0.7, 1.7; 0.7, 31", .limits = {XT_POSITIVE, XT_NONCENTRALITY}, \
-    .nanoseconds = 9, .lead_in = XT_COMPOUND_LEAD_IN, .prepare = prepare, .each = &EACH_SAMPLED, \
+    .examples = "2.3, 0; 2.3, 5e-324; 1, 1.7; above(1), 1.7; 3, 1.7; above(3), 1.7; " \
+                "0.7, below(20); 0.7, 20; 0.7, 71; sweep(1e-9, 1e9), sweep(1e-9, 1e8)", \
+    .limits = {XT_POSITIVE, XT_REALS(0.0, largest_noncentrality)}, .nanoseconds = 9, \
+    .lead_in = XT_COMPOUND_LEAD_IN, .prepare = prepare, .each = &EACH_SAMPLED, \
     .sampled = XT_EVERY_PARAMETER
 
-const xt_distribution xt_generator_noncentral_chisquare = {NONCENTRAL_CHISQUARE};
-const xt_distribution xt_random_state_noncentral_chisquare = {NONCENTRAL_CHISQUARE, .legacy = true};
+const xt_distribution xt_generator_noncentral_chisquare = {NONCENTRAL_CHISQUARE(XT_LARGEST_RATE)};
+const xt_distribution xt_random_state_noncentral_chisquare = {
+    NONCENTRAL_CHISQUARE(XT_LARGEST_LEGACY_RATE), .legacy = true};

@@ -53,17 +53,20 @@ static void prepare(xt_draw *draw, size_t count) {
     draw->step = step_in_stages;
 }
 
-#define NONCENTRAL_F \
+#define NONCENTRAL_F(largest_noncentrality) \
     .name = "noncentral_f", .parameter_count = 3, \
     .signature = {{"dfnum", XT_REQUIRED}, \
                   {"dfden", XT_REQUIRED}, \
                   {"nonc", XT_REQUIRED}, \
                   XT_SIZE, \
                   XT_ADDED_WORKERS}, \
-    .examples = "3.3, 7.1, 1.7; 0.7, 1.3, 1.7", \
-    .limits = {XT_POSITIVE, XT_POSITIVE, XT_NONCENTRALITY}, .nanoseconds = 16, \
+    .examples = "2.3, 2, 0; 1, below(2), 1.7; above(1), above(2), 5e-324; 3, 7.1, 1.7; " \
+                "0.7, 1.3, below(20); 0.7, 7.1, 20; " \
+                "sweep(1e-9, 1e9), sweep(1e-9, 1e9), sweep(1e-9, 1e8)", \
+    .limits = {XT_POSITIVE, XT_POSITIVE, XT_REALS(0.0, largest_noncentrality)}, .nanoseconds = 16, \
     .lead_in = XT_COMPOUND_LEAD_IN, .prepare = prepare, .each = &EACH_SAMPLED, \
     .sampled = XT_EVERY_PARAMETER
 
-const xt_distribution xt_generator_noncentral_f = {NONCENTRAL_F};
-const xt_distribution xt_random_state_noncentral_f = {NONCENTRAL_F, .legacy = true};
+const xt_distribution xt_generator_noncentral_f = {NONCENTRAL_F(XT_LARGEST_RATE)};
+const xt_distribution xt_random_state_noncentral_f = {NONCENTRAL_F(XT_LARGEST_LEGACY_RATE),
+                                                      .legacy = true};

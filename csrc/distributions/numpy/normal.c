@@ -40,8 +40,9 @@ const xt_distribution xt_random_state_standard_normal = {
     .name = "normal", .parameter_count = 2, \
     .signature = {{"loc", XT_REAL(0.0)}, {"scale", XT_REAL(1.0)}, XT_SIZE, XT_ADDED_DTYPE, \
                   XT_ADDED_OUT,          XT_ADDED_WORKERS}, \
-    .examples = "1.3, 3.1", .limits = {XT_ANY_REAL, XT_NON_NEGATIVE}, \
-    .prepare = xt_prepare_normal, .finish = xt_shift_and_scale
+    .examples = "1.3, 3.1; 1.3, 0; sweep(1e-30, 1e30) - 9, sweep(1e-30, 1e30)", \
+    .limits = {XT_ANY_REAL, XT_NON_NEGATIVE}, .prepare = xt_prepare_normal, \
+    .finish = xt_shift_and_scale
 
 const xt_distribution xt_generator_normal = {NORMAL, .nanoseconds = 2.2f, .float32 = &xt_normal32};
 const xt_distribution xt_random_state_normal = {NORMAL, .nanoseconds = 5, .legacy = true};
@@ -56,8 +57,9 @@ static void finish_lognormal(const xt_column *parameters, void *out, size_t coun
 #define LOGNORMAL \
     .name = "lognormal", .parameter_count = 2, \
     .signature = {{"mean", XT_REAL(0.0)}, {"sigma", XT_REAL(1.0)}, XT_SIZE, XT_ADDED_WORKERS}, \
-    .examples = "0.3, 1.1", .nanoseconds = 5, .limits = {XT_FINITE, XT_NON_NEGATIVE}, \
-    .prepare = xt_prepare_normal, .finish = finish_lognormal
+    .examples = "0.3, 1.1; sweep(1e-9, 1e3) - 9, sweep(1e-9, 1e9)", .nanoseconds = 5, \
+    .limits = {XT_FINITE, XT_NON_NEGATIVE}, .prepare = xt_prepare_normal, \
+    .finish = finish_lognormal
 
 const xt_distribution xt_generator_lognormal = {LOGNORMAL};
 const xt_distribution xt_random_state_lognormal = {LOGNORMAL, .legacy = true};

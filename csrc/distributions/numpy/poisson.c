@@ -12,7 +12,7 @@ typedef int64_t value_type;
 static void prepare(xt_draw *draw, size_t count) {
     const double rate = draw->parameters[0].real;
     prepare_sampler(draw, count);
-    if (count >= 32 && rate >= 10)
+    if (count >= 32 && rate >= XT_LEAST_PTRS_RATE)
         xt_tabulate_ptrs(draw, count);
     else if (count >= 32 && rate > 0)
         xt_use_poisson_products(draw);
@@ -65,7 +65,7 @@ static void sample_rates(xt_source *source, const xt_draw *draw, const xt_column
     int64_t *values = out;
     for (size_t i = 0; i < count;) {
         const xt_poisson *poisson = &poissons[i];
-        if (poisson->rate >= 10) {
+        if (poisson->rate >= XT_LEAST_PTRS_RATE) {
             const double u = next_uniform(&from, &buffer, &certain_from[i], &last_refill, 0),
                          v = next_uniform(&from, &buffer, &certain_from[i], &last_refill, 1);
             i += xt_ptrs_attempt(poisson, u, v, &values[i], legacy);
@@ -90,7 +90,7 @@ static void rates_across(xt_xoshiro *trials, const xt_draw *draw, const xt_colum
         const xt_poisson *poisson = &chunk.poissons[i * rates->stride];
         xt_lane lane = xt_lane_from(trials[i].s);
         int64_t value = 0;
-        if (poisson->rate >= 10) {
+        if (poisson->rate >= XT_LEAST_PTRS_RATE) {
             for (bool accepted = false; !accepted;) {
                 const double u = xt_top53(xt_lane_next(&lane)), v = xt_top53(xt_lane_next(&lane));
                 accepted = xt_ptrs_attempt(poisson, u, v, &value, false);
@@ -107,12 +107,14 @@ static void rates_across(xt_xoshiro *trials, const xt_draw *draw, const xt_colum
 static const xt_each EACH_RATE = {sample_rates, prepare_rates, sizeof(prepared_rates),
                                   rates_across};
 
-#define POISSON \
+#define POISSON(largest_rate) \
     .name = "poisson", .parameter_count = 1, \
     .signature = {{"lam", XT_REAL(1.0)}, XT_SIZE, XT_ADDED_WORKERS}, \
-    .examples = "0; 0.09; 3.1; 10; 137.5; 1e15", .type = XT_INT64, \
-    .limits = {XT_REALS(0.0, XT_LARGEST_RATE)}, .sampled = XT_FIRST_PARAMETER, .prepare = prepare, \
-    .each = &EACH_RATE, .nanoseconds = 4
+    .examples = \
+        "0; 5e-324; 0.05; 0.09; below(0.1); 3.1; below(10); 10; 137.5; 1e15 if wide else 1e9; " \
+        "sweep(1e-9, 9e17 if wide else 9e8)", \
+    .type = XT_INT64, .limits = {XT_REALS(0.0, largest_rate)}, .sampled = XT_FIRST_PARAMETER, \
+    .prepare = prepare, .each = &EACH_RATE, .nanoseconds = 4
 
-const xt_distribution xt_generator_poisson = {POISSON};
-const xt_distribution xt_random_state_poisson = {POISSON, .legacy = true};
+const xt_distribution xt_generator_poisson = {POISSON(XT_LARGEST_RATE)};
+const xt_distribution xt_random_state_poisson = {POISSON(XT_LARGEST_LEGACY_RATE), .legacy = true};

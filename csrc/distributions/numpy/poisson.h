@@ -6,7 +6,9 @@
 
 #include "poisson_outline.h"
 
+#define XT_LEAST_PTRS_RATE 10
 #define XT_LARGEST_RATE 1e18
+#define XT_LARGEST_LEGACY_RATE (XT_NARROW_LONG ? 1e9 : XT_LARGEST_RATE)
 
 typedef struct {
     double rate;
@@ -23,7 +25,7 @@ XT_INLINE size_t xt_prepare_poisson(xt_poisson *poisson, double rate) {
     const size_t band = xt_min(octave, OUTLINE_BANDS - 1) + (rate > OUTLINE_END);
     poisson->rate = rate;
     poisson->outline = OUTLINE + band * OUTLINE_CELLS;
-    if (rate < 10) {
+    if (rate < XT_LEAST_PTRS_RATE) {
         poisson->floor = exp(-rate);
         return rate > 0;
     }
@@ -68,7 +70,7 @@ XT_INLINE bool xt_ptrs_attempt(const xt_poisson *poisson, double u, double v, in
 
 XT_INLINE int64_t xt_read_poisson(xt_reader *from, const xt_poisson *poisson, xt_dialect dialect) {
     int64_t count = 0;
-    if (poisson->rate < 10) {
+    if (poisson->rate < XT_LEAST_PTRS_RATE) {
         for (double product = 1;
              poisson->rate > 0 && (product *= xt_read_uniform(from)) > poisson->floor;)
             count++;

@@ -42,7 +42,7 @@ static bool exactly_accepts(const xt_poisson *poisson, double u, double v, bool 
     if (is_squeezed(poisson, point, v))
         return true;
     const int64_t count = xt_cast_as_numpy(point.count);
-    if (is_cut_off(point, v) || count < 0)
+    if (is_cut_off(point, v) || count < 0 || (legacy && xt_overflows_long(count)))
         return false;
     double k = (double)count, inverse = 1 / k, height = height_of(poisson, point, v);
     double clearance = log_scaled_probability(poisson->rate, k, inverse) -
@@ -89,14 +89,13 @@ static xt_heights *tabulate(double rate, size_t uses) {
     return table;
 }
 
-/* At a rate small enough for a table, only a count that is cut off can be out of range. */
 XT_INLINE void locate_all(const xt_poisson poisson, const double *restrict uniforms,
                           int64_t *restrict values, xt_number *restrict heights, size_t count,
                           bool fuses) {
     for (size_t i = 0; i < count; i++) {
         const double v = uniforms[2 * i + 1];
         const xt_ptrs_point point = xt_ptrs_locate(&poisson, uniforms[2 * i], fuses);
-        values[i] = xt_cast_clamped(point.count);
+        values[i] = xt_to_count(xt_lesser(xt_greater(point.count, 0), 0x1p50));
         xt_number height = {height_of(&poisson, point, v)};
         height = xt_number_if(is_cut_off(point, v), (xt_number){XT_SURELY_REJECTED}, height);
         heights[i] =
@@ -108,15 +107,18 @@ XT_INLINE const xt_poisson *poisson_of(const xt_draw *draw) {
     return (const xt_poisson *)draw->constants;
 }
 
-static void locate_points(const xt_draw *draw, const double *uniforms, int64_t *values,
-                          xt_number *heights, size_t count) {
+XT_HOT_VOID(locate_points,
+            (const xt_draw *draw, const double *uniforms, int64_t *values, xt_number *heights,
+             size_t count),
+            (draw, uniforms, values, heights, count)) {
     if (xt_numpy.fuses)
         locate_all(*poisson_of(draw), uniforms, values, heights, count, true);
     else
         locate_all(*poisson_of(draw), uniforms, values, heights, count, false);
 }
 
-static bool decide_close_attempt(const xt_draw *draw, const double uniforms[2]) {
+static bool decide_close_attempt(const xt_draw *draw, const double uniforms[2], int64_t *value) {
+    *value = xt_cast_as_numpy(xt_ptrs_locate(poisson_of(draw), uniforms[0], xt_numpy.fuses).count);
     return exactly_accepts(poisson_of(draw), uniforms[0], uniforms[1], xt_dialect_of(draw).legacy);
 }
 

@@ -46,9 +46,10 @@ static void prepare(xt_draw *draw, size_t count) {
 
 #define STANDARD_T \
     .name = "standard_t", .parameter_count = 1, \
-    .signature = {{"df", XT_REQUIRED}, XT_SIZE, XT_ADDED_WORKERS}, .examples = "0.7; 2; 2.3", \
-    .limits = {XT_POSITIVE}, .nanoseconds = 9, .lead_in = XT_COMPOUND_LEAD_IN, .prepare = prepare, \
-    .each = &EACH_SAMPLED, .sampled = XT_EVERY_PARAMETER
+    .signature = {{"df", XT_REQUIRED}, XT_SIZE, XT_ADDED_WORKERS}, \
+    .examples = "0.7; below(2); 2; above(2); 7.7; sweep(1e-9, 1e9)", .limits = {XT_POSITIVE}, \
+    .nanoseconds = 9, .lead_in = XT_COMPOUND_LEAD_IN, .prepare = prepare, .each = &EACH_SAMPLED, \
+    .sampled = XT_EVERY_PARAMETER
 
 const xt_distribution xt_generator_standard_t = {STANDARD_T};
 const xt_distribution xt_random_state_standard_t = {STANDARD_T, .legacy = true};

@@ -84,8 +84,8 @@ static const xt_distribution uniform32 = {
     .name = "uniform", .parameter_count = 2, \
     .signature = {{"low", XT_REAL(0.0)}, {"high", XT_REAL(1.0)}, XT_SIZE, \
                   XT_ADDED_DTYPE,        XT_ADDED_OUT,           XT_ADDED_WORKERS}, \
-    .examples = "1.3, 4.1", .nanoseconds = 1.2f, .limits = {XT_FINITE, XT_FINITE}, \
-    .prepare = xt_prepare_uniform, .finish = finish
+    .examples = "1.3, 4.1; -sweep(1e-30, 1e30), sweep(1e-30, 1e30)", .nanoseconds = 1.2f, \
+    .limits = {XT_FINITE, XT_FINITE}, .prepare = xt_prepare_uniform, .finish = finish
 
 const xt_distribution xt_generator_uniform = {UNIFORM, .agree = in_order, .float32 = &uniform32};
 const xt_distribution xt_random_state_uniform = {UNIFORM, .legacy = true, .agree = finitely_apart};

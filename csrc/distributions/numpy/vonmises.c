@@ -98,7 +98,7 @@ XT_INLINE size_t read_attempts(xt_reader *from, const xt_draw *draw, double *fir
     return made;
 }
 
-static size_t step_by_border(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
+XT_HOT_STEP(step_by_border) {
     const vonmises constants = *(const vonmises *)draw->constants;
     double *values = out, thirds[XT_CHUNK];
     xt_buffer buffer;
@@ -118,13 +118,13 @@ static size_t step_by_border(xt_source *source, const xt_draw *draw, void *out, 
     return (size_t)(values - (double *)out);
 }
 
-static void finish_flat(const xt_column *parameters, void *out, size_t count) {
+XT_HOT_FINISH(finish_flat) {
     double *values = out;
     for (size_t i = 0; i < count; i++)
         values[i] = flat(values[i]);
 }
 
-static void finish_wrapped(const xt_column *parameters, void *out, size_t count) {
+XT_HOT_FINISH(finish_wrapped) {
     const double mu = parameters[0].at->real, deviation = sqrt(1 / parameters[1].at->real);
     double *values = out;
     for (size_t i = 0; i < count; i++)
@@ -154,7 +154,9 @@ static void prepare(xt_draw *draw, size_t count) {
 #define VONMISES \
     .name = "vonmises", .parameter_count = 2, \
     .signature = {{"mu", XT_REQUIRED}, {"kappa", XT_REQUIRED}, XT_SIZE, XT_ADDED_WORKERS}, \
-    .examples = "0.3, 1e-9; 0.3, 1e-6; 2.3, 1.7; -13, 31; 3.1415, 2e6", \
+    .examples = "0.3, below(1e-8); 0.3, 1e-8; 0.3, below(1e-5); 0.3, 1e-5; 2.3, 1.7; " \
+                "-13, 31; 0.3, 1e10; 3.1415, 1e6; 3.1415, above(1e6); -3.1415, 2e6; " \
+                "sweep(1e-3, 1e6) - 9, sweep(1e-12, 1e12)", \
     .limits = {XT_FINITE, XT_REALS(0.0, INFINITY)}, .nanoseconds = 3, .lead_in = 128, \
     .prepare = prepare, .each = &EACH_SAMPLED, .sampled = XT_EVERY_PARAMETER
 

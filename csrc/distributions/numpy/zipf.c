@@ -40,7 +40,7 @@ XT_INLINE bool attempt_pair(const zipf *constants, const zipf_table *table,
     if (XT_UNLIKELY(!*value)) {
         x = floor(
             pow(xt_mad(uniforms[0], constants->least_uniform, 1 - uniforms[0]), constants->root));
-        if (XT_UNLIKELY(!(x >= 1 && x <= 0x1p63)))
+        if (XT_UNLIKELY(!(x >= 1 && x <= (dialect.legacy ? (double)LONG_MAX : 0x1p63))))
             return false;
         *value = xt_cast_as_numpy(x);
     }
@@ -94,7 +94,9 @@ static void prepare(xt_draw *draw, size_t count) {
 /* The huge values on which NumPy never returns stay here, where they answer Ctrl-C. */
 #define ZIPF \
     .name = "zipf", .parameter_count = 1, \
-    .signature = {{"a", XT_REQUIRED}, XT_SIZE, XT_ADDED_WORKERS}, .examples = "1.1; 2.3", \
+    .signature = {{"a", XT_REQUIRED}, XT_SIZE, XT_ADDED_WORKERS}, \
+    .examples = "1.1; 2.3; below(1025); 1025 if newest else 9; " \
+                "1 + sweep(0.01, 1e6 if newest else 1e3)", \
     .type = XT_INT64, .nanoseconds = 6, .limits = {XT_REALS(1 + DBL_EPSILON, INFINITY)}, \
     .prepare = prepare, .each = &EACH_SAMPLED, .sampled = XT_FIRST_PARAMETER
 

@@ -9,9 +9,9 @@
 struct xt_binomial_cache {
     int32_t is_filled;
     double p;
-    int64_t n;
+    long n;
     double none, q, unused;
-    int64_t bound;
+    long bound;
     double also_unused[4], mean;
 };
 
@@ -24,9 +24,9 @@ XT_INLINE bool xt_is_cached(const xt_binomial_cache *cache, const xt_binomial *b
 XT_INLINE void xt_cache_binomial(xt_binomial_cache *cache, const xt_binomial *binomial) {
     if (!(cache->is_filled = binomial->regime == XT_INVERSION && binomial->p > 0))
         return;
-    cache->n = (int64_t)binomial->n, cache->p = binomial->p, cache->none = binomial->none;
+    cache->n = (long)binomial->n, cache->p = binomial->p, cache->none = binomial->none;
     cache->q = 1.0 - binomial->p, cache->mean = binomial->n * binomial->p;
-    cache->bound = (int64_t)xt_inversion_bound(binomial);
+    cache->bound = (long)xt_inversion_bound(binomial);
 }
 
 XT_INLINE int64_t xt_read_cached_binomial(xt_reader *from, const xt_binomial_cache *cache,

@@ -10,7 +10,8 @@ XT_INLINE bool inside_circle(const double *square) {
 }
 
 /* Each stage has a loop of its own, so that those without a call or a rejection are vectorised. */
-static size_t make_pairs(const double *restrict points, size_t attempts, double *restrict values) {
+XT_INLINE size_t make_pairs(const double *restrict points, size_t attempts,
+                            double *restrict values) {
     double squares[BATCH], factors[BATCH];
     uint16_t kept[BATCH];
     size_t pairs = 0;
@@ -43,7 +44,8 @@ static size_t make_pairs(const double *restrict points, size_t attempts, double 
     return 2 * pairs;
 }
 
-static XT_NOINLINE size_t step_many(xt_source *source, double *values, size_t wanted) {
+XT_HOT(size_t, step_many, (xt_source * source, double *values, size_t wanted),
+       (source, values, wanted)) {
     xt_buffer buffer;
     const size_t attempts = xt_draw_uniform_pairs(source, &buffer, wanted / 2);
     const double *points = buffer.words;
@@ -63,7 +65,7 @@ XT_INLINE bool may_be_inside(const char *words) {
 
 /* Makes twice as many pairs as the last guess gave, so that a sampler with no pattern wastes
  * little. */
-static void foresee_pairs(const xt_reader *from, xt_polar_pairs *ahead) {
+XT_HOT_VOID(foresee_pairs, (const xt_reader *from, xt_polar_pairs *ahead), (from, ahead)) {
     ahead->doubt += ahead->used < 3 ? 1 : ahead->used > 7 && ahead->doubt > 0 ? -1 : 0;
     if (ahead->used == 1 && ahead->count > 1)
         ahead->gap = (size_t)(from->next - ahead->pairs[0].end);

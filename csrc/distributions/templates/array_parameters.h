@@ -12,15 +12,17 @@ XT_INLINE void complete_constants(constants_type *constants, size_t count) {}
 #endif
 
 /* Inlined, these would compete for registers with the loops around them. */
-static XT_NOINLINE size_t run_generator(xt_source *source, const constants_type *constants,
-                                        size_t certain, value_type *out, size_t wanted,
-                                        int variant) {
+XT_HOT(size_t, run_generator,
+       (xt_source * source, const constants_type *constants, size_t certain, value_type *out,
+        size_t wanted, int variant),
+       (source, constants, certain, out, wanted, variant)) {
     return sample_run(source, constants, 1, certain, out, wanted, (xt_dialect){false, variant});
 }
 
-static XT_NOINLINE size_t run_random_state(xt_source *source, const constants_type *constants,
-                                           size_t certain, value_type *out, size_t wanted,
-                                           int variant) {
+XT_HOT(size_t, run_random_state,
+       (xt_source * source, const constants_type *constants, size_t certain, value_type *out,
+        size_t wanted, int variant),
+       (source, constants, certain, out, wanted, variant)) {
     return sample_run(source, constants, 1, certain, out, wanted, (xt_dialect){true, variant});
 }
 
@@ -32,9 +34,10 @@ typedef struct {
     certain_words certain_before;
 } prepared_chunk;
 
-static void prepare_run(const xt_draw *draw, const xt_column *parameters, size_t first,
-                        size_t count, constants_type *restrict constants,
-                        certain_words certain_before) {
+XT_HOT_VOID(prepare_run,
+            (const xt_draw *draw, const xt_column *parameters, size_t first, size_t count,
+             constants_type *restrict constants, uint16_t *certain_before),
+            (draw, parameters, first, count, constants, certain_before)) {
     const xt_dialect dialect = {is_random_states(draw), draw->variant};
     const xt_column a = parameters[0], b = parameters[1], c = parameters[2];
     size_t certain = certain_before[0] = 0;

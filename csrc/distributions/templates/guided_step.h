@@ -7,7 +7,7 @@
  */
 #include "distributions/numpy/guide.h"
 
-static size_t step_guided(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
+XT_HOT_STEP(step_guided) {
     const constants_type constants = *(const constants_type *)draw->constants;
     const xt_guide *guide = draw->table;
     const int shift = guide->shift;

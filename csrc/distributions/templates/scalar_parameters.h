@@ -46,13 +46,9 @@ XT_INLINE size_t step_in_dialect(xt_source *source, const xt_draw *draw, value_t
                       (xt_dialect){legacy, draw->variant});
 }
 
-static size_t step_generator(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
-    return step_in_dialect(source, draw, out, wanted, false);
-}
+XT_HOT_STEP(step_generator) { return step_in_dialect(source, draw, out, wanted, false); }
 
-static size_t step_random_state(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
-    return step_in_dialect(source, draw, out, wanted, true);
-}
+XT_HOT_STEP(step_random_state) { return step_in_dialect(source, draw, out, wanted, true); }
 
 static void prepare_sampler(xt_draw *draw, size_t count) {
     const size_t words =

@@ -32,13 +32,11 @@ XT_INLINE size_t stages_in_dialect(xt_source *source, const xt_draw *draw, value
     return made;
 }
 
-static XT_NOINLINE size_t generators_stages(xt_source *source, const xt_draw *draw, void *out,
-                                            size_t wanted) {
+XT_HOT_STEP(generators_stages) {
     return stages_in_dialect(source, draw, out, wanted, (xt_dialect){false, draw->variant});
 }
 
-static XT_NOINLINE size_t random_states_stages(xt_source *source, const xt_draw *draw, void *out,
-                                               size_t wanted) {
+XT_HOT_STEP(random_states_stages) {
     return stages_in_dialect(source, draw, out, wanted, (xt_dialect){true, draw->variant});
 }
 

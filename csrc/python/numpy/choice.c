@@ -54,7 +54,8 @@ static bool read_population(Call *call, Choice *choice) {
             return false;
         choice->population = PyArray_DIM(items, choice->axis);
     }
-    return expect_argument(call, A, choice->population > 0);
+    return expect_argument(call, A, choice->population > 0) &&
+           expect(call, TOO_LARGE, A, !counts_in_int32(call) || choice->population <= INT32_MAX);
 }
 
 bool underflow_is_ignored(void) {
@@ -242,14 +243,13 @@ static PyObject *choose(Call *call, const Choice *choice) {
             picked[i] = start + picked[i] * step;
     if (picks && choice->items)
         Py_SETREF(picks, PyArray_TakeFrom(choice->items, picks, choice->axis, NULL, NPY_RAISE));
-    return picks;
+    return choice->items || step ? picks : as_counts(call, picks);
 }
 
 static PyObject *draw_choice(Call *call) {
     Choice choice;
     choice.items = choice.p = NULL, choice.sums = NULL, choice.start = choice.step = 0;
     bool plain =
-        counts_in_int64(call) &&
         expect_argument(call, REPLACE, read_flag(call->arg[REPLACE], true, &choice.replace)) &&
         expect_argument(call, SHUFFLE, read_flag(call->arg[SHUFFLE], true, &choice.shuffle)) &&
         read_population(call, &choice) &&
@@ -264,7 +264,8 @@ static PyObject *draw_choice(Call *call) {
 
 #define EXAMPLES \
     "7; [1.5, 2.5, 4], 99; 4, p=[0, 0.3, 0.7, 0]; 4, 700, p=[0, 0.3, 0.7, 0]; 99, 70, False; " \
-    "20, 15, False, arange(20) / 190"
+    "20, 15, False, arange(20) / 190; 9, many; " \
+    "(n := sweep(1, 30000)), 1 + sweep(1, 30000) % n, False"
 
 #define ARGUMENTS \
     {"a", XT_REQUIRED}, XT_SIZE, {"replace", XT_FLAG(true)}, { "p", XT_NONE }
@@ -272,8 +273,9 @@ static PyObject *draw_choice(Call *call) {
 const Method choice_methods[] = {
     {&generator_family, "choice", draw_choice,
      SIGNATURE(ARGUMENTS, {"axis", XT_WHOLE(0)}, {"shuffle", XT_FLAG(true)}),
-     .examples = EXAMPLES "; 10000, 201, False; 10001, 200, False; 10001, 201, False; "
-                          "10001, 500, False, shuffle=False; 10001, 501, False, shuffle=False",
+     .examples =
+         EXAMPLES "; 2**33, 9, False; 10000, 201, False; 10001, 200, False; 10001, 201, False; "
+                  "10001, 500, False, shuffle=False; 10001, 501, False, shuffle=False",
      .calls = {"random", "integers"}},
     {&random_state_family, "choice", draw_choice, SIGNATURE(ARGUMENTS), .examples = EXAMPLES,
      .calls = {"random_sample", "rand", "randint", "permutation", "shuffle"}},

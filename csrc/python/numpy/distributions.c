@@ -14,11 +14,12 @@ static XT_NOINLINE PyObject *with_array_parameters(Call *call, xt_draw *draw,
 PyObject *draw_numpy_distribution(Call *call) {
     xt_draw draw;
     Target target;
-    if (!start_draw(call, false, &draw, &target) ||
-        (target.type == NPY_INT64 && !counts_in_int64(call)))
+    if (!start_draw(call, false, &draw, &target))
         return PASS;
-    return read_scalar_parameters(call, &draw) ? deliver(call, &draw, &target)
-                                               : with_array_parameters(call, &draw, &target);
+    PyObject *result = read_scalar_parameters(call, &draw)
+                           ? deliver(call, &draw, &target)
+                           : with_array_parameters(call, &draw, &target);
+    return target.type == NPY_INT64 ? as_counts(call, result) : result;
 }
 
 static PyObject *bytes(Call *call) {

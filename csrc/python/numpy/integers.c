@@ -183,16 +183,20 @@ static PyObject *integers_for_trials(Call *call) { return draw_integers(call, tr
 static PyObject *tomaxint(Call *call) {
     xt_draw draw;
     xt_start_draw(&draw, &xt_integers, 0);
-    draw.parameters[LOW].whole = 0, draw.parameters[HIGH].whole = INT64_MAX,
+    draw.parameters[LOW].whole = 0, draw.parameters[HIGH].whole = LONG_MAX,
     draw.parameters[EXCLUDED].whole = 0;
     Target target = target_of(call, NPY_INT64, 0);
-    return counts_in_int64(call) ? deliver(call, &draw, &target) : PASS;
+    return deliver(call, &draw, &target);
 }
 
 #define EXAMPLES \
-    "7; -5, 1000, 700; 3 << 30, None, 99, 'u4'; 0, 3 << 61, 99; 0, 2**64, 9, 'u8'; 5, 6, 3; " \
-    "3, 200, 99, 'u1'; -9, 40000 // 3, 99, 'i2'; 0, 2, 99, bool; 0, [1, 5, 2**40, 3 << 30] * 20; " \
-    "[0, 3] * 50, 200, None, 'u1'"
+    "7; -5, 1000, 700; 3 << 30, None, 99, 'u4'; 0, 3 << 61, 99, 'i8'; " \
+    "0, 2**64, 9, 'u8'; 0, 2**64, None, 'u8'; 5, 6, 3; 0, 2**32 - 1, 9, 'i8'; 0, 2**32, 9, 'i8'; " \
+    "0, 2**32 + 1, 9, 'i8'; 3, 200, 99, 'u1'; 0, 256, 9, 'u1'; " \
+    "-9, 40000 // 3, 99, 'i2'; 0, 2, 99, bool; 0, 10**9, many; 0, [1, 5, 2**32] * 9, None, 'i8'; " \
+    "0, 3 << 61, None, 'i8'; 0, [1, 5, 2**40, 3 << 30] * 20, None, 'i8'; " \
+    "[0, 3] * 50, 200, None, 'u1'; 0, [1, 2] * 50, None, bool; " \
+    "0, sweep(1, 10**18), 9, 'i8'; 0, sweep(1, 30000), 9, 'i2'"
 
 #define BOUNDS \
     {"low", XT_REQUIRED}, { "high", XT_NONE }

@@ -49,9 +49,13 @@ XT_INLINE const LockKind *view_state(const ClassLayout *layout, PyObject *self, 
 
 XT_INLINE bool is_legacy(const Call *call) { return call->access.source.spare; }
 
-/* RandomState counts in C's long. Where that is 32 bits, as on Windows, NumPy keeps those calls. */
-XT_INLINE bool counts_in_int64(Call *call) {
-    return expect(call, NARROW_LONG, NO_PLACE, sizeof(long) == 8 || !is_legacy(call));
+XT_INLINE bool counts_in_int32(const Call *call) { return sizeof(long) == 4 && is_legacy(call); }
+
+/* RandomState's counts are of C's long, which has 32 bits on Windows. The samplers make int64. */
+XT_INLINE PyObject *as_counts(const Call *call, PyObject *result) {
+    if (counts_in_int32(call) && result && result != PASS && PyArray_Check(result))
+        Py_SETREF(result, PyArray_Cast((PyArrayObject *)result, NPY_LONG));
+    return result;
 }
 
 #endif

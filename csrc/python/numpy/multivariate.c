@@ -65,8 +65,7 @@ static PyObject *dirichlet(Call *call) {
 static PyObject *multinomial(Call *call) {
     xt_number n = {0};
     PyArrayObject *trials = NULL, *pvals = NULL;
-    bool plain = counts_in_int64(call) &&
-                 (expect_argument(call, 0, read_parameter(call->arg[0], true, &n)) ||
+    bool plain = (expect_argument(call, 0, read_parameter(call->arg[0], true, &n)) ||
                   (!is_legacy(call) && (trials = contiguous_array_of(call, 0, NPY_INT64)))) &&
                  (pvals = contiguous_array_of(call, 1, NPY_DOUBLE)) &&
                  expect_argument(call, 1, !is_legacy(call) || PyArray_NDIM(pvals) == 1);
@@ -74,7 +73,7 @@ static PyObject *multinomial(Call *call) {
         plain ? deliver_rows(call, xt_prepare_multinomial, NPY_INT64, pvals, trials, n) : PASS;
     Py_XDECREF(trials);
     Py_XDECREF(pvals);
-    return result;
+    return as_counts(call, result);
 }
 
 static PyObject *multivariate_hypergeometric(Call *call) {
@@ -100,10 +99,19 @@ static PyObject *multivariate_hypergeometric(Call *call) {
 }
 
 #define DIRICHLET "dirichlet", dirichlet, SIGNATURE({"alpha", XT_REQUIRED}, XT_SIZE)
-#define DIRICHLETS "[0.3, 1, 2.3], 200; [0.09, 0.001, 0.002], 200; [1.1]"
+#define DIRICHLETS \
+    "[0.3, 0.3, 1, 2.3], 5 * many; [below(1), above(1)], many; " \
+    "[0.001, 0.002, below(0.1)], many; [0.001, 0.002, 0.1], many; " \
+    "[0.09] * 30, 9; [1.1]; [0.05]; [0.09] * 4, many; [0.05] * 3, 2; [sweep(1e-6, 1e9), " \
+    "sweep(1e-6, 1e9)], 9"
 #define MULTINOMIAL \
     "multinomial", multinomial, SIGNATURE({"n", XT_REQUIRED}, {"pvals", XT_REQUIRED}, XT_SIZE)
-#define MULTINOMIALS "20, [0.3, 0, 0.2, 0.5], 100; 1000, [0.6, 0.3, 0.1, 0], 100; 0, [0.5, 0.5]"
+#define MULTINOMIALS \
+    "20, [0.3, 0, 0.2, 0.5], 5 * many; 1000, [0.6, 0.3, 0.1, 0], many; " \
+    "0, [0.5, 0.5]; 64, [30 / 64, 34 / 64], many; " \
+    "64, [above(30 / 64), 0.5], many; 9, [0.5, 0.5], 9; " \
+    "9, [above(0.5), 0.4], 9; " \
+    "sweep(1, 10**7), [1 / (1 + sweep(1e-12, 1e12)), 0], 9"
 
 const Method multivariate_methods[] = {
     {&generator_family, DIRICHLET, .later_variants = 1,
@@ -115,6 +123,11 @@ const Method multivariate_methods[] = {
     {&generator_family, "multivariate_hypergeometric", multivariate_hypergeometric,
      SIGNATURE({"colors", XT_REQUIRED}, {"nsample", XT_REQUIRED}, XT_SIZE,
                {"method", XT_TEXT("marginals"), .role = XT_ROLE_METHOD}),
-     .examples = "[16, 0, 8, 4], 6, 50; [160, 80, 40], 200, 50; [16, 0, 8], 15, 50, 'count'"},
+     .examples =
+         "[16, 0, 8, 4], 6, 5 * many; [160, 80, 40], 200, many; "
+         "[16, 0, 8], 15, many, 'count'; [20, 30], 9, 9; [20, 30], 10, 9; "
+         "[20, 30], 25, 9; [20, 30], 26, 9; [16, 8], 12, 9, 'count'; "
+         "[16, 8], 13, 9, 'count'; "
+         "[(good := sweep(1, 10**8)), sweep(1, 10**8), 9], sweep(1, 10**8) % (good + 9), 9"},
     {0},
 };

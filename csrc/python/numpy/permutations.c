@@ -96,10 +96,12 @@ static PyObject *permutation(Call *call) {
     PyObject *x = call->arg[X];
     int64_t length;
     int axis;
-    if (x && (PyLong_CheckExact(x) || Py_IS_TYPE(x, &PyInt64ArrType_Type)))
-        return expect_argument(call, X, read_integer(x, &length)) && counts_in_int64(call)
-                   ? permuted_indices(call, (npy_intp)length)
-                   : PASS;
+    if (x && (PyLong_CheckExact(x) || Py_IS_TYPE(x, &PyInt64ArrType_Type))) {
+        PyObject *order = expect_argument(call, X, read_integer(x, &length))
+                              ? permuted_indices(call, (npy_intp)length)
+                              : PASS;
+        return PyLong_CheckExact(x) ? as_counts(call, order) : order;
+    }
     PyArrayObject *array = array_of(call, X, NPY_NOTYPE);
     PyObject *result =
         array && read_axis_of(call, array, &axis) ? permute_array(call, array, axis) : PASS;
@@ -143,7 +145,7 @@ static PyObject *permuted(Call *call) {
                                 : shuffle_array(call, XT_PARTNER_LOW_BITS, result, axis, true));
 }
 
-#define EXAMPLES "list(range(70)); arange(700); arange(60).reshape(20, 3)"
+#define EXAMPLES "list(range(70)); arange(700); arange(60).reshape(20, 3); arange(sweep(1, 30000))"
 #define ALONG_AN_AXIS "; arange(60).reshape(3, 20), 1"
 #define ITEMS {"x", XT_REQUIRED}
 
@@ -152,9 +154,9 @@ const Method permutation_methods[] = {
      .examples = EXAMPLES ALONG_AN_AXIS},
     {&random_state_family, "shuffle", shuffle, SIGNATURE(ITEMS), .examples = EXAMPLES},
     {&generator_family, "permutation", permutation, SIGNATURE(ITEMS, {"axis", XT_WHOLE(0)}),
-     .examples = "70; " EXAMPLES ALONG_AN_AXIS, .calls = {"shuffle"}},
+     .examples = "70; sweep(1, 30000); " EXAMPLES ALONG_AN_AXIS, .calls = {"shuffle"}},
     {&random_state_family, "permutation", permutation, SIGNATURE(ITEMS),
-     .examples = "70; " EXAMPLES, .calls = {"shuffle"}},
+     .examples = "70; sweep(1, 30000); " EXAMPLES, .calls = {"shuffle"}},
     {&generator_family, "permuted", permuted,
      SIGNATURE(ITEMS, {"axis", XT_NONE, .passing = XT_BY_NAME}, XT_NAMED_OUT),
      .examples = "arange(60).reshape(3, 20).T; arange(600).reshape(3, 200), axis=1; "

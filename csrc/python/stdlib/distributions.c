@@ -283,12 +283,18 @@ static PyObject *betavariate(Call *call) {
 /* The samplers return these in place of a count where CPython raises. */
 enum { LOG2_OF_ZERO = -1, LOG_OF_ZERO = -2, DIVISION_BY_ZERO = -3, ALREADY_RAISED = -4 };
 
+/* CPython 3.13 and 3.14 came to draw again after a uniform of 0, where they had raised an error:
+ * first for a small mean, and later for a large one. */
+enum { ALWAYS_DRAWS_AGAIN, RAISES_IF_LARGE, ALWAYS_RAISES };
+
 /* Devroye's (1980) geometric gaps between successes. */
-static double read_small_binomial(xt_reader *from, double n, double p) {
+static double read_small_binomial(xt_reader *from, double n, double p, int variant) {
     const double log_q = log2(1.0 - p);
     double successes = 0;
     for (double trials = 0; log_q != 0; successes++) {
         double u = xt_read_uniform(from);
+        while (u == 0 && variant != ALWAYS_RAISES)
+            u = xt_read_uniform(from);
         if (u == 0)
             return LOG2_OF_ZERO;
         if ((trials += floor(log2(u) / log_q) + 1) > n)
@@ -314,11 +320,13 @@ static double log_ratio(double (*log_factorial)(double), double n, double p, dou
 static double libm_log_factorial(double k) { return lgamma(k + 1); }
 
 /* Hormann's (1993) transformed rejection, BTRS. */
-static double read_large_binomial(xt_reader *from, double n, double p) {
+static double read_large_binomial(xt_reader *from, double n, double p, int variant) {
     const double deviation = sqrt(n * p * (1.0 - p)), b = 1.15 + 2.53 * deviation;
     const double a = -0.0873 + 0.0248 * b + 0.01 * p, centre = n * p + 0.5;
     for (;;) {
         double u = xt_read_uniform(from) - 0.5, edge = 0.5 - fabs(u);
+        if (edge == 0 && variant == ALWAYS_DRAWS_AGAIN)
+            continue;
         if (edge == 0)
             return DIVISION_BY_ZERO;
         double k = floor((2.0 * a / edge + b) * u + centre);
@@ -351,8 +359,8 @@ static PyObject *binomialvariate(Call *call) {
         return draw_uniform(call, &count) ? PyLong_FromLong(count < p) : NULL;
     const double n = (double)trials, rarer = p > 0.5 ? 1.0 - p : p;
     if (!SAMPLE(call, count,
-                n * rarer < 10 ? read_small_binomial(&from, n, rarer)
-                               : read_large_binomial(&from, n, rarer)))
+                n * rarer < 10 ? read_small_binomial(&from, n, rarer, call->binding->variant)
+                               : read_large_binomial(&from, n, rarer, call->binding->variant)))
         return NULL;
     if (count >= 0)
         return PyLong_FromDouble(p > 0.5 ? n - count : count);
@@ -364,41 +372,50 @@ static PyObject *binomialvariate(Call *call) {
 
 const Method stdlib_distribution_methods[] = {
     {&stdlib_family, "uniform", uniform, SIGNATURE({"a", XT_REQUIRED}, {"b", XT_REQUIRED}),
-     .examples = "1.3, 4", .calls = {"random"}},
+     .examples = "1.3, 4; -sweep(1e-30, 1e30), sweep(1e-30, 1e30)", .calls = {"random"}},
     {&stdlib_family, "triangular", triangular,
      SIGNATURE({"low", XT_REAL(0.0)}, {"high", XT_REAL(1.0)}, {"mode", XT_NONE}),
-     .examples = "; -1.3, 4, 0.2", .calls = {"random"}},
+     .examples = "; -1.3, 4, 0.2; -sweep(1e-30, 1e30), sweep(1e-30, 1e30), 0", .calls = {"random"}},
     {&stdlib_family, "gauss", gauss, SIGNATURE({"mu", XT_REAL(0.0)}, {"sigma", XT_REAL(1.0)}),
-     .examples = "1.3, 3", .calls = {"random"}, .stores = "gauss_next"},
+     .examples = "1.3, 3; sweep(1e-30, 1e30) - 9, sweep(1e-30, 1e30)", .calls = {"random"},
+     .stores = "gauss_next"},
     {&stdlib_family, "normalvariate", normalvariate,
-     SIGNATURE({"mu", XT_REAL(0.0)}, {"sigma", XT_REAL(1.0)}), .examples = "1.3, 3",
-     .calls = {"random"}},
+     SIGNATURE({"mu", XT_REAL(0.0)}, {"sigma", XT_REAL(1.0)}),
+     .examples = "1.3, 3; sweep(1e-30, 1e30) - 9, sweep(1e-30, 1e30)", .calls = {"random"}},
     {&stdlib_family, "lognormvariate", lognormvariate,
-     SIGNATURE({"mu", XT_REQUIRED}, {"sigma", XT_REQUIRED}), .examples = "0.3, 1.1; 709, 1",
+     SIGNATURE({"mu", XT_REQUIRED}, {"sigma", XT_REQUIRED}),
+     .examples = "0.3, 1.1; 709, 1; sweep(1e-9, 1e3) - 9, sweep(1e-9, 1e9)",
      .calls = {"random", "normalvariate"}},
     {&stdlib_family, "expovariate", expovariate,
      SIGNATURE({"lambd", .by_default = PY_VERSION_HEX >= 0x030C0000 ? XT_IS_REAL : XT_NO_DEFAULT,
                 .number = 1}),
-     .examples = "3.1", .calls = {"random"}},
+     .examples = "3.1; sweep(1e-30, 1e30)", .calls = {"random"}},
     {&stdlib_family, "paretovariate", paretovariate, SIGNATURE({"alpha", XT_REQUIRED}),
-     .examples = "2.3; 0.001", .calls = {"random"}},
+     .examples = "2.3; 0.001; sweep(1e-30, 1e30)", .calls = {"random"}},
     {&stdlib_family, "weibullvariate", weibullvariate,
-     SIGNATURE({"alpha", XT_REQUIRED}, {"beta", XT_REQUIRED}), .examples = "3.1, 2.3",
-     .calls = {"random"}},
+     SIGNATURE({"alpha", XT_REQUIRED}, {"beta", XT_REQUIRED}),
+     .examples = "3.1, 2.3; sweep(1e-30, 1e30), sweep(1e-30, 1e30)", .calls = {"random"}},
     {&stdlib_family, "vonmisesvariate", vonmisesvariate,
      SIGNATURE({"mu", XT_REQUIRED}, {"kappa", XT_REQUIRED}),
-     .examples = "0.3, 1e-6; 0.3, 1.7; -13, 31", .calls = {"random"}},
+     .examples = "0.3, 1e-6; 0.3, above(1e-6); 0.3, 1.7; -13, 31; "
+                 "sweep(1e-3, 1e6) - 9, sweep(1e-12, 9e11)",
+     .calls = {"random"}},
     {&stdlib_family, "gammavariate", gammavariate,
      SIGNATURE({"alpha", XT_REQUIRED}, {"beta", XT_REQUIRED}),
-     .examples = "0.3, 3.1; 1, 3.1; 2.3, 3", .calls = {"random"}},
+     .examples = "0.3, 3.1; below(1), 2; 1, 3.1; above(1), 2; 2.3, 3; "
+                 "sweep(1e-30, 1e30), sweep(1e-30, 1e30)",
+     .calls = {"random"}},
     {&stdlib_family, "betavariate", betavariate,
      SIGNATURE({"alpha", XT_REQUIRED}, {"beta", XT_REQUIRED}),
-     .examples = "0.3, 2.3; 1, 0.7; 0.0005, 3", .calls = {"random", "gammavariate"}},
+     .examples = "0.3, 2.3; 1, below(1); above(1), 1; 0.0005, 3; "
+                 "sweep(1e-9, 1e9), sweep(1e-9, 1e9)",
+     .calls = {"random", "gammavariate"}},
 #if PY_VERSION_HEX >= 0x030C0000
     {&stdlib_family, "binomialvariate", binomialvariate,
      SIGNATURE({"n", XT_WHOLE(1)}, {"p", XT_REAL(0.5)}),
-     .examples = "; 20, 0.3; 20, 0.9; 1000, 0.3; 10**9, 0.7",
-     .calls = {"random", "binomialvariate"}},
+     .examples = "; 2, 0.5; 2, above(0.5); 9, 1e-17; 32, below(10 / 32); 32, 10 / 32; "
+                 "1000, 0.3; 10**12, 0.7; sweep(1, 10**12), 1 / (1 + sweep(1e-12, 1e12))",
+     .later_variants = ALWAYS_RAISES, .calls = {"random", "binomialvariate"}},
 #endif
     {0},
 };

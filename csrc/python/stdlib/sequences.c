@@ -322,19 +322,24 @@ static PyObject *choices(Call *call) {
 
 const Method stdlib_sequence_methods[] = {
     {&stdlib_family, "choice", choice, SIGNATURE({"seq", XT_REQUIRED}),
-     .examples = "list(range(40)); 'abcd'", .calls = {"_randbelow", "getrandbits"}},
+     .examples = "list(range(40)); 'abcd'; range(sweep(1, 10**18))",
+     .calls = {"_randbelow", "getrandbits"}},
     {&stdlib_family, "shuffle", shuffle, SIGNATURE({"x", XT_REQUIRED}),
-     .examples = "list(range(17))", .calls = {"_randbelow", "getrandbits"}},
+     .examples = "list(range(17)); list(range(sweep(1, 300)))",
+     .calls = {"_randbelow", "getrandbits"}},
     {&stdlib_family, "sample", sample,
      SIGNATURE({"population", XT_REQUIRED}, {"k", XT_REQUIRED},
                {"counts", XT_NONE, .passing = XT_BY_NAME}),
-     .examples = "range(21), 5; range(22), 5; range(85), 6; range(86), 6; 'abc', 3",
+     .examples = "range(21), 5; range(22), 5; range(85), 6; range(86), 6; 'abc', 3; "
+                 "range(n := sweep(1, 10**9)), sweep(1, 300) % (n + 1)",
      .calls = {"_randbelow", "getrandbits"}},
     {&stdlib_family, "choices", choices,
      SIGNATURE({"population", XT_REQUIRED}, {"weights", XT_NONE},
                {"cum_weights", XT_NONE, .passing = XT_BY_NAME},
                {"k", XT_WHOLE(1), .passing = XT_BY_NAME}),
-     .examples = "'abc', k=3; 'abcd', [0, 1.5, 3, 0], k=3; 'abc', cum_weights=[1, 2.5, 4]",
+     .examples = "'abc', k=3; 'abcd', [0, 1.5, 3, 0], k=3; 'abc', cum_weights=[1, 2.5, 4]; "
+                 "range(sweep(1, 10**15)), k=sweep(1, 99); "
+                 "'ab', [sweep(1e-9, 1e9), sweep(1e-9, 1e9)]",
      .calls = {"random"}},
     {0},
 };

@@ -20,7 +20,8 @@ class HostClass:
     """One of a host's classes, with the family of fast methods that stands in for its own.
 
     `functions` are the host's own, by name, as its defining module made them. They include the
-    helpers that its methods call.
+    helpers that its methods call. `untested_release` names the host's release if that is newer than
+    any that we tested, and otherwise returns None.
     """
 
     def __init__(
@@ -30,9 +31,10 @@ class HostClass:
         family_name: str,
         functions: dict[str, Function],
         comparison: Callable[[HostClass], Comparison],
+        untested_release: Callable[[], str | None],
     ) -> None:
         self.title, self.cls, self.functions = title, cls, functions
-        self._comparison = comparison
+        self._comparison, self.untested_release = comparison, untested_release
         self._copies: Any = None
         self.methods: list[FastMethod] = []
         self._unserved: list[FastMethod] = []  # patched only so that a profile shows them

@@ -1,7 +1,8 @@
 """Compares a fast method with its host's at its first use, and withdraws it if they differ.
 
 One build serves hosts that it never met, such as a later release with another algorithm. There,
-speed gives way to the same values.
+speed gives way to the same values. The check takes a few milliseconds. On a release that is newer
+than any that we tested it is a long one, of about a tenth of a second.
 """
 
 from __future__ import annotations
@@ -14,22 +15,16 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
     from typing import Any, TypeVar
 
+    from .examples import Arguments
     from .host import HostClass
     from .methods import FastMethod, Function
 
     T = TypeVar("T")
-    # Returns the arguments and keywords of a call, afresh each time: a shuffle changes its own.
-    Arguments = Callable[[], tuple[tuple[Any, ...], dict[str, Any]]]
-    # A label, and calls that are made one after another from the crafted block.
-    Run = tuple[str, list[Arguments]]
+    # A label, the number of a crafted block, and calls that are made one after another from it.
+    Run = tuple[str, int, list[Arguments]]
 
 # The reason for each method or layout that was given up, by its name.
 withdrawals: dict[str, str] = native.kept_across_imports.setdefault("withdrawals", {})
-
-# Untempered words whose outputs are 0xFFFFF800, 0 and 0xFFFFFFFF. Two of the first make a uniform
-# near 1 or a point in a ziggurat's tail, and two zeros a uniform of 0.
-_NEAR_ONE, _ZERO, _ONES = 0x14135315, 0, 0x12DD9BB3
-_RARE_RUNS = ([_NEAR_ONE] * 2, [_ZERO] * 2, [_ONES], [_NEAR_ONE] * 3, [_ZERO] * 4, [_ZERO])
 
 
 class MismatchError(Exception):
@@ -64,25 +59,6 @@ def unless_it_fails(title: str, work: Callable[[], T]) -> T | None:
     return None
 
 
-def crafted_block() -> list[int]:
-    """Return a Twister's block whose outputs reach the samplers' rare branches early and often."""
-    block: list[int] = []
-    word = 1
-    for run in _RARE_RUNS * 17:
-        for _ in range(3 + len(block) % 4):
-            word = (word * 6364136223846793005 + 1442695040888963407) % 2**64
-            block.append(word >> 32)
-        block += run
-    return block[:624]
-
-
-def examples(method: FastMethod, **names: Any) -> list[tuple[str, Arguments]]:
-    """Return the text and the arguments of each example in the method's row."""
-    scope = names | {"call": lambda *args, **kwargs: (args, kwargs)}
-    texts = [text.strip() for text in method.examples.split(";")]
-    return [(text, eval(f"lambda: call({text})", scope)) for text in texts]
-
-
 class Comparison:
     """Runs a fast method and the host's on two generators. Each host says how."""
 
@@ -97,14 +73,14 @@ class Comparison:
         """Return one whose class has only the host's own functions, whatever is mocked."""
         raise NotImplementedError
 
-    def restart(self, generator: Any) -> None:
-        """Give it the crafted block."""
+    def restart(self, generator: Any, block: int) -> None:
+        """Give it the crafted block of that number."""
         raise NotImplementedError
 
     def state(self, generator: Any) -> object:
         raise NotImplementedError
 
-    def runs(self, method: FastMethod) -> Iterable[Run]:
+    def runs(self, method: FastMethod, variant: int, is_long: bool) -> Iterable[Run]:
         raise NotImplementedError
 
     def fingerprint(self, value: Any) -> object:
@@ -115,34 +91,46 @@ class Comparison:
         """Return the variant of the method that equals the host's, or raise MismatchError."""
         if not self.is_possible(method):
             return None
-        generators = self.new_generator(), self.new_generator()
-        runs, reasons = list(self.runs(method)), []
+        pair = self.new_generator(), self.new_generator()
+        is_long = self.host.untested_release() is not None
+        faults = []
         for variant in range(method.later_variants + 1):
-            fast = method.bind(type(generators[0]), variant=variant)
-            differences = (self._difference(method.name, fast, generators, *run) for run in runs)
-            if not (reason := next(filter(None, differences), None)):
+            fast = method.bind(type(pair[0]), variant=variant)
+            for run in self.runs(method, variant, is_long):
+                if fault := self._difference(method.name, fast, pair, *run):
+                    break
+            else:
                 return variant
-            reasons.append(reason)
-        raise MismatchError(reasons[0])
+            # An error that does not come again was sent to this thread, and is no verdict.
+            if repr(self._difference(method.name, fast, pair, *run)) != repr(fault):
+                raise fault
+            faults.append(fault)
+        raise faults[0]
 
     def _difference(
-        self, name: str, fast: Function, pair: tuple[Any, Any], label: str, calls: list[Arguments]
-    ) -> str | None:
+        self,
+        name: str,
+        fast: Function,
+        pair: tuple[Any, Any],
+        label: str,
+        block: int,
+        calls: list[Arguments],
+    ) -> Exception | None:
         ours, hosts = pair
-        self.restart(ours)
-        self.restart(hosts)
+        self.restart(ours, block)
+        self.restart(hosts, block)
         for arguments in calls:
             found = self._outcome(fast, ours, arguments)
             if found is fast:
-                return f"the fast path did not take {name}({label})"
+                return MismatchError(f"the fast path did not take {name}({label})")
             expected = self._outcome(self.host.functions[name], hosts, arguments)
             errors = [error for error in (found, expected) if isinstance(error, Exception)]
             if errors and type(found) is not type(expected):
-                raise errors[0]
+                return errors[0]
             if not errors and found != expected:
-                return f"{name}({label}) gives other values than the host's"
+                return MismatchError(f"{name}({label}) gives other values than the host's")
         if self.state(ours) != self.state(hosts):
-            return f"{name}({label}) leaves another state than the host's"
+            return MismatchError(f"{name}({label}) leaves another state than the host's")
         return None
 
     def _outcome(self, function: Function, generator: Any, arguments: Arguments) -> object:

@@ -40,6 +40,10 @@ def check_every_method() -> dict[str, str]:
 def print_info() -> None:
     print(f"xotwist {__version__}\nbackend: {backend()}\nusable: {', '.join(backends())}")
     print(f"workers: {workers.describe()}")
+    for module in _hosts.FOLDERS:
+        if release := _hosts.load(module).classes[0].untested_release():
+            print(f"{release} is newer than any that xotwist was tested on, so each of its methods")
+            print("  gets a longer check at its first use, of about a tenth of a second")
     withdrawn = check_every_method()
     print(f"withdrawn: {len(withdrawn) or 'nothing'}")
     for name, reason in withdrawn.items():

@@ -57,8 +57,7 @@ def main() -> None:
             _run_code(target, program)
         else:
             sys.argv[:] = _script_or_command(target), *arguments
-            here = os.getcwd()
-            _run_path(here if target == "." else os.path.join(here, sys.argv[0]), program)
+            _run_path(_as_python_names(sys.argv[0]), program)
     except SystemExit:
         raise
     except BaseException:
@@ -167,6 +166,13 @@ def _fail(message: str) -> NoReturn:
     sys.exit(2)
 
 
+def _as_python_names(path: str) -> str:
+    """Python makes a script's path absolute, but normalises it only on Windows."""
+    if sys.platform == "win32" or path == ".":
+        return os.path.abspath(path)
+    return os.path.join(os.getcwd(), path)
+
+
 def _run_path(path: str, program: types.ModuleType) -> None:
     if _holds_modules(path):
         sys.path[: not sys.flags.safe_path] = [path]
@@ -183,7 +189,9 @@ def _run_path(path: str, program: types.ModuleType) -> None:
     loader = (machinery.SourcelessFileLoader if is_compiled else machinery.SourceFileLoader)(
         "__main__", path
     )
-    vars(program).update(__file__=path, __cached__=None, __loader__=loader)
+    vars(program).update(__file__=path, __loader__=loader)
+    if sys.version_info < (3, 15):
+        vars(program)["__cached__"] = None
     code = (
         loader.get_code("__main__")
         if is_compiled

@@ -2,22 +2,33 @@
 
 import ctypes
 import functools
+import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
+import numpy
 from numpy import ndarray
 
 from ..._binding import ffi, lib, native
+from ..._binding.examples import Example, crafted_block, examples_in
 from ..._binding.host import Host, HostClass
 from ..._binding.methods import FastMethod
-from ..._binding.self_check import Comparison, MismatchError, crafted_block, examples
+from ..._binding.self_check import Comparison, MismatchError
 from . import linear_algebra, own, shortcuts
 from .layouts import proven
 
 if TYPE_CHECKING:
-    from ..._binding.self_check import Arguments, Run
+    from ..._binding.examples import Arguments
+    from ..._binding.self_check import Run
 
-SINGLE_VALUES, FILL = 12, 1500  # the fill is long enough for every table to be built
+NEWEST_TESTED = (2, 6, 0)
+
+# The sizes of a distribution's draws from each crafted block. None is a single value. The long
+# fills build every table, and the short ones take the steps that have none.
+SIZES: list[list[int | None]] = [[None] * 20 + [1200], [None, 2, 12, 40, 200]]
+LONG_CHECK_VALUES = 1_000_000  # shared among a method's examples
+LONG_CHECK_BLOCKS = 24
+SWEPT_VALUES, SWEPT_CALLS = 20_000, 300
 
 # NumPy's own samplers, and the methods that give them their close cases.
 EXPORTED = ("random_poisson", "random_binomial")
@@ -49,10 +60,6 @@ def _with(call: "Arguments", **more: Any) -> "Arguments":
 class _NumpyComparison(Comparison):
     """NumPy's classes cannot be changed, so they have only their own functions."""
 
-    def __init__(self, host: HostClass) -> None:
-        super().__init__(host)
-        self._start = {"bit_generator": "MT19937", "state": {"key": crafted_block(), "pos": 0}}
-
     def is_possible(self, method: FastMethod) -> bool:
         missing = _meet_numpy()
         if missing and method.name in NEED_EXPORTED[method.family].split():
@@ -72,11 +79,12 @@ class _NumpyComparison(Comparison):
 
         return self.host.cls(MT19937(0))
 
-    def restart(self, generator: Any) -> None:
+    def restart(self, generator: Any, block: int) -> None:
+        start = {"bit_generator": "MT19937", "state": {"key": crafted_block(block), "pos": 0}}
         if isinstance(generator, own.RandomState):
-            generator.set_state(self._start)
+            generator.set_state(start)
         else:
-            generator.bit_generator.state = self._start
+            generator.bit_generator.state = start
 
     def state(self, generator: Any) -> object:
         """The spare and a whole block of what comes next. NumPy's `state` is far slower to read."""
@@ -90,23 +98,61 @@ class _NumpyComparison(Comparison):
             return value.dtype.char, value.shape, value.strides, value.tobytes()
         return type(value), repr(value)
 
-    def runs(self, method: FastMethod) -> Iterator["Run"]:
-        """A distribution's examples are parameters, which are tried in each kind of call."""
-        given = examples(method, arange=own.arange)
+    def runs(self, method: FastMethod, variant: int, is_long: bool) -> Iterator["Run"]:
+        examples = examples_of(method, variant, is_long)
         if method.dtype is None:
-            yield from ((text, [call] * 3) for text, call in given)
+            for example in examples:
+                yield from _runs_of_call(example, is_long)
             return
         options: list[dict[str, str]] = [{}]
         options += [{"dtype": "f4"}] * ("dtype" in method.defaults)
         options += [each | {"method": "inv"} for each in options] * ("method" in method.defaults)
-        rows = [call()[0] for _, call in given]
-        columns = tuple(own.array(column * 40) for column in zip(*rows, strict=True))
         for option in options:
-            for text, call in given:
-                singles = [_with(call, **option)] * SINGLE_VALUES
-                yield text, [*singles, _with(call, size=FILL, **option)]
-            if columns:
-                yield "arrays", [_with(lambda: (columns, {}), **option)]
+            long_fill = LONG_CHECK_VALUES // len(options) // len(examples) if is_long else 0
+            yield from _runs_of_distribution(examples, option, long_fill)
+
+
+def examples_of(method: FastMethod, variant: int = 0, is_long: bool = False) -> list[Example]:
+    """`wide` says whether counts have 64 bits, and `newest` whether the formula is the latest."""
+    is_legacy = method.family == "random_state"
+    examples = examples_in(
+        method.examples,
+        arange=own.arange,
+        many=8000 if is_long else 100,
+        wide=not is_legacy or ffi.sizeof("long") == 8,
+        newest=not is_legacy and variant == 0,
+    )
+    return [example for example in examples if is_long or not example.sweeps]
+
+
+def _runs_of_call(example: Example, is_long: bool) -> Iterator["Run"]:
+    if example.sweeps:
+        yield example.text, 0, [example.swept(point) for point in range(SWEPT_CALLS)]
+    else:
+        for block in range(3 if is_long else 1):
+            yield example.text, block, [example.arguments] * (1 if "many" in example.text else 3)
+
+
+def _runs_of_distribution(
+    examples: list[Example], option: dict[str, str], long_fill: int
+) -> Iterator["Run"]:
+    """A distribution's examples are parameters, which are tried in each kind of call."""
+    fixed = [example for example in examples if not example.sweeps]
+    sizes = SIZES + ([[300]] * LONG_CHECK_BLOCKS + [[long_fill]] if long_fill else [])
+    for example in fixed:
+        for block, some in enumerate(sizes):
+            yield example.text, block, [_with(example.arguments, size=n, **option) for n in some]
+    rows = [example.arguments()[0] for example in fixed]
+    if columns := tuple(own.array(column * 40) for column in zip(*rows, strict=True)):
+        yield "arrays", 0, [_with(lambda: (columns, {}), **option)]
+    for example in examples:
+        if example.sweeps:
+            yield example.text, 0, [_with(example.swept(own.arange(SWEPT_VALUES)), **option)]
+
+
+def _untested_release() -> str | None:
+    numbers = tuple(map(int, re.findall(r"\d+", numpy.__version__)[:3]))
+    return f"NumPy {numpy.__version__}" if numbers > NEWEST_TESTED else None
 
 
 class _NumpyHost(Host):
@@ -125,7 +171,7 @@ class _NumpyHost(Host):
 
 def _describe(cls: type, family_name: str) -> HostClass:
     title = f"numpy.random.{cls.__name__}"
-    return HostClass(title, cls, family_name, dict(vars(cls)), _NumpyComparison)
+    return HostClass(title, cls, family_name, dict(vars(cls)), _NumpyComparison, _untested_release)
 
 
 GENERATOR = _describe(own.Generator, "generator")

@@ -18,7 +18,7 @@ from . import own
 native.import_numpy()
 
 WORD = 8  # bytes of a pointer
-_BINOMIAL_CACHE = struct.Struct("idqdd8xq32xd")  # as in csrc/distributions/random_state/
+_BINOMIAL_CACHE = struct.Struct("idldd8xl32xd")  # as in csrc/distributions/random_state/
 
 # Where a RandomState keeps what is not in its bit generator, with the spare Gaussian first.
 random_state_extras: list[slice] = []
@@ -146,9 +146,7 @@ def _prove_spare(probe: Any) -> int:
 
 def _prove_binomial_cache(probe: Any) -> int:
     """Return its offset if `binomial` and `multinomial` fill it differently, and otherwise 0."""
-    if ffi.sizeof("long") < WORD:
-        return 0  # both are left to NumPy
-    n, p = 10**12, 1e-11
+    n, p = 10**9, 1e-8
 
     def filled_by(none: float) -> tuple[float, ...]:
         return 1, p, n, none, 1 - p, int(n * p + 10 * math.sqrt(n * p * (1 - p) + 1)), n * p

@@ -5,12 +5,14 @@ from __future__ import annotations
 import _random
 import math
 import random
+import sys
 from _collections import deque  # type: ignore[import-not-found]
 from types import FunctionType
 
 from ..._binding import ffi, native
+from ..._binding.examples import crafted_block, examples_in
 from ..._binding.host import Host, HostClass
-from ..._binding.self_check import Comparison, crafted_block, examples, withdrawals
+from ..._binding.self_check import Comparison, withdrawals
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,7 +22,12 @@ if TYPE_CHECKING:
     from ..._binding.methods import FastMethod, Function
     from ..._binding.self_check import Run
 
-CALLS_OF_EACH_EXAMPLE = 60
+# The last number of the newest release that the tests ran on, in each series of CPython 3.
+NEWEST_TESTED = {11: 15, 12: 15, 13: 16, 14: 8, 15: 1}
+
+CALLS_FROM_A_BLOCK = 60
+LONG_CHECK_CALLS = 12_000  # shared among a method's examples
+SWEPT_CALLS = 2000
 
 # A test may have mocked `random.Random`, or a method, just when we are imported. So the class comes
 # from the module's own generator, and a function counts only if the module defined it.
@@ -49,7 +56,7 @@ def state_words(generator: _random.Random) -> Any:
 def _layout_fault() -> str | None:
     if _random.Random.__basicsize__ < object.__basicsize__ + 4 * 625:
         return "the object is too small"
-    generator, block = _random.Random(0), crafted_block()
+    generator, block = _random.Random(0), crafted_block(0)
     generator.setstate((*block, 7))
     words = state_words(generator)
     if list(words) != [7, *block]:
@@ -61,10 +68,6 @@ def _layout_fault() -> str | None:
 
 
 class _StdlibComparison(Comparison):
-    def __init__(self, host: HostClass) -> None:
-        super().__init__(host)
-        self._start = (*crafted_block(), 0)
-
     def is_possible(self, method: FastMethod) -> bool:
         if fault := _layout_fault():
             withdrawals["the layout of random.Random"] = fault
@@ -73,19 +76,38 @@ class _StdlibComparison(Comparison):
     def new_generator(self) -> Any:
         return _Pristine(0)
 
-    def restart(self, generator: Any) -> None:
-        generator.setstate(self._start)
+    def restart(self, generator: Any, block: int) -> None:
+        generator.setstate((*crafted_block(block), 0))
         generator.gauss_next = None
 
     def state(self, generator: Any) -> object:
         return generator.getstate(), generator.gauss_next
 
-    def runs(self, method: FastMethod) -> Iterator[Run]:
-        return ((text, [call] * CALLS_OF_EACH_EXAMPLE) for text, call in examples(method))
+    def runs(self, method: FastMethod, variant: int, is_long: bool) -> Iterator[Run]:
+        examples = examples_in(method.examples)
+        for example in examples:
+            if not example.sweeps:
+                blocks = LONG_CHECK_CALLS // CALLS_FROM_A_BLOCK // len(examples) if is_long else 3
+                for block in range(blocks):
+                    yield example.text, block, [example.arguments] * CALLS_FROM_A_BLOCK
+            elif is_long:
+                yield example.text, 0, [example.swept(point) for point in range(SWEPT_CALLS)]
+
+
+def _untested_release() -> str | None:
+    major, minor, micro = sys.version_info[:3]
+    return f"CPython {major}.{minor}.{micro}" if micro > NEWEST_TESTED.get(minor, -1) else None
 
 
 native.set_random_class(CPythonsRandom, math, deque)
-RANDOM = HostClass("random.Random", CPythonsRandom, "stdlib", _own_functions(), _StdlibComparison)
+RANDOM = HostClass(
+    "random.Random",
+    CPythonsRandom,
+    "stdlib",
+    _own_functions(),
+    _StdlibComparison,
+    _untested_release,
+)
 HOST = Host(RANDOM)
 
 _Pristine = type(

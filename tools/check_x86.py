@@ -1,0 +1,53 @@
+"""Runs the tests on x86-64 with NumPy's own wheel, on a processor with AVX2 and on one without.
+
+On another machine both are emulated. On x86-64 they run natively, and the second is then the
+portable backend. Other arguments go to pytest.
+"""
+
+import argparse
+import platform
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from emulation import DEBIANS_PYTHON, install_for_x86, x86_python
+from support import DIFFERENTIAL_TESTS, copy_of_source, new_venv, pip_install, run, scratch_folder
+
+QUICK_TESTS = [
+    "tests/hosts/numpy/test_numpy_counts_out_of_range.py",
+    "tests/hosts/numpy/test_numpy_distributions.py",
+    "tests/hosts/numpy/test_numpy_sequences.py",
+    "tests/hosts/stdlib/test_stdlib_distributions.py",
+    "tests/engines/test_digests.py",
+    *("-k", "not million"),
+]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--quick", action="store_true", help="run only the samplers' tests")
+    parser.add_argument("--python", default=DEBIANS_PYTHON, help="the version to emulate")
+    parser.add_argument("--keep", type=Path, metavar="FOLDER", help="for the Python, to reuse")
+    given, for_pytest = parser.parse_known_args()
+    tests = for_pytest or (QUICK_TESTS if given.quick else DIFFERENTIAL_TESTS)
+
+    with scratch_folder() as scratch, ThreadPoolExecutor() as pool:
+        source = copy_of_source(scratch)
+        if platform.machine() == "x86_64":
+            python = new_venv(scratch / "venv")
+            pip_install(python, f"{copy_of_source(scratch / 'build')}[test]")
+            processors = [{}, {"XOTWIST_BACKEND": "portable"}]
+        else:
+            python = x86_python((given.keep or scratch).resolve(), given.python)
+            install_for_x86(python, scratch)
+            processors = [{"QEMU_CPU": "max"}, {"QEMU_CPU": "Nehalem"}]
+
+        def test_on(processor: dict[str, str]) -> None:
+            run(python, "-m", "xotwist", "info", env=processor)
+            pytest = ["-m", "pytest", "-q", "--assert=plain", "-p", "no:cacheprovider"]
+            run(python, *pytest, "-m", "not large", *tests, cwd=source, env=processor)
+
+        list(pool.map(test_on, processors))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,115 @@
+"""Sets up x86-64 programs under qemu-user, in a folder of their own.
+
+Nothing is registered with the kernel. Each program gets a small script that starts it through qemu,
+and knows itself by that script's name, so the processes that it starts are emulated too.
+"""
+
+import shlex
+import sys
+from pathlib import Path
+
+from support import apt_install, copy_of_source, output, pip_install, run
+
+DEBIANS_PYTHON = "3.11"
+WHEEL_PLATFORMS = ("manylinux_2_28_x86_64", "manylinux2014_x86_64")
+TEST_PACKAGES = (
+    "numpy",
+    "cffi",
+    "pytest",
+    "cloudpickle",
+    "dill",
+    "hypothesis",
+    "joblib",
+    "mpmath",
+    "scipy",
+)
+
+
+def unpack_debian(folder: Path, *packages: str) -> Path:
+    """Unpack amd64 packages and all that they need, and return the root of that system."""
+    root, state = folder / "root", folder / "apt"
+    for name in ("lists", "archives"):
+        (state / name / "partial").mkdir(parents=True, exist_ok=True)
+    (state / "status").touch()
+    settings = {
+        "APT::Architecture": "amd64",
+        "APT::Architectures": "amd64",
+        "Dir::State": state,
+        "Dir::State::status": state / "status",
+        "Dir::Cache": state,
+    }
+    apt = ["apt-get", "-qq", *(f"-o{name}={value}" for name, value in settings.items())]
+    run(*apt, "update")
+    run(*apt, "install", "-y", "--download-only", "--no-install-recommends", *packages)
+    for archive in (state / "archives").glob("*.deb"):
+        run("dpkg-deb", "--extract", archive, root)
+    # The link to the loader is absolute, and so would lead out of the folder.
+    loader = root / "lib64" / "ld-linux-x86-64.so.2"
+    loader.unlink()
+    loader.symlink_to(root / "lib" / "x86_64-linux-gnu" / loader.name)
+    return root
+
+
+def write_starter(script: Path, root: Path, program: Path) -> Path:
+    """The variables QEMU_CPU and QEMU_PLUGIN choose the processor and a plugin."""
+    apt_install("qemu-user")
+    qemu = f'qemu-x86_64 -L {shlex.quote(str(root))} -0 "$0" {shlex.quote(str(program))}'
+    settings = 'export OPENBLAS_NUM_THREADS=1 QEMU_CPU="${QEMU_CPU:-max}"'
+    script.write_text(f'#!/bin/sh\n{settings}\nexec {qemu} "$@"\n')
+    script.chmod(0o755)
+    return script
+
+
+def install_wheels(site: Path, version: str, platforms: tuple[str, ...], *packages: str) -> None:
+    foreign = ["--python-version", version, *(f"--platform={name}" for name in platforms)]
+    options = [
+        "--only-binary=:all:",
+        "--ignore-requires-python",
+        "--no-warn-conflicts",
+        "--root-user-action=ignore",
+    ]
+    pip_install(Path(sys.executable), *foreign, *options, "--target", site, *packages)
+
+
+def fetch_conda_python(prefix: Path, platform: str, version: str) -> None:
+    create = ["micromamba", "create", "-qy", "-c", "conda-forge", "--platform", platform]
+    output(*create, "-p", prefix, f"python={version}", env={"CONDA_OVERRIDE_GLIBC": "2.36"})
+
+
+def x86_python(folder: Path, version: str = DEBIANS_PYTHON) -> Path:
+    """Return an emulated CPython with NumPy's own wheel. One that is in the folder is reused.
+
+    Any version but Debian's comes from conda-forge.
+    """
+    is_debians, root = version == DEBIANS_PYTHON, folder / "root"
+    if not root.exists():
+        unpack_debian(
+            folder, f"python{DEBIANS_PYTHON}", f"libpython{DEBIANS_PYTHON}-dev", "libstdc++6"
+        )
+    prefix = root / "usr" if is_debians else folder / version
+    python = prefix / "bin" / "emulated"
+    if not python.exists():
+        if not is_debians:
+            fetch_conda_python(prefix, "linux-64", version)
+        minor = ".".join(version.split(".")[:2])
+        site = prefix / "lib" / f"python{minor}" / "site-packages"
+        site = prefix / "lib" / "python3" / "dist-packages" if is_debians else site
+        install_wheels(site, minor, WHEEL_PLATFORMS, *TEST_PACKAGES, "setuptools")
+        if minor == "{}.{}".format(*sys.version_info):  # which saves minutes under emulation
+            output(sys.executable, "-m", "compileall", "-qj0", prefix / "lib" / f"python{minor}")
+        write_starter(python, root, python.with_name(f"python{minor}"))
+    return python
+
+
+def install_for_x86(python: Path, scratch: Path) -> None:
+    """Run our own setup.py under emulation. The compiler that it starts is native."""
+    apt_install("gcc-x86-64-linux-gnu", "libc6-dev-amd64-cross")
+    where = "import cffi, sysconfig; print(cffi.__path__[0], sysconfig.get_path('include'))"
+    cffi, headers = map(Path, output(python, "-c", where).split())
+    compiler = "x86_64-linux-gnu-gcc"
+    flags = f"-I{headers} -idirafter {headers.parent} -Wall -Wextra -Wno-unused-parameter -Werror"
+    output(
+        *(python, "setup.py", "-q", "build", "--force", "--build-lib", cffi.parent),
+        cwd=copy_of_source(scratch / "for-x86"),
+        env={"CC": compiler, "LDSHARED": f"{compiler} -shared", "CFLAGS": flags},
+    )
