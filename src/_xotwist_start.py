@@ -37,4 +37,6 @@ class _AfterAllSiteFolders:
 if os.environ.get("XOTWIST") in ("1", "torch"):
     _switch_on(may_wait=True)
 elif os.environ.get("XOTWIST", "") not in ("", "0"):
-    _complain(f"XOTWIST is {os.environ['XOTWIST']!r}, but must be 1 for on, or 0 or empty for off")
+    _complain(
+        f"XOTWIST is {os.environ['XOTWIST']!r}, but must be 1 or torch, or 0 or empty for off"
+    )

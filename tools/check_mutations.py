@@ -20,10 +20,10 @@ DROP_IN_SAMPLERS = re.compile(r"distributions/(?!ours)|python/stdlib/distributio
 SELF_CHECK = """
 import sys
 from xotwist import _hosts
-for cls in (cls for module in _hosts.FOLDERS for cls in _hosts.load(module).classes):
+for cls in (cls for module in _hosts.USUAL for cls in _hosts.load(module).classes):
     cls.untested_release = lambda: "a later release"
     for method in cls.methods:
-        if {method.name, f"{cls.cls.__name__[0]}.{method.name}"} & set(sys.argv[1:]):
+        if {method.name, f"{cls.cls.__name__}.{method.name}"} & set(sys.argv[1:]):
             if cls.check(method) is not None:
                 sys.exit(f"{cls.title}.{method.name} passed")
         elif not sys.argv[1:] and cls.check(method) is None:

@@ -26,6 +26,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--quick", action="store_true", help="run only the samplers' tests")
     parser.add_argument("--python", default=DEBIANS_PYTHON, help="the version to emulate")
+    parser.add_argument("--torch", default="", help="a release of PyTorch to emulate too")
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="for the Python, to reuse")
     given, for_pytest = parser.parse_known_args()
     tests = for_pytest or (QUICK_TESTS if given.quick else DIFFERENTIAL_TESTS)
@@ -37,7 +38,7 @@ def main() -> None:
             pip_install(python, f"{copy_of_source(scratch / 'build')}[test]")
             processors = [{}, {"XOTWIST_BACKEND": "portable"}]
         else:
-            python = x86_python((given.keep or scratch).resolve(), given.python)
+            python = x86_python((given.keep or scratch).resolve(), given.python, given.torch)
             install_for_x86(python, scratch)
             processors = [{"QEMU_CPU": "max"}, {"QEMU_CPU": "Nehalem"}]
 

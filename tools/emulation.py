@@ -54,7 +54,7 @@ def write_starter(script: Path, root: Path, program: Path) -> Path:
     """The variables QEMU_CPU and QEMU_PLUGIN choose the processor and a plugin."""
     apt_install("qemu-user")
     qemu = f'qemu-x86_64 -L {shlex.quote(str(root))} -0 "$0" {shlex.quote(str(program))}'
-    settings = 'export OPENBLAS_NUM_THREADS=1 QEMU_CPU="${QEMU_CPU:-max}"'
+    settings = 'export OPENBLAS_NUM_THREADS=1 KMP_AFFINITY=disabled QEMU_CPU="${QEMU_CPU:-max}"'
     script.write_text(f'#!/bin/sh\n{settings}\nexec {qemu} "$@"\n')
     script.chmod(0o755)
     return script
@@ -71,26 +71,30 @@ def install_wheels(site: Path, version: str, platforms: tuple[str, ...], *packag
     pip_install(Path(sys.executable), *foreign, *options, "--target", site, *packages)
 
 
-def fetch_conda_python(prefix: Path, platform: str, version: str) -> None:
+def fetch_conda_python(prefix: Path, platform: str, version: str, *packages: str) -> None:
     create = ["micromamba", "create", "-qy", "-c", "conda-forge", "--platform", platform]
-    output(*create, "-p", prefix, f"python={version}", env={"CONDA_OVERRIDE_GLIBC": "2.36"})
+    output(
+        *create, "-p", prefix, f"python={version}", *packages, env={"CONDA_OVERRIDE_GLIBC": "2.36"}
+    )
 
 
-def x86_python(folder: Path, version: str = DEBIANS_PYTHON) -> Path:
+def x86_python(folder: Path, version: str = DEBIANS_PYTHON, torch: str = "") -> Path:
     """Return an emulated CPython with NumPy's own wheel. One that is in the folder is reused.
 
-    Any version but Debian's comes from conda-forge.
+    Any version but Debian's comes from conda-forge, as does one with a release of PyTorch.
     """
-    is_debians, root = version == DEBIANS_PYTHON, folder / "root"
+    is_debians, root = version == DEBIANS_PYTHON and not torch, folder / "root"
     if not root.exists():
         unpack_debian(
             folder, f"python{DEBIANS_PYTHON}", f"libpython{DEBIANS_PYTHON}-dev", "libstdc++6"
         )
-    prefix = root / "usr" if is_debians else folder / version
+    prefix = root / "usr" if is_debians else folder / f"{version}-{torch}".rstrip("-")
     python = prefix / "bin" / "emulated"
     if not python.exists():
         if not is_debians:
-            fetch_conda_python(prefix, "linux-64", version)
+            fetch_conda_python(
+                prefix, "linux-64", version, *[f"pytorch={torch}=cpu*"] * bool(torch)
+            )
         minor = ".".join(version.split(".")[:2])
         site = prefix / "lib" / f"python{minor}" / "site-packages"
         site = prefix / "lib" / "python3" / "dist-packages" if is_debians else site

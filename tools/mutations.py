@@ -144,7 +144,7 @@ MUTATIONS = {
 }
 
 # Changes that a later release of a host might make, by the methods that must each be withdrawn.
-# Both of NumPy's classes are meant, unless G. or R. names one.
+# A name without its class stands for every class that has it.
 MOVES = {
     "poisson negative_binomial noncentral_chisquare noncentral_f": """
         distributions/numpy/poisson.h            #define XT_LEAST_PTRS_RATE {10 -> 10.001}
@@ -158,26 +158,26 @@ MOVES = {
     "standard_gamma gamma chisquare beta f standard_t dirichlet negative_binomial noncentral_chisquare noncentral_f": """
         distributions/numpy/gamma.h              if (gamma->shape <= {1 -> 1.0001})
     """,
-    "G.standard_gamma": """
+    "Generator.standard_gamma": """
         distributions/generator/float32.c        while (shape > {1 -> 1.01})
     """,
     "beta": """
         distributions/numpy/beta.h               given[0].real <= {1 -> 1.0001} &&
         distributions/numpy/beta.h               && given[1].real <= {1 -> 0.9999};
     """,
-    "G.dirichlet": """
+    "Generator.dirichlet": """
         distributions/numpy/dirichlet.c          largest < {0.1 -> 0.1001}
     """,
     "geometric": """
         distributions/numpy/geometric.c          constants->p >= {1.0 -> 1.0001} / 3.0
     """,
-    "G.hypergeometric G.multivariate_hypergeometric": """
+    "Generator.hypergeometric Generator.multivariate_hypergeometric": """
         distributions/numpy/hypergeometric.c     : part < {10 -> 11}
     """,
-    "R.hypergeometric": """
+    "RandomState.hypergeometric": """
         distributions/numpy/hypergeometric.c     sample <= {10 -> 9}
     """,
-    "G.multivariate_hypergeometric": """
+    "Generator.multivariate_hypergeometric": """
         distributions/numpy/multivariate_hypergeometric.c sample > {total / 2 -> total / 2 + 1};
     """,
     "noncentral_chisquare noncentral_f": """
@@ -187,24 +187,24 @@ MOVES = {
         distributions/numpy/vonmises.c           if (kappa < {1e-8 -> 2e-8} ||
         distributions/numpy/vonmises.c           if (kappa >= {1e-5 -> 2e-5})
     """,
-    "G.vonmises": """
+    "Generator.vonmises": """
         distributions/numpy/vonmises.c           kappa > {1e6 -> 1e5}
     """,
-    "G.zipf": """
+    "Generator.zipf": """
         distributions/numpy/zipf.c               a->real >= {1025 -> 1024}
     """,
-    "G.integers R.randint": """
+    "Generator.integers RandomState.randint": """
         distributions/numpy/integers.c           range_of(draw) > {UINT32_MAX -> UINT32_MAX - 1} ?
     """,
-    "G.choice": """
+    "Generator.choice": """
         python/numpy/choice.c                    population > {10000 -> 10001}
         python/numpy/choice.c                    choice->shuffle ? {50 -> 51}
     """,
-    "G.standard_normal G.normal G.lognormal G.standard_cauchy G.standard_gamma G.standard_t G.wald G.vonmises": """
+    "Generator.standard_normal Generator.normal Generator.lognormal Generator.standard_cauchy Generator.standard_gamma Generator.standard_t Generator.wald Generator.vonmises": """
         distributions/generator/ziggurat.h       height + height > {excess -> 1.1 * excess} * excess
         distributions/generator/ziggurat.h       excess = {-NORMAL_TAIL_INVERSE -> -1.000001 * NORMAL_TAIL_INVERSE} *
     """,
-    "G.standard_exponential G.exponential G.pareto G.weibull G.power G.rayleigh": """
+    "Generator.standard_exponential Generator.exponential Generator.pareto Generator.weibull Generator.power Generator.rayleigh": """
         distributions/generator/ziggurat.h       : {EXPONENTIAL_TAIL -> 1.000001 * EXPONENTIAL_TAIL} -
     """,
     "gammavariate betavariate": """
@@ -222,5 +222,14 @@ MOVES = {
     """,
 }
 
-# What the self-check cannot see, by a piece of the mutation's line.
-UNSEEN = {}
+# Why the self-check cannot see a mutation, and pieces of the lines for which that holds.
+UNSEEN = {
+    "it takes two methods in turn, or threads; their shared cache has a proof of its own": (
+        "cache",
+        "last.n *",
+    ),
+    "it is in our own float32, which no host has": ("reached |=",),
+    "it changes a result's type for NumPy's scalars, which the check never imports": (
+        "shape > {1 -> 0}",
+    ),
+}

@@ -5,8 +5,8 @@
 #include "python/api.h"
 #include "workers.h"
 
-extern const Host engines_host, numpy_host, stdlib_host;
-static const Host *const HOSTS[] = {&engines_host, &numpy_host, &stdlib_host};
+extern const Host engines_host, numpy_host, stdlib_host, torch_host;
+static const Host *const HOSTS[] = {&engines_host, &numpy_host, &stdlib_host, &torch_host};
 
 static Method method_of(const Family *family, const xt_distribution *row) {
     return (Method){family,

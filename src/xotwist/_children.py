@@ -10,14 +10,17 @@ SWITCH = "XOTWIST"
 TALLY_FOLDER = "XOTWIST_VERIFY"  # set by `run --verify`
 
 
-def switch_on_children() -> None:
-    if os.environ.get(SWITCH) != "torch":  # which asks for more
-        os.environ[SWITCH] = "1"
+def asks_for_torch() -> bool:
+    return os.environ.get(SWITCH) == "torch"
+
+
+def switch_on_children(torch: bool = False) -> None:
+    os.environ[SWITCH] = "torch" if torch or asks_for_torch() else "1"
 
 
 def switch_on_as_told() -> None:
     """Do in a child what its parent asked for."""
-    install()
+    install(torch=asks_for_torch())
     if folder := os.environ.get(TALLY_FOLDER):
         from ._observers import verify
 

@@ -27,52 +27,59 @@ _installed: dict[str, Host | None] = native.kept_across_imports.setdefault("inst
 class Installation:
     """What install() returns. As a context manager, it puts things back as they were before."""
 
-    def __init__(self, was_installed: bool, workers: int | None) -> None:
-        self._was_installed, self._workers = was_installed, workers
+    def __init__(self, added: list[str], workers: int | None) -> None:
+        self._added, self._workers = added, workers
 
     def __enter__(self) -> None:
         pass
 
     def __exit__(self, *exception: object) -> None:
-        if not self._was_installed:
-            uninstall()
+        _remove(list(_installed) if _hosts.USUAL[0] in self._added else self._added)
         _workers.choose(self._workers)
 
 
-def install(workers: int | None = None) -> Installation:
+def install(workers: int | None = None, torch: bool = False) -> Installation:
     """Make `random` and `numpy.random` themselves fast, for the whole process. No number changes.
 
-    NumPy is not imported, but is patched when the program imports it.
+    With `torch=True` it also speeds up PyTorch's draws on the CPU. Neither NumPy nor PyTorch is
+    imported here. Each is patched when the program imports it.
 
     `workers` sets how many threads share a large fill in this process, or -1 for every core. A
-    second call can set it, and otherwise does nothing.
+    later call can set it or add PyTorch, and otherwise does nothing.
     """
     workers = _workers.checked(workers)
+    if not isinstance(torch, bool):
+        raise TypeError(f"torch must be True or False, not {type(torch).__name__}")
     with _lock:
-        earlier_workers = _workers.chosen()
+        added = [
+            name for name in (_hosts.FOLDERS if torch else _hosts.USUAL) if name not in _installed
+        ]
+        installation = Installation(added, _workers.chosen())
         if workers:
             _workers.choose(workers)
-        was_installed = is_installed()
-        if not was_installed:
-            _installed.update(dict.fromkeys(_hosts.FOLDERS))
+        _installed.update(dict.fromkeys(added))
     try:
-        for module in () if was_installed else _hosts.FOLDERS:
+        for module in added:
             call_after_import(module, _patch)
     except BaseException:
-        uninstall()
+        installation.__exit__()
         raise
-    return Installation(was_installed, earlier_workers)
+    return installation
 
 
 def uninstall() -> None:
     """Undo install(): every function runs the host's own code again."""
     with _lock:
-        for module, host in list(_installed.items()):
-            cancel_after_import(module)
-            if host:
-                host.unpatch()
-        _installed.clear()
+        _remove(list(_installed))
         _workers.choose(None)
+
+
+def _remove(modules: list[str]) -> None:
+    with _lock:
+        for module in modules:
+            cancel_after_import(module)
+            if host := _installed.pop(module, None):
+                host.unpatch()
 
 
 def is_installed() -> bool:
@@ -83,10 +90,15 @@ def is_installed() -> bool:
 install.__module__ = uninstall.__module__ = is_installed.__module__ = "xotwist"  # pickles name them
 
 
+def load_host(module: str) -> Host | None:
+    """Return None if it must be left alone. The module may be the program's own, by that name."""
+    return unless_it_fails(f"{module} under install()", lambda: _hosts.load(module))
+
+
 def _patch(module: str) -> None:
-    # This must not fail the program's import. The module may be its own, under the host's name.
-    host = unless_it_fails(f"{module} under install()", lambda: _hosts.load(module))
+    # This must not fail the program's import.
+    host = load_host(module)
     with _lock:
         if host and module in _installed:
             _installed[module] = host
-            host.patch()
+            unless_it_fails(f"{module} under install()", host.patch)

@@ -3,7 +3,7 @@
 import contextlib
 import os
 
-from ._children import SWITCH, switch_on_children
+from ._children import SWITCH, asks_for_torch, switch_on_children
 from ._install import install
 
 _undo = contextlib.ExitStack()
@@ -11,7 +11,7 @@ _undo = contextlib.ExitStack()
 
 def load_ipython_extension(shell: object) -> None:
     """Switch xotwist on, here and in the processes that are started from now on."""
-    _undo.enter_context(install())
+    _undo.enter_context(install(torch=asks_for_torch()))
     _undo.callback(_put_back, os.environ.get(SWITCH))
     switch_on_children()
 

@@ -69,6 +69,10 @@ class HostClass:
         }
         return method.bind(owner, self, **defaults | options)
 
+    def name_of(self, owner: type) -> str:
+        """Return what stands before a method's name in a report."""
+        return owner.__name__
+
     def copies(self) -> Any:
         """Return the host's copies.py, which only `--verify` needs."""
         if not self._copies:

@@ -7,6 +7,8 @@ than any that we tested it is a long one, of about a tenth of a second.
 
 from __future__ import annotations
 
+import sys
+
 from .._signals import reraise_if_from_handler
 from . import native
 
@@ -37,6 +39,9 @@ def unless_it_fails(title: str, work: Callable[[], T]) -> T | None:
     An exception that was sent to this thread, as by a signal handler, is no failure. It reaches the
     program, as does a lack of stack or memory, and nothing is withdrawn.
     """
+    # Inside torch.compile, every function that runs is traced unless it is marked.
+    if keep_from_tracing := getattr(sys.modules.get("torch._dynamo"), "disable", None):
+        work = keep_from_tracing(work)
     errors: list[Exception] = []
     for _ in range(2):  # a failure comes again, which tells it from most that was sent
         try:

@@ -1,12 +1,15 @@
 """The commands info and bytes."""
 
 import argparse
+import importlib.util
 import os
 import sys
 
 from .. import MT19937, Engine, Xoshiro256, __version__, _hosts, backend, backends
 from .._binding import workers
+from .._binding.host import Host
 from .._binding.self_check import withdrawals
+from .._install import load_host
 
 ENGINES = {"xoshiro256": Xoshiro256, "mt19937": MT19937}
 BUFFER_BYTES = 2**20
@@ -30,18 +33,26 @@ def write_bytes(engine: Engine, count: int | None) -> None:
     sys.stdout.buffer.flush()
 
 
+def _present_hosts() -> list[Host]:
+    modules = [*_hosts.USUAL, *["torch"] * bool(importlib.util.find_spec("torch"))]
+    return [host for module in modules if (host := load_host(module))]
+
+
 def check_every_method() -> dict[str, str]:
     """Run each self-check that has not run yet, and return the reason for each withdrawal."""
-    for module in _hosts.FOLDERS:
-        _hosts.load(module).check_every_method()
+    for host in _present_hosts():
+        host.check_every_method()
     return withdrawals
 
 
 def print_info() -> None:
     print(f"xotwist {__version__}\nbackend: {backend()}\nusable: {', '.join(backends())}")
     print(f"workers: {workers.describe()}")
-    for module in _hosts.FOLDERS:
-        if release := _hosts.load(module).classes[0].untested_release():
+    hosts = _present_hosts()
+    if torch := sys.modules.get("torch"):
+        print(f"torch: {getattr(torch, '__version__', 'of no known version')}")
+    for host in hosts:
+        if release := host.classes[0].untested_release():
             print(f"{release} is newer than any that xotwist was tested on, so each of its methods")
             print("  gets a longer check at its first use, of about a tenth of a second")
     withdrawn = check_every_method()

@@ -11,29 +11,30 @@ import sys
 import types
 
 from .._binding import workers
-from .._children import reach_multiprocessing_anywhere, switch_on_children
+from .._children import asks_for_torch, reach_multiprocessing_anywhere, switch_on_children
 from .._install import install
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, NoReturn
 
-USAGE = """usage: xotwist run [--profile] [--verify] [--workers N] PROGRAM [arguments]
+USAGE = """usage: xotwist run [--profile] [--verify] [--workers N] [--torch] PROGRAM [arguments]
 
 Runs the program, and its children, with random and numpy.random made fast. No number changes.
 PROGRAM is a script, an installed command such as pytest, -m module, or -c code.
 
   --profile    at exit, print which methods drew, for how long, and what was passed on to the host
   --verify     have the host repeat each fast call, and fail if it gives anything else
-  --workers N  share large fills among N threads, or -1 for every core"""
+  --workers N  share large fills among N threads, or -1 for every core
+  --torch      also speed up PyTorch's draws on the CPU"""
 
-_FLAGS = ("--profile", "--verify")
+_FLAGS = ("--profile", "--verify", "--torch")
 
 
 def main() -> None:
     options, form, target, arguments = _read_command(sys.argv[2:])
-    install(options.get("--workers"))
-    switch_on_children()
+    switch_on_children("--torch" in options)
+    install(options.get("--workers"), asks_for_torch())
     reach_multiprocessing_anywhere()
     if "--verify" in options:
         from .._observers import verify

@@ -7,7 +7,8 @@ if TYPE_CHECKING:
     from .._binding.host import Host
 
 # By the module that a program imports.
-FOLDERS = {"random": "stdlib", "numpy.random": "numpy"}
+FOLDERS = {"random": "stdlib", "numpy.random": "numpy", "torch": "torch"}
+USUAL = ("random", "numpy.random")  # PyTorch is asked for separately
 
 
 def load(module: str) -> Host:

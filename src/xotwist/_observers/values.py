@@ -4,7 +4,7 @@ import sys
 from collections import deque
 from typing import Any
 
-from .reasons import described
+from .reasons import described, is_tensor
 
 _SCALARS = frozenset({type(None), bool, int, float, complex, str, bytes, range})
 _CONTAINERS = frozenset({list, tuple, deque, type({}.values())})
@@ -22,6 +22,10 @@ def _is_array(value: object) -> bool:
     return type(value).__name__ == "ndarray" and _is_numpys(value, "ndarray")
 
 
+def _for_tensors() -> Any:
+    return sys.modules["xotwist._hosts.torch.copies"]  # the host whose call this is
+
+
 def foreign_part(value: Any, *, items_are_moved: bool, depth: int = 0) -> str | None:
     """Describe what in an argument has code of its own, which a second call would run again."""
     cls = type(value)
@@ -35,6 +39,7 @@ def foreign_part(value: Any, *, items_are_moved: bool, depth: int = 0) -> str | 
     if (
         cls in _SCALARS
         or _is_array(value)
+        or is_tensor(value)
         or _is_numpys(value, "generic")
         or _is_numpys(value, "dtype")
     ):
@@ -43,19 +48,23 @@ def foreign_part(value: Any, *, items_are_moved: bool, depth: int = 0) -> str | 
 
 
 def copies(values: tuple[Any, ...], most_items: float) -> list[Any]:
-    """Copy the lists, deques and arrays up to that size. One that is given twice is copied once."""
+    """Copy tensors, and lists, deques and arrays up to that size. Each is copied once."""
     made: dict[int, Any] = {}
     for value in values:
         if type(value) in (list, deque) and len(value) <= most_items:
             made[id(value)] = value.copy()
         elif _is_array(value) and value.size <= most_items:
             made[id(value)] = value.copy(order="K")
+        elif is_tensor(value):
+            made[id(value)] = _for_tensors().copy_of_tensor(value)
     return [made.get(id(value), value) for value in values]
 
 
 def same(first: Any, second: Any) -> bool:
     """Whether the types and bits are equal. Other objects must be the very same."""
     cls = type(first)
+    if is_tensor(first) and is_tensor(second):
+        return bool(_for_tensors().same_tensors(first, second))
     if first is second or cls is not type(second):
         return first is second
     if cls in (list, tuple, deque):
@@ -83,6 +92,8 @@ def same(first: Any, second: Any) -> bool:
 
 def first_difference(first: Any, second: Any) -> tuple[str, Any, Any]:
     """Return where two values that are not the same first differ, and what each has there."""
+    if is_tensor(first) and is_tensor(second):
+        return _for_tensors().first_difference(first, second)  # type: ignore[no-any-return]
     if (
         _is_array(first)
         and _is_array(second)

@@ -202,7 +202,8 @@ def _report_difference(call: _Call, what: str, ours: str, hosts: str) -> None:
         f"  in {what.removesuffix(',')}",
         f"  xotwist:  {ours}",
         f"  the host: {hosts}",
-        f"  xotwist {__version__} ({backend()}), Python {sys.version.split()[0]}, NumPy {numpy}",
+        f"  xotwist {__version__} ({backend()}), Python {sys.version.split()[0]}, NumPy {numpy}"
+        + (f", PyTorch {torch.__version__}" if (torch := sys.modules.get("torch")) else ""),
     ]
     _count(DIFFERED)
     if counts := _tally():
