@@ -27,6 +27,7 @@ import installed
 import interface
 import jobs
 import limits
+import pytorch
 import report
 import sizes
 import threads
@@ -46,6 +47,7 @@ except ImportError as error:
 
 PACKAGES = [
     "numpy",
+    "torch",
     "numba",
     "parallel-numpy-rng",
     "randomgen",
@@ -166,6 +168,7 @@ def choose_tasks(arguments: argparse.Namespace) -> list[Task]:
         *interface.on_other_bit_generators(),
         *sizes.table(arguments.all_sizes),
         *limits.table(),
+        *pytorch.table(),
     ]
     if arguments.rows:
         titles = set(map(title, [*own, *tasks]))

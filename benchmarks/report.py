@@ -17,6 +17,7 @@ SECTIONS = {
     "distributions": "Distributions",
     "threads": "All cores, beside our own one thread",
     "campaigns": "One value for each of 20,000 trials",
+    "pytorch": "PyTorch",
     "yours": "Your calls",
 }
 DECADES = [10**power for power in range(9)]

@@ -28,7 +28,7 @@ static bool read_real_within(Call *call, int place, double missing, double low, 
     return expect_argument(call, place, *value >= low && *value <= high);
 }
 
-/* Before release 2.13, the 16-bit floats had formulas of their own. The second half of a method's
+/* In older releases the 16-bit floats had formulas of their own. The second half of a method's
  * variants leaves them to PyTorch. */
 static bool read_floating_tensor(Call *call, int variants, Tensor *tensor) {
     return read_tensor(call, SELF, tensor) &&
@@ -52,8 +52,7 @@ static PyObject *uniform(Call *call) {
     if (!read_real_within(call, FIRST, 0, -most, most, &low) ||
         !read_real_within(call, SECOND, 1, low, most, &high))
         return PASS;
-    xt_prepare_torch_uniform(&draw, tensor.dtype, low, high,
-                             call->binding->variant % XT_UNIFORM_VARIANTS);
+    xt_prepare_torch_uniform(&draw, tensor.dtype, low, high, call->binding->variant);
     return fill_tensor(call, &draw, &tensor);
 }
 
