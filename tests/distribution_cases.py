@@ -1,8 +1,10 @@
 """Parameters of NumPy's distributions, on both sides of every change of algorithm.
 
-The fast paths must take all of these. tools/check_long_runs.py draws from them at length.
+The fast paths must take all of these, but for those whose counts overflow a long of 32 bits.
+tools/check_long_runs.py draws from them at length.
 """
 
+import ctypes
 import math
 
 from hypothesis import strategies as st
@@ -95,6 +97,26 @@ CASES = {
     "weibull": each(1e-3, 0.5, 1, 2, 1e9),
     "zipf": each(1.01, 1.2, 2, 3.5, 40),
 }
+
+# RandomState counts in a C long. Where that has 32 bits, as on Windows, these are the limits.
+HAS_NARROW_LONG = ctypes.sizeof(ctypes.c_long) == 4
+NARROW_LIMITS = {
+    "binomial": lambda n, p: n < 2**31 - 1 and n * p * (1 - p) <= 5e6,
+    "geometric": lambda p: p >= 2e-8,
+    "logseries": lambda p: p <= 1 - 2e-8,
+    "multinomial": lambda n: n <= 2e7,
+    "negative_binomial": lambda n, p: 2 * n + 1000 <= 1e9 * p,
+    "poisson": lambda rate: rate <= 1e9,
+}
+
+
+def fits_long(kind, name, parameters):
+    is_limited = HAS_NARROW_LONG and kind == "RandomState" and name in NARROW_LIMITS
+    return not is_limited or NARROW_LIMITS[name](*parameters)
+
+
+def fast_cases(kind, name):
+    return [case for case in CASES[name] if fits_long(kind, name, case)]
 
 
 def spread(low, high):

@@ -11,15 +11,15 @@ CSRC = ROOT / "csrc"
 CHECK_KERNELS = ROOT / "tests" / "c" / "check_kernels.c"
 BINDING = sorted(CSRC.glob("python/**/*.c"))
 CORE = sorted(set(CSRC.rglob("*.c")) - set(BINDING))
-# The files with no part in check_kernels.c, which take half of the time.
+# The files and folders with no part in check_kernels.c, which take half of the time.
 UNCHECKED = {
     *("beta", "choice", "geometric", "hypergeometric", "inverse_transforms", "logseries"),
     *("negative_binomial", "noncentral_chisquare", "noncentral_f", "student", "fisher"),
     *("vonmises", "wald", "zipf", "table"),
     *("dirichlet", "multinomial", "multivariate_hypergeometric"),
-    *("shuffle", "r_normal", "r_sample"),
+    *("shuffle", "r_normal", "r_sample", "torch"),
 }
-CHECKED_CORE = [path for path in CORE if path.stem not in UNCHECKED]
+CHECKED_CORE = [path for path in CORE if not {path.stem, path.parent.name} & UNCHECKED]
 FLAGS = [
     *("-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math", "-fno-strict-aliasing"),
     *("-Wall", "-Wextra", "-Werror", "-Wno-unused-parameter"),

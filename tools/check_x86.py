@@ -14,11 +14,9 @@ from support import DIFFERENTIAL_TESTS, copy_of_source, new_venv, pip_install, r
 
 QUICK_TESTS = [
     "tests/hosts/numpy/test_numpy_counts_out_of_range.py",
-    "tests/hosts/numpy/test_numpy_distributions.py",
-    "tests/hosts/numpy/test_numpy_sequences.py",
-    "tests/hosts/stdlib/test_stdlib_distributions.py",
+    "tests/hosts/numpy/test_numpy_distributions.py::test_each_regime_at_each_size",
+    "tests/hosts/numpy/test_numpy_distributions.py::test_float32_and_inversion",
     "tests/engines/test_digests.py",
-    *("-k", "not million"),
 ]
 
 

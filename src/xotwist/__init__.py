@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from ._install import install, is_installed, uninstall
     from ._observers.profile import Report, profile
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 __all__ = [
     "MT19937",

@@ -5,7 +5,7 @@ import math
 
 import numpy as np
 import pytest
-from distribution_cases import CASES
+from distribution_cases import CASES, fast_cases
 from helpers import DRAWS, Pair, assert_same_bits, each, odd_engine, state_of
 
 import xotwist as xt
@@ -27,7 +27,7 @@ def fail_malloc():
 @pytest.mark.parametrize("name", CASES)
 def test_numpys_distributions_without_a_block(fail_malloc, kind, name):
     fail_malloc()
-    for i, parameters in enumerate(CASES[name]):
+    for i, parameters in enumerate(fast_cases(kind, name)):
         pair = Pair(kind, lambda i=i: xt.Xoshiro256(i), odd=i % 2)
         pair.fast(name, *parameters, size=3000)
         pair.fast(name, *(np.full(300, value) for value in parameters))

@@ -8,7 +8,7 @@ import sys
 
 import numpy as np
 import pytest
-from distribution_cases import CASES
+from distribution_cases import CASES, fast_cases
 from helpers import DRAWS, TESTS, each, run_python
 
 import xotwist as xt
@@ -75,7 +75,7 @@ def test_the_gauge_sees_a_deep_call(stack_needed):
 def test_numpys_distributions(assert_fits, kind, name):
     for generator in generators(kind):
         method = getattr(generator, name)
-        for parameters in CASES[name]:
+        for parameters in fast_cases(kind, name):
             for size in SIZES:
                 assert_fits(method, *parameters, size=size)
             if parameters:

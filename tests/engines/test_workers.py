@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from distribution_cases import CASES
+from distribution_cases import CASES, fast_cases
 from helpers import BIT_GENERATORS, DRAWS, Pair, assert_same_bits, odd_engine, state_of
 
 import xotwist as xt
@@ -41,7 +41,7 @@ def assert_equals_numpy(pair, count, name, *arguments, **keywords):
 @pytest.mark.parametrize("name", CASES)
 def test_every_distribution(kind, name, small_pieces):
     shared = 0
-    for i, parameters in enumerate(CASES[name]):
+    for i, parameters in enumerate(fast_cases(kind, name)):
         pair = Pair(kind, lambda i=i: JUMPING[i % 5](i), odd=True)
         for count, size in [(2, 16_385), (3, 12_288), (8, 20_479), (64, 33_001)]:
             shared += assert_equals_numpy(pair, count, name, *parameters, size=size)[0]

@@ -32,6 +32,8 @@ def test_python_sessions(page, tmp_path, monkeypatch):
         pytest.importorskip("dask.array")
     if "import numba" in session:
         pytest.importorskip("numba")
+    if "import torch" in session:
+        pytest.importorskip("torch")
     examples = doctest.DocTestParser().get_doctest(session, {}, page.name, str(page), 0)
     assert doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(examples).failed == 0
 

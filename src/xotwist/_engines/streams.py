@@ -85,7 +85,7 @@ class Key(NamedTuple):
 class Streams(StreamsDraws):
     """Many trials' streams, drawn from together. Make one with `streams`.
 
-    A draw gives an array of shape (trials, *size). Row i is what trial i's own `stream` would
+    A draw gives an array of shape `(trials, *size)`. Row i is what trial i's own `stream` would
     give, and the next draw continues it. A parameter is one number, or one for each trial.
 
     It is indexed like an array of engines. What an index gives is a copy, and assigning to the same

@@ -26,7 +26,7 @@ class TrialsGenerator(TrialsGeneratorDraws):
 
     Row i of a draw is what `xotwist.random.Generator` gives on trial i's engine, and the draw moves
     the trials' streams on. A parameter is one number, or an array with one for each trial. The
-    result has the shape (trials, *size).
+    result has the shape `(trials, *size)`.
     """
 
     __module__ = "xotwist"

@@ -1,6 +1,8 @@
 """RandomState's binomial and multinomial share a P(0), which NumPy 2.4 rounds in two ways."""
 
 import numpy as np
+import pytest
+from distribution_cases import HAS_NARROW_LONG
 from helpers import fingerprint
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
@@ -28,6 +30,7 @@ CALLS = [
 ]
 
 
+@pytest.mark.skipif(HAS_NARROW_LONG, reason="NumPy refuses so many trials")
 @settings(max_examples=200)
 @given(st.lists(st.tuples(st.booleans(), st.sampled_from(CALLS)), min_size=2, max_size=5))
 @example(

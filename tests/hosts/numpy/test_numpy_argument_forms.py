@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from distribution_cases import CASES
+from distribution_cases import CASES, fast_cases
 from helpers import Pair
 
 
@@ -13,7 +13,7 @@ def pair(request):
 
 @pytest.mark.parametrize("name", [name for name, cases in CASES.items() if cases[0]])
 def test_parameters_without_axes(pair, name):
-    for case in CASES[name]:
+    for case in fast_cases(pair.kind, name):
         for size in (None, (), (np.int64(300),)):
             pair.fast(name, *map(np.array, case), size=size)
         pair.fast(name, np.array(case[0]), *([value] * 3 for value in case[1:]))

@@ -4,6 +4,7 @@ import platform
 
 import numpy as np
 import pytest
+from distribution_cases import fits_long
 from helpers import Pair, twister_giving
 
 TOP = 2**53 - 1
@@ -33,6 +34,8 @@ in_recent_numpy = pytest.mark.skipif(
     ],
 )
 def test_a_first_attempt_beyond_int64(kind, name, arguments, uniforms):
+    if not fits_long(kind, name, arguments):
+        pytest.skip("its counts overflow a long")
     words = [word for n in uniforms for word in (n >> 26 << 5, n % 2**26 << 6)]
     arrays = [np.full(9, argument) for argument in arguments]
     for parameters, size in [(arguments, None), (arguments, 100_000), (arrays, None)]:

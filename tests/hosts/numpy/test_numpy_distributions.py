@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 import pytest
-from distribution_cases import ANYWHERE, CASES
+from distribution_cases import ANYWHERE, CASES, fast_cases, fits_long
 from helpers import BIT_GENERATORS, Pair, twister_giving
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -23,7 +23,7 @@ def test_every_row_has_cases():
 @each_class
 @each_distribution
 def test_each_regime_at_each_size(kind, name):
-    for i, parameters in enumerate(CASES[name]):
+    for i, parameters in enumerate(fast_cases(kind, name)):
         for bit_generator in BIT_GENERATORS:
             pair = Pair(kind, lambda b=bit_generator, i=i: b(i), odd=i % 2)
             for size in (None, None, 0, 1, 2, 9, (3, 11), 130, 700, None):
@@ -37,7 +37,8 @@ def test_each_regime_at_each_size(kind, name):
 @given(data=st.data(), seed=SEEDS, bit_generator=st.sampled_from(BIT_GENERATORS))
 def test_any_parameters(kind, name, data, seed, bit_generator):
     pair = Pair(kind, lambda: bit_generator(seed), odd=seed % 2)
-    sets = data.draw(st.lists(ANYWHERE[name], min_size=1, max_size=3))
+    taken = ANYWHERE[name].filter(lambda parameters: fits_long(kind, name, parameters))
+    sets = data.draw(st.lists(taken, min_size=1, max_size=3))
     for parameters in sets:
         for size in (None, seed % 50, 3000):
             pair.fast(name, *parameters, size=size)
@@ -47,7 +48,7 @@ def test_any_parameters(kind, name, data, seed, bit_generator):
 @each_class
 @pytest.mark.parametrize("name", [name for name in CASES if CASES[name][0]])
 def test_array_parameters(kind, name):
-    columns = [np.array(column) for column in zip(*CASES[name], strict=True)]
+    columns = [np.array(column) for column in zip(*fast_cases(kind, name), strict=True)]
     count = len(columns[0])
     layouts = [
         lambda column: column,
@@ -63,13 +64,33 @@ def test_array_parameters(kind, name):
     pair.fast(name, *columns, size=(300, count))
     pair.fast(name, *(column[:, None] for column in columns), size=(2, count, 300))
     # Each parameter in turn is the only array.
-    for parameters in CASES[name][1:4]:
+    for parameters in fast_cases(kind, name)[1:4]:
         for i, value in enumerate(parameters):
             pair.fast(
                 name, *parameters[:i], np.full((3, 1), value), *parameters[i + 1 :], size=(3, 200)
             )
         pair.fast(name, *map(np.array, ([value] for value in parameters)), size=500)
         pair.fast(name, *(np.array(value)[()] for value in parameters))
+
+
+@pytest.mark.parametrize(
+    ("name", "parameters"),
+    [
+        *[("binomial", (n, p)) for n in (2 * 10**7, 2**31 - 2, 2**31 - 1) for p in (1e-3, 0.5)],
+        *[("poisson", (rate,)) for rate in (1e9, 2.1e9, 2.2e9)],
+        *[("noncentral_chisquare", (0.5, nonc)) for nonc in (1e9, 2.2e9, 5e9)],
+        *[("noncentral_f", (0.5, 7, nonc)) for nonc in (1e9, 2.2e9, 5e9)],
+        *[("geometric", (p,)) for p in (2e-8, 1e-9, 1e-15)],
+        *[("logseries", (1 - gap,)) for gap in (2e-8, 1e-15)],
+        *[("negative_binomial", (2.5, p)) for p in (2e-6, 1e-9)],
+        ("zipf", (1.01,)),
+    ],
+)
+def test_counts_around_the_largest_long_of_32_bits(name, parameters):
+    pair = Pair("RandomState", lambda: np.random.MT19937(1))
+    for size in (None, 3000):
+        pair.alike(name, *parameters, size=size)
+    pair.alike(name, *([value] * 99 for value in parameters))
 
 
 ODD_VALUES = [0, -0.0, -1, 5e-324, 1e-200, 1, 1.5, 1e19, 1e300, math.inf, -math.inf, math.nan]
@@ -157,6 +178,8 @@ def boundary(outcome, low, high):
 
 
 def first_value(kind, name, uniforms, arguments, keywords):
+    if not fits_long(kind, name, arguments):
+        pytest.skip("its counts overflow a long")
     numpys = getattr(np.random, kind)(giving(uniforms)())
     value = getattr(numpys, name)(*arguments, **keywords)
     return value, numpys._bit_generator.state["state"]["pos"]
@@ -284,7 +307,7 @@ def test_a_uniform_at_which_an_estimated_count_changes(kind, name, arguments, be
 @each_distribution
 def test_uniforms_of_zero_and_nearly_one(kind, name):
     nearly_one = 2**53 - 2**12
-    for parameters in CASES[name][1::3] or CASES[name]:
+    for parameters in fast_cases(kind, name)[1::3] or CASES[name]:
         attempts = [[0], [0, 0, 0], [nearly_one, 0], [0, nearly_one], [nearly_one] * 3]
         for uniforms in attempts:
             for size in (None, 600):

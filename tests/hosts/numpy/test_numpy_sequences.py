@@ -4,6 +4,7 @@ import collections
 
 import numpy as np
 import pytest
+from distribution_cases import fits_long
 from helpers import BIT_GENERATORS, Pair
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -266,7 +267,8 @@ def test_multinomial(kind, row, n, outcomes):
     seed, bit_generator, size = row
     pair, p = Pair(kind, lambda: bit_generator(seed), odd=seed % 2), weights(outcomes, seed)
     for pvals in (p, p[::-1], [*p, 0, 0], p / 2, [1 / outcomes] * outcomes):
-        pair.fast("multinomial", n, pvals, size)
+        compare = pair.fast if fits_long(kind, "multinomial", [n]) else pair.alike
+        compare("multinomial", n, pvals, size)
     if kind == "Generator":
         pair.fast("multinomial", [n, 5, 0], p)
         pair.fast("multinomial", n, [p, p[::-1]])
