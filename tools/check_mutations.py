@@ -20,7 +20,7 @@ DROP_IN_SAMPLERS = re.compile(r"distributions/(?!ours)|python/stdlib/distributio
 SELF_CHECK = """
 import sys
 from xotwist import _hosts
-for cls in (cls for module in _hosts.USUAL for cls in _hosts.load(module).classes):
+for cls in (cls for module in _hosts.FOLDERS for cls in _hosts.load(module).classes):
     cls.untested_release = lambda: "a later release"
     for method in cls.methods:
         if {method.name, f"{cls.cls.__name__}.{method.name}"} & set(sys.argv[1:]):
@@ -116,7 +116,7 @@ def main() -> None:
     with scratch_folder() as folder, ThreadPoolExecutor(os.cpu_count()) as pool:
         source, python = copy_of_source(folder), new_venv(folder / "venv")
         mutate(source, [line for _, line in mutations])
-        pip_install(python, f"{source}[test]")
+        pip_install(python, f"{source}[test]", "torch==2.13.0")
         groups = {""} if given.self_check else {tests for tests, _ in mutations}
         if not all(pool.map(lambda tests: survives(python, source, 0, tests), groups)):
             raise SystemExit("it fails without any mutation")

@@ -115,6 +115,13 @@ MUTATIONS = {
         python/stdlib/distributions.c            && shape > {1 -> 0};
         python/stdlib/sequences.c                ? {0x1p53 * DBL_MIN -> 0} : 0)
     """,
+    "hosts/torch/test_torch_draws.py": """
+        distributions/torch/uniform.c            return fuses ? fmaf(u, {high - low -> high}, low)
+        distributions/torch/normal.c             sqrtf({-2 -> -2.000001f} * logs
+        distributions/torch/exponential.c        real = {-1 -> -1.000001} / rate
+        distributions/torch/bernoulli.c          < high + {(words[2 * i + 1] < low) -> 9999} ?
+        distributions/torch/integers.c           word = {(uint64_t)words[0] << 32 -> (uint64_t)words[0] << 31} |
+    """,
     "hosts/numpy/test_forks.py": """
         python/numpy/seeding.c                   if (status == {0 -> 1})
         python/numpy/seeding.c                   note_seeding(call->access.owner, {false -> true})

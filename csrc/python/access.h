@@ -4,6 +4,8 @@
  * or, without one, on its owner's critical section. */
 #ifndef XT_ACCESS_H
 #define XT_ACCESS_H
+#include "native.h"
+
 #include "fill/job.h"
 #include "lock.h"
 

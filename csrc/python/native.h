@@ -1,4 +1,4 @@
-/* CPython's headers, as every file of python/ needs them. */
+/* CPython's headers. They must come before the system's, so files in python/ start with this. */
 #ifndef XT_NATIVE_H
 #define XT_NATIVE_H
 #define PY_SSIZE_T_CLEAN

@@ -1,8 +1,9 @@
 /* How many threads a call may use. _binding/workers.py decides the default. */
 #ifndef XT_WORKERS_H
 #define XT_WORKERS_H
-#include "fill/pool.h"
 #include "native.h"
+
+#include "fill/pool.h"
 
 /* A call's `workers`: a count, or one of these. */
 enum { EVERY_PROCESSOR = -1, DEFAULT_WORKERS = 0 };

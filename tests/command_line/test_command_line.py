@@ -1,5 +1,6 @@
 """python -m xotwist, and the choice of backend."""
 
+import importlib.util
 import os
 import subprocess
 import sys
@@ -23,6 +24,8 @@ def run(*arguments, backend="", stdout=subprocess.PIPE):
 def test_info(forced):
     lines = run("info", backend=forced).stdout.decode().splitlines()
     assert lines.pop(3).startswith("workers: ")
+    if importlib.util.find_spec("torch"):
+        assert lines.pop(3).startswith("torch: ")
     assert lines == [
         f"xotwist {xt.__version__}",
         f"backend: {forced or xt.backends()[-1]}",

@@ -36,6 +36,8 @@ static double exact_ratio(const xt_binomial *binomial, double y) {
     return ratio;
 }
 
+/* Where we stand in for a ratio that NumPy multiplies out, it has at most about 100 factors. Its
+ * product and ours then differ by less than 1e-12 of themselves. */
 #define MARGIN 1e-9
 
 static bool below_product(const xt_binomial *binomial, double y, double height) {

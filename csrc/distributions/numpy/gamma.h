@@ -7,7 +7,9 @@
 
 typedef struct {
     double shape, d, c;
-    double quartic, margin;  /* of the quick test */
+    /* Of the quick test. The terms of NumPy's own test are then below about d + 100, so it errs
+     * by less than 2^-49 (d + 100). The margin is eight times that. */
+    double quartic, margin;
     const xt_border *border; /* for many of a small shape, or else NULL */
 } xt_gamma;
 

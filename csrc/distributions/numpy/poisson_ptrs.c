@@ -19,7 +19,8 @@ XT_INLINE double height_of(const xt_poisson *poisson, xt_ptrs_point point, doubl
            (xt_ptrs_a(poisson, false) + poisson->b * square);
 }
 
-/* More than any NumPy's error in ln P(k), and than ours. */
+/* A bound on the rounding in ln P(k), NumPy's or ours. Its terms are below 44 (rate + k), since
+ * ln k < 44, so a few roundings of 2^-53 stay below 2^-45 (rate + k). */
 XT_INLINE double rounding_of(double rate, double k) { return 1e-9 + (rate + k) * 0x1p-43; }
 
 /* RandomState's test, to the last bit. */

@@ -1,6 +1,8 @@
 /* Shuffles of lists and arrays. Each returns None, or PASS for what it does not handle. */
 #ifndef XT_SHUFFLES_H
 #define XT_SHUFFLES_H
+#include "python/native.h"
+
 #include "distributions/shuffle.h"
 #include "python/method.h"
 

@@ -4,6 +4,8 @@
  * the GIL. A fill therefore runs to its end without answering signals, as PyTorch's own do. */
 #ifndef XT_TORCH_GENERATOR_H
 #define XT_TORCH_GENERATOR_H
+#include "python/native.h"
+
 #include "fill/fill.h"
 #include "python/method.h"
 

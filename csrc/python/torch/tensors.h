@@ -1,6 +1,8 @@
 /* Reads a tensor through its Python methods, since we are not built against PyTorch. */
 #ifndef XT_TORCH_TENSORS_H
 #define XT_TORCH_TENSORS_H
+#include "python/native.h"
+
 #include "distributions/torch/dtypes.h"
 #include "python/method.h"
 

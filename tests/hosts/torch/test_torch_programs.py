@@ -121,7 +121,9 @@ class Noise(torch.utils.data.Dataset):
     def __getitem__(self, index):
         with xt.profile() if xt.is_installed() else xt.install() as report:
             values = index + torch.randn(20_000)[::999]
-        assert not report or [(row.calls, row.passed_on) for row in report.rows] == [(1, 0)]
+        if report:  # which may also have the draws of the loader's other thread
+            rows = [row for row in report.rows if row.method == "torch.normal_"]
+            assert [(row.calls, row.passed_on) for row in rows] == [(1, 0)]
         return values
 
 

@@ -23,9 +23,8 @@ def seed_generator(generator: Any, /, seed: Any = None) -> None:
         if seed is None or (isinstance(seed, int | np.integer) and 0 <= seed < 2**32):
             MT19937.seed(engine, seed)
         else:
-            reader = native.call_with_shortcuts(
-                _Host, 0
-            )  # it raises what NumPy raises for the seed
+            # NumPy reads the seed, so that a bad one gets NumPy's error.
+            reader = native.call_with_shortcuts(_Host, 0)
             reader.seed(seed)
             engine._restart_at(state_dict(*reader.get_state()[1:3]))
         _Host.set_state(generator, engine.state)  # drops the spare Gaussian
