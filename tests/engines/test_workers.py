@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from distribution_cases import CASES, fast_cases
+from distribution_cases import CASES, HAS_NARROW_LONG, fast_cases
 from helpers import BIT_GENERATORS, DRAWS, Pair, assert_same_bits, odd_engine, state_of
 
 import xotwist as xt
@@ -140,6 +140,7 @@ def test_an_invalid_parameter_is_found_in_any_part(small_pieces):
         assert pair.alike("normal", 0, scales) is ValueError
 
 
+@pytest.mark.skipif(HAS_NARROW_LONG, reason="NumPy refuses so many trials")
 def test_the_binomials_cache_is_as_after_the_serial_fill(small_pieces):
     pair, n, p = Pair("RandomState", lambda: np.random.MT19937(1)), 10**12, 1e-11
     for _ in range(2):
