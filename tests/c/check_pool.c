@@ -2,6 +2,7 @@
  * pool, and every fill must equal the serial one. */
 #include "distributions/numpy/multivariate.h"
 #include "fill/fill.h"
+#include <pthread.h>
 #include <stdio.h>
 #include <sys/wait.h>
 #include <unistd.h>
