@@ -46,6 +46,7 @@ REASONS = {
     "it picks a table or a loop by the arguments alone": r"""
         ^(xt_trace_border|xt_new_heights|xt_slots_of|xt_claim_slot|has_rows_of_parameters
         |xt_prepare_marginals|xt_prepare_multinomial|step_marginals|advance_weighted):""",
+    "it finds the end of our own buffer, which no host has": r"^step_mostly_zeros:.i.<.count$",
     "only a tie in the last digits takes it": r"^search:.*at | ^below_product:.fabs | cosine",
     "only a state that rejects nearly all takes it": r"made$ | fresh | last_refill | 0x1p-80",
     "an earlier test or the arithmetic rules it out": r"is_cut_off | :.(value|x).>=.1$",
