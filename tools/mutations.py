@@ -115,7 +115,7 @@ MUTATIONS = {
         python/stdlib/distributions.c            && shape > {1 -> 0};
         python/stdlib/sequences.c                ? {0x1p53 * DBL_MIN -> 0} : 0)
     """,
-    "hosts/torch/test_torch_draws.py": """
+    "hosts/pytorch/test_torch_draws.py": """
         distributions/torch/uniform.c            return fuses ? fmaf(u, {high - low -> high}, low)
         distributions/torch/normal.c             sqrtf({-2 -> -2.000001f} * logs
         distributions/torch/exponential.c        real = {-1 -> -1.000001} / rate
