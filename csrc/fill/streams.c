@@ -51,10 +51,11 @@ static XT_NOINLINE size_t fill_from_gathered(const xt_stream_fill *fill, size_t 
     xt_xoshiro *trials = fill->trials + first;
     uint64_t words[XT_STACK_WORDS];
     if (draw->half_words)
-        for (size_t i = 0, next = 0; i < rows; i++)
+        for (size_t i = 0, next = 0; i < rows; i++) {
+            const xt_engine engine = xt_xoshiro_view(&trials[i]);
             for (size_t k = 0; k < bits / 32; k++)
-                ((uint32_t *)words)[next++] =
-                    xt_next_u32(&(xt_engine){XT_XOSHIRO256, trials[i].s, &trials[i].half});
+                ((uint32_t *)words)[next++] = xt_next_u32(&engine);
+        }
     else if (bits == 64) /* the commonest widths get loops of their own */
         gather_words(trials, rows, 1, words);
     else if (bits == 128)

@@ -236,8 +236,8 @@ static void across(xt_xoshiro *trials, const xt_draw *draw, const xt_column *giv
         uint64_t word;
         xt_reader from = xt_read_trial(&source, &trials[i], &word, range > UINT32_MAX);
         if (size >= 4 && range && range <= UINT32_MAX) {
-            const uint32_t half =
-                xt_next_u32(&(xt_engine){XT_XOSHIRO256, trials[i].s, &trials[i].half});
+            const xt_engine engine = xt_xoshiro_view(&trials[i]);
+            const uint32_t half = xt_next_u32(&engine);
             memcpy(&word, &half, sizeof half);
             from.end += sizeof half;
         }

@@ -75,7 +75,7 @@ static XT_NOINLINE bool exactly_accepts(const vonmises *constants, double u, dou
     return accepts(constants, cosine_from(constants->s, cos(XT_PI * u)), v);
 }
 
-/* Decides up to `most` attempts, and keeps the first and the third uniform of those accepted. */
+/* Keeps the first and the third uniform of up to XT_CHUNK accepted attempts. */
 XT_INLINE size_t read_attempts(xt_reader *from, const xt_draw *draw, double *firsts,
                                double *thirds) {
     const xt_border *table = draw->table;

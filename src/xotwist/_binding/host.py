@@ -16,6 +16,13 @@ if TYPE_CHECKING:
     from .methods import Function
 
 
+def release_if_newer(library: str, version: str, newest_tested: tuple[int, ...]) -> str | None:
+    import re  # here, so that a program that uses only `random` does not load it
+
+    numbers = tuple(map(int, re.findall(r"\d+", version)[:3]))
+    return f"{library} {version}" if numbers > newest_tested else None
+
+
 class HostClass:
     """One of a host's classes, with the family of fast methods that stands in for its own.
 

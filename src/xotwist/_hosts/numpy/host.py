@@ -2,7 +2,6 @@
 
 import ctypes
 import functools
-import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
@@ -11,7 +10,7 @@ from numpy import ndarray
 
 from ..._binding import ffi, lib, native
 from ..._binding.examples import Example, crafted_block, examples_in
-from ..._binding.host import Host, HostClass
+from ..._binding.host import Host, HostClass, release_if_newer
 from ..._binding.methods import FastMethod
 from ..._binding.self_check import Comparison, MismatchError
 from . import linear_algebra, own, shortcuts
@@ -151,8 +150,7 @@ def _runs_of_distribution(
 
 
 def _untested_release() -> str | None:
-    numbers = tuple(map(int, re.findall(r"\d+", numpy.__version__)[:3]))
-    return f"NumPy {numpy.__version__}" if numbers > NEWEST_TESTED else None
+    return release_if_newer("NumPy", numpy.__version__, NEWEST_TESTED)
 
 
 class _NumpyHost(Host):

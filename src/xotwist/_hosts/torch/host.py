@@ -1,6 +1,5 @@
 """The descriptor of PyTorch: its own kernels, the hook in its dispatcher, and the self-check."""
 
-import re
 import warnings
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
@@ -9,7 +8,7 @@ import torch
 
 from ..._binding import native
 from ..._binding.examples import crafted_block, examples_in
-from ..._binding.host import Host, HostClass
+from ..._binding.host import Host, HostClass, release_if_newer
 from ..._binding.methods import FastMethod, family
 from ..._binding.self_check import Comparison, MismatchError, withdrawals
 
@@ -129,8 +128,7 @@ def _own_kernels() -> dict[str, "Function"]:
 
 
 def _untested_release() -> str | None:
-    numbers = tuple(map(int, re.findall(r"\d+", torch.__version__)[:3]))
-    return f"PyTorch {torch.__version__}" if numbers > NEWEST_TESTED else None
+    return release_if_newer("PyTorch", torch.__version__, NEWEST_TESTED)
 
 
 # PyTorch's list of the kernels that Python code has registered.
