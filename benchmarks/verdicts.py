@@ -11,6 +11,8 @@ from measure import ALL_CORES, BROKEN, NOT_COMPARABLE, OTHER_VALUES, Row
 LEAST_NOISE = 0.02  # between two timings of the same code
 MOST_SLOWDOWN = 0.2  # of a bulk row, beside another build
 FEWEST_BULK_VALUES = 10**4
+# The groups whose first peer is the host, which no row may be slower than.
+DROP_INS = (*interface.MEANS, *interface.OTHER_MEANS, sizes.GROUP)
 
 
 def figure(value: float) -> str:
@@ -118,16 +120,7 @@ def missed_musts(results: Row) -> Iterator[str]:
             measured = f"{where(row)}: {figure(peer['ratio'])} beside {peer['label']}"
             if peer["must"] and peer["ratio"] < peer["must"]:
                 yield f"{measured}, must {peer['must']}"
-            elif (
-                peer["label"] != ALL_CORES
-                and row["group"]
-                in (
-                    *interface.MEANS,
-                    *interface.OTHER_MEANS,
-                    sizes.GROUP,
-                )
-                and slower_than_host(row)
-            ):
+            elif peer["label"] != ALL_CORES and row["group"] in DROP_INS and slower_than_host(row):
                 yield f"{measured}, so slower than its host"
     for check in results["limits"]:
         if check["holds"] is False and "reason" not in check:

@@ -1,13 +1,16 @@
 """Generators of every kind that `save` takes, and what they go on to draw."""
 
+import io
 import random
 
 import numpy as np
+from helpers import TESTS
 
 import xotwist as xt
 from xotwist import mtwist, stdlib
 from xotwist import random as xr
 
+SAVED = TESTS / "saved"
 ENGINES = [xt.Xoshiro256, xt.MT19937, mtwist.State]
 NUMPYS = [
     np.random.MT19937,
@@ -78,3 +81,16 @@ def _children(bit_generator, count):
     if bit_generator is None or bit_generator.seed_seq is None:
         return None
     return [child.random_raw(2).tolist() for child in bit_generator.spawn(count % 4)]
+
+
+def text_of(rng, format="json"):
+    xt.save(file := io.StringIO(), rng, format)
+    return file.getvalue()
+
+
+def reloaded(rng):
+    return xt.load(io.StringIO(text_of(rng)))
+
+
+def fixture(name):
+    return (SAVED / f"v2_{name}.json").read_text()

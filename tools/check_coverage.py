@@ -109,11 +109,8 @@ def main() -> None:
         run(python, "-m", "xotwist", "info", env={"LLVM_PROFILE_FILE": str(profile)})
         run("llvm-profdata", "merge", profile, "-o", profile)
         library = next(folder.glob("venv/**/xotwist/_native*.so"))
-        judge(
-            json.loads(output("llvm-cov", "export", library, f"-instr-profile={profile}"))["data"][
-                0
-            ]
-        )
+        exported = output("llvm-cov", "export", library, f"-instr-profile={profile}")
+        judge(json.loads(exported)["data"][0])
 
 
 if __name__ == "__main__":

@@ -77,8 +77,8 @@ void xt_r_normals(const uint32_t *words, size_t count, double *out) {
         size_t length = xt_min(BATCH, count - start), tail_count = 0;
         double p[BATCH];
         uint16_t tails[BATCH];
-        /* 15% of values are in the tails. Mending them later keeps the main loop free of branches.
-         */
+        /* 15% of the values are in the tails. They are listed here and corrected afterwards, so
+         * that the main loop has no branch. */
         for (size_t i = 0; i < length; i++) {
             p[i] = probability(words + 2 * (start + i));
             tails[tail_count] = (uint16_t)i;

@@ -7,8 +7,8 @@
 
 /* The largest population for which an attempt takes one word. */
 #define NARROW 32768
-/* R keeps a value that it has seen if this many in a row were repeats. Only a crafted state does.
- */
+/* After this many repeats in a row, R gives up and keeps the repeated value. Only a crafted state
+ * gets that far. */
 #define MOST_REPEATS 100
 
 XT_INLINE size_t words_per_attempt(const xt_r_sample *sample) {

@@ -1,7 +1,7 @@
 #include "distribution.h"
 
-/* The top halves decide nearly every array, and vector units take twice as many of those at a time.
- */
+/* The top 32 bits of the numbers decide nearly every array, and a vector holds twice as many of
+ * those as of whole numbers. */
 XT_HOT(bool, all_within, (const xt_limit *limit, const xt_number *numbers, size_t count),
        (limit, numbers, count)) {
     const uint32_t *halves = (const uint32_t *)numbers + !xt_big_endian(),

@@ -86,8 +86,8 @@ XT_INLINE size_t xt_fill_buffer(xt_source *source, xt_buffer *buffer, size_t cer
     return count;
 }
 
-/* The words for a step that can end after any of them. A second short step costs less than malloc.
- */
+/* How many words to draw for a step that can end after any of them. Up to twice what fits on the
+ * stack, a second short step costs less than malloc. */
 XT_INLINE size_t xt_words_for_step(size_t certain, xt_word_form form) {
     const size_t on_stack = 8 * XT_STACK_WORDS / xt_word_size(form);
     return XT_UNLIKELY(certain > on_stack) && certain <= 2 * on_stack ? on_stack : certain;

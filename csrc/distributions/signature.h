@@ -15,8 +15,8 @@ typedef enum {
     XT_ADDED       /* a keyword that our Generator has, and NumPy's classes lack */
 } xt_passing;
 
-/* What the shared code uses an argument for. A distribution's other arguments are its parameters.
- */
+/* What the shared code uses an argument for. A distribution's arguments that have no role are its
+ * parameters. */
 typedef enum {
     XT_NO_ROLE,
     XT_ROLE_SIZE,

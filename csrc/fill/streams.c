@@ -41,8 +41,8 @@ XT_INLINE void gather_words(xt_xoshiro *trials, size_t rows, size_t words_each, 
         xt_read_trial(&(xt_source){0}, &trials[i], words + i * words_each, words_each);
 }
 
-/* For a fixed width: the words of many rows stand side by side, and the usual step makes them all.
- */
+/* For values that use a fixed number of bits. It gathers the words of many rows into one buffer, so
+ * that a single call of the usual step makes them all. */
 static XT_NOINLINE size_t fill_from_gathered(const xt_stream_fill *fill, size_t first,
                                              size_t most) {
     const xt_draw *draw = fill->draw;

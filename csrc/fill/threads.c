@@ -1,8 +1,8 @@
 #define _GNU_SOURCE /* for sched_getaffinity */
 #include "threads.h"
 
-/* About what it costs to sleep and be woken. Only a thread in the middle of a fill waits this way.
- */
+/* How long a thread spins before it sleeps, which is about what sleeping and being woken costs.
+ * Only a thread in the middle of a fill spins. */
 #define SPIN_SECONDS 30e-6
 
 #ifdef XT_GNU_C

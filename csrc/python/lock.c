@@ -1,5 +1,5 @@
-/* Waiters poll rather than queue. That leaves nothing behind for a fork or Ctrl-C to corrupt, and
- * nothing for the uncontended case to pay for. */
+/* A waiting thread polls the lock, and joins no queue. So a fork or Ctrl-C has no queue to corrupt,
+ * and a lock that nobody waits for costs next to nothing. */
 #include "lock.h"
 #include "fill/threads.h"
 

@@ -8,7 +8,7 @@ typedef struct {
     uint64_t owner;             /* a thread, or 0 */
     unsigned long next_in_line; /* a thread that has waited long */
     size_t depth;
-    size_t forks; /* as it was when the threads were last set */
+    size_t forks; /* the global count, when this lock last forgot dead threads */
 #ifdef Py_GIL_DISABLED
     PyMutex guard;
 #endif
@@ -39,7 +39,7 @@ extern PyMethodDef lock_functions[];
 
 extern unsigned long main_thread; /* the one that runs signal handlers, if known */
 
-extern size_t forks; /* how many this process has descended through */
+extern size_t forks; /* how many lie between the first process and this one */
 void note_fork(void);
 
 bool prepare_locks(void);

@@ -1,5 +1,5 @@
-/* Adds python/ to the module that cffi made. Only this file of the shared binding names the hosts.
- */
+/* Adds the types and functions of python/ to the module that cffi made. It is the only file of the
+ * shared binding that names the hosts. */
 #include "binding.h"
 #include "patch.h"
 #include "python/api.h"

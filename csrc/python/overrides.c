@@ -1,7 +1,7 @@
 #include "overrides.h"
 
-/* `expected` maps a name to the objects that a class may have there. Without an entry it has none.
- */
+/* `expected` maps a name to the objects that a class may have under it. If a name has no entry, the
+ * class must not have that attribute at all. */
 static bool has_expected(const Binding *binding, PyTypeObject *type, PyObject *name) {
     PyObject *found = _PyType_LookupRef(type, name);
     PyObject *allowed = PyDict_GetItem(binding->expected, name);

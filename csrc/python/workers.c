@@ -37,8 +37,8 @@ static PyObject *set_worker_finder(PyObject *module, PyObject *function) {
 
 PyMethodDef worker_functions[] = {
     {"set_worker_finder", set_worker_finder, METH_O,
-     "set_worker_finder(function, /)\n--\n\nIt is called when the default is next needed. It "
-     "returns "
-     "the count, negated if the usable processors limit it."},
+     "set_worker_finder(function, /)\n--\n\n"
+     "It is called when the default is next needed, and returns the count. That is negated if the "
+     "usable processors limit it too."},
     {0},
 };

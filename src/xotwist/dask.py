@@ -87,13 +87,17 @@ def complex_gaussian(
     return _lazy(engine, draw, shape, chunks)
 
 
-def _lazy(engine: Any, draw: _Draw, size: Size, chunks: Any) -> Any:
+def _check_engine(engine: object, *, takes_pcg: bool) -> None:
     is_pcg = isinstance(engine, np.random.PCG64 | np.random.PCG64DXSM)
-    if not isinstance(engine, Engine) and not (is_pcg and draw.method == "uniform"):
-        kinds = "a Xoshiro256 or an MT19937" + ", or NumPy's PCG64 or PCG64DXSM" * (
-            draw.method == "uniform"
+    if not isinstance(engine, Engine) and not (takes_pcg and is_pcg):
+        others = ", or NumPy's PCG64 or PCG64DXSM" if takes_pcg else ""
+        raise TypeError(
+            f"engine must be a Xoshiro256 or an MT19937{others}, not {type(engine).__name__}"
         )
-        raise TypeError(f"engine must be {kinds}, not {type(engine).__name__}")
+
+
+def _lazy(engine: Any, draw: _Draw, size: Size, chunks: Any) -> Any:
+    _check_engine(engine, takes_pcg=draw.method == "uniform")
     shape = _arguments.shape(size, "shape")
     chunks = dask.array.core.normalize_chunks(chunks, shape, dtype=draw.dtype)
     edges = [np.cumsum((0, *lengths), dtype=object).tolist() for lengths in chunks]

@@ -231,9 +231,8 @@ LONGER_CHECK = "is newer than any that xotwist was tested on"
 
 def test_the_long_check_withdraws_nothing_and_starts_no_thread():
     _, info = withdrawn_after(
-        NEWER_NUMPY
-        + NEWER_CPYTHON
-        + "from xotwist._command_line.commands import check_every_method; check_every_method()\n"
+        NEWER_NUMPY + NEWER_CPYTHON + "from xotwist._command_line.commands import _present_hosts\n"
+        "for each in _present_hosts(): each.check_every_method()\n"
         "from xotwist._binding import lib; assert not lib.xt_threads_so_far().started",
         notes=True,
     )

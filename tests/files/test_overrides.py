@@ -1,12 +1,11 @@
 """A generator whose numbers depend on the user's own methods is refused, and no other is."""
 
 import _random
-import io
 import random
 
 import numpy as np
 import pytest
-from saved_generators import ENGINES, NUMPYS, future, used
+from saved_generators import ENGINES, NUMPYS, future, reloaded, used
 
 import xotwist as xt
 from xotwist import mtwist, stdlib
@@ -38,11 +37,6 @@ def subclass(*bases, **members):
 
 def other(*args, **kwargs):
     return 0
-
-
-def reloaded(rng):
-    xt.save(file := io.StringIO(), rng)
-    return xt.load(io.StringIO(file.getvalue()))
 
 
 @pytest.fixture

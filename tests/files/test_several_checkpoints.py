@@ -9,14 +9,9 @@ import pytest
 from helpers import needs_fork
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from saved_generators import FIXTURES, used
+from saved_generators import FIXTURES, text_of, used
 
 import xotwist as xt
-
-
-def text_of(rng):
-    xt.save(file := io.StringIO(), rng)
-    return file.getvalue()
 
 
 def streams_with(halves):

@@ -11,21 +11,12 @@ import pytest
 from helpers import TESTS, fingerprint
 from hypothesis import given
 from hypothesis import strategies as st
-from saved_generators import MAKERS, future, used
+from saved_generators import MAKERS, future, reloaded, text_of, used
 
 import xotwist as xt
 from xotwist._files import json_extent, json_text, study, trials
 
 FIXTURE = TESTS / "saved" / "v3_Study.json"
-
-
-def text_of(given):
-    xt.save(file := io.StringIO(), given)
-    return file.getvalue()
-
-
-def reloaded(given):
-    return xt.load(io.StringIO(text_of(given)))
 
 
 def example():
@@ -148,6 +139,17 @@ def test_the_limits_count_all_parts_together(monkeypatch):
 def test_a_study_may_be_longer_than_one_generator():
     given = {"results": [i / 7 for i in range(100_000)], "twisters": [*map(xt.MT19937, range(200))]}
     assert reloaded(given) == given
+
+
+@pytest.mark.parametrize("length", [1000, 13_000_000])
+def test_the_commas_in_a_text_are_not_counted_as_values(length):
+    given = ["," * length] * (13_000_000 // length)
+    assert len(loaded := reloaded(given)) == len(given) and set(loaded) == set(given)
+
+
+def test_too_many_values_are_refused_before_they_are_parsed():
+    with pytest.raises(ValueError, match="1,000,000 values"):
+        xt.load(io.StringIO('{"values": [' + '0,0,0,0,0,0,0,0,0,"",' * 2_000_000))
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,5 @@
-/* The beta of either class: Johnk's (1964) if neither parameter is above 1, else from two gammas.
- */
+/* The beta of either class. If neither parameter is above 1 it is Johnk's method (1964). Otherwise
+ * it is made from two gammas. */
 #ifndef XT_BETA_H
 #define XT_BETA_H
 #include "gamma.h"

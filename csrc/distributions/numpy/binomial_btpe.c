@@ -72,8 +72,8 @@ XT_INLINE double legacy_correction(double x) {
            166320.;
 }
 
-/* RandomState's logarithm of the ratio, to the last bit. It adds two terms that it should subtract.
- */
+/* RandomState's logarithm of the ratio, to the last bit. That includes its mistake of adding two
+ * terms that should be subtracted. */
 static double legacy_log_ratio(const xt_binomial *binomial, double y) {
     const double n = binomial->n, p = binomial->p, mode = binomial->mode;
     const double successes = y + 1, failures = n - y + 1;
@@ -85,8 +85,8 @@ static double legacy_log_ratio(const xt_binomial *binomial, double y) {
            legacy_correction(successes) + legacy_correction(failures);
 }
 
-/* NumPy 2.5 mended Generator's series. Every release is this close to the truth, and to any other.
- */
+/* A bound on how far any release's logarithm of the ratio lies from the true one, and from that of
+ * any other release. They differ because NumPy 2.5 corrected Generator's series. */
 XT_INLINE double series_doubt(const xt_binomial *binomial, double y) {
     const double n = binomial->n, mode = binomial->mode;
     return 0.2 * (1 / (y + 1) + 1 / (n - y + 1)) + 0.002 * (1 / mode + 1 / (n - mode)) +

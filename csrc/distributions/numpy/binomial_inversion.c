@@ -24,8 +24,8 @@ XT_INLINE int last_searched(const xt_binomial *binomial) {
     return (int)xt_lesser(binomial->n, 9 + 1.5 * binomial->n * xt_greater(binomial->p, 0));
 }
 
-/* More than the error of any sum of probabilities. NumPy 2.4 took n ulps out of Generator's P(0).
- */
+/* A bound on the error of any sum of probabilities, NumPy's or ours. It grows with n because
+ * Generator's P(0) changed by up to n ulps in NumPy 2.4. */
 XT_INLINE double margin_of(const xt_binomial *binomial) { return (binomial->n + 4096) * 0x1p-51; }
 
 /* P(k + 1) / P(k). The division is off the search's critical path. */

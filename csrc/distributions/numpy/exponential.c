@@ -91,8 +91,8 @@ static void pareto(const xt_column *parameters, void *out, size_t count) {
     double *values = out;
     for (size_t i = 0; i < count; i++)
         values[i] /= xt_real(a, i);
-    xt_apply_in_order(expm1, values, count, 0,
-                      2.7725887); /* its first ranges end at 1/2 and 3/2 ln 2 */
+    /* Bins up to 4 ln 2 have edges where expm1 changes its method: at 1/2 and 3/2 of ln 2. */
+    xt_apply_in_order(expm1, values, count, 0, 2.7725887);
 }
 
 static void legacy_pareto(const xt_column *parameters, void *out, size_t count) {

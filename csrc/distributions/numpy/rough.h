@@ -6,8 +6,8 @@
 
 #define XT_ROUGH_LOG_ERROR 7e-4
 
-/* ln x for normal x > 0. The bits of x run linearly between powers of two, and a cubic bends them.
- */
+/* ln x for normal x > 0. Read as an integer, the bits of x are linear between powers of two, and a
+ * cubic corrects the difference from the logarithm. */
 XT_INLINE double xt_rough_log(double x) {
     const int64_t bits = (xt_number){x}.whole - (xt_number){1.0}.whole;
     const double linear = (double)bits * 0x1p-52,

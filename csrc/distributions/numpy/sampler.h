@@ -8,8 +8,8 @@
 /* Moves the 8-byte values that were accepted to the front, and says how many they are. */
 size_t xt_keep_accepted(void *values, const bool *accepted, size_t count);
 
-/* Lists the places that are marked, and says how many they are. `places` needs room for one more.
- */
+/* Writes the indices of the marked entries to `places`, and returns their count. `places` needs
+ * room for one more than that. */
 size_t xt_list_places(const bool *marked, size_t count, uint16_t *places);
 
 /* Replaces each value by a function of it. libm's cos, acos, log1p and expm1 branch on the range of

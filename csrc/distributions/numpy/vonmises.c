@@ -143,8 +143,8 @@ static void prepare(xt_draw *draw, size_t count) {
     } else if (count >= XT_FEWEST_FOR_A_BORDER && kappa <= 1e9 &&
                (draw->table = malloc(sizeof(xt_border)))) {
         const double s = constants->s, peak = acos(kappa * (s - 1) * (s + 1) - s) / XT_PI;
-        /* The cosine errs by a few 2^-53, which kappa magnifies. The curve's slope in y is under 3.
-         */
+        /* The margin: the cosine errs by a few 2^-53, the error in y is kappa times that, and the
+         * curve's slope in y is under 3. */
         xt_trace_border(draw->table, border_of, constants, &peak, 1, 1e-9 + kappa * 1e-13);
         draw->step = step_by_border;
     }

@@ -106,8 +106,8 @@ void xt_prepare_torch_bernoullis(xt_draw *draw, xt_dtype dtype, const void *out,
     *(tensor_of_chances *)draw->constants = (tensor_of_chances){out, chances, chances_dtype};
 }
 
-/* Floats from 0 to 1 order as their bits do, and all others have larger bits. That leaves out -0.0.
- */
+/* Floats from 0 to 1 order as their bits do, and all others have larger bits. So -0.0 does not
+ * count as a chance here. */
 bool xt_are_chances(xt_dtype dtype, const void *chances, size_t count) {
     uint32_t largest = 0;
     if (dtype == XT_T_FLOAT64)

@@ -161,8 +161,8 @@ static PyObject *convert(PyObject *arg, int type, int flags) {
         if (flat || PyErr_Occurred())
             return (PyObject *)flat;
     }
-    /* NumPy first asks a Series for two attributes that it lacks, which takes five times as long.
-     */
+    /* NumPy would first ask a Series for two attributes that it lacks, and so take five times as
+     * long to convert it. */
     PyObject *array =
         is_pandas_series(arg) ? PyObject_CallMethod(arg, "__array__", NULL) : PyArray_FROM_O(arg);
     if (array && (!PyArray_CheckExact(array) ||

@@ -11,8 +11,8 @@ extern const Family engine_family, mtwist_family, streams_family;
 extern const Method engine_methods[], streams_methods[];
 extern PyMethodDef state_functions[], stream_seed_functions[];
 
-/* Gets the contiguous memory of the first argument, if any bytes fit it, and prepares their draw.
- */
+/* If the first argument is contiguous memory in which any bytes are valid, this gets a view of it
+ * and prepares the draw of those bytes. */
 bool view_plain_bytes(Call *call, Py_buffer *view, xt_draw *draw);
 
 #endif

@@ -3,8 +3,8 @@
 #define XT_BROADCAST_H
 #include "python/arrays/deliver.h"
 
-/* If all parameters are single numbers, the reason for which the caller could not take them stands.
- */
+/* For a call that the path for single numbers has declined. If no parameter turns out to be an
+ * array, it is passed on for the reason that was already given. */
 PyObject *deliver_broadcast(Call *call, xt_draw *draw, const Target *target,
                             const ParameterRules *rules);
 

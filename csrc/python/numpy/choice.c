@@ -84,8 +84,8 @@ static bool may_report_underflow(const Choice *choice) {
     return tiny >> 63 && !underflow_is_ignored();
 }
 
-/* NumPy compensates its sum. Ours is plain, so one that is close to the tolerance is left to NumPy.
- */
+/* NumPy checks that the probabilities add up to 1 with a compensated sum. Ours is a plain sum, so a
+ * total that is close to the tolerance is left to NumPy. */
 static bool read_probabilities(Call *call, Choice *choice) {
     PyObject *given = call->arg[P];
     const size_t count = (size_t)choice->population;

@@ -25,7 +25,8 @@ bool is_numpys_own(Decomposition method) {
                                public_functions[method];
 }
 
-/* Returns NULL if it is no such array of ordinary numbers. Sets `has_tiny` if it has such. */
+/* Returns the data of a plain array of `count` doubles up to LARGEST, or else NULL. Sets `has_tiny`
+ * if one is below SMALLEST but not 0. */
 static const double *numbers_in(PyObject *object, size_t count, bool *has_tiny) {
     PyArrayObject *array = (PyArrayObject *)object;
     if (!PyArray_CheckExact(object) || PyArray_TYPE(array) != NPY_DOUBLE ||
@@ -60,6 +61,7 @@ static bool clearly_gives_back(const Key *key, size_t n, const double *values, c
     return true;
 }
 
+/* Sets `is_semidefinite` to NumPy's verdict. False means an exception. */
 static bool judge(const Key *key, size_t n, PyObject *cov, PyObject *parts, const double *values,
                   const double *rows, Factor *factor) {
     if (key->method == BY_EIGH) {
@@ -111,7 +113,8 @@ static bool factor_from(const Key *key, size_t n, PyObject *cov, PyObject *parts
                                             key->is_legacy));
 }
 
-/* It works on the key's copy, which no other thread can change. */
+/* Returns a new entry for `remembered`. It uses the key's copy of the matrix, which no other thread
+ * can change. */
 static PyObject *work_out(const Key *key, npy_intp n) {
     Factor factor = {.is_semidefinite = true};
     PyObject *cov = PyArray_SimpleNew(2, ((npy_intp[]){n, n}), NPY_DOUBLE), *parts = NULL;

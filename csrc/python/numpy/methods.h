@@ -14,8 +14,8 @@ extern PyMethodDef layout_functions[], seeding_functions[], covariance_functions
 /* The body of every row of a distribution. */
 Body draw_numpy_distribution;
 
-/* `count` integers below `bound`, by the class's own method. False means that an exception is set.
- */
+/* Draws `count` integers below `bound`, by the class's own algorithm. Returns false with an
+ * exception set if it fails. */
 bool draw_below(Call *call, int64_t bound, int64_t *out, size_t count);
 
 /* Makes `swaps` swaps of a shuffle of 0 to length - 1, and writes `count` of them from `first`. */
@@ -28,8 +28,8 @@ void note_seeding(PyObject *subject, bool from_system);
 /* By np.errstate. If this is false, an exception may be set. */
 bool underflow_is_ignored(void);
 
-/* Longer shuffles of indices are passed on, and come back as one that Ctrl-C can stop throughout.
- */
+/* Longer shuffles of indices are passed on. NumPy then calls our `shuffle`, which Ctrl-C can stop
+ * at any point. */
 #define MOST_INDICES (1 << 26)
 
 #endif

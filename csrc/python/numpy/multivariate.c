@@ -9,8 +9,8 @@ static bool is_single_or_shaped(PyArrayObject *array, int axes, const Shape *sha
            (axes == shape->axes && PyArray_CompareLists(PyArray_DIMS(array), shape->lengths, axes));
 }
 
-/* The last axis of `weights` is a row. It, and `trials`, hold one row's parameters or every row's.
- */
+/* The last axis of `weights` holds the weights of one row of the result. `weights` and `trials`
+ * each have either one entry for all rows, or one for each. */
 static PyObject *deliver_rows(Call *call, xt_rows_preparer *prepare, int type,
                               PyArrayObject *weights, PyArrayObject *trials, xt_number all_trials) {
     PyObject *size = given_as(call, XT_ROLE_SIZE);

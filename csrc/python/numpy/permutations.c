@@ -2,8 +2,8 @@
 #include "methods.h"
 #include "python/arrays/shuffles.h"
 
-/* A long shuffle waits for the cache, so this one moves 32-bit numbers and widens them afterwards.
- */
+/* A long shuffle is limited by cache misses. So this one moves 32-bit numbers, which take half the
+ * room, and widens them afterwards. */
 bool shuffle_indices(Call *call, xt_partner_rule rule, size_t length, size_t swaps, size_t first,
                      size_t count, int64_t *out) {
     /* If all are wanted they fit in the top half of `out`: widening overwrites only what it has
@@ -75,8 +75,8 @@ static PyObject *permute_array(Call *call, PyArrayObject *array, int axis) {
     PyObject *order = permuted_indices(call, PyArray_DIM(array, axis));
     if (!order || order == PASS)
         return order;
-    /* NumPy indexes, which decides the layout of the result. For a plain array, take is the same.
-     */
+    /* NumPy uses fancy indexing, which decides the layout of the result. On the first axis of a
+     * C-contiguous array, take gives the same. */
     PyObject *result = NULL;
     if (axis == 0 && PyArray_ISCARRAY_RO(array)) {
         result = PyArray_TakeFrom(array, order, 0, NULL, NPY_RAISE);

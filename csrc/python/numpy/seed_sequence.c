@@ -15,7 +15,7 @@ static struct {
     Py_ssize_t entropy, spawn_key, pool_size, pool;
 } offsets;
 
-/* Every word that it hashes meets another multiplier. */
+/* The multiplier changes with every word that is hashed. */
 typedef struct {
     uint32_t multiplier, growth;
 } Hasher;

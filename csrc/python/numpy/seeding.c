@@ -137,7 +137,8 @@ PyMethodDef seeding_functions[] = {
 };
 
 /* Where NumPy's own Twister keeps its seed sequence, which seeding replaces by None. Returns NULL
- * for any other bit generator, or if that cannot be found. */
+ * for any other bit generator, or if that cannot be found. It searches the object, since twister.c
+ * knows the offset only while the shortcuts are in use. */
 static PyObject **seed_sequence_field(const Call *call) {
     PyObject *twister = call->access.owner, **found = NULL;
     if (call->access.source.engine.kind != XT_MT19937 ||

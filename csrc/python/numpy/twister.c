@@ -37,9 +37,9 @@ static int init(PyObject *self, PyObject *args, PyObject *keywords) {
     return PyErr_Occurred() ? -1 : hosts_init(self, args, keywords);
 }
 
-/* Some releases of NumPy take their re-entrant lock here, and some do not. So if another thread has
- * it, this copies nothing and leaves the call to NumPy. No release takes a lock of the older kind.
- */
+/* Releases of NumPy with a re-entrant lock differ in whether they take it to copy a state. So if
+ * another thread holds it, this copies nothing and leaves the call to NumPy. Releases with the
+ * older, plain lock never take it here. */
 static bool copy_under_lock(PyObject *self, xt_mt *to, const xt_mt *from) {
     PyObject *lock = *field_at(self, offsets.lock);
     if (!Py_IS_TYPE(lock, numpy_lock_type))

@@ -22,14 +22,12 @@ if TYPE_CHECKING:
     from typing import Any
 
 # Instructions of 3.11.
-_NOP, _RETURN_VALUE, _LOAD_CONST, _POP_JUMP_IF_FALSE, _LOAD_FAST, _RESUME = (
-    9,
-    83,
-    100,
-    114,
-    124,
-    151,
-)
+_NOP = 9
+_RETURN_VALUE = 83
+_LOAD_CONST = 100
+_POP_JUMP_IF_FALSE = 114
+_LOAD_FAST = 124
+_RESUME = 151
 
 # For each function that was ever patched, the host's code and then each of ours.
 _codes: dict[Any, list[CodeType]] = native.kept_across_imports.setdefault("codes", {})

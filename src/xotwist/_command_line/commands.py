@@ -38,13 +38,6 @@ def _present_hosts() -> list[Host]:
     return [host for module in modules if (host := load_host(module))]
 
 
-def check_every_method() -> dict[str, str]:
-    """Run each self-check that has not run yet, and return the reason for each withdrawal."""
-    for host in _present_hosts():
-        host.check_every_method()
-    return withdrawals
-
-
 def print_info() -> None:
     print(f"xotwist {__version__}\nbackend: {backend()}\nusable: {', '.join(backends())}")
     print(f"workers: {workers.describe()}")
@@ -55,9 +48,9 @@ def print_info() -> None:
         if release := host.classes[0].untested_release():
             print(f"{release} is newer than any that xotwist was tested on, so each of its methods")
             print("  gets a longer check at its first use, of about a tenth of a second")
-    withdrawn = check_every_method()
-    print(f"withdrawn: {len(withdrawn) or 'nothing'}")
-    for name, reason in withdrawn.items():
+        host.check_every_method()
+    print(f"withdrawn: {len(withdrawals) or 'nothing'}")
+    for name, reason in withdrawals.items():
         print(f"  {name}: {reason}")
 
 

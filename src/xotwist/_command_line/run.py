@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import builtins
-import importlib.machinery
 import io
 import os
 import runpy
 import sys
 import types
+from importlib.machinery import BuiltinImporter, SourceFileLoader, SourcelessFileLoader
 
 from .._binding import workers
 from .._children import asks_for_torch, reach_multiprocessing_anywhere, switch_on_children
@@ -118,10 +118,9 @@ def _script_or_command(name: str) -> str:
         return name
     with open(path, "rb") as file:
         first_lines = file.readline(4096) + file.readline(4096)
+    is_script = first_lines.startswith(b"#!") and b"python" in first_lines
     # On Windows a command is a launcher with a zip file at its end.
-    if not (first_lines.startswith(b"#!") and b"python" in first_lines) and not _holds_modules(
-        path
-    ):
+    if not is_script and not _holds_modules(path):
         _fail(f"{path} is no Python program. To reach any Python that it starts, set XOTWIST=1.")
     return path
 
@@ -134,7 +133,7 @@ def _put_first_on_path(folder: str) -> None:
 
 def _run_code(source: str, program: types.ModuleType) -> None:
     _put_first_on_path("")
-    program.__loader__ = importlib.machinery.BuiltinImporter
+    program.__loader__ = BuiltinImporter
     if sys.version_info >= (3, 14) and source[:1].isspace():
         import textwrap
 
@@ -185,11 +184,8 @@ def _run_path(path: str, program: types.ModuleType) -> None:
     except OSError as error:
         _fail(f"{sys.executable}: can't open file {path!r}: [Errno {error.errno}] {error.strerror}")
     _put_first_on_path(os.path.dirname(os.path.realpath(path)))
-    machinery = importlib.machinery
     is_compiled = path.endswith(".pyc")
-    loader = (machinery.SourcelessFileLoader if is_compiled else machinery.SourceFileLoader)(
-        "__main__", path
-    )
+    loader = (SourcelessFileLoader if is_compiled else SourceFileLoader)("__main__", path)
     vars(program).update(__file__=path, __loader__=loader)
     if sys.version_info < (3, 15):
         vars(program)["__cached__"] = None

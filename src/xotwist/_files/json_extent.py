@@ -12,10 +12,11 @@ from . import access, study, trials
 
 FORMAT = "xotwist-checkpoint"
 
-MOST_CHARACTERS = 2**20  # beside the trials
-MOST_STUDY_CHARACTERS = 32 * 2**20  # likewise, as it is written
-REINDENTED = 4  # how many times longer a study may have become
+# The first two limits leave out the trials, which have the third.
+MOST_CHARACTERS = 2**20
+MOST_STUDY_CHARACTERS = 32 * 2**20
 MOST_TRIAL_CHARACTERS = 125 * trials.MOST  # a trial takes at most 110
+REINDENTED = 4  # how many times longer another program's indents may have made a study
 DEEPEST = study.DEEPEST + 8
 
 TOO_LONG = (
@@ -24,8 +25,8 @@ TOO_LONG = (
 NOT_A_CHECKPOINT = f'not a checkpoint, which is a JSON object whose "format" is "{FORMAT}"'
 
 _BLOCK = 2**16
-_STRING = r'"(?:[^"\\\n]++|\\.)*+"'
-_UP_TO_A_BRACKET = re.compile(rf'(?:[^"\[\]{{}}]++|{_STRING})*+')
+_STRING = re.compile(r'"(?:[^"\\\n]++|\\.)*+"')
+_UP_TO_A_BRACKET = re.compile(rf'(?:[^"\[\]{{}}]++|{_STRING.pattern})*+')
 _REST_OF_STRING = re.compile(r'(?:[^"\\\n]++|\\.)*+')
 _KEY = re.compile(r'"(\w+)"\s*:\s*\Z')
 _AFTER_A_TRIAL = re.compile(rf'{trials.WORDS.pattern}"\s*,\Z')
@@ -39,6 +40,7 @@ class _Scanner:
     def __init__(self) -> None:
         self.keys: list[str | None] = [None]  # under which each open bracket stands
         self.is_study = False
+        self.commas = 0  # outside strings, so about as many as there are values
         self._in_string = self._escaped = False
         self._recent = ""  # the end of the earlier pieces
 
@@ -61,7 +63,9 @@ class _Scanner:
                 character = piece[at : at + 1]
                 self._in_string, self._escaped = character != '"', character == "\\"
             else:
-                at = _UP_TO_A_BRACKET.match(piece, at).end()  # type: ignore[union-attr]
+                passed = _UP_TO_A_BRACKET.match(piece, at)[0]  # type: ignore[index]
+                self._count_commas(passed)
+                at += len(passed)
                 character = piece[at : at + 1]
                 self._in_string = character == '"'
                 if character in ("[", "{"):
@@ -74,6 +78,10 @@ class _Scanner:
         self._recent = (self._recent + piece[-199:])[-199:]
         return None
 
+    def _count_commas(self, text: str) -> None:
+        if "," in text:  # a trial has none inside it, and there may be millions of those
+            self.commas += (text if self.is_in_trials() else _STRING.sub("", text)).count(",")
+
     def _open(self, before: str, *, is_at_start: bool) -> None:
         matters = len(self.keys) == 1 or self.keys == [None, "generators", None]
         key = matters and _KEY.search(self._recent * is_at_start + before)
@@ -83,12 +91,35 @@ class _Scanner:
             raise ValueError("nested too deeply to be a checkpoint")
 
 
+class _Limits:
+    """Bounds the time and the memory that parsing will take."""
+
+    def __init__(self) -> None:
+        self._in_trials = self._elsewhere = 0  # characters
+
+    def count(self, piece: str, scanner: _Scanner) -> None:
+        """The scanner has just passed over the piece."""
+        if len(piece) >= _SHORTEST_ITEM and scanner.is_in_trials() and trials.WORDS.search(piece):
+            self._in_trials += len(piece)
+        else:
+            self._elsewhere += len(piece)
+        most = REINDENTED * MOST_STUDY_CHARACTERS if scanner.is_study else MOST_CHARACTERS
+        if self._in_trials > MOST_TRIAL_CHARACTERS or self._elsewhere > most:
+            raise ValueError(TOO_LONG)
+        # As it is written, a value takes at least three characters with its comma and space.
+        most_values = MOST_STUDY_CHARACTERS // 3 if scanner.is_study else 1000
+        if scanner.commas > trials.MOST + most_values:
+            raise ValueError(
+                f"over the limit of {trials.MOST:,} trials or {study.MOST_VALUES:,} values"
+            )
+
+
 def next_object(file: IO[str]) -> str:
     """Return the text up to the brace that closes the next object, or "" at the end of the file."""
     pieces = [_space_before_object(file)]
     if not pieces[0].endswith("{"):
         return ""
-    scanner, of_trials, of_the_rest, commas = _Scanner(), 0, 0, 0
+    scanner, limits = _Scanner(), _Limits()
     can_go_back = access.position(file) is not None
     while True:
         start = file.tell() if can_go_back else 0
@@ -96,10 +127,8 @@ def next_object(file: IO[str]) -> str:
             piece = file.read(_BLOCK if len(pieces) > 4 else _BLOCK // 32)
         elif scanner.is_before_a_trial():
             piece = _read_trials_exactly(file)
-        else:
-            piece = file.read(
-                1 if scanner.is_in_trials() else len(scanner.keys)
-            )  # each must yet close
+        else:  # each open bracket has yet to close, so that many characters are sure to be left
+            piece = file.read(1 if scanner.is_in_trials() else len(scanner.keys))
         length = scanner.end_in(piece)
         if length is not None and can_go_back:
             file.seek(start)
@@ -107,22 +136,7 @@ def next_object(file: IO[str]) -> str:
         pieces.append(piece[:length])
         if length is not None or not piece:
             return "".join(pieces)
-        # A long piece counts as trials only while it has some.
-        holds_trials = (
-            len(piece) >= _SHORTEST_ITEM and scanner.is_in_trials() and trials.WORDS.search(piece)
-        )
-        of_trials += len(piece) if holds_trials else 0
-        of_the_rest += 0 if holds_trials else len(piece)
-        most = REINDENTED * MOST_STUDY_CHARACTERS if scanner.is_study else MOST_CHARACTERS
-        if of_trials > MOST_TRIAL_CHARACTERS or of_the_rest > most:
-            raise ValueError(TOO_LONG)
-        # This bounds the time and the memory that parsing takes.
-        if (
-            commas := commas + piece.count(",")
-        ) > trials.MOST + 1000 + scanner.is_study * MOST_STUDY_CHARACTERS // 4:
-            raise ValueError(
-                f"over the limit of {trials.MOST:,} trials or {study.MOST_VALUES:,} values"
-            )
+        limits.count(piece, scanner)
 
 
 def _space_before_object(file: IO[str]) -> str:

@@ -44,11 +44,8 @@ def _field(name: str, value: Any, indent: str) -> str:
     if name == "trials" and value:
         return f'[{start}"' + f'",{start}"'.join(value) + f'"\n{indent}]'
     if name == "generators" and value:
-        return (
-            f"[{start}"
-            + f",{start}".join(_object(each, indent + "  ") for each in value)
-            + f"\n{indent}]"
-        )
+        objects = (_object(each, indent + "  ") for each in value)
+        return f"[{start}" + f",{start}".join(objects) + f"\n{indent}]"
     return json.dumps(value)
 
 
@@ -67,9 +64,8 @@ def read(file: IO[str], *, whole_file: bool) -> tuple[int, Record]:
         raise ValueError(
             f"format version {version}, but this release reads 1 to {NEWEST_VERSION}{advice}"
         )
-    if len(text) >= MOST_CHARACTERS and (
-        version == 1 or record.get("kind") not in ("Streams", "Study")
-    ):
+    may_be_long = version > 1 and record.get("kind") in ("Streams", "Study")
+    if len(text) >= MOST_CHARACTERS and not may_be_long:
         raise ValueError(TOO_LONG)
     if repeated_keys and version >= 3:
         raise ValueError(f"the key {repeated_keys[0]!r:.40} stands twice in one object")

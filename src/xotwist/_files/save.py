@@ -34,6 +34,10 @@ Savable: TypeAlias = (
     | list[Any]
 )
 
+# The fields that a generator keeps when its engine is saved with an earlier one.
+_NOT_SHARED = ("places", "kind", "spare_gaussian")
+_SHORTEST_RECORD = 200  # characters, roughly
+
 _SAVE_LESS = "save its bit generator alone, or use pickle"
 _ADVICE = {
     "tuple": "it would load as a list, so give a list",
@@ -85,12 +89,9 @@ def _describe_study(given: object) -> Record:
     def note(value: object, place: study.Place) -> None:
         generator = _global_generator(value) if isinstance(value, ModuleType) else value
         if not any(base in type(generator).__mro__ for base, _ in _KINDS.values()):
-            advice = _ADVICE.get(
-                type(value).__name__, "a checkpoint holds generators and JSON's values"
-            )
-            raise TypeError(
-                f"cannot save the {type(value).__name__} at {study.shown(place)}: {advice}"
-            )
+            name = type(value).__name__
+            advice = _ADVICE.get(name, "a checkpoint holds generators and JSON's values")
+            raise TypeError(f"cannot save the {name} at {study.shown(place)}: {advice}")
         found.setdefault(id(generator), (generator, []))[1].append(place)
 
     values = study.split(given, note)
@@ -101,19 +102,21 @@ def _describe_study(given: object) -> Record:
     for generator, places in found.values():
         with prefixed(f"at {study.shown(places[0])}"):
             record = {"places": places} | _describe(generator)
-        source = getattr(generator, "_bit_generator", None) or getattr(
-            generator, "_xotwist_engine", generator
-        )
-        if (first := first_users.setdefault(id(source), len(records))) < len(records):
-            own = {
-                name: record[name]
-                for name in ("places", "kind", "spare_gaussian")
-                if name in record
-            }
+        source = id(_source_of(generator))
+        if (first := first_users.setdefault(source, len(records))) < len(records):
+            own = {name: record[name] for name in _NOT_SHARED if name in record}
             record = own | {"shares": first}
         records.append(record)
-        json_text.check_study_length(length := length + len(str(record.get("state"))) + 200)
+        # A low estimate, so that too large a study is refused before all of it is described.
+        length += len(str(record.get("state"))) + _SHORTEST_RECORD
+        json_text.check_study_length(length)
     return {"kind": "Study", "generators": records, "values": values}
+
+
+def _source_of(generator: Any) -> object:
+    """Return the bit generator that it draws from, or itself if it has none."""
+    numpys = getattr(generator, "_bit_generator", None)
+    return numpys or getattr(generator, "_xotwist_engine", generator)
 
 
 def _global_generator(module: ModuleType) -> Any:

@@ -18,6 +18,9 @@ DEEPEST = 32  # lists and dicts within each other
 MOST_VALUES = 1_000_000  # in all, counting lists, dicts and generators too
 MOST_INTEGER_BITS = 1024
 
+# Those that a plain value holds exactly, which leaves out longdouble.
+_NUMPY_SCALARS = np.bool_ | np.integer | np.float16 | np.float32 | np.float64 | np.str_
+
 Place: TypeAlias = tuple[str | int, ...]
 
 
@@ -42,11 +45,7 @@ def split(study: object, meet_other: Callable[[object, Place], None]) -> Any:
             return {_key(key, place): copied(item, (*place, key)) for key, item in value.items()}
         if isinstance(value, list):
             return [copied(item, (*place, i)) for i, item in enumerate(value)]
-        if (
-            isinstance(value, np.generic)
-            and value.dtype.kind in "biufU"
-            and value.dtype.char != "g"
-        ):
+        if isinstance(value, _NUMPY_SCALARS) and not isinstance(value, np.timedelta64):
             value = value.item()
         if value is None or type(value) in (bool, int, float, str):
             return _plain(value, place)

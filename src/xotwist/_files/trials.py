@@ -41,9 +41,8 @@ def _restore_key(record: Record) -> object:
     if "origin" in record:
         return fields.field(record, "origin", str)
     if "experiment_bytes" in record:
-        if not re.fullmatch(
-            "(?:[0-9a-fA-F]{2})*", digits := fields.field(record, "experiment_bytes", str)
-        ):
+        digits = fields.field(record, "experiment_bytes", str)
+        if not re.fullmatch("(?:[0-9a-fA-F]{2})*", digits):
             raise ValueError('"experiment_bytes" must be pairs of hexadecimal digits')
         name = bytes.fromhex(digits)
     elif re.search("[\ud800-\udfff]", name := fields.field(record, "experiment", str)):

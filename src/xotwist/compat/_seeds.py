@@ -37,7 +37,7 @@ def octave(seed: Any) -> Engine:
 
 def ruby(seed: Any) -> Engine:
     key = limbs(abs(_arguments.integer(seed, "seed", None)))
-    if len(key) > 1 and key[-1] == 1:
+    if len(key) > 1 and key[-1] == 1:  # Ruby takes a top word of 1 as padding
         key = key[:-1]
     return MT19937(key if len(key) > 1 else key[0])
 
@@ -48,6 +48,7 @@ def lua(seed: Any) -> Engine:
 
 
 def gfortran(seed: Any) -> Engine:
+    """It reads the eight numbers backwards, joins them in pairs, and scrambles each word."""
     put = _several(seed, 8, 8, 32)
     return Xoshiro256.from_state(
         [(put[7 - 2 * k] | put[6 - 2 * k] << 32) ^ key for k, key in enumerate(_GFORTRAN_KEYS)]

@@ -39,9 +39,8 @@ class _Examples:
         return tensor.view(6, -1).t() if turned else tensor
 
     def chances(self, dtype: torch.dtype, count: int = 0) -> torch.Tensor:
-        return torch.linspace(0, 1, count or self._count, dtype=torch.float64, device="cpu").to(
-            dtype
-        )
+        evenly = torch.linspace(0, 1, count or self._count, dtype=torch.float64, device="cpu")
+        return evenly.to(dtype)
 
 
 class _TorchComparison(Comparison):
