@@ -51,7 +51,8 @@ def build(
     # On x86-64 libm.a is a script, whose paths are wrong in Debian's cross package.
     libm = Path(output(f"{target}-gcc", "-print-file-name=libm.a").strip())
     libm = next(libm.parent.glob("libm-*.a"), libm)
-    run(*command, "-static", *objects, libm, "-pthread", "-o", program)
+    # Without the samplers that it never calls, the program fits the 2 MB of Bochs's firmware.
+    run(*command, "-static", "-Wl,--gc-sections", *objects, libm, "-pthread", "-o", program)
 
 
 def check_natively(program: Path) -> None:

@@ -122,18 +122,8 @@ def main() -> None:
         options = {"env": wine, "cwd": copy_of_source(scratch)}
         try:
             run(*python, "-m", "xotwist", "info", **options)
-            tests = for_pytest or DIFFERENTIAL_TESTS
-            run(
-                *python,
-                "-m",
-                "pytest",
-                "-q",
-                "--assert=plain",
-                "-m",
-                "not large",
-                *tests,
-                **options,
-            )
+            pytest = ["-m", "pytest", "-q", "--assert=plain", "-m", "not large"]
+            run(*python, *pytest, *(for_pytest or DIFFERENTIAL_TESTS), **options)
         finally:
             run(wine["WINESERVER"], "--wait", env=wine)
 
