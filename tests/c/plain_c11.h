@@ -1,5 +1,5 @@
 /* Included before each file, this makes Clang take the branches that were written for MSVC. */
-#define _POSIX_C_SOURCE 200809L
+#define _GNU_SOURCE /* some files ask for it, but only after these headers have been read */
 #include <assert.h>
 #include <inttypes.h>
 #include <math.h>
