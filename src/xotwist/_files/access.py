@@ -165,5 +165,5 @@ def _blaming(folder: str) -> Iterator[None]:
         yield
     except OSError as error:
         reraise_if_from_handler(error)
-        need = f"saving makes and renames a file in the folder '{os.path.abspath(folder)}'"
+        need = f"saving makes and renames a file in the folder '{folder or os.getcwd()}'"
         raise OSError(error.errno, f"{error.strerror} ({need})") from None
