@@ -18,7 +18,7 @@ from xotwist._binding import lib
 GROUP = "pytorch"
 
 SERVER = """
-import json, sys, time, zlib, torch
+import gc, json, sys, time, zlib, torch
 from torch import nn
 if sys.argv[1] == "ours":
     import xotwist
@@ -42,6 +42,7 @@ n = 10**6
 x, half, ones = torch.empty(n), torch.empty(n, dtype=torch.bfloat16), torch.ones(n)
 chances, batch = torch.rand(n), torch.randn(16, 128, 128)
 layer = nn.TransformerEncoderLayer(128, 4, 512, batch_first=True)
+gc.disable()  # as timeit does; one full collection of PyTorch's objects takes 45 ms
 for line in sys.stdin:
     call, threads, calls = json.loads(line)
     torch.set_num_threads(threads), torch.manual_seed(1)
