@@ -9,7 +9,7 @@ import platform
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from emulation import DEBIANS_PYTHON, install_for_x86, x86_python
+from emulation import DEBIANS_PYTHON, install_for_x86, path_with_x86_cc, x86_python
 from support import DIFFERENTIAL_TESTS, copy_of_source, new_venv, pip_install, run, scratch_folder
 
 QUICK_TESTS = [
@@ -38,7 +38,8 @@ def main() -> None:
         else:
             python = x86_python((given.keep or scratch).resolve(), given.python, given.torch)
             install_for_x86(python, scratch)
-            processors = [{"QEMU_CPU": "max"}, {"QEMU_CPU": "Nehalem"}]
+            path = path_with_x86_cc(scratch)
+            processors = [{"QEMU_CPU": name, "PATH": path} for name in ("max", "Nehalem")]
 
         def test_on(processor: dict[str, str]) -> None:
             run(python, "-m", "xotwist", "info", env=processor)

@@ -4,13 +4,16 @@ Nothing is registered with the kernel. Each program gets a small script that sta
 and knows itself by that script's name, so the processes that it starts are emulated too.
 """
 
+import os
 import shlex
+import shutil
 import sys
 from pathlib import Path
 
 from support import apt_install, copy_of_source, output, pip_install, run
 
 DEBIANS_PYTHON = "3.11"
+COMPILER = "x86_64-linux-gnu-gcc"
 WHEEL_PLATFORMS = ("manylinux_2_28_x86_64", "manylinux2014_x86_64")
 TEST_PACKAGES = (
     "numpy",
@@ -110,10 +113,17 @@ def install_for_x86(python: Path, scratch: Path) -> None:
     apt_install("gcc-x86-64-linux-gnu", "libc6-dev-amd64-cross")
     where = "import cffi, sysconfig; print(cffi.__path__[0], sysconfig.get_path('include'))"
     cffi, headers = map(Path, output(python, "-c", where).split())
-    compiler = "x86_64-linux-gnu-gcc"
     flags = f"-I{headers} -idirafter {headers.parent} -Wall -Wextra -Wno-unused-parameter -Werror"
     output(
         *(python, "setup.py", "-q", "build", "--force", "--build-lib", cffi.parent),
         cwd=copy_of_source(scratch / "for-x86"),
-        env={"CC": compiler, "LDSHARED": f"{compiler} -shared", "CFLAGS": flags},
+        env={"CC": COMPILER, "LDSHARED": f"{COMPILER} -shared", "CFLAGS": flags},
     )
+
+
+def path_with_x86_cc(scratch: Path) -> str:
+    """Return a PATH whose `cc` builds for x86-64, for tests that load their own C code."""
+    folder = scratch / "bin"
+    folder.mkdir()
+    (folder / "cc").symlink_to(shutil.which(COMPILER))
+    return f"{folder}{os.pathsep}{os.environ['PATH']}"

@@ -113,6 +113,7 @@ def test_the_command_line():
 def test_only_the_processors_that_may_be_used_count():
     run("""
         every = os.sched_getaffinity(0)
+        not_ours = set(os.listdir("/proc/self/task")) - {str(os.getpid())}  # qemu has one
         draw = xr.default_rng(1).random
         all_cores = lambda: draw(10**7, workers=-1)
         assert threads_in(all_cores) == len(every)
@@ -123,7 +124,9 @@ def test_only_the_processors_that_may_be_used_count():
         os.sched_setaffinity(0, {min(every)})
         draw(10**6, workers=2)
         time.sleep(0.1)
-        for thread in os.listdir("/proc/self/task"):
+        ours = set(os.listdir("/proc/self/task")) - not_ours
+        assert len(ours) > 1
+        for thread in ours:
             assert os.sched_getaffinity(int(thread)) == {min(every)}
     """)
 
