@@ -103,7 +103,8 @@ def x86_python(folder: Path, version: str = DEBIANS_PYTHON, torch: str = "") -> 
         site = prefix / "lib" / "python3" / "dist-packages" if is_debians else site
         install_wheels(site, minor, WHEEL_PLATFORMS, *TEST_PACKAGES, "setuptools")
         if minor == "{}.{}".format(*sys.version_info):  # which saves minutes under emulation
-            output(sys.executable, "-m", "compileall", "-qj0", prefix / "lib" / f"python{minor}")
+            library, other_syntax = prefix / "lib" / f"python{minor}", "lib2to3|py312_intrinsics"
+            output(sys.executable, "-m", "compileall", "-qj0", "-x", other_syntax, library)
         write_starter(python, root, python.with_name(f"python{minor}"))
     return python
 
