@@ -1,4 +1,4 @@
-"""Pickles that 0.1.0 (v1) and 0.2.0 (v2) wrote, of things that name their modules and functions."""
+"""Pickles that 0.1.0 (v1) to 0.3.0 (v3) wrote, of things that name their modules and functions."""
 
 import pickle
 import pkgutil
@@ -12,8 +12,12 @@ from helpers import TESTS, assert_same_bits, run_python
 
 import xotwist as xt
 
-each_version = pytest.mark.parametrize("version", ["v1", "v2"])
+each_version = pytest.mark.parametrize("version", ["v1", "v2", "v3"])
 PICKLERS = ["", "_cloudpickle", "_dill"]
+
+
+def by_each_pickler(name):
+    return [f"{version}_{name}{by}" for version in ("v2", "v3") for by in PICKLERS]
 
 
 def saved(name):
@@ -36,7 +40,7 @@ def test_public_functions_and_classes(version):
 
 @pytest.mark.parametrize("path", sorted(TESTS.glob("saved/*.pickle")), ids=lambda path: path.stem)
 def test_they_open_before_xotwist_is_imported(path):
-    if path.stem.endswith(("functions", "dask")):
+    if path.stem.endswith(("functions", "dask")) or "v3_others" in path.stem:
         pytest.importorskip("dask.array")
     code = "import pickle, sys; assert pickle.load(open(sys.argv[1], 'rb'))"
     run_python(code, path, cwd=TESTS)
@@ -48,7 +52,7 @@ def after_one_gaussian():
     return cpythons, numpys
 
 
-@pytest.mark.parametrize("name", ["v1_methods", *(f"v2_methods{by}" for by in PICKLERS)])
+@pytest.mark.parametrize("name", ["v1_methods", *by_each_pickler("methods")])
 def test_bound_methods_and_the_modules_functions(name):
     found, (cpythons, numpys) = saved(name), after_one_gaussian()
     gauss, uniform, beta, seed = found["stdlib"]
@@ -65,9 +69,9 @@ def test_bound_methods_and_the_modules_functions(name):
     assert names == ["gauss", "normal", "uniform", "randn", "jumped", "uniform"]
 
 
-@pytest.mark.parametrize("by", PICKLERS)
-def test_generators_and_their_methods(by):
-    found, (cpythons, numpys) = saved(f"v2_objects{by}"), after_one_gaussian()
+@pytest.mark.parametrize("name", by_each_pickler("objects"))
+def test_generators_and_their_methods(name):
+    found, (cpythons, numpys) = saved(name), after_one_gaussian()
     gauss, setstate, randn, seed, get_state, multivariate_normal = found["bound"]
     assert [gauss(), found["Random"].gauss()] == [cpythons.gauss(), cpythons.gauss()]
     assert [randn(), found["RandomState"].randn()] == [numpys.randn(), numpys.randn()]
@@ -81,8 +85,29 @@ def test_generators_and_their_methods(by):
     assert found["r"].uniform() == xt.compat.like("r", 1).uniform()
 
 
-def test_the_hosts_methods_as_pickled_under_install():
-    found = saved("v2_installed")
+@pytest.mark.parametrize("by", PICKLERS)
+def test_reports_and_methods_that_are_written_in_python(by):
+    pytest.importorskip("dask.array")
+    found = saved(f"v3_others{by}")
+    for name, item in found["named"].items():
+        assert item is pkgutil.resolve_name(name), name
+    assert found["report"].rows == found["rows"]
+    assert found["rows"][0].reasons[0].text == "seq is a dict"
+    expected = [np.random.Generator(xt.stream(1, "ber", 3, i)).poisson(30) for i in range(4)]
+    assert found["trials_generator"].poisson(30).tolist() == expected
+    assert found["poisson"](30).tolist() == expected
+    assert found["spawn"](1)[0].random() == np.random.default_rng(1).spawn(1)[0].random()
+    for set_state in found["set_state"][:2]:
+        set_state(np.random.RandomState(1).get_state())
+        assert set_state.__self__.rand() == 0.417022004702574
+    for seed in found["seed"][:2]:
+        seed(1)
+        assert seed.__self__.random() == 0.13436424411240122
+
+
+@pytest.mark.parametrize("version", ["v2", "v3"])
+def test_the_hosts_methods_as_pickled_under_install(version):
+    found = saved(f"{version}_installed")
     hosts = [random.Random(1).gauss, random.Random(1).gauss, np.random.RandomState(1).randn]
     hosts.append(np.random.default_rng(1).normal)
     assert [draw() for draw in found["bound"]] == [draw() for draw in hosts]
