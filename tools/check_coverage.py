@@ -20,10 +20,12 @@ from support import (
 )
 
 SAMPLERS = (
-    "distributions/numpy/",
-    "distributions/generator/",
-    "distributions/random_state/",
-    "python/stdlib/distributions.c",
+    "samplers/numpy/",
+    "sampling/border",
+    "sampling/guide",
+    "sampling/heights",
+    "math/rough",
+    "python/hosts/stdlib/distributions.c",
 )
 
 # Why a state cannot decide a branch, and the conditions or the functions that this holds for.
@@ -94,7 +96,7 @@ def judge(report: dict[str, list[dict]]) -> None:
 
 def without_hints(source: Path) -> Path:
     """Clang would put a condition that is inside XT_UNLIKELY at that macro's definition."""
-    for path in (source / "csrc" / "distributions").rglob("*.[ch]"):
+    for path in (source / "csrc").glob("sampl*/**/*.[ch]"):
         path.write_text(path.read_text().replace("XT_UNLIKELY(", "("))
     return source
 

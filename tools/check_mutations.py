@@ -14,7 +14,9 @@ from pathlib import Path
 from mutations import MOVES, MUTATIONS, UNSEEN
 from support import copy_of_source, new_venv, pip_install, scratch_folder
 
-DROP_IN_SAMPLERS = re.compile(r"distributions/(?!ours)|python/stdlib/distributions")
+DROP_IN_SAMPLERS = re.compile(
+    r"samplers/(?!ours|r/)|sampling/|math/|fill/shuffle|stdlib/distributions"
+)
 
 # It fails unless each of the named methods is withdrawn, or without names any one.
 SELF_CHECK = """

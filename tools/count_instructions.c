@@ -1,6 +1,7 @@
-/* A plugin for qemu-user 7.2. Between two calls of getppid it counts the instructions of one thread,
- * and the branches that a simple predictor gets wrong. It appends both to the file in COUNTS_FILE,
- * and then a line for each block of code that ran often: its address and its two counts. */
+/* A plugin for qemu-user 7.2. Between two calls of getppid it counts the instructions of one
+ * thread, and the branches that a simple predictor gets wrong. It appends both to the file in
+ * COUNTS_FILE, and then a line for each block of code that ran often: its address and its two
+ * counts. */
 #include <inttypes.h>
 #include <stdbool.h>
 #include <stdio.h>

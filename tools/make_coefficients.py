@@ -1,4 +1,4 @@
-"""Fits the polynomials of csrc/distributions/ours/elementary.h, interpolating at Chebyshev nodes.
+"""Fits the polynomials of csrc/math/elementary.h, interpolating at Chebyshev nodes.
 
 The coefficients are part of the frozen streams: this script documents them and must keep
 reproducing them.
@@ -53,7 +53,7 @@ def main() -> None:
         fit("SIN", sin_series, [mp.mpf(0), (mp.pi / 2) ** 2], 8),
         fit("EXP", exp_series, [-mp.ln2 / 2, mp.ln2 / 2], 10),
     ]
-    publish(__file__, {"csrc/distributions/ours/coefficients.h": "\n".join(parts)})
+    publish(__file__, {"csrc/math/coefficients.h": "\n".join(parts)})
 
 
 if __name__ == "__main__":

@@ -9,4 +9,4 @@ if __name__ == "__main__":
     mp.mp.dps = 50
     logs = [float(mp.loggamma(k + 1)).hex() for k in range(COUNT)]
     table = c_array("double LOG_FACTORIALS[]", logs)
-    publish(__file__, {"csrc/distributions/generator/log_factorials.h": table})
+    publish(__file__, {"csrc/samplers/numpy/generator/log_factorials.h": table})

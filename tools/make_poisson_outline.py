@@ -45,7 +45,7 @@ def main() -> None:
         "/* By band and cell: the first level of v that is in doubt, and how many more are. */\n"
         + c_array("uint8_t OUTLINE[][2]", cells)
     )
-    publish(__file__, {"csrc/distributions/numpy/poisson_outline.h": header})
+    publish(__file__, {"csrc/samplers/numpy/poisson_outline.h": header})
 
 
 if __name__ == "__main__":

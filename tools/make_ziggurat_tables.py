@@ -157,8 +157,8 @@ def main() -> None:
     publish(
         __file__,
         {
-            "csrc/distributions/generator/ziggurat64_tables.h": double,
-            "csrc/distributions/generator/ziggurat32_tables.h": single,
+            "csrc/samplers/numpy/generator/ziggurat64_tables.h": double,
+            "csrc/samplers/numpy/generator/ziggurat32_tables.h": single,
         },
     )
 

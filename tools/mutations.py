@@ -3,56 +3,56 @@
 # By the tests that should notice: a file in csrc/ or src/xotwist/, and a piece of it with {constant -> broken}.
 MUTATIONS = {
     "hosts/numpy/test_numpy_distributions.py hosts/numpy/test_numpy_sequences.py": """
-        distributions/random_state/polar.h       sqrt({-2.0 -> -3.0} * its_log
-        distributions/random_state/log_gamma.h   xt_mad(x - {0.5 -> 0.51}, log(x)
-        distributions/generator/ziggurat.h       exp({-0.5 -> -0.501} * *x * *x)
-        distributions/generator/ziggurat.h       bits >> {17 -> 18} & 1
-        distributions/generator/float32.c        sqrtf({9.0f -> 9.01f} * d)
-        distributions/numpy/beta.h               return x + y <= {1 -> 0.999};
-        distributions/numpy/binomial.h           {0.134 -> 0.135} + 20.5
-        distributions/numpy/binomial.h           ({0.99852 -> 1.01} - height)
-        distributions/numpy/binomial_btpe.c      {0.2 -> -0.2} * (1 / (y + 1)
-        distributions/numpy/binomial_btpe.c      clearance = {0.5 -> 9.5} * (mode - mean)
-        distributions/numpy/binomial_inversion.c (binomial->n + 4096) * {0x1p-51 -> 0}
-        distributions/numpy/choice.c             count - (first == {0 -> 1}),
-        distributions/numpy/choice.c             kept += picks->p[pick] > {0 -> -1};
-        distributions/numpy/exponential.c        sqrt({2.0 -> 2.000001} * values[i])
-        distributions/numpy/exponential.c        xt_real(a, i)) - {1 -> 1.000001};
-        distributions/numpy/gamma.h              c * c * ({1.0 -> 0.5} / 12)
-        distributions/numpy/gamma.h              xt_mad(shape, excess, {1.0 -> 1.000001} - shape)
-        distributions/numpy/geometric.c          sums[count++] = {1 -> 1.0001} - rest
-        distributions/numpy/hypergeometric.c     deviation, {0.8989161620588988 -> 0.9})
-        distributions/numpy/hypergeometric.c     {1.0 -> 2.0} / 12 - 1 / (360
-        distributions/numpy/integers.c           (largest - range) % (range + {1 -> 2})
-        distributions/numpy/inverse_transforms.c upper = {2.0 -> 2.000001} - u - u
-        distributions/numpy/logseries.c          floor({1 -> 1.01} + log(v)
-        distributions/numpy/dirichlet.c          largest < {0.1 -> 0.01} ?
-        distributions/numpy/multinomial.c        double rest = {1 -> 1.001};
-        distributions/numpy/multivariate_hypergeometric.c total - i - {1 -> 2}, true)
-        distributions/numpy/negative_binomial.c  ({1 -> 1.001} - given[1].real) /
-        distributions/numpy/noncentral.h         nonc / {2.0 -> 2.01})
-        distributions/numpy/normal.c             / normals[2 * i + {1 -> 0}]
-        distributions/numpy/poisson.h            + {0.43 -> 0.431},
-        distributions/numpy/poisson.h            (v * OUTLINE_LEVELS) - {doubt[0] -> doubt[0] + 3}
-        distributions/numpy/poisson_products.c   lasts[0] = {UINT16_MAX -> 0};
-        distributions/numpy/poisson_products.c   *value = &values[i - {extra -> extra / 2}]
-        distributions/numpy/poisson_ptrs.c       (k + {1.0 -> 2.0} / 6)
-        distributions/numpy/rough.h              ({0.4229 -> 0.44} - 0.1592 * f)
-        distributions/numpy/fisher.c             below * {f->df_above -> f->df_below});
-        distributions/numpy/small_gamma.c        gamma, turns, {2 -> 1}, 1e-9);
-        distributions/numpy/border.c             : {margin -> -margin} * (1 + fabs(y));
-        distributions/numpy/negative_binomial.c  (1 - {XT_ROUGH_EXP_ERROR -> 0.05})
-        distributions/numpy/zipf.c               xt_lesser(end + margin, 1) * CELLS) + {1 -> 0};
-        distributions/numpy/student.c            sqrt(df->real / {2 -> 2.000001})
-        distributions/numpy/vonmises.c           log(y / v) + {1 -> 1.01} - y
-        distributions/numpy/wald.c               sqrt(xt_mad({4 -> 4.000001} * scale
-        distributions/numpy/zipf.c               pow({1.0 -> 1.001} + 1.0 / x
-        distributions/pick_set.h                 if (entry == pick + {1 -> 2})
-        distributions/shuffle.c                  last + top_bits + {1 -> 2} - (
+        samplers/numpy/random_state/polar.h      sqrt({-2.0 -> -3.0} * its_log
+        samplers/numpy/random_state/log_gamma.h  xt_mad(x - {0.5 -> 0.51}, log(x)
+        samplers/numpy/generator/ziggurat.h      exp({-0.5 -> -0.501} * *x * *x)
+        samplers/numpy/generator/ziggurat.h      bits >> {17 -> 18} & 1
+        samplers/numpy/generator/float32.c       sqrtf({9.0f -> 9.01f} * d)
+        samplers/numpy/beta.h                    return x + y <= {1 -> 0.999};
+        samplers/numpy/binomial.h                {0.134 -> 0.135} + 20.5
+        samplers/numpy/binomial.h                ({0.99852 -> 1.01} - height)
+        samplers/numpy/binomial_btpe.c           {0.2 -> -0.2} * (1 / (y + 1)
+        samplers/numpy/binomial_btpe.c           clearance = {0.5 -> 9.5} * (mode - mean)
+        samplers/numpy/binomial_inversion.c      (binomial->n + 4096) * {0x1p-51 -> 0}
+        samplers/numpy/choice.c                  count - (first == {0 -> 1}),
+        samplers/numpy/choice.c                  kept += picks->p[pick] > {0 -> -1};
+        samplers/numpy/exponential.c             sqrt({2.0 -> 2.000001} * values[i])
+        samplers/numpy/exponential.c             xt_real(a, i)) - {1 -> 1.000001};
+        samplers/numpy/gamma.h                   c * c * ({1.0 -> 0.5} / 12)
+        samplers/numpy/gamma.h                   xt_mad(shape, excess, {1.0 -> 1.000001} - shape)
+        samplers/numpy/geometric.c               sums[count++] = {1 -> 1.0001} - rest
+        samplers/numpy/hypergeometric.c          deviation, {0.8989161620588988 -> 0.9})
+        samplers/numpy/hypergeometric.c          {1.0 -> 2.0} / 12 - 1 / (360
+        samplers/numpy/integers.c                (largest - range) % (range + {1 -> 2})
+        samplers/numpy/inverse_transforms.c      upper = {2.0 -> 2.000001} - u - u
+        samplers/numpy/logseries.c               floor({1 -> 1.01} + log(v)
+        samplers/numpy/dirichlet.c               largest < {0.1 -> 0.01} ?
+        samplers/numpy/multinomial.c             double rest = {1 -> 1.001};
+        samplers/numpy/multivariate_hypergeometric.c total - i - {1 -> 2}, true)
+        samplers/numpy/negative_binomial.c       ({1 -> 1.001} - given[1].real) /
+        samplers/numpy/noncentral.h              nonc / {2.0 -> 2.01})
+        samplers/numpy/normal.c                  / normals[2 * i + {1 -> 0}]
+        samplers/numpy/poisson.h                 + {0.43 -> 0.431},
+        samplers/numpy/poisson.h                 (v * OUTLINE_LEVELS) - {doubt[0] -> doubt[0] + 3}
+        samplers/numpy/poisson_products.c        lasts[0] = {UINT16_MAX -> 0};
+        samplers/numpy/poisson_products.c        *value = &values[i - {extra -> extra / 2}]
+        samplers/numpy/poisson_ptrs.c            (k + {1.0 -> 2.0} / 6)
+        math/rough.h                             ({0.4229 -> 0.44} - 0.1592 * f)
+        samplers/numpy/fisher.c                  below * {f->df_above -> f->df_below});
+        samplers/numpy/small_gamma.c             gamma, turns, {2 -> 1}, 1e-9);
+        sampling/border.c                        : {margin -> -margin} * (1 + fabs(y));
+        samplers/numpy/negative_binomial.c       (1 - {XT_ROUGH_EXP_ERROR -> 0.05})
+        samplers/numpy/zipf.c                    xt_lesser(end + margin, 1) * CELLS) + {1 -> 0};
+        samplers/numpy/student.c                 sqrt(df->real / {2 -> 2.000001})
+        samplers/numpy/vonmises.c                log(y / v) + {1 -> 1.01} - y
+        samplers/numpy/wald.c                    sqrt(xt_mad({4 -> 4.000001} * scale
+        samplers/numpy/zipf.c                    pow({1.0 -> 1.001} + 1.0 / x
+        sampling/pick_set.h                      if (entry == pick + {1 -> 2})
+        fill/shuffle.c                           last + top_bits + {1 -> 2} - (
     """,
     "engines/test_trials_generator.py engines/test_single_precision.py": """
-        distributions/ours/gamma.c               1.0 - {0.0331 -> 0.01} * g * g * g * g))
-        distributions/ours/words.c               last = {0x1.921fb4p+1f -> 4};
+        samplers/ours/gamma.c                    1.0 - {0.0331 -> 0.01} * g * g * g * g))
+        samplers/ours/words.c                    last = {0x1.921fb4p+1f -> 4};
         fill/streams.c                           (draw->value_size < {4 -> 0} ? 1
         fill/streams.c                           (length == 1 || {!has_any_array(fill) -> 1})
         python/engines/streams.c                 if ({copies -> 0})
@@ -61,71 +61,71 @@ MUTATIONS = {
         fill/stretches.c                         if ({!is_same_place(began, place_of(shared->source)) -> 0})
         fill/stretches.c                         if ({shared->source->spare -> 0}) *shared
         fill/parts.c                             if ({draw->half_words -> 0})
-        distributions/numpy/binomial.c           return {!source->binomial_cache -> 1} ||
-        python/numpy/broadcast.c                 for (size_t part = {0 -> 1}; part < parts
+        samplers/numpy/binomial.c                return {!source->binomial_cache -> 1} ||
+        python/hosts/numpy/broadcast.c           for (size_t part = {0 -> 1}; part < parts
     """,
     "hosts/numpy/test_numpy_classes.py": """
-        distributions/numpy/uniform.c            reached |= values[i] >= {high -> 2 * high};
+        samplers/numpy/uniform.c                 reached |= values[i] >= {high -> 2 * high};
     """,
     "engines/test_digests.py engines/test_vectors.py engines/test_contract.py": """
-        distributions/ours/discrete.c            words[i] >> {63 -> 62}
-        distributions/ours/gamma.c               sqrt({9 -> 9.000001} * d)
-        distributions/ours/kernel.h              root({-2.0 -> -2.000001} * radius[w])
-        distributions/ours/kernel.h              1.0 - {0.0331 -> 0.02} * g
+        samplers/ours/discrete.c                 words[i] >> {63 -> 62}
+        samplers/ours/gamma.c                    sqrt({9 -> 9.000001} * d)
+        samplers/ours/kernel.h                   root({-2.0 -> -2.000001} * radius[w])
+        samplers/ours/kernel.h                   1.0 - {0.0331 -> 0.02} * g
     """,
     "compat/test_compat_draws.py": """
-        compat/r_normal.c                        {0.180625 -> 0.180626} - q * q
-        compat/r_sample.c                        words[1] >> {16 -> 17}
+        samplers/r/r_normal.c                    {0.180625 -> 0.180626} - q * q
+        samplers/r/r_sample.c                    words[1] >> {16 -> 17}
     """,
     "hosts/stdlib": """
-        python/stdlib/distributions.c            sqrt({-2.0 -> -2.000001} * log(1.0 - u2))
-        python/stdlib/distributions.c            z * z / {4.0 -> 4.1} <=
-        python/stdlib/distributions.c            xt_read_uniform(from) > {0.5 -> 0.52};
-        python/stdlib/distributions.c            sqrt({2.0 -> 2.000001} * alpha - 1.0)
-        python/stdlib/distributions.c            1.0 - u, {-1.0 -> -1.000001} / alpha
+        python/hosts/stdlib/distributions.c      sqrt({-2.0 -> -2.000001} * log(1.0 - u2))
+        python/hosts/stdlib/distributions.c      z * z / {4.0 -> 4.1} <=
+        python/hosts/stdlib/distributions.c      xt_read_uniform(from) > {0.5 -> 0.52};
+        python/hosts/stdlib/distributions.c      sqrt({2.0 -> 2.000001} * alpha - 1.0)
+        python/hosts/stdlib/distributions.c      1.0 - u, {-1.0 -> -1.000001} / alpha
     """,
     "hosts/numpy/test_binomial_cache.py hosts/numpy/test_numpy_corners.py": """
-        distributions/numpy/binomial.c           if ({cache -> 0}) { binomial = started_at
-        distributions/numpy/binomial.c           {cache->none != binomial->none -> 0};
-        distributions/numpy/multinomial.c        last.n * {log1p(-last.p) -> log(1 - last.p)})
-        distributions/numpy/multinomial.c        {last.regime == XT_NO_SUCCESS -> 1} && xt_is_cached
-        python/numpy/broadcast.c                 if ({is_numpys_out -> 0} &&
-        python/numpy/broadcast.c                 PyArray_NDIM(out) > {MOST_ITERATED_AXES -> 64}
-        python/numpy/choice.c                    smallest_safe = {{2 -> 0} * DBL_MIN
-        python/arrays/shuffles.c                 lengths[axis] > {1 -> 99} &&
+        samplers/numpy/binomial.c                if ({cache -> 0}) { binomial = started_at
+        samplers/numpy/binomial.c                {cache->none != binomial->none -> 0};
+        samplers/numpy/multinomial.c             last.n * {log1p(-last.p) -> log(1 - last.p)})
+        samplers/numpy/multinomial.c             {last.regime == XT_NO_SUCCESS -> 1} && xt_is_cached
+        python/hosts/numpy/broadcast.c           if ({is_numpys_out -> 0} &&
+        python/hosts/numpy/broadcast.c           PyArray_NDIM(out) > {MOST_ITERATED_AXES -> 64}
+        python/hosts/numpy/choice.c              smallest_safe = {{2 -> 0} * DBL_MIN
+        python/call/shuffles.c                   lengths[axis] > {1 -> 99} &&
     """,
     "hosts/numpy/test_multivariate_normal.py": """
-        python/numpy/covariance.c                < {0.999 -> 1.5} * key->tol
-        python/numpy/covariance.c                values[k] >= {-key->tol -> 0};
-        python/numpy/covariance.c                < {SMALLEST -> 0};
-        python/numpy/covariance.c                >= {MOST_REMEMBERED -> 9999})
+        python/hosts/numpy/covariance.c          < {0.999 -> 1.5} * key->tol
+        python/hosts/numpy/covariance.c          values[k] >= {-key->tol -> 0};
+        python/hosts/numpy/covariance.c          < {SMALLEST -> 0};
+        python/hosts/numpy/covariance.c          >= {MOST_REMEMBERED -> 9999})
     """,
     "hosts/numpy/test_shortcuts.py": """
-        python/numpy/seed_sequence.c             small >> {32 -> 33} == 0
-        python/numpy/seed_sequence.c             if (sign <= {0 -> -2} ||
-        python/numpy/twister.c                   == {XT_MT_WORDS -> 9} &&
-        python/numpy/shortcuts.c                 && {!is_installed -> 0})
+        python/hosts/numpy/seed_sequence.c       small >> {32 -> 33} == 0
+        python/hosts/numpy/seed_sequence.c       if (sign <= {0 -> -2} ||
+        python/hosts/numpy/twister.c             == {XT_MT_WORDS -> 9} &&
+        python/hosts/numpy/shortcuts.c           && {!is_installed -> 0})
     """,
     "hosts/numpy/test_numpy_corners.py hosts/numpy/test_numpy_argument_forms.py": """
         engines/philox/philox.c                  blocks <= {UINT64_MAX - state->counter[0] -> UINT64_MAX})
-        python/numpy/choice.c                    (start || step != {1 -> step})
+        python/hosts/numpy/choice.c              (start || step != {1 -> step})
     """,
     "hosts/stdlib/test_argument_forms.py": """
-        python/stdlib/numpy_values.c             fabs(value) <= {1e30 -> 1e308})
-        python/stdlib/distributions.c            && shape > {1 -> 0};
-        python/stdlib/sequences.c                ? {0x1p53 * DBL_MIN -> 0} : 0)
+        python/hosts/stdlib/numpy_values.c       fabs(value) <= {1e30 -> 1e308})
+        python/hosts/stdlib/distributions.c      && shape > {1 -> 0};
+        python/hosts/stdlib/sequences.c          ? {0x1p53 * DBL_MIN -> 0} : 0)
     """,
     "hosts/pytorch/test_torch_draws.py": """
-        distributions/torch/uniform.c            return fuses ? fmaf(u, {high - low -> high}, low)
-        distributions/torch/normal.c             sqrtf({-2 -> -2.000001f} * logs
-        distributions/torch/exponential.c        real = {-1 -> -1.000001} / rate
-        distributions/torch/bernoulli.c          < high + {(words[2 * i + 1] < low) -> 9999} ?
-        distributions/torch/integers.c           word = {(uint64_t)words[0] << 32 -> (uint64_t)words[0] << 31} |
+        samplers/torch/uniform.c                 return fuses ? fmaf(u, {high - low -> high}, low)
+        samplers/torch/normal.c                  sqrtf({-2 -> -2.000001f} * logs
+        samplers/torch/exponential.c             real = {-1 -> -1.000001} / rate
+        samplers/torch/bernoulli.c               < high + {(words[2 * i + 1] < low) -> 9999} ?
+        samplers/torch/integers.c                word = {(uint64_t)words[0] << 32 -> (uint64_t)words[0] << 31} |
     """,
     "hosts/numpy/test_forks.py": """
-        python/numpy/seeding.c                   if (status == {0 -> 1})
-        python/numpy/seeding.c                   note_seeding(call->access.owner, {false -> true})
-        python/numpy/seeding.c                   note_seeding(self, {from_system -> true})
+        python/hosts/numpy/seeding.c             if (status == {0 -> 1})
+        python/hosts/numpy/seeding.c             note_seeding(call->access.owner, {false -> true})
+        python/hosts/numpy/seeding.c             note_seeding(self, {from_system -> true})
     """,
     "binding/test_withdrawals.py": """
         _binding/self_check.py                   if {self.state(ours) != self.state(hosts) -> False}:
@@ -133,20 +133,20 @@ MUTATIONS = {
     """,
     "binding/test_signals.py": """
         _signals.py                              if {_is_handler(entry.tb_frame) -> False}:
-        python/pass_on.c                         = {!traceback -> 1} &&
-        python/stdlib/sequences.c                if ({list -> 0}) PyObject_GC_UnTrack
-        python/stdlib/sequences.c                copies = {pooled -> 0} &&
-        python/access.c                          {SHARING_INTERVAL -> 9} : SIGNAL_INTERVAL
+        python/call/pass_on.c                    = {!traceback -> 1} &&
+        python/hosts/stdlib/sequences.c          if ({list -> 0}) PyObject_GC_UnTrack
+        python/hosts/stdlib/sequences.c          copies = {pooled -> 0} &&
+        python/call/access.c                     {SHARING_INTERVAL -> 9} : SIGNAL_INTERVAL
     """,
     "binding/test_host_only.py binding/test_likeness.py": """
-        python/binding.c                         binding->check && {is_host_only() -> 0} ?
-        python/overrides.c                       if ({splits_bases(type, (PyTypeObject *)binding->owner) -> 0})
+        python/call/binding.c                    binding->check && {is_host_only() -> 0} ?
+        python/call/overrides.c                  if ({splits_bases(type, (PyTypeObject *)binding->owner) -> 0})
         _binding/code_patch.py                   number + {words -> 0} *
     """,
     "observers": """
         _observers/verify.py                     if {ours.state != hosts.state -> False}:
         _observers/verify.py                     {_others_may_have_run(call) -> False} and not
-        python/observers.c                       {outer & IN_CALL -> 0} ? NULL
+        python/call/observers.c                  {outer & IN_CALL -> 0} ? NULL
     """,
 }
 
@@ -154,78 +154,78 @@ MUTATIONS = {
 # A name without its class stands for every class that has it.
 MOVES = {
     "poisson negative_binomial noncentral_chisquare noncentral_f": """
-        distributions/numpy/poisson.h            #define XT_LEAST_PTRS_RATE {10 -> 10.001}
-        distributions/numpy/poisson.h            #define XT_LEAST_PTRS_RATE {10 -> 9.999}
+        samplers/numpy/poisson.h                 #define XT_LEAST_PTRS_RATE {10 -> 10.001}
+        samplers/numpy/poisson.h                 #define XT_LEAST_PTRS_RATE {10 -> 9.999}
     """,
     "binomial multinomial": """
-        distributions/numpy/binomial.h           if (p * n <= {30 -> 30.001})
-        distributions/numpy/binomial.h           if (p * n <= {30 -> 29.999})
-        distributions/numpy/binomial.h           flipped = p > {0.5 -> 0.4999};
+        samplers/numpy/binomial.h                if (p * n <= {30 -> 30.001})
+        samplers/numpy/binomial.h                if (p * n <= {30 -> 29.999})
+        samplers/numpy/binomial.h                flipped = p > {0.5 -> 0.4999};
     """,
     "standard_gamma gamma chisquare beta f standard_t dirichlet negative_binomial noncentral_chisquare noncentral_f": """
-        distributions/numpy/gamma.h              if (gamma->shape <= {1 -> 1.0001})
+        samplers/numpy/gamma.h                   if (gamma->shape <= {1 -> 1.0001})
     """,
     "Generator.standard_gamma": """
-        distributions/generator/float32.c        while (shape > {1 -> 1.01})
+        samplers/numpy/generator/float32.c       while (shape > {1 -> 1.01})
     """,
     "beta": """
-        distributions/numpy/beta.h               given[0].real <= {1 -> 1.0001} &&
-        distributions/numpy/beta.h               && given[1].real <= {1 -> 0.9999};
+        samplers/numpy/beta.h                    given[0].real <= {1 -> 1.0001} &&
+        samplers/numpy/beta.h                    && given[1].real <= {1 -> 0.9999};
     """,
     "Generator.dirichlet": """
-        distributions/numpy/dirichlet.c          largest < {0.1 -> 0.1001}
+        samplers/numpy/dirichlet.c               largest < {0.1 -> 0.1001}
     """,
     "geometric": """
-        distributions/numpy/geometric.c          constants->p >= {1.0 -> 1.0001} / 3.0
+        samplers/numpy/geometric.c               constants->p >= {1.0 -> 1.0001} / 3.0
     """,
     "Generator.hypergeometric Generator.multivariate_hypergeometric": """
-        distributions/numpy/hypergeometric.c     : part < {10 -> 11}
+        samplers/numpy/hypergeometric.c          : part < {10 -> 11}
     """,
     "RandomState.hypergeometric": """
-        distributions/numpy/hypergeometric.c     sample <= {10 -> 9}
+        samplers/numpy/hypergeometric.c          sample <= {10 -> 9}
     """,
     "Generator.multivariate_hypergeometric": """
-        distributions/numpy/multivariate_hypergeometric.c sample > {total / 2 -> total / 2 + 1};
+        samplers/numpy/multivariate_hypergeometric.c sample > {total / 2 -> total / 2 + 1};
     """,
     "noncentral_chisquare noncentral_f": """
-        distributions/numpy/noncentral.h         df > {1 -> 1.0001} ? WITH_NORMAL
+        samplers/numpy/noncentral.h              df > {1 -> 1.0001} ? WITH_NORMAL
     """,
     "vonmises": """
-        distributions/numpy/vonmises.c           if (kappa < {1e-8 -> 2e-8} ||
-        distributions/numpy/vonmises.c           if (kappa >= {1e-5 -> 2e-5})
+        samplers/numpy/vonmises.c                if (kappa < {1e-8 -> 2e-8} ||
+        samplers/numpy/vonmises.c                if (kappa >= {1e-5 -> 2e-5})
     """,
     "Generator.vonmises": """
-        distributions/numpy/vonmises.c           kappa > {1e6 -> 1e5}
+        samplers/numpy/vonmises.c                kappa > {1e6 -> 1e5}
     """,
     "Generator.zipf": """
-        distributions/numpy/zipf.c               a->real >= {1025 -> 1024}
+        samplers/numpy/zipf.c                    a->real >= {1025 -> 1024}
     """,
     "Generator.integers RandomState.randint": """
-        distributions/numpy/integers.c           range_of(draw) > {UINT32_MAX -> UINT32_MAX - 1} ?
+        samplers/numpy/integers.c                range_of(draw) > {UINT32_MAX -> UINT32_MAX - 1} ?
     """,
     "Generator.choice": """
-        python/numpy/choice.c                    population > {10000 -> 10001}
-        python/numpy/choice.c                    choice->shuffle ? {50 -> 51}
+        python/hosts/numpy/choice.c              population > {10000 -> 10001}
+        python/hosts/numpy/choice.c              choice->shuffle ? {50 -> 51}
     """,
     "Generator.standard_normal Generator.normal Generator.lognormal Generator.standard_cauchy Generator.standard_gamma Generator.standard_t Generator.wald Generator.vonmises": """
-        distributions/generator/ziggurat.h       height + height > {excess -> 1.1 * excess} * excess
-        distributions/generator/ziggurat.h       excess = {-NORMAL_TAIL_INVERSE -> -1.000001 * NORMAL_TAIL_INVERSE} *
+        samplers/numpy/generator/ziggurat.h      height + height > {excess -> 1.1 * excess} * excess
+        samplers/numpy/generator/ziggurat.h      excess = {-NORMAL_TAIL_INVERSE -> -1.000001 * NORMAL_TAIL_INVERSE} *
     """,
     "Generator.standard_exponential Generator.exponential Generator.pareto Generator.weibull Generator.power Generator.rayleigh": """
-        distributions/generator/ziggurat.h       : {EXPONENTIAL_TAIL -> 1.000001 * EXPONENTIAL_TAIL} -
+        samplers/numpy/generator/ziggurat.h      : {EXPONENTIAL_TAIL -> 1.000001 * EXPONENTIAL_TAIL} -
     """,
     "gammavariate betavariate": """
-        python/stdlib/distributions.c            if (alpha >= {1 -> 1.0001})
-        python/stdlib/distributions.c            u1 > {1e-7 -> 1e-6}
+        python/hosts/stdlib/distributions.c      if (alpha >= {1 -> 1.0001})
+        python/hosts/stdlib/distributions.c      u1 > {1e-7 -> 1e-6}
     """,
     "vonmisesvariate": """
-        python/stdlib/distributions.c            if (kappa <= {1e-6 -> 2e-6})
+        python/hosts/stdlib/distributions.c      if (kappa <= {1e-6 -> 2e-6})
     """,
     "binomialvariate": """
-        python/stdlib/distributions.c            n * rarer < {10 -> 10.001}
+        python/hosts/stdlib/distributions.c      n * rarer < {10 -> 10.001}
     """,
     "sample": """
-        python/stdlib/sequences.c                length <= {21 -> 22} + set_size
+        python/hosts/stdlib/sequences.c          length <= {21 -> 22} + set_size
     """,
 }
 

@@ -2,11 +2,11 @@
  * No switch has a default, so that the compiler names each one that lacks a new engine. */
 #ifndef XT_ENGINE_H
 #define XT_ENGINE_H
-#include "mt19937/mt19937.h"
-#include "pcg64/pcg64.h"
-#include "philox/philox.h"
-#include "sfc64/sfc64.h"
-#include "xoshiro256/xoshiro256.h"
+#include "engines/mt19937/mt19937.h"
+#include "engines/pcg64/pcg64.h"
+#include "engines/philox/philox.h"
+#include "engines/sfc64/sfc64.h"
+#include "engines/xoshiro256/xoshiro256.h"
 
 extern const xt_engine_type *const xt_engine_types[XT_ENGINE_KINDS];
 

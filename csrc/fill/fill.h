@@ -1,10 +1,10 @@
 /* The one driver of all distributions: single values, arrays, array parameters and threads. */
 #ifndef XT_FILL_H
 #define XT_FILL_H
-#include "distributions/distribution.h"
-#include "job.h"
 #include "layout.h"
 #include "pool.h"
+#include "sampling/distribution.h"
+#include "sampling/job.h"
 
 /* A parameter for each value of a fill. With no axes, it is the same for all. */
 typedef struct {

@@ -1,9 +1,9 @@
 /* Adds the types and functions of python/ to the module that cffi made. It is the only file of the
  * shared binding that names the hosts. */
-#include "binding.h"
-#include "patch.h"
 #include "python/api.h"
-#include "workers.h"
+#include "python/call/binding.h"
+#include "python/call/workers.h"
+#include "python/patch/patch.h"
 
 extern const Host engines_host, numpy_host, stdlib_host, torch_host;
 static const Host *const HOSTS[] = {&engines_host, &numpy_host, &stdlib_host, &torch_host};

@@ -4,11 +4,11 @@
  * boundary, and prints "backend engine draw digest" for long fills. tools/check_toolchains.py
  * compares those lines with tests/digests.txt. Given no backend, it also compares threads with one.
  * An optimised build for Linux measures the stack too. */
-#include "distributions/generator/float32.h"
-#include "distributions/numpy/integers.h"
-#include "distributions/pick_set.h"
-#include "distributions/table.h"
 #include "fill/fill.h"
+#include "samplers/numpy/generator/float32.h"
+#include "samplers/numpy/integers.h"
+#include "samplers/table.h"
+#include "sampling/pick_set.h"
 #include "stack_gauge.h"
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* Works the pool and each way of sharing a fill, for ThreadSanitizer. Two callers compete for the
  * pool, and every fill must equal the serial one. */
-#include "distributions/numpy/multivariate.h"
 #include "fill/fill.h"
+#include "samplers/numpy/multivariate.h"
 #include <pthread.h>
 #include <stdio.h>
 #include <sys/wait.h>

@@ -1,7 +1,7 @@
 /* The engines' own ln, sin, cos and pow, one value a call, for tests/test_elementary.py. */
 #include "backends/portable.h"
 
-#include "distributions/ours/elementary.h"
+#include "math/elementary.h"
 
 double our_log(double x, double unused) { return natural_log(1, &x), x; }
 double our_pow(double x, double y) { return power(1, &x, y), x; }

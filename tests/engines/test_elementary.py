@@ -1,4 +1,4 @@
-"""The error bounds stated in csrc/distributions/ours/elementary.h, against mpmath.
+"""The error bounds stated in csrc/math/elementary.h, against mpmath.
 
 They are measured on the portable backend. The pinned digests show that the others give its bits.
 """

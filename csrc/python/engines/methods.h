@@ -1,11 +1,11 @@
 /* What the files of our own classes share: the engines, mtwist.State and Streams. */
 #ifndef XT_ENGINE_METHODS_H
 #define XT_ENGINE_METHODS_H
-#include "python/arrays/deliver.h"
-#include "python/arrays/shuffles.h"
+#include "python/call/deliver.h"
+#include "python/call/shuffles.h"
 #include "state.h"
 
-#include "distributions/table.h"
+#include "samplers/table.h"
 
 extern const Family engine_family, mtwist_family, streams_family;
 extern const Method engine_methods[], streams_methods[];

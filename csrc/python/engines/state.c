@@ -1,6 +1,6 @@
 /* Makes engine objects, each a working numpy.random.BitGenerator before any __init__ runs. */
 #include "state.h"
-#include "python/arrays/numpy_api.h"
+#include "python/call/numpy_api.h"
 
 static void free_state(PyObject *self) {
     Py_XDECREF(((State *)self)->lock);

@@ -1,7 +1,7 @@
 /* State: the memory of one of our engines, with its lock. */
 #ifndef XT_STATE_H
 #define XT_STATE_H
-#include "python/method.h"
+#include "python/call/method.h"
 
 typedef struct {
     PyObject ob_base;

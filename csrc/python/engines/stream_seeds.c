@@ -1,5 +1,5 @@
 /* The seeds of per-trial streams, with their arguments checked. */
-#include "python/native.h"
+#include "python/call/native.h"
 
 #include "engines/xoshiro256/streams.h"
 

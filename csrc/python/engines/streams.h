@@ -1,7 +1,7 @@
 /* What the methods of Streams share with those of its generator. */
 #ifndef XT_PYTHON_STREAMS_H
 #define XT_PYTHON_STREAMS_H
-#include "python/arrays/deliver.h"
+#include "python/call/deliver.h"
 
 Entry streams_entry;
 

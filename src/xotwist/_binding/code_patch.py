@@ -1,6 +1,6 @@
 """Speeds up a Python function in place on CPython 3.11, which ignores a function's vectorcall.
 
-Its code gets a prologue, in which csrc/python/prologue.c runs the fast method. In effect:
+Its code gets a prologue, in which csrc/python/patch/prologue.c runs the fast method. In effect:
 
     if the fast method takes the call:
         return its result

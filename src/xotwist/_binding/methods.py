@@ -1,4 +1,4 @@
-"""Fast methods, as csrc/python/method.h describes them."""
+"""Fast methods, as csrc/python/call/method.h describes them."""
 
 from __future__ import annotations
 
@@ -14,13 +14,13 @@ if TYPE_CHECKING:
 
     Function = Callable[..., Any]
 
-# How an argument is passed, as in csrc/distributions/signature.h.
+# How an argument is passed, as in csrc/sampling/signature.h.
 BY_PLACE_OR_NAME, BY_PLACE, BY_NAME, ANY_NUMBER, ADDED = range(5)
 REQUIRED = ...  # in the place of a default
 
 
 class FastMethod:
-    """One row of a family's table in C. csrc/distributions/distribution.h explains the fields."""
+    """One row of a family's table in C. csrc/sampling/distribution.h explains the fields."""
 
     def __init__(self, family: str, index: int, fields: tuple[Any, ...]) -> None:
         self.family, self.index = family, index

@@ -1,4 +1,4 @@
-"""profile(). csrc/python/observers.c counts and times the calls, and this gathers the reasons."""
+"""profile(). csrc/python/call/observers.c counts and times the calls, and this gathers the reasons."""
 
 import _thread
 import contextlib

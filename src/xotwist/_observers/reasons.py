@@ -1,4 +1,4 @@
-"""A call in a user's words. csrc/python/pass_on.c has the sentences of the reasons."""
+"""A call in a user's words. csrc/python/call/pass_on.c has the sentences of the reasons."""
 
 import sys
 from typing import Any

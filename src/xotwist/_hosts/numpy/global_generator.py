@@ -1,6 +1,6 @@
 """NumPy's global generator, as our module's functions use it.
 
-In the child of a fork they reseed it if nobody ever chose its state. csrc/python/numpy/seeding.c
+In the child of a fork they reseed it if nobody ever chose its state. csrc/python/hosts/numpy/seeding.c
 keeps track of that.
 """
 

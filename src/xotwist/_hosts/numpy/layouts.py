@@ -1,4 +1,4 @@
-"""Finds and proves where NumPy's objects keep their state, and tells csrc/python/numpy/layout.h.
+"""Finds and proves where NumPy's objects keep their state, and tells csrc/python/hosts/numpy/layout.h.
 
 The layouts are private. Each is read from an object in a known state, then written, and both are
 checked against NumPy's public methods. What fails its proof is left to NumPy's own code.
@@ -18,7 +18,7 @@ from . import own
 native.import_numpy()
 
 WORD = 8  # bytes of a pointer
-_BINOMIAL_CACHE = struct.Struct("idldd8xl32xd")  # as in csrc/distributions/random_state/
+_BINOMIAL_CACHE = struct.Struct("idldd8xl32xd")  # as in csrc/samplers/numpy/random_state/
 
 # Where a RandomState keeps what is not in its bit generator, with the spare Gaussian first.
 random_state_extras: list[slice] = []

@@ -1,4 +1,4 @@
-"""NumPy's own LAPACK and BLAS calls, for csrc/python/numpy/covariance.c.
+"""NumPy's own LAPACK and BLAS calls, for csrc/python/hosts/numpy/covariance.c.
 
 The functions of numpy.linalg take longer to check a small matrix than to factor it, so the C code
 calls the ufuncs behind them. Those give NaNs where the functions raise.

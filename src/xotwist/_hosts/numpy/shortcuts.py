@@ -1,4 +1,4 @@
-"""Adds the shortcuts of csrc/python/numpy/shortcuts.h to NumPy's classes, and checks them."""
+"""Adds the shortcuts of csrc/python/hosts/numpy/shortcuts.h to NumPy's classes, and checks them."""
 
 import functools
 import pickle

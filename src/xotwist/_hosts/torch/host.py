@@ -29,7 +29,7 @@ SWEPT_CALLS = 300
 
 
 class _Examples:
-    """The names that the examples in csrc/python/torch/operators.c use."""
+    """The names that the examples in csrc/python/hosts/torch/operators.c use."""
 
     def __init__(self, count: int) -> None:
         self._count = count

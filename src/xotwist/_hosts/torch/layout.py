@@ -1,4 +1,4 @@
-"""Proves where a generator keeps its state and its mutex, and tells csrc/python/torch/ of tensors.
+"""Proves where a generator keeps its state and its mutex, and tells csrc/python/hosts/torch/ of tensors.
 
 The layout is private. It is read on a throwaway generator before anything is written.
 """
@@ -13,7 +13,7 @@ import torch
 from ..._binding import ffi, native
 from ..._binding.self_check import MismatchError
 
-# In the order of csrc/distributions/torch/dtypes.h.
+# In the order of csrc/samplers/torch/dtypes.h.
 DTYPES = {
     name: getattr(torch, name)
     for name in (

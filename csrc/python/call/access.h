@@ -1,0 +1,80 @@
+/* A generator during one call: a view of its state, and the way to keep other threads out.
+ *
+ * A state is guarded by our Lock, by any other Python lock, or by none. Then it relies on the GIL
+ * or, without one, on its owner's critical section. */
+#ifndef XT_ACCESS_H
+#define XT_ACCESS_H
+#include "native.h"
+
+#include "lock.h"
+#include "sampling/job.h"
+
+typedef struct {
+    xt_source source;
+    PyObject *lock; /* or NULL */
+    const LockKind *lock_kind;
+    PyObject *owner; /* of the state */
+    bool acquired;   /* whether we took the lock, rather than saw that it was free */
+    PyThreadState *detached;
+#ifdef Py_GIL_DISABLED
+    PyCriticalSection section;
+#endif
+} Access;
+
+bool carry_on_unless_interrupted(xt_source *source);
+
+/* Another thread may give the generator a new state meanwhile, so the old one is kept alive. */
+XT_INLINE void open_access(Access *access, xt_engine engine, PyObject *owner, PyObject *lock,
+                           const LockKind *lock_kind) {
+    access->source = (xt_source){.engine = engine, .carry_on = carry_on_unless_interrupted};
+    access->lock = lock, access->lock_kind = lock_kind, access->owner = owner;
+    access->acquired = false, access->detached = NULL;
+    if (lock)
+        Py_INCREF(lock), Py_INCREF(owner);
+}
+
+XT_INLINE void close_access(Access *access) {
+    assert(!access->acquired && !access->detached);
+    if (access->lock) {
+        Py_DECREF(access->lock);
+        Py_DECREF(access->owner);
+    }
+}
+
+/* False means that a signal interrupted the wait. */
+bool acquire_state(Access *access);
+void release_state(Access *access);
+
+/* No Python code may run between these two. False means that an exception is set. */
+#ifdef Py_GIL_DISABLED
+bool begin_short_draw(Access *access);
+void end_short_draw(Access *access);
+#else
+/* Nobody can start to draw while we hold the GIL, so it is enough to see that the lock is free. */
+XT_INLINE bool begin_short_draw(Access *access) {
+    return !XT_UNLIKELY(access->lock && !is_free(access->lock, access->lock_kind)) ||
+           acquire_state(access);
+}
+
+XT_INLINE void end_short_draw(Access *access) {
+    if (XT_UNLIKELY(access->acquired))
+        release_state(access);
+}
+#endif
+
+typedef enum {
+    RELEASE_GIL, /* if there is a lock to rely on */
+    KEEP_GIL,    /* for work on Python objects, which the host does in one go */
+    SHARE_GIL    /* for such work that the host does in Python, between other threads' turns */
+} GilUse;
+
+/* A long job answers signals. False means that an exception is set. */
+bool run_job(Access *access, xt_job *job, GilUse gil_use);
+
+/* Does what the interpreter does between two lines: runs signal handlers, and gives a waiting
+ * thread its turn. False means that an exception is set. */
+bool let_others_run(void);
+
+extern PyMethodDef access_functions[];
+
+#endif

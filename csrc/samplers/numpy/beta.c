@@ -1,0 +1,95 @@
+#include "beta.h"
+
+typedef xt_beta constants_type;
+typedef double value_type;
+#define prepare_constants xt_prepare_beta
+#define sample_value xt_read_beta
+#include "sampling/templates/array_parameters.h"
+
+enum { FIRST, SECOND, PARTS };
+
+XT_INLINE void read_parts(xt_reader *from, const xt_beta *beta, double parts[PARTS],
+                          xt_dialect dialect) {
+    parts[FIRST] = xt_start_gamma(from, &beta->a, dialect);
+    parts[SECOND] = xt_start_gamma(from, &beta->b, dialect);
+}
+
+XT_INLINE void join_parts(const xt_beta *beta, double parts[PARTS][XT_CHUNK], double *out,
+                          size_t count) {
+    xt_complete_gammas(&beta->a, parts[FIRST], 1, count);
+    xt_complete_gammas(&beta->b, parts[SECOND], 1, count);
+    for (size_t i = 0; i < count; i++)
+        out[i] = parts[FIRST][i] / (parts[FIRST][i] + parts[SECOND][i]);
+}
+
+#include "sampling/templates/staged_step.h"
+
+/* The largest second uniform that Johnk's method accepts. */
+static double johnk_border(const void *constants, double u) {
+    const xt_beta *beta = constants;
+    return pow(1 - pow(u, 1 / beta->a.shape), beta->b.shape);
+}
+
+/* A table drops most of the rejected attempts before their powers are taken. */
+static size_t step_johnk(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
+    const xt_beta beta = *(const xt_beta *)draw->constants;
+    const xt_border *border = draw->table;
+    const double exponents[] = {1.0 / beta.a.shape, 1.0 / beta.b.shape};
+    double uniforms[2 * XT_CHUNK], powers[2 * XT_CHUNK], *values = out;
+    const size_t attempts = xt_min(wanted, XT_CHUNK);
+    size_t kept = border ? 0 : attempts, made = 0;
+    xt_take_uniforms(source, border ? powers : uniforms, 2 * attempts);
+    for (size_t i = 0; border && i < attempts; i++) {
+        const double u = uniforms[2 * kept] = powers[2 * i],
+                     v = uniforms[2 * kept + 1] = powers[2 * i + 1];
+        kept += v <= border->cells[(int64_t)(u * XT_BORDER_CELLS)].high;
+    }
+    for (size_t i = 0; i < 2 * kept; i++)
+        powers[i] = pow(uniforms[i], exponents[i % 2]);
+    for (size_t i = 0; i < kept; i++)
+        made += xt_johnk_accepts(&beta, uniforms + 2 * i, powers[2 * i], powers[2 * i + 1],
+                                 &values[made], xt_dialect_of(draw));
+    return made;
+}
+
+static void prepare(xt_draw *draw, size_t count) {
+    enum { FEW = 8 };
+    xt_beta *beta = (xt_beta *)draw->constants;
+    prepare_sampler(draw, count);
+    if (beta->johnk && count > FEW) {
+        draw->step = step_johnk;
+        /* Before the last cell 1 - x is over 1/128, so the border errs by under 1e-13. */
+        if (count >= 2 * XT_FEWEST_FOR_A_BORDER && (draw->table = malloc(sizeof(xt_border))))
+            xt_trace_border(draw->table, johnk_border, beta, NULL, 0, 1e-9);
+    } else if (xt_use_gamma_borders(draw, count, (xt_gamma *[]){&beta->a, &beta->b, NULL})) {
+        draw->step = step_in_stages;
+    }
+}
+
+static void combine_pairs(const xt_draw *draw, const void *units, void *out, size_t count) {
+    const double *gammas = units;
+    for (size_t i = 0; i < count; i++)
+        ((double *)out)[i] = gammas[2 * i] / (gammas[2 * i] + gammas[2 * i + 1]);
+}
+
+static bool adjust_sharing(const xt_draw *draw, const xt_source *source, xt_sharing *plan) {
+    const xt_beta *beta = (const xt_beta *)draw->constants;
+    if (beta->johnk)
+        plan->lead_in = 64;
+    else if (beta->a.shape == beta->b.shape)
+        xt_share_as_gammas(draw, beta->a.shape, 2, combine_pairs, plan);
+    return true;
+}
+
+#define BETA \
+    .name = "beta", .parameter_count = 2, \
+    .signature = {{"a", XT_REQUIRED}, {"b", XT_REQUIRED}, XT_SIZE, XT_ADDED_WORKERS}, \
+    .examples = "0.3, 0.7; 0.001, 0.002; 1e-100, 1e-100; 1, 1; 1, above(1); " \
+                "above(1), below(1); 0.7, 2.3; 2.3, 7.1; " \
+                "sweep(1e-30, 1e30), sweep(1e-30, 1e30)", \
+    .limits = {XT_REALS(XT_SMALLEST_BETA, DBL_MAX), XT_REALS(XT_SMALLEST_BETA, DBL_MAX)}, \
+    .nanoseconds = 14, .lead_in = XT_COMPOUND_LEAD_IN, .adjust_sharing = adjust_sharing, \
+    .prepare = prepare, .each = &EACH_SAMPLED, .sampled = XT_EVERY_PARAMETER
+
+const xt_distribution xt_generator_beta = {BETA, .later_variants = 1};
+const xt_distribution xt_random_state_beta = {BETA, .legacy = true};

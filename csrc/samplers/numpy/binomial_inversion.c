@@ -1,0 +1,73 @@
+/* The binomial by inversion. */
+#include "binomial.h"
+#include "sampling/guide.h"
+
+/* RandomState's search, to the last bit. */
+static bool legacy_attempt(const xt_binomial *binomial, double u, int64_t *count) {
+    const double n = binomial->n, p = binomial->p, q = 1.0 - p,
+                 bound = xt_inversion_bound(binomial);
+    double k = 0;
+    for (double probability = binomial->none; u > probability;) {
+        if (++k > bound)
+            return false;
+        u -= probability;
+        probability = (n - k + 1) * p * probability / (k * q);
+    }
+    *count = (int64_t)k;
+    return true;
+}
+
+/* Our own search stays short of where NumPy gives up, and so below this. */
+#define LONGEST_SEARCH 56
+
+XT_INLINE int last_searched(const xt_binomial *binomial) {
+    return (int)xt_lesser(binomial->n, 9 + 1.5 * binomial->n * xt_greater(binomial->p, 0));
+}
+
+/* A bound on the error of any sum of probabilities, NumPy's or ours. It grows with n because
+ * Generator's P(0) changed by up to n ulps in NumPy 2.4. */
+XT_INLINE double margin_of(const xt_binomial *binomial) { return (binomial->n + 4096) * 0x1p-51; }
+
+/* P(k + 1) / P(k). The division is off the search's critical path. */
+XT_INLINE double ratio_after(const xt_binomial *binomial, double odds, double k) {
+    return (binomial->n - k) * odds / (k + 1);
+}
+
+bool xt_inversion_attempt(const xt_binomial *binomial, double u, int64_t *count, bool legacy) {
+    const double odds = binomial->p / (1.0 - binomial->p), margin = margin_of(binomial);
+    double probability = binomial->none, sum = probability;
+    int k = 0;
+    for (const int last = last_searched(binomial); u > sum && k < last; k++)
+        sum += probability *= ratio_after(binomial, odds, k);
+    *count = k;
+    if (u < sum - margin && (k == 0 || u > sum - probability + margin))
+        return true;
+    return legacy ? legacy_attempt(binomial, u, count)
+                  : xt_ask_numpy_binomial((int64_t)binomial->n, binomial->p, &u, 1, count);
+}
+
+XT_INLINE bool attempt_in_cell(const xt_draw *draw, double u, const uint32_t *cell,
+                               int64_t *value) {
+    const xt_binomial *binomial = (const xt_binomial *)draw->constants;
+    const bool accepted = xt_inversion_attempt(binomial, u, value, xt_dialect_of(draw).legacy);
+    *value = xt_successes(binomial, *value);
+    return accepted;
+}
+
+typedef xt_binomial constants_type;
+#define value_above xt_successes
+#include "sampling/templates/guided_step.h"
+
+void xt_tabulate_inversion(xt_draw *draw, size_t count) {
+    const xt_binomial *binomial = (const xt_binomial *)draw->constants;
+    if (count < XT_FEWEST_GUIDED)
+        return;
+    const double odds = binomial->p / (1.0 - binomial->p);
+    const int last = last_searched(binomial);
+    assert(last < LONGEST_SEARCH);
+    double sums[LONGEST_SEARCH], probability = sums[0] = binomial->none;
+    for (int k = 0; k < last; k++)
+        sums[k + 1] = sums[k] + (probability *= ratio_after(binomial, odds, k));
+    if ((draw->table = xt_make_guide(sums, 1, (size_t)last + 1, margin_of(binomial), count)))
+        draw->step = step_guided;
+}

@@ -1,0 +1,28 @@
+/* The indices that NumPy's choice picks, where they are more than integers or a shuffle. */
+#ifndef XT_CHOICE_H
+#define XT_CHOICE_H
+#include "sampling/distribution.h"
+#include "sampling/job.h"
+#include "sampling/pick_set.h"
+
+/* Writes the running sums of p, and says whether none of it is negative or NaN. */
+bool xt_running_sums(const double *p, double *sums, size_t population);
+
+/* Prepares the draw of `count` indices with replacement. The sums must outlive it. */
+void xt_prepare_weighted(xt_draw *draw, const double *sums, size_t population, size_t count);
+
+/* Without replacement. The job counts picks. */
+typedef struct {
+    xt_job job;
+    int64_t *picks;
+    size_t population;
+    /* With weights: a copy of p in which picks become 0, and the draws left on the present sums. */
+    double *p, *sums;
+    size_t left_in_round;
+    xt_pick_set set; /* without weights; it starts empty */
+} xt_distinct_picks;
+
+void xt_start_weighted_picks(xt_distinct_picks *picks, size_t count);
+void xt_start_floyds_picks(xt_distinct_picks *picks, size_t count);
+
+#endif

@@ -1,0 +1,161 @@
+/* standard_exponential, and its functions: exponential, pareto, weibull, power and rayleigh. */
+#include "samplers/numpy/generator/float32.h"
+#include "standard.h"
+
+static size_t step_exponential(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
+    return step_ziggurat(source, false, out, wanted);
+}
+
+static size_t step_legacy(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
+    double *values = out;
+    size_t count = xt_min(wanted, XT_BLOCK);
+    xt_take_uniforms(source, values, count);
+    for (size_t i = 0; i < count; i++)
+        values[i] = -log(1.0 - values[i]);
+    return count;
+}
+
+static void exponential_across(xt_xoshiro *trials, const xt_draw *draw, const xt_column *unused,
+                               void *out, size_t count) {
+    ziggurat_across(trials, false, out, count);
+}
+
+void xt_prepare_exponential(xt_draw *draw, size_t count) {
+    if (xt_dialect_of(draw).legacy)
+        xt_use_fixed_step(draw, step_legacy, 64);
+    else
+        xt_use_step(draw, step_exponential, 64), draw->across = exponential_across;
+}
+
+XT_INLINE void negate(double *values, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        values[i] = -values[i];
+}
+
+static void invert(const xt_column *parameters, void *out, size_t count) {
+    double *values = out;
+    negate(values, count);
+    xt_apply_in_order(log1p, values, count, -1, 0);
+    negate(values, count);
+}
+
+static const xt_distribution inverse_exponential = {.prepare = xt_prepare_uniform,
+                                                    .finish = invert,
+                                                    .nanoseconds = 9,
+                                                    .float32 = &xt_inverse_exponential32};
+
+const xt_distribution xt_generator_standard_exponential = {
+    .name = "standard_exponential",
+    .signature = {XT_SIZE,
+                  XT_DTYPE,
+                  {"method", XT_TEXT("zig"), .role = XT_ROLE_METHOD},
+                  XT_OUT,
+                  XT_ADDED_WORKERS},
+    .examples = "",
+    .nanoseconds = 2,
+    .prepare = xt_prepare_exponential,
+    .float32 = &xt_standard_exponential32,
+    .inverse = &inverse_exponential,
+};
+
+const xt_distribution xt_random_state_standard_exponential = {
+    .name = "standard_exponential",
+    .signature = {XT_SIZE},
+    .examples = "",
+    .nanoseconds = 2,
+    .legacy = true,
+    .prepare = xt_prepare_exponential,
+};
+
+#define EXPONENTIAL \
+    .name = "exponential", .parameter_count = 1, \
+    .signature = {{"scale", XT_REAL(1.0)}, \
+                  XT_SIZE, \
+                  XT_ADDED_DTYPE, \
+                  XT_ADDED_OUT, \
+                  XT_ADDED_WORKERS}, \
+    .examples = "3.1; 0; sweep(1e-30, 1e30)", .nanoseconds = 2.3f, .limits = {XT_NON_NEGATIVE}, \
+    .prepare = xt_prepare_exponential, .finish = xt_scale
+
+const xt_distribution xt_generator_exponential = {EXPONENTIAL, .float32 = &xt_exponential32};
+const xt_distribution xt_random_state_exponential = {EXPONENTIAL, .legacy = true};
+
+/* At a = 0 Weibull's draws nothing, which NumPy is left to do. */
+#define WITH_EXPONENT \
+    .parameter_count = 1, .signature = {{"a", XT_REQUIRED}, XT_SIZE, XT_ADDED_WORKERS}, \
+    .examples = "0.3; 1; 2.3; sweep(1e-30, 1e30)", .nanoseconds = 9, .limits = {XT_POSITIVE}, \
+    .prepare = xt_prepare_exponential
+
+static void pareto(const xt_column *parameters, void *out, size_t count) {
+    const xt_column a = *parameters;
+    double *values = out;
+    for (size_t i = 0; i < count; i++)
+        values[i] /= xt_real(a, i);
+    /* Bins up to 4 ln 2 have edges where expm1 changes its method: at 1/2 and 3/2 of ln 2. */
+    xt_apply_in_order(expm1, values, count, 0, 2.7725887);
+}
+
+static void legacy_pareto(const xt_column *parameters, void *out, size_t count) {
+    const xt_column a = *parameters;
+    double *values = out;
+    for (size_t i = 0; i < count; i++)
+        values[i] = exp(values[i] / xt_real(a, i)) - 1;
+}
+
+const xt_distribution xt_generator_pareto = {.name = "pareto", WITH_EXPONENT, .finish = pareto};
+const xt_distribution xt_random_state_pareto = {
+    .name = "pareto", WITH_EXPONENT, .legacy = true, .finish = legacy_pareto};
+
+static void take_roots(const xt_column *parameters, void *out, size_t count) {
+    const xt_column a = *parameters;
+    double *values = out;
+    for (size_t i = 0; i < count; i++)
+        values[i] = pow(values[i], 1 / xt_real(a, i));
+}
+
+const xt_distribution xt_generator_weibull = {
+    .name = "weibull", WITH_EXPONENT, .finish = take_roots};
+const xt_distribution xt_random_state_weibull = {
+    .name = "weibull", WITH_EXPONENT, .legacy = true, .finish = take_roots};
+
+/* One libm function a pass: the processor then overlaps the calls. */
+static void power(const xt_column *parameters, void *out, size_t count) {
+    double *values = out;
+    negate(values, count);
+    xt_apply_in_order(expm1, values, count, -2.7725887, 0);
+    negate(values, count);
+    take_roots(parameters, values, count);
+}
+
+static void legacy_power(const xt_column *parameters, void *out, size_t count) {
+    double *values = out;
+    for (size_t i = 0; i < count; i++)
+        values[i] = 1 - exp(-values[i]);
+    take_roots(parameters, values, count);
+}
+
+const xt_distribution xt_generator_power = {.name = "power", WITH_EXPONENT, .finish = power};
+const xt_distribution xt_random_state_power = {
+    .name = "power", WITH_EXPONENT, .legacy = true, .finish = legacy_power};
+
+static void rayleigh(const xt_column *parameters, void *out, size_t count) {
+    double *values = out;
+    for (size_t i = 0; i < count; i++)
+        values[i] = sqrt(2.0 * values[i]);
+    xt_scale(parameters, values, count);
+}
+
+static void legacy_rayleigh(const xt_column *parameters, void *values, size_t count) {
+    invert(parameters, values, count);
+    rayleigh(parameters, values, count);
+}
+
+#define RAYLEIGH \
+    .name = "rayleigh", .parameter_count = 1, \
+    .signature = {{"scale", XT_REAL(1.0)}, XT_SIZE, XT_ADDED_WORKERS}, \
+    .examples = "3.1; 0; sweep(1e-30, 1e30)", .nanoseconds = 2.3f, .limits = {XT_NON_NEGATIVE}
+
+const xt_distribution xt_generator_rayleigh = {RAYLEIGH, .prepare = xt_prepare_exponential,
+                                               .finish = rayleigh};
+const xt_distribution xt_random_state_rayleigh = {
+    RAYLEIGH, .legacy = true, .prepare = xt_prepare_uniform, .finish = legacy_rayleigh};

@@ -1,0 +1,133 @@
+/* The standard gamma of either class. Above a shape of 1 it is Marsaglia and Tsang's (2000). Below,
+ * it is a rejection from a power law with an exponential tail. */
+#ifndef XT_GAMMA_H
+#define XT_GAMMA_H
+#include "sampling/border.h"
+#include "standard.h"
+
+typedef struct {
+    double shape, d, c;
+    /* Of the quick test. The terms of NumPy's own test are then below about d + 100, so it errs
+     * by less than 2^-49 (d + 100). The margin is eight times that. */
+    double quartic, margin;
+    const xt_border *border; /* for many of a small shape, or else NULL */
+} xt_gamma;
+
+XT_INLINE size_t xt_prepare_gamma(xt_gamma *gamma, double shape, xt_dialect dialect) {
+    double d = shape - 1.0 / 3.0, c = 1.0 / sqrt(9 * fabs(d));
+    *gamma = (xt_gamma){shape, d, c, c * c * (1.0 / 12), (d + 100) * 0x1p-46, NULL};
+    return shape > 1 ? 1 + xt_normal_words(dialect) : shape == 1 ? 1 : shape > 0 ? 2 : 0;
+}
+
+XT_COLD bool xt_gamma_accepts(double d, double x, double cube, double u) {
+    return u < xt_mad(-0.0331 * (x * x), x * x, 1.0) ||
+           log(u) < xt_mad(0.5 * x, x, d * (1.0 - cube + log(cube)));
+}
+
+/* The exact test is ln u < h, where h >= -x^4 / (108 d min(t, 1)) by Taylor's theorem, and
+ * ln u <= u - 1. That bound leaves several times fewer attempts open than the authors' squeeze. */
+XT_INLINE bool xt_gamma_surely_accepts(const xt_gamma *gamma, double x, double t, double u) {
+    return (1.0 - u) * xt_lesser_at_random(t, 1) >
+           gamma->quartic * (x * x) * (x * x) + gamma->margin;
+}
+
+/* For a uniform above 1 - shape: turns it into the base of the power, and returns the excess. */
+XT_INLINE double xt_gamma_tail(double shape, double *base) {
+    double excess = -log((1 - *base) / shape);
+    *base = xt_mad(shape, excess, 1.0 - shape);
+    return excess;
+}
+
+double xt_read_small_gamma(xt_reader *from, double shape, bool legacy);
+
+XT_INLINE double xt_read_gamma(xt_reader *from, const xt_gamma *gamma, xt_dialect dialect) {
+    if (gamma->shape <= 1) {
+        double x;
+        XT_ON_A_COPY(from, x = xt_read_small_gamma(&copy, gamma->shape, dialect.legacy));
+        return x;
+    }
+    for (;;) {
+        double x = xt_read_normal(from, dialect), t = xt_mad(gamma->c, x, 1.0);
+        if (XT_UNLIKELY(t <= 0))
+            continue;
+        double cube = t * t * t, u = xt_read_uniform(from);
+        if (!XT_UNLIKELY(!xt_gamma_surely_accepts(gamma, x, t, u)) ||
+            xt_gamma_accepts(gamma->d, x, cube, u))
+            return gamma->d * cube;
+    }
+}
+
+/* Many gammas of a small shape are made in two stages. The first decides the attempts by a table,
+ * and leaves the accepted uniform, negated. The second turns those into gammas.
+ *
+ * Below this shape, the rounding of the power's base would outgrow the table's margin. */
+XT_INLINE bool xt_gamma_takes_border(const xt_gamma *gamma) {
+    return gamma->shape < 1 && gamma->shape >= 1e-4;
+}
+
+void xt_trace_gamma_border(xt_gamma *gamma, xt_border *border, bool legacy);
+bool xt_trace_gamma_borders(xt_draw *draw, xt_gamma *const gammas[]);
+
+/* If `count` values repay it, gives a border to each gamma of the list that takes one, as the
+ * draw's table. Says whether any has one. The list ends with NULL. */
+XT_INLINE bool xt_use_gamma_borders(xt_draw *draw, size_t count, xt_gamma *const gammas[]) {
+    return count >= XT_FEWEST_FOR_A_BORDER && xt_trace_gamma_borders(draw, gammas);
+}
+
+/* The second number of an attempt, as the table takes it. RandomState's exponential is a function
+ * of one uniform, so its table is in terms of that. */
+XT_INLINE double xt_read_gamma_allowance(xt_reader *from, xt_dialect dialect) {
+    return dialect.legacy ? xt_read_uniform(from) : read_ziggurat(from, false);
+}
+
+bool xt_small_gamma_accepts(double shape, double u, double allowance, bool legacy);
+
+/* Returns the word of the accepted attempt's uniform. */
+XT_INLINE uint64_t xt_read_small_gamma_word(xt_reader *from, const xt_gamma *gamma,
+                                            xt_dialect dialect) {
+    for (;;) {
+        const uint64_t word = xt_read_u64(from);
+        const xt_range border = xt_border_at(gamma->border, word);
+        const double allowance = xt_read_gamma_allowance(from, dialect);
+        if (allowance > border.high ||
+            (XT_UNLIKELY(allowance >= border.low) &&
+             xt_small_gamma_accepts(gamma->shape, xt_uniform_of(from, word), allowance,
+                                    dialect.legacy)))
+            return word;
+    }
+}
+
+XT_INLINE double xt_start_gamma(xt_reader *from, const xt_gamma *gamma, xt_dialect dialect) {
+    if (gamma->border)
+        return -xt_uniform_of(from, xt_read_small_gamma_word(from, gamma, dialect));
+    return gamma->shape == 1 ? xt_read_exponential(from, dialect)
+                             : xt_read_gamma(from, gamma, dialect);
+}
+
+/* Completes up to XT_CHUNK values that lie `stride` apart. Those without a minus sign stay. */
+void xt_complete_gammas(const xt_gamma *gamma, double *values, size_t stride, size_t count);
+
+/* The gamma of an accepted uniform. */
+XT_INLINE double xt_small_gamma_of(double shape, double u) {
+    if (u > 1.0 - shape)
+        xt_gamma_tail(shape, &u);
+    return pow(u, 1.0 / shape);
+}
+
+/* For a row's `adjust_sharing`, where a value is made from several gammas of one shape. */
+void xt_share_as_gammas(const xt_draw *draw, double shape, size_t units, xt_combine *combine,
+                        xt_sharing *plan);
+
+/* Two samplers of gammas fall into step at a few values in a hundred, and of compounds at fewer. */
+#define XT_GAMMA_LEAD_IN 256
+#define XT_COMPOUND_LEAD_IN 512
+
+XT_INLINE size_t xt_prepare_chisquare(xt_gamma *gamma, double df, xt_dialect dialect) {
+    return xt_prepare_gamma(gamma, df / 2.0, dialect);
+}
+
+XT_INLINE double xt_read_chisquare(xt_reader *from, const xt_gamma *gamma, xt_dialect dialect) {
+    return 2.0 * xt_read_gamma(from, gamma, dialect);
+}
+
+#endif

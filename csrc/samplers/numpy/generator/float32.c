@@ -1,0 +1,177 @@
+/* Generator's float32 samplers, from 32-bit words. */
+#include "float32.h"
+#include "samplers/numpy/sampler.h"
+
+typedef float real;
+typedef uint32_t word;
+typedef int32_t signed_word;
+
+XT_INLINE float read_uniform(xt_reader *from) { return xt_top24(xt_read_u32(from)); }
+
+XT_INLINE float real_mad(float a, float b, float c) {
+    return XT_UNLIKELY(xt_numpy.fuses) ? fmaf(a, b, c) : a * b + c;
+}
+
+#define read_word xt_read_u32
+#define real_exp expf
+#define real_log1p log1pf
+
+#define NORMAL_POSITIONS (UINT32_C(1) << 23)
+#define EXPONENTIAL_POSITIONS (UINT32_C(1) << 23)
+#define EXPONENTIAL_UNUSED_BITS 1
+
+#include "ziggurat32_tables.h"
+
+#include "ziggurat.h"
+
+static size_t step_normal(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
+    return step_ziggurat(source, true, out, wanted);
+}
+
+static void normal_across(xt_xoshiro *trials, const xt_draw *draw, const xt_column *unused,
+                          void *out, size_t count) {
+    ziggurat_across(trials, true, out, count);
+}
+
+static void prepare_normal(xt_draw *draw, size_t count) {
+    xt_use_step(draw, step_normal, 32);
+    draw->across = normal_across;
+    draw->half_words = true;
+}
+
+const xt_distribution xt_standard_normal32 = {
+    .type = XT_FLOAT32, .nanoseconds = 1.4f, .prepare = prepare_normal};
+const xt_distribution xt_normal32 = {
+    .type = XT_FLOAT32,
+    .parameter_count = 2,
+    .limits = {XT_FINITE32, XT_NON_NEGATIVE32},
+    .nanoseconds = 1.4f,
+    .prepare = prepare_normal,
+    .finish = xt_shift_and_scale32,
+};
+
+static size_t step_exponential(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
+    return step_ziggurat(source, false, out, wanted);
+}
+
+static void exponential_across(xt_xoshiro *trials, const xt_draw *draw, const xt_column *unused,
+                               void *out, size_t count) {
+    ziggurat_across(trials, false, out, count);
+}
+
+static void prepare_exponential(xt_draw *draw, size_t count) {
+    xt_use_step(draw, step_exponential, 32);
+    draw->across = exponential_across;
+    draw->half_words = true;
+}
+
+const xt_distribution xt_standard_exponential32 = {
+    .type = XT_FLOAT32, .nanoseconds = 1.4f, .prepare = prepare_exponential};
+const xt_distribution xt_exponential32 = {
+    .type = XT_FLOAT32,
+    .parameter_count = 1,
+    .limits = {XT_NON_NEGATIVE32},
+    .nanoseconds = 1.4f,
+    .prepare = prepare_exponential,
+    .finish = xt_scale32,
+};
+
+/* NumPy takes this logarithm in float64. */
+static void invert(const xt_column *parameters, void *out, size_t count) {
+    float *values = out;
+    for (size_t i = 0; i < count; i++)
+        values[i] = (float)-log1p(-(double)values[i]);
+}
+
+const xt_distribution xt_inverse_exponential32 = {
+    .type = XT_FLOAT32, .prepare = xt_prepare_uniform32, .finish = invert, .nanoseconds = 9};
+
+/* The algorithms of numpy/gamma.h, with every operation in float32. */
+typedef struct {
+    float shape, d, c;
+} gamma32;
+
+XT_INLINE size_t prepare_constants(gamma32 *gamma, const xt_number *given, xt_dialect dialect) {
+    float shape = (float)given[0].real, d = shape - 1.0f / 3.0f;
+    *gamma = (gamma32){shape, d, shape > 1 ? 1.0f / sqrtf(9.0f * d) : 0};
+    return shape == 0 ? 0 : shape == 1 ? 1 : 2;
+}
+
+XT_INLINE float gamma_tail(float shape, float *base) {
+    const float excess = -logf((1.0f - *base) / shape);
+    *base = real_mad(shape, excess, 1.0f - shape);
+    return excess;
+}
+
+XT_INLINE float sample_value(xt_reader *from, const gamma32 *gamma, xt_dialect dialect) {
+    const float shape = gamma->shape, d = gamma->d;
+    while (shape > 1) {
+        float x = read_ziggurat(from, true), t = real_mad(gamma->c, x, 1.0f);
+        if (t <= 0)
+            continue;
+        float cube = t * t * t, u = read_uniform(from);
+        if (u < real_mad(-0.0331f * (x * x), x * x, 1.0f) ||
+            logf(u) < real_mad(0.5f * x, x, d * (1.0f - cube + logf(cube))))
+            return d * cube;
+    }
+    if (shape == 0 || shape == 1)
+        return shape == 0 ? 0 : read_ziggurat(from, false);
+    for (;;) {
+        float base = read_uniform(from), allowance = read_ziggurat(from, false);
+        if (base > 1.0f - shape)
+            allowance += gamma_tail(shape, &base);
+        float x = powf(base, 1.0f / shape);
+        if (x <= allowance)
+            return x;
+    }
+}
+
+typedef gamma32 constants_type;
+typedef float value_type;
+#define WORD_FORM XT_HALF_WORDS
+#include "sampling/templates/array_parameters.h"
+
+/* The words of an attempt do not depend on the verdicts, so each stage has a pass of its own. */
+static size_t step_small_gamma(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
+    enum { MOST = 512 };
+    const float shape = ((const gamma32 *)draw->constants)->shape, exponent = 1.0f / shape;
+    float bases[MOST], allowances[MOST], *values = out;
+    uint16_t tails[MOST + 1];
+    size_t attempts = 0, tail_count = 0, made = 0;
+    xt_buffer buffer;
+    xt_reader from = xt_read_ahead(source, &buffer, 2 * xt_min(wanted, MOST), XT_HALF_WORDS);
+    for (; xt_words_ahead(&from); attempts++) {
+        const float base = bases[attempts] = read_uniform(&from);
+        allowances[attempts] = read_ziggurat(&from, false);
+        tails[tail_count] = (uint16_t)attempts;
+        tail_count += base > 1.0f - shape;
+    }
+    xt_stop_reading(&from, &buffer);
+    for (size_t k = 0; k < tail_count; k++)
+        allowances[tails[k]] += gamma_tail(shape, &bases[tails[k]]);
+    for (size_t i = 0; i < attempts; i++)
+        bases[i] = powf(bases[i], exponent);
+    for (size_t i = 0; i < attempts; i++)
+        values[made] = bases[i], made += bases[i] <= allowances[i];
+    return made;
+}
+
+static void prepare_gamma(xt_draw *draw, size_t count) {
+    const gamma32 *gamma = (const gamma32 *)draw->constants;
+    prepare_sampler(draw, count);
+    if (count > 8 && gamma->shape > 0 && gamma->shape < 1)
+        draw->step = step_small_gamma;
+}
+
+static void scale_gamma(const xt_column *parameters, void *values, size_t count) {
+    xt_scale32(parameters + 1, values, count);
+}
+
+#define GAMMA32 \
+    .type = XT_FLOAT32, .prepare = prepare_gamma, .nanoseconds = 6, .lead_in = 256, \
+    .each = &EACH_SAMPLED, .sampled = XT_FIRST_PARAMETER
+const xt_distribution xt_standard_gamma32 = {GAMMA32, .parameter_count = 1,
+                                             .limits = {XT_NON_NEGATIVE32}};
+const xt_distribution xt_gamma32 = {GAMMA32, .parameter_count = 2,
+                                    .limits = {XT_NON_NEGATIVE32, XT_NON_NEGATIVE32},
+                                    .finish = scale_gamma};

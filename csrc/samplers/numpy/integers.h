@@ -1,0 +1,34 @@
+/* NumPy's bounded integers. */
+#ifndef XT_INTEGERS_H
+#define XT_INTEGERS_H
+#include "sampling/distribution.h"
+
+/* Its parameters are low, high, and 1 if high is excluded, all modulo 2^64. The caller sets the
+ * draw's value_size, and gives these flags as its variant. */
+extern const xt_distribution xt_integers;
+enum { XT_MASKED = 1, XT_BOOLEAN = 2 };
+
+XT_INLINE uint64_t xt_mask_for(uint64_t range) { return UINT64_MAX >> (64 - xt_bit_length(range)); }
+
+/* One integer from 0 to range. It takes half words if the range fits them, and nothing for 0. */
+XT_INLINE uint64_t xt_read_bounded(xt_reader *from, uint64_t range, bool masked) {
+    if (XT_UNLIKELY(range == 0))
+        return 0;
+    const uint64_t span = range + 1;
+    const bool wide = XT_UNLIKELY(range > UINT32_MAX);
+    for (;;) {
+        uint64_t unit = wide ? xt_read_u64(from) : xt_read_u32(from);
+        if (masked || (wide && span == 0)) {
+            if ((unit &= xt_mask_for(range)) <= range)
+                return unit;
+            continue;
+        }
+        /* The threshold is below the span, so the division is seldom needed. */
+        uint64_t remainder = wide ? unit * span : (uint32_t)(unit * span);
+        if (!XT_UNLIKELY(remainder < span) ||
+            remainder >= ((wide ? UINT64_MAX : UINT32_MAX) - range) % span)
+            return wide ? xt_multiply_high(unit, span) : unit * span >> 32;
+    }
+}
+
+#endif

@@ -1,0 +1,75 @@
+/* exponential_. PyTorch computes (-1 / rate) log1p(-u) in double precision, whatever the dtype. */
+#include "draws.h"
+#include "samplers/numpy/sampler.h"
+
+XT_HOT_STEP(step_doubles) {
+    const double factor = draw->parameters[0].real;
+    double *values = out;
+    xt_buffer buffer;
+    const size_t count = xt_take_words_of(source, draw, &buffer, wanted);
+    for (size_t i = 0; i < count; i++)
+        values[i] = -xt_low53((const uint32_t *)buffer.words + 2 * i);
+    xt_close_buffer(&buffer);
+    xt_apply_in_order(log1p, values, count, -1, 0);
+    for (size_t i = 0; i < count; i++)
+        values[i] *= factor;
+    return count;
+}
+
+/* Over ten times the error of near_log, of libm's log1p and of the products together. */
+#define MARGIN 1e-12
+
+/* ln x for 2^-53 <= x <= 1, within 7e-14 of itself. It is 2 atanh(s) for a mantissa between 0.7 and
+ * 1.4, where |s| < 0.172 and the first term left out is below 3.4e-14 of the sum. */
+XT_INLINE double near_log(double x) {
+    const uint64_t origin = (xt_number){0.7071067811865476}.bits, last52 = (UINT64_C(1) << 52) - 1;
+    const uint64_t from_origin = (xt_number){x}.bits - origin + (UINT64_C(64) << 52);
+    const double octaves = xt_from_count((int64_t)(from_origin >> 52)) - 64;
+    const double mantissa = (xt_number){.bits = (from_origin & last52) + origin}.real;
+    const double s = (mantissa - 1) / (mantissa + 1), square = s * s;
+    /* In two halves, which the processor overlaps. */
+    const double fourth = square * square;
+    const double series =
+        (((2.0 / 13 * fourth + 2.0 / 9) * fourth + 2.0 / 5) * fourth + 2) +
+        (((2.0 / 15 * fourth + 2.0 / 11) * fourth + 2.0 / 7) * fourth + 2.0 / 3) * square;
+    return octaves * 0.6931471805599453 + s * series;
+}
+
+/* A narrower dtype needs libm only for the few values that lie close to a rounding boundary. */
+XT_HOT_STEP(step_floats) {
+    const double factor = draw->parameters[0].real;
+    const xt_dtype dtype = xt_dtype_of(draw);
+    /* A float that ends in 12 zero bits may be a tie between two float16. */
+    const uint32_t never_a_tie = dtype != XT_T_FLOAT16;
+    xt_buffer buffer;
+    const size_t total = xt_take_words_of(source, draw, &buffer, wanted);
+    for (size_t first = 0, count; (count = xt_min(total - first, XT_CHUNK)); first += count) {
+        const uint32_t *words = (const uint32_t *)buffer.words + 2 * first;
+        float values[XT_CHUNK];
+        uint32_t is_close[XT_CHUNK], any_is_close = 0;
+        double logs[XT_CHUNK];
+        for (size_t i = 0; i < count; i++)
+            logs[i] = 1 - xt_low53(words + 2 * i);
+        for (size_t i = 0; i < count; i++)
+            logs[i] = near_log(logs[i]);
+        for (size_t i = 0; i < count; i++) {
+            const double near = factor * logs[i];
+            const xt_single low = {values[i] = (float)(near * (1 - MARGIN))};
+            any_is_close |= is_close[i] = (low.real != (float)(near * (1 + MARGIN))) |
+                                          (low.real == 0) |
+                                          (((low.bits | never_a_tie) & 0xFFF) == 0);
+        }
+        for (size_t i = 0; any_is_close && i < count; i++)
+            if (is_close[i])
+                values[i] = xt_narrowed(dtype, factor * log1p(-xt_low53(words + 2 * i)));
+        xt_store_floats(dtype, values, (char *)out + first * draw->value_size, count);
+    }
+    xt_close_buffer(&buffer);
+    return total;
+}
+
+void xt_prepare_torch_exponential(xt_draw *draw, xt_dtype dtype, double rate) {
+    static const xt_distribution ROW = {.nanoseconds = 5};
+    xt_start_torch_draw(draw, &ROW, dtype, dtype == XT_T_FLOAT64 ? step_doubles : step_floats, 2);
+    draw->parameters[0].real = -1 / rate;
+}

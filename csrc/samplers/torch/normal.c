@@ -1,0 +1,124 @@
+/* normal_, by Box and Muller. In a group of 16 uniforms the first 8 give radii and the rest angles.
+ * The cosines take the places of the radii, and the sines those of the angles. */
+#define _GNU_SOURCE /* for sincos */
+#include "math/float32.h"
+
+enum { MEAN, DEVIATION };
+enum { HALF = XT_NORMAL_GROUP / 2, GROUPS = 16, PAIRS = GROUPS * HALF };
+
+/* Each stage has a loop of its own, so that all but the look-up are vectorised. */
+XT_INLINE void find_logs(const uint32_t *restrict words, float *restrict logs, size_t groups,
+                         int variant) {
+    uint32_t places[PAIRS];
+    xt_log_cell cells[PAIRS];
+    const size_t count = groups * HALF;
+    for (size_t group = 0; group < groups; group++)
+        for (size_t k = 0; k < HALF; k++) {
+            const float x = logs[group * HALF + k] = 1 - xt_low24(words[2 * group * HALF + k]);
+            places[group * HALF + k] = xt_from_log_origin(x);
+        }
+    if (variant == XT_NORMAL_GLIBC) {
+        XT_UNROLL_BY(8)
+        for (size_t i = 0; i < count; i++)
+            cells[i] = xt_log_cell_at(((const volatile uint32_t *)places)[i]);
+    }
+    for (size_t i = 0; i < count; i++)
+        logs[i] = variant == XT_NORMAL_GLIBC ? xt_glibc_log(places[i], cells[i])
+                  : variant == XT_NORMAL_LIBM
+                      ? logf(logs[i])
+                      : xt_cephes_log(logs[i], variant == XT_NORMAL_CEPHES_FUSED);
+}
+
+XT_INLINE xt_direction direction_of(uint32_t word, int variant) {
+    if (variant == XT_NORMAL_LIBM)
+        return (xt_direction){cosf(xt_angle_of(word)), sinf(xt_angle_of(word))};
+    return variant == XT_NORMAL_GLIBC
+               ? xt_glibc_direction(word)
+               : xt_cephes_direction(word, variant == XT_NORMAL_CEPHES_FUSED);
+}
+
+XT_INLINE void make_floats(const uint32_t *restrict words, float *restrict out, size_t groups,
+                           float mean, float deviation, int variant) {
+    float logs[PAIRS];
+    find_logs(words, logs, groups, variant);
+    for (size_t group = 0; group < groups; group++, words += 2 * HALF, out += 2 * HALF) {
+        XT_UNROLL_BY(1) /* or GCC unrolls it before it can vectorise it */
+        for (size_t k = 0; k < HALF; k++) {
+            const float radius = sqrtf(-2 * logs[group * HALF + k]);
+            const xt_direction toward = direction_of(words[HALF + k], variant);
+            out[k] = fmaf(radius * toward.cosine, deviation, mean);
+            out[HALF + k] = fmaf(radius * toward.sine, deviation, mean);
+        }
+    }
+}
+
+XT_HOT_VOID(make_groups, (const xt_draw *draw, const uint32_t *words, float *out, size_t groups),
+            (draw, words, out, groups)) {
+    const float mean = (float)draw->parameters[MEAN].real;
+    const float deviation = (float)draw->parameters[DEVIATION].real;
+    if (draw->variant == XT_NORMAL_GLIBC)
+        make_floats(words, out, groups, mean, deviation, XT_NORMAL_GLIBC);
+    else if (draw->variant == XT_NORMAL_CEPHES_FUSED)
+        make_floats(words, out, groups, mean, deviation, XT_NORMAL_CEPHES_FUSED);
+    else if (draw->variant == XT_NORMAL_CEPHES_UNFUSED)
+        make_floats(words, out, groups, mean, deviation, XT_NORMAL_CEPHES_UNFUSED);
+    else
+        make_floats(words, out, groups, mean, deviation, XT_NORMAL_LIBM);
+}
+
+XT_HOT_STEP(step_floats) {
+    xt_buffer buffer;
+    const size_t count = xt_take_words_of(source, draw, &buffer, wanted);
+    const xt_dtype dtype = xt_dtype_of(draw);
+    for (size_t first = 0; first < count; first += GROUPS) {
+        float values[2 * PAIRS];
+        const size_t groups = xt_min(count - first, GROUPS);
+        void *next = (char *)out + first * draw->value_size;
+        make_groups(draw, (const uint32_t *)buffer.words + first * XT_NORMAL_GROUP,
+                    xt_is_half(dtype) ? values : next, groups);
+        if (xt_is_half(dtype))
+            xt_store_floats(dtype, values, next, groups * XT_NORMAL_GROUP);
+    }
+    xt_close_buffer(&buffer);
+    return count;
+}
+
+XT_HOT_STEP(step_doubles) {
+    const double mean = draw->parameters[MEAN].real, deviation = draw->parameters[DEVIATION].real;
+    xt_buffer buffer;
+    const size_t count = xt_take_words_of(source, draw, &buffer, wanted);
+    double *values = out, *end = values + count * XT_NORMAL_GROUP;
+    for (size_t i = 0; i < count * XT_NORMAL_GROUP; i++)
+        values[i] = xt_low53((const uint32_t *)buffer.words + 2 * i);
+    xt_close_buffer(&buffer);
+    for (double *group = values; group < end; group += XT_NORMAL_GROUP)
+        for (size_t k = 0; k < HALF; k++)
+            group[k] = log(1 - group[k]);
+    for (double *group = values; group < end; group += XT_NORMAL_GROUP)
+        for (size_t k = 0; k < HALF; k++) {
+            const double radius = sqrt(-2 * group[k]), angle = 2 * XT_PI * group[HALF + k];
+            double sine, cosine;
+#ifdef __linux__ /* where PyTorch's compiler joins the two calls, which may round differently */
+            sincos(angle, &sine, &cosine);
+#else
+            sine = sin(angle), cosine = cos(angle);
+#endif
+            group[k] = fma(radius * cosine, deviation, mean);
+            group[HALF + k] = fma(radius * sine, deviation, mean);
+        }
+    return count;
+}
+
+void xt_prepare_torch_normal(xt_draw *draw, xt_dtype dtype, double mean, double deviation,
+                             int variant) {
+    static const xt_distribution FLOATS = {.nanoseconds = 5}, DOUBLES = {.nanoseconds = 12};
+    if (dtype == XT_T_FLOAT64)
+        xt_start_torch_draw(draw, &DOUBLES, dtype, step_doubles, 2 * XT_NORMAL_GROUP);
+    else
+        xt_start_torch_draw(draw, &FLOATS, dtype, step_floats, XT_NORMAL_GROUP);
+#ifdef __x86_64__ /* where the vector form would emulate its fused operations */
+    variant = variant == XT_NORMAL_GLIBC && !xt_kernels.has_avx2 ? XT_NORMAL_LIBM : variant;
+#endif
+    draw->value_size *= XT_NORMAL_GROUP, draw->variant = variant;
+    draw->parameters[MEAN].real = mean, draw->parameters[DEVIATION].real = deviation;
+}
