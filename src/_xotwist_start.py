@@ -14,7 +14,7 @@ def _complain(words: str) -> None:
 
 def _switch_on(*, may_wait: bool) -> None:
     try:
-        from xotwist._children import switch_on_as_told
+        from xotwist._accelerate.children import switch_on_as_told
 
         switch_on_as_told()
     except Exception as error:

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import xotwist as xt
+from xotwist._accelerate.self_check import withdrawals
 from xotwist._binding import lib, native
-from xotwist._binding.self_check import withdrawals
 from xotwist._engines import unusual_calls
 
 # The hosts are our references, here and in the processes that tests start.

@@ -12,8 +12,8 @@ import pytest
 
 import xotwist as xt
 from xotwist import random
+from xotwist._accelerate.self_check import withdrawals
 from xotwist._binding import native
-from xotwist._binding.self_check import withdrawals
 
 OLD_PICKLE = "hands our __reduce__ function the arguments of a pickle that NumPy 1 wrote"
 EXCLUDED_WHEN_SWAPPED = {

@@ -161,6 +161,6 @@ if __name__ == "__main__":
         __file__,
         {
             "src/xotwist/_engines/draws.pyi": "".join(engines()),
-            "src/xotwist/_hosts/numpy/generator.pyi": "".join(generator()),
+            "src/xotwist/random/_generator.pyi": "".join(generator()),
         },
     )

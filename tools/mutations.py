@@ -128,8 +128,8 @@ MUTATIONS = {
         python/hosts/numpy/seeding.c             note_seeding(self, {from_system -> true})
     """,
     "binding/test_withdrawals.py": """
-        _binding/self_check.py                   if {self.state(ours) != self.state(hosts) -> False}:
-        _binding/self_check.py                   and {found != expected -> False}:
+        _accelerate/self_check.py                if {self.state(ours) != self.state(hosts) -> False}:
+        _accelerate/self_check.py                and {found != expected -> False}:
     """,
     "binding/test_signals.py": """
         _signals.py                              if {_is_handler(entry.tb_frame) -> False}:
@@ -141,11 +141,11 @@ MUTATIONS = {
     "binding/test_host_only.py binding/test_likeness.py": """
         python/call/binding.c                    binding->check && {is_host_only() -> 0} ?
         python/call/overrides.c                  if ({splits_bases(type, (PyTypeObject *)binding->owner) -> 0})
-        _binding/code_patch.py                   number + {words -> 0} *
+        _accelerate/code_patch.py                number + {words -> 0} *
     """,
     "observers": """
-        _observers/verify.py                     if {ours.state != hosts.state -> False}:
-        _observers/verify.py                     {_others_may_have_run(call) -> False} and not
+        _accelerate/observers/verify.py          if {ours.state != hosts.state -> False}:
+        _accelerate/observers/verify.py          {_others_may_have_run(call) -> False} and not
         python/call/observers.c                  {outer & IN_CALL -> 0} ? NULL
     """,
 }

@@ -11,16 +11,16 @@ TYPE_CHECKING = False  # importing typing would double the time to import xotwis
 if TYPE_CHECKING:
     from numpy import arange as arange
 
+    from ._accelerate.install import install, is_installed, uninstall
+    from ._accelerate.observers.profile import Report, profile
     from ._backends import backend, backends
     from ._engines.base import Engine
     from ._engines.mt19937 import MT19937
     from ._engines.streams import Streams, batch_rng, fnv1a64, member, stream, streams
-    from ._engines.trials_generator import TrialsGenerator
     from ._engines.xoshiro256 import Xoshiro256
     from ._files.load import load
     from ._files.save import save
-    from ._install import install, is_installed, uninstall
-    from ._observers.profile import Report, profile
+    from .random._trials_generator import TrialsGenerator
 
 __version__ = "0.3.0"
 
@@ -52,18 +52,18 @@ _HOMES = {
     "._engines.base": ("Engine",),
     "._engines.mt19937": ("MT19937",),
     "._engines.streams": ("Streams", "batch_rng", "fnv1a64", "member", "stream", "streams"),
-    "._engines.trials_generator": ("TrialsGenerator",),
+    ".random._trials_generator": ("TrialsGenerator",),
     "._engines.xoshiro256": ("Xoshiro256",),
     "._files.load": ("load",),
     "._files.save": ("save",),
-    "._install": ("install", "is_installed", "uninstall"),
-    "._notebook": ("load_ipython_extension", "unload_ipython_extension"),
-    "._observers.profile": ("Report", "profile"),
+    "._accelerate.install": ("install", "is_installed", "uninstall"),
+    "._accelerate.notebook": ("load_ipython_extension", "unload_ipython_extension"),
+    "._accelerate.observers.profile": ("Report", "profile"),
     # Dask builds a permutation with the `arange` of the package that the bit generator comes from.
     "numpy": ("arange",),
 }
 
-_old_pickles.add_moved_modules(__name__)
+_old_pickles.add_moved_modules()
 
 if not TYPE_CHECKING:
 

@@ -8,21 +8,23 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-# Modules that are gone, and where each of their names stands now.
+# Modules that are gone, each with the names that pickles take from it, and where those are now.
 _MOVED = {
-    "xotwist._draws": {"Draw": __name__},
-    "xotwist._engine": {"Engine": "xotwist"},
-    "xotwist._load": {"load": "xotwist"},
-    "xotwist._mt19937": {"MT19937": "xotwist"},
-    "xotwist._streams": dict.fromkeys(
-        ("Streams", "batch_rng", "member", "stream", "streams"), "xotwist"
-    ),
-    "xotwist._xoshiro": {"Xoshiro256": "xotwist"},
-    "xotwist.random._generator": {"default_rng": "xotwist.random"},
-    "xotwist.random._random_state": {"RandomState": "xotwist.random"},
-    "xotwist.stdlib._random": dict.fromkeys(
-        ("Random", "SharedRandom"), "xotwist._hosts.stdlib.drop_in"
-    ),
+    # 0.1.0 and 0.2.0
+    "_draws": ("Draw", "._old_pickles"),
+    "_engine": ("Engine", ""),
+    "_load": ("load", ""),
+    "_mt19937": ("MT19937", ""),
+    "_streams": ("Streams batch_rng member stream streams", ""),
+    "_xoshiro": ("Xoshiro256", ""),
+    "stdlib._random": ("Random SharedRandom", ".stdlib._drop_in"),
+    # 0.3.0
+    "_hosts.numpy.generator": ("Generator", ".random"),
+    "_hosts.numpy.global_generator": ("_get_state", ".random._global_generator"),
+    "_hosts.numpy.random_state": ("RandomState set_state", ".random._random_state"),
+    "_hosts.stdlib.drop_in": ("Random SharedRandom", ".stdlib._drop_in"),
+    "_observers": ("", ""),  # only the parent of the next
+    "_observers.report": ("Findings Reason Row", "._accelerate.observers.report"),
 }
 
 
@@ -30,16 +32,16 @@ class _MovedModule(type(sys)):  # type: ignore[misc]
     """Imports nothing until a pickle asks for one of its names."""
 
     def __getattr__(self, name: str) -> Any:
-        if not (home := _MOVED[self.__name__].get(name)):
+        names, home = _MOVED[self.__name__.removeprefix("xotwist.")]
+        if name not in names.split():
             raise AttributeError(f"module {self.__name__!r} has no attribute {name!r}")
-        return getattr(__import__(home, fromlist=[name]), name)
+        return getattr(__import__(f"xotwist{home}", fromlist=[name]), name)
 
 
-def add_moved_modules(package: str) -> None:
-    """A package calls this as it is imported, which pickle does before it looks for the module."""
+def add_moved_modules() -> None:
+    """Pickle imports xotwist before it looks for one of these."""
     for name in _MOVED:
-        if name.rpartition(".")[0] == package:
-            sys.modules[name] = _MovedModule(name)
+        sys.modules[f"xotwist.{name}"] = _MovedModule(f"xotwist.{name}")
 
 
 class Draw:

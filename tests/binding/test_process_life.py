@@ -67,7 +67,8 @@ def test_import_again_after_sys_modules_is_restored(install):
             import xotwist as xt, xotwist.random as xr, xotwist.stdlib as xs
             if {install}:
                 xt.install()
-            from xotwist._binding import native, self_check
+            from xotwist._binding import native
+            from xotwist._accelerate import self_check
             def use():
                 xs.seed(1), xr.seed(1)
                 before = native.passed_on()

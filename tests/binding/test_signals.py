@@ -29,7 +29,8 @@ def test_an_exception_during_a_first_use(way_in, handler, error):
     run_python(f"""
         import functools, itertools, signal
         {way_in}
-        from xotwist._binding import native, self_check
+        from xotwist._binding import native
+        from xotwist._accelerate import self_check
         ERROR = {error}("from the handler")
         def throw(error):
             raise error
@@ -65,7 +66,7 @@ def test_a_signal_that_comes_at_every_attempt(way_in, handler, error):
     run_python(f"""
         import functools, signal, sys
         {way_in}
-        from xotwist._binding import self_check
+        from xotwist._accelerate import self_check
         ERROR = {error}("from the handler")
         def throw(error):
             raise error
@@ -88,7 +89,7 @@ def test_an_exception_that_another_thread_sends_during_a_first_use(way_in):
     run_python(f"""
         import sys
         {way_in}
-        from xotwist._binding import self_check
+        from xotwist._accelerate import self_check
         def log(x, real=sys.modules["random"]._log, sent=[]):
             if not sent:  # as such an exception is: once, and from no handler
                 sent.append(x)

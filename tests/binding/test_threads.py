@@ -244,7 +244,7 @@ def test_threads_that_make_first_calls_reseed_and_install_at_once_never_crash():
                 call()
         list(ThreadPoolExecutor(4).map(work, range(4)))
         assert sorted(items) == list(range(99))
-        from xotwist._binding.self_check import withdrawals
+        from xotwist._accelerate.self_check import withdrawals
         assert not withdrawals
     """)
 

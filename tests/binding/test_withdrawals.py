@@ -115,7 +115,7 @@ def test_another_algorithm_in_cpython(formula, reason):
 import random
 random.Random.uniform.__code__ = (lambda self, a, b: {formula}).__code__
 import xotwist.stdlib
-from xotwist._binding.self_check import withdrawals
+from xotwist._accelerate.self_check import withdrawals
 xotwist.stdlib.randint(1, 2)
 assert not withdrawals, "it is checked at its own first use"
 """)
@@ -160,7 +160,8 @@ def test_a_self_check_that_raises_is_not_run_again(way_in):
             rng.expovariate(1)
         except LookupError:  # from the host, which was given the call
             tries.append("over")
-        from xotwist._binding import native, self_check
+        from xotwist._binding import native
+        from xotwist._accelerate import self_check
         assert list(self_check.withdrawals.values()) == ["it raised LookupError('broken')"]
         rng.seed(1)
         before = native.passed_on()
@@ -215,7 +216,8 @@ def test_a_first_draw_inside_a_mock(target, result, draw, expected, imported, in
             {way_in if imported == "inside" else ""}
             assert {draw} == {expected}
         assert mocked.call_count == 1
-        from xotwist._binding import native, self_check
+        from xotwist._binding import native
+        from xotwist._accelerate import self_check
         before = native.passed_on()
         assert std.Random(1).uniform(0, 1) == 0.13436424411240122
         expected = native.call_host_only(npr.default_rng(1).uniform, 0.3, 1, 99)

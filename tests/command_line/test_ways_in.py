@@ -94,7 +94,7 @@ def test_cffi_in_a_folder_that_comes_later(python, tmp_path, has_cffi):
         site.addsitedir({str(ours)!r})
         sys.path += [{str(Path(_cffi_backend.__file__).parent)!r}] * {has_cffi}
         site.execsitecustomize()
-        print("xotwist._install" in sys.modules and sys.modules["xotwist"].is_installed())
+        print("xotwist._accelerate.install" in sys.modules and __import__("xotwist").is_installed())
     """
     printed, complaint = python("-S", "-c", program, XOTWIST="1")
     assert printed == str(has_cffi)

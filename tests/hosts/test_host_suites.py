@@ -33,7 +33,8 @@ def has_cpython_suite():
 def test_cpython_suite(setup):
     result = run_python(f"""
         import sys, unittest, xotwist.stdlib
-        from xotwist._binding import native, self_check
+        from xotwist._binding import native
+        from xotwist._accelerate import self_check
         {setup}
         from test import test_random
         assert native.is_fast(test_random.MersenneTwister_TestBasicOps.gen.gauss)

@@ -49,7 +49,7 @@ EVERYTHING = """
 import xotwist as xt, xotwist.random as xr, xotwist.stdlib as xs
 from distribution_cases import CASES
 from xotwist._binding import native
-from xotwist._binding.examples import examples_in
+from xotwist._accelerate.examples import examples_in
 from xotwist._hosts.numpy.host import GENERATOR, RANDOM_STATE, examples_of
 from xotwist._hosts.stdlib.host import RANDOM
 

@@ -6,10 +6,10 @@ import os
 import sys
 
 from .. import MT19937, Engine, Xoshiro256, __version__, _hosts, backend, backends
+from .._accelerate.host import Host
+from .._accelerate.install import load_host
+from .._accelerate.self_check import withdrawals
 from .._binding import workers
-from .._binding.host import Host
-from .._binding.self_check import withdrawals
-from .._install import load_host
 
 ENGINES = {"xoshiro256": Xoshiro256, "mt19937": MT19937}
 BUFFER_BYTES = 2**20

@@ -10,9 +10,13 @@ import sys
 import types
 from importlib.machinery import BuiltinImporter, SourceFileLoader, SourcelessFileLoader
 
+from .._accelerate.children import (
+    asks_for_torch,
+    reach_multiprocessing_anywhere,
+    switch_on_children,
+)
+from .._accelerate.install import install
 from .._binding import workers
-from .._children import asks_for_torch, reach_multiprocessing_anywhere, switch_on_children
-from .._install import install
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -37,7 +41,7 @@ def main() -> None:
     install(options.get("--workers"), asks_for_torch())
     reach_multiprocessing_anywhere()
     if "--verify" in options:
-        from .._observers import verify
+        from .._accelerate.observers import verify
 
         verify.lead()
     if "--profile" in options:
@@ -92,8 +96,8 @@ def _read_command(words: list[str]) -> tuple[dict[str, Any], str, str, list[str]
 def _profile_until_exit() -> None:
     import atexit
 
-    from .._observers.profile import profile
-    from .._observers.report import print_last
+    from .._accelerate.observers.profile import profile
+    from .._accelerate.observers.report import print_last
 
     running, process = profile(), os.getpid()
     report = running.__enter__()

@@ -26,8 +26,8 @@ from .unusual_calls import add_draws, bind_family
 from .xoshiro256 import Xoshiro256
 
 if TYPE_CHECKING:
+    from ..random._trials_generator import TrialsGenerator
     from .draws import StreamsDraws
-    from .trials_generator import TrialsGenerator
 else:
     StreamsDraws = object
 
@@ -150,7 +150,7 @@ class Streams(StreamsDraws):
 
     def generator(self) -> "TrialsGenerator":
         """Return the draws of NumPy's Generator, on these very streams."""
-        from .trials_generator import TrialsGenerator  # which checks itself against NumPy
+        from ..random._trials_generator import TrialsGenerator  # which checks itself against NumPy
 
         return TrialsGenerator(self)
 

@@ -4,8 +4,8 @@ from typing import Any, Literal, TypeVar, overload
 
 from .._engines.base import Engine, Format
 from .._engines.mt19937 import MT19937
-from .._hosts.stdlib.drop_in import Random
 from ..random import Generator, RandomState
+from ..stdlib._drop_in import Random
 from . import access, bit_generators, fields, json_text, study, text_states, trials
 from .fields import Record
 

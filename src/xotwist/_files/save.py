@@ -15,8 +15,8 @@ from .. import random as our_numpy
 from .._engines.base import Engine, Format
 from .._engines.mt19937 import check_block
 from .._engines.streams import Streams
-from .._hosts.stdlib.drop_in import Random, SharedRandom
-from .._hosts.stdlib.primitives import Primitives, seed_number
+from ..stdlib._drop_in import Random, SharedRandom
+from ..stdlib._primitives import Primitives, seed_number
 from . import access, bit_generators, fields, json_text, study, text_states, trials
 from .access import prefixed
 from .fields import Record

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .._binding.host import Host
+    from .._accelerate.host import Host
 
 # By the module that a program imports.
 FOLDERS = {"random": "stdlib", "numpy.random": "numpy", "torch": "torch"}

@@ -9,21 +9,18 @@ import numpy.random as _host
 
 from .._hosts.numpy import own as _own
 from .._hosts.numpy import shortcuts as _shortcuts
-from .._hosts.numpy.generator import Generator as Generator
-from .._hosts.numpy.generator import default_rng as default_rng
-from .._hosts.numpy.global_generator import _rand as _rand
-from .._hosts.numpy.global_generator import functions as _functions
-from .._hosts.numpy.global_generator import get_bit_generator as get_bit_generator
-from .._hosts.numpy.global_generator import get_state as get_state
-from .._hosts.numpy.global_generator import seed as seed
-from .._hosts.numpy.global_generator import set_bit_generator as set_bit_generator
-from .._hosts.numpy.global_generator import set_state as set_state
 from .._hosts.numpy.own import BitGenerator as BitGenerator
-from .._hosts.numpy.random_state import RandomState as RandomState
-from .._hosts.numpy.stand_in import _restore as _restore
-from .._old_pickles import add_moved_modules as _add_moved_modules
-
-_add_moved_modules(__name__)
+from ._generator import Generator as Generator
+from ._generator import default_rng as default_rng
+from ._global_generator import _rand as _rand
+from ._global_generator import functions as _functions
+from ._global_generator import get_bit_generator as get_bit_generator
+from ._global_generator import get_state as get_state
+from ._global_generator import seed as seed
+from ._global_generator import set_bit_generator as set_bit_generator
+from ._global_generator import set_state as set_state
+from ._random_state import RandomState as RandomState
+from ._stand_in import _restore as _restore
 
 beta = _functions.beta
 binomial = _functions.binomial
@@ -83,8 +80,8 @@ if _TYPE_CHECKING:
 
     ranf = sample = random_sample
 else:
-    from .._hosts.numpy.global_generator import ranf as ranf
-    from .._hosts.numpy.global_generator import sample as sample
+    from ._global_generator import ranf as ranf
+    from ._global_generator import sample as sample
 
     __all__ = list(_host.__all__)
 

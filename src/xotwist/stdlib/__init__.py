@@ -8,14 +8,12 @@ import random as _host
 import sys
 from random import SystemRandom as SystemRandom
 
-from .._hosts.stdlib.drop_in import Random as Random
-from .._hosts.stdlib.drop_in import SharedRandom as _SharedRandom
-from .._hosts.stdlib.drop_in import _on_engine as _on_engine
-from .._old_pickles import add_moved_modules as _add_moved_modules
+from ._drop_in import Random as Random
+from ._drop_in import SharedRandom as _SharedRandom
+from ._drop_in import _on_engine as _on_engine
 
 TYPE_CHECKING = False
 
-_add_moved_modules(__name__)
 
 _inst = _SharedRandom()
 

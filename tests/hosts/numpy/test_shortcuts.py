@@ -213,7 +213,7 @@ def test_they_are_withdrawn_if_numpy_differs():
     run_python("""
         import numpy as np, xotwist as xt
         from numpy.random import bit_generator
-        from xotwist._binding import self_check
+        from xotwist._accelerate import self_check
         bit_generator._int_to_uint32_array = lambda n: np.array([n % 1000], "u4")
         expected = np.random.default_rng(2**32).random()
         xt.install()

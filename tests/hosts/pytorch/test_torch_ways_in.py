@@ -10,8 +10,8 @@ from helpers import run_python
 from torch_pair import torch
 
 import xotwist as xt
+from xotwist._accelerate.self_check import MismatchError
 from xotwist._binding import native
-from xotwist._binding.self_check import MismatchError
 
 IS_HOOKED = """
 import torch
@@ -122,7 +122,7 @@ def test_a_first_use_inside_compiled_code_and_modes():
     run_python("""
         import numpy, torch, xotwist
         from torch._dynamo.utils import counters
-        from xotwist._binding.self_check import withdrawals
+        from xotwist._accelerate.self_check import withdrawals
         def work(x):
             x = x + torch.randn(99, device="cpu")
             x = x + numpy.random.default_rng(1).gamma(2)  # which breaks the graph

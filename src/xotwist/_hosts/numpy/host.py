@@ -8,17 +8,17 @@ from typing import TYPE_CHECKING, Any
 import numpy
 from numpy import ndarray
 
+from ..._accelerate.examples import Example, crafted_block, examples_in
+from ..._accelerate.host import Host, HostClass, release_if_newer
+from ..._accelerate.self_check import Comparison, MismatchError
 from ..._binding import ffi, lib, native
-from ..._binding.examples import Example, crafted_block, examples_in
-from ..._binding.host import Host, HostClass, release_if_newer
 from ..._binding.methods import FastMethod
-from ..._binding.self_check import Comparison, MismatchError
 from . import linear_algebra, own, shortcuts
 from .layouts import proven
 
 if TYPE_CHECKING:
-    from ..._binding.examples import Arguments
-    from ..._binding.self_check import Run
+    from ..._accelerate.examples import Arguments
+    from ..._accelerate.self_check import Run
 
 NEWEST_TESTED = (2, 6, 0)
 

@@ -1,4 +1,4 @@
-"""Finds and proves where NumPy's objects keep their state, and tells csrc/python/hosts/numpy/layout.h.
+"""Finds and proves where NumPy's objects keep their state, and tells the C code.
 
 The layouts are private. Each is read from an object in a known state, then written, and both are
 checked against NumPy's public methods. What fails its proof is left to NumPy's own code.
@@ -11,8 +11,8 @@ import threading
 from collections.abc import Callable
 from typing import Any
 
+from ..._accelerate.self_check import MismatchError, withdrawals
 from ..._binding import ffi, lib, native
-from ..._binding.self_check import MismatchError, withdrawals
 from . import own
 
 native.import_numpy()

@@ -8,8 +8,8 @@ from typing import Any
 
 from numpy.random import bit_generator
 
+from ..._accelerate.self_check import MismatchError, unless_it_fails
 from ..._binding import native
-from ..._binding.self_check import MismatchError, unless_it_fails
 from . import layouts, own
 
 _Sequence: Any = own.SeedSequence

@@ -9,18 +9,18 @@ import sys
 from _collections import deque  # type: ignore[import-not-found]
 from types import FunctionType
 
+from ..._accelerate.examples import crafted_block, examples_in
+from ..._accelerate.host import Host, HostClass
+from ..._accelerate.self_check import Comparison, withdrawals
 from ..._binding import ffi, native
-from ..._binding.examples import crafted_block, examples_in
-from ..._binding.host import Host, HostClass
-from ..._binding.self_check import Comparison, withdrawals
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
     from typing import Any
 
+    from ..._accelerate.self_check import Run
     from ..._binding.methods import FastMethod, Function
-    from ..._binding.self_check import Run
 
 # The last number of the newest release that the tests ran on, in each series of CPython 3.
 NEWEST_TESTED = {11: 15, 12: 15, 13: 16, 14: 8, 15: 1}

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Any
 
 import torch
 
+from ..._accelerate.examples import crafted_block, examples_in
+from ..._accelerate.host import Host, HostClass, release_if_newer
+from ..._accelerate.self_check import Comparison, MismatchError, withdrawals
 from ..._binding import native
-from ..._binding.examples import crafted_block, examples_in
-from ..._binding.host import Host, HostClass, release_if_newer
 from ..._binding.methods import FastMethod, family
-from ..._binding.self_check import Comparison, MismatchError, withdrawals
 
 if not hasattr(getattr(torch, "library", None), "get_kernel"):
     raise MismatchError("PyTorch before 2.9 cannot hand a call back to its own kernel")
@@ -18,8 +18,8 @@ if not hasattr(getattr(torch, "library", None), "get_kernel"):
 from . import layout
 
 if TYPE_CHECKING:
+    from ..._accelerate.self_check import Run
     from ..._binding.methods import Function
-    from ..._binding.self_check import Run
 
 NEWEST_TESTED = (2, 16, 0)
 

@@ -1,4 +1,4 @@
-"""Proves where a generator keeps its state and its mutex, and tells csrc/python/hosts/torch/ of tensors.
+"""Proves where a generator keeps its state and its mutex, and tells the C code of tensors.
 
 The layout is private. It is read on a throwaway generator before anything is written.
 """
@@ -10,8 +10,8 @@ from collections.abc import Iterator
 
 import torch
 
+from ..._accelerate.self_check import MismatchError
 from ..._binding import ffi, native
-from ..._binding.self_check import MismatchError
 
 # In the order of csrc/samplers/torch/dtypes.h.
 DTYPES = {

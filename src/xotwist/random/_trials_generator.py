@@ -7,14 +7,14 @@ import numpy as np
 from .. import _arguments
 from .._binding import ffi, native, workers
 from .._binding.methods import FastMethod, family
-from .._hosts.numpy.generator import Generator
+from .._engines.unusual_calls import is_one_for_each_trial
+from .._engines.xoshiro256 import Xoshiro256
 from .._hosts.numpy.host import GENERATOR
-from .unusual_calls import is_one_for_each_trial
-from .xoshiro256 import Xoshiro256
+from ._generator import Generator
 
 if TYPE_CHECKING:
-    from .draws import TrialsGeneratorDraws
-    from .streams import Streams
+    from .._engines.draws import TrialsGeneratorDraws
+    from .._engines.streams import Streams
 else:
     TrialsGeneratorDraws = object
 

@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ... import _arguments
-from ..._binding import workers
-from ..._binding.methods import FastMethod
-from ..._signals import reraise_if_from_handler
-from . import own
+from .. import _arguments
+from .._binding import workers
+from .._binding.methods import FastMethod
+from .._hosts.numpy import own
+from .._signals import reraise_if_from_handler
 
 _PIECE = 2**16  # values that NumPy makes at a time for an `out`
 

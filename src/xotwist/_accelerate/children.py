@@ -3,8 +3,8 @@
 import os
 import sys
 
-from ._import_hook import call_after_import
-from ._install import install
+from .import_hook import call_after_import
+from .install import install
 
 SWITCH = "XOTWIST"
 TALLY_FOLDER = "XOTWIST_VERIFY"  # set by `run --verify`
@@ -22,7 +22,7 @@ def switch_on_as_told() -> None:
     """Do in a child what its parent asked for."""
     install(torch=asks_for_torch())
     if folder := os.environ.get(TALLY_FOLDER):
-        from ._observers import verify
+        from .observers import verify
 
         verify.join(folder)
 

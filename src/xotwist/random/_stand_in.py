@@ -5,9 +5,9 @@ import inspect
 from collections.abc import Callable
 from typing import Any
 
-from ..._binding.host import HostClass
-from ..._binding.methods import FastMethod
-from . import own, shortcuts
+from .._accelerate.host import HostClass
+from .._binding.methods import FastMethod
+from .._hosts.numpy import own, shortcuts
 
 ADDITIONS = {
     "dtype": "dtype : float64 or float32\n    The precision of the draw, its scale and its shift.",

@@ -8,7 +8,7 @@ from typing import Any, TypeVar, overload
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from ..._arguments import Size
+from .._arguments import Size
 
 _Out = TypeVar("_Out", bound=NDArray[Any])
 

@@ -7,20 +7,20 @@ import sys
 from abc import ABCMeta
 from types import FunctionType
 
-from ..._binding import native
-from ..._binding.code_patch import original_code
-from ..._signals import reraise_if_from_handler
-from .host import GLOBAL_GENERATOR, RANDOM
-from .primitives import Primitives, seed_number
+from .._accelerate.code_patch import original_code
+from .._binding import native
+from .._hosts.stdlib.host import GLOBAL_GENERATOR, RANDOM
+from .._signals import reraise_if_from_handler
+from ._primitives import Primitives, seed_number
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from random import Random as CPythonsRandom
     from typing import Any, Self
 
-    from ..._engines.base import Engine
+    from .._engines.base import Engine
 else:
-    from .host import CPythonsRandom
+    from .._hosts.stdlib.host import CPythonsRandom
 
 _SEED_TYPES = frozenset({int, type(None), str, bytes, float})
 _seed_in_place: Any = CPythonsRandom.__base__.seed  # type: ignore[union-attr]
@@ -154,7 +154,7 @@ def _attach(generator: Random, engine: Any) -> None:
 
 
 def _move_into_an_engine(generator: Random) -> None:
-    from ..._engines.mt19937 import MT19937
+    from .._engines.mt19937 import MT19937
 
     seed = getattr(generator, "_xotwist_seed", None)
     engine = MT19937()

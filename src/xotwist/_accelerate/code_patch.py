@@ -14,7 +14,7 @@ from __future__ import annotations
 import sys
 from types import FunctionType
 
-from . import native
+from .._binding import native
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from types import MethodDescriptorType
 
-from . import code_patch, native
-from .methods import FastMethod, family
+from .._binding import native
+from .._binding.methods import FastMethod, family
+from . import code_patch
 from .self_check import Comparison, unless_it_fails, withdrawals
 
 TYPE_CHECKING = False
@@ -13,7 +14,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
-    from .methods import Function
+    from .._binding.methods import Function
 
 
 def release_if_newer(library: str, version: str, newest_tested: tuple[int, ...]) -> str | None:

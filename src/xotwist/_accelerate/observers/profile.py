@@ -1,4 +1,4 @@
-"""profile(). csrc/python/call/observers.c counts and times the calls, and this gathers the reasons."""
+"""profile(). The C code counts and times the calls, and this gathers the reasons."""
 
 import _thread
 import contextlib
@@ -7,8 +7,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from .._binding import native, workers
-from .._install import install
+from ..._binding import native, workers
+from ..install import install
 from .reasons import caller, in_words, title_of
 from .report import Findings, Reason, Row
 

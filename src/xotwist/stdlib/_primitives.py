@@ -6,14 +6,14 @@ import _random
 import sys
 from operator import index
 
-from ..._binding import native
-from .host import CPythonsRandom
+from .._binding import native
+from .._hosts.stdlib.host import CPythonsRandom
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from ..._engines.base import Engine
+    from .._engines.base import Engine
 
 
 class Primitives(_random.Random):

@@ -3,8 +3,8 @@
 import contextlib
 import os
 
-from ._children import SWITCH, asks_for_torch, switch_on_children
-from ._install import install
+from .children import SWITCH, asks_for_torch, switch_on_children
+from .install import install
 
 _undo = contextlib.ExitStack()
 

@@ -14,10 +14,10 @@ import warnings
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-from .. import __version__, backend
-from .._binding import native
-from .._children import TALLY_FOLDER
-from .._signals import reraise_if_from_handler
+from ... import __version__, backend
+from ..._binding import native
+from ..._signals import reraise_if_from_handler
+from ..children import TALLY_FOLDER
 from . import tally, values
 from .reasons import caller, title_of
 from .report import counted, print_last

@@ -8,15 +8,15 @@ from __future__ import annotations
 
 import _thread
 
-from . import _hosts
-from ._binding import native
-from ._binding import workers as _workers
-from ._binding.self_check import unless_it_fails
-from ._import_hook import call_after_import, cancel_after_import
+from .. import _hosts
+from .._binding import native
+from .._binding import workers as _workers
+from .import_hook import call_after_import, cancel_after_import
+from .self_check import unless_it_fails
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ._binding.host import Host
+    from .host import Host
 
 _lock = _thread.RLock()
 

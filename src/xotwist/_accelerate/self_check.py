@@ -9,17 +9,17 @@ from __future__ import annotations
 
 import sys
 
+from .._binding import native
 from .._signals import reraise_if_from_handler
-from . import native
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
     from typing import Any, TypeVar
 
+    from .._binding.methods import FastMethod, Function
     from .examples import Arguments
     from .host import HostClass
-    from .methods import FastMethod, Function
 
     T = TypeVar("T")
     # A label, the number of a crafted block, and calls that are made one after another from it.

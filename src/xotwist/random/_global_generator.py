@@ -1,22 +1,23 @@
 """NumPy's global generator, as our module's functions use it.
 
-In the child of a fork they reseed it if nobody ever chose its state. csrc/python/hosts/numpy/seeding.c
-keeps track of that.
+In the child of a fork they reseed it if nobody ever chose its state.
+csrc/python/hosts/numpy/seeding.c keeps track of that.
 """
 
 import os
 from types import MethodType
 from typing import Any
 
-from ..._binding import native
-from ..._binding.methods import FastMethod
-from ..._binding.self_check import unless_it_fails
-from ..._engines.base import Engine
-from ..._engines.mt19937 import MT19937
-from ..._install import is_installed
-from . import own, random_state
-from .host import RANDOM_STATE
-from .layouts import proven
+from .._accelerate.install import is_installed
+from .._accelerate.self_check import unless_it_fails
+from .._binding import native
+from .._binding.methods import FastMethod
+from .._engines.base import Engine
+from .._engines.mt19937 import MT19937
+from .._hosts.numpy import own
+from .._hosts.numpy.host import RANDOM_STATE
+from .._hosts.numpy.layouts import proven
+from . import _random_state as random_state
 
 _rand = own.GLOBAL_GENERATOR
 _MOST_TWISTS = 2**16  # that NumPy's functions may have drawn before our import: 40 million words

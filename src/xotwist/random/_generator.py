@@ -4,10 +4,11 @@ import functools
 from abc import ABCMeta
 from typing import Any
 
-from ..._binding import native
-from . import own, stand_in
-from .additions import call_with_additions
-from .host import GENERATOR
+from .._binding import native
+from .._hosts.numpy import own
+from .._hosts.numpy.host import GENERATOR
+from . import _stand_in as stand_in
+from ._additions import call_with_additions
 
 
 class Generator(own.Generator, metaclass=ABCMeta):

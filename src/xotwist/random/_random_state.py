@@ -5,10 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from ..._binding import native
-from ..._engines.mt19937 import MT19937, WORDS, check_block, state_dict
-from . import own, stand_in
-from .host import RANDOM_STATE
+from .._binding import native
+from .._engines.mt19937 import MT19937, WORDS, check_block, state_dict
+from .._hosts.numpy import own
+from .._hosts.numpy.host import RANDOM_STATE
+from . import _stand_in as stand_in
 
 _Host: Any = own.RandomState
 

@@ -1,0 +1,1 @@
+"""install() and all that it needs: hosts, patches, the self-check and the observers."""
