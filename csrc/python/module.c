@@ -17,6 +17,7 @@ static Method method_of(const Family *family, const xt_distribution *row) {
                     .is_uniform = row->prepare == xt_prepare_uniform && !row->finish,
                     .doc = row->doc,
                     .examples = row->examples,
+                    .builds_on = row->builds_on,
                     .later_variants = row->later_variants};
 }
 

@@ -128,8 +128,11 @@ enum { XT_FIRST_PARAMETER = 1, XT_EVERY_PARAMETER = (1 << XT_MOST_PARAMETERS) - 
 typedef struct xt_distribution {
     const char *name;
     const char *doc;      /* where there is no host to take it from */
-    const char *examples; /* parameters for the self-check; see _binding/examples.py */
-    bool legacy;          /* whether it is RandomState's */
+    const char *examples; /* parameters for the self-check; see _accelerate/examples.py */
+    /* The methods of the same class whose samplers it uses, between spaces. Their self-checks reach
+     * corners that its own does not, so it is withdrawn with them, and with theirs in turn. */
+    const char *builds_on;
+    bool legacy; /* whether it is RandomState's */
     xt_value_type type;
     int parameter_count;
     xt_limit limits[XT_MOST_PARAMETERS];

@@ -46,8 +46,9 @@ static PyObject *describe_method(const Method *method) {
         append(&arguments, describe_argument(&method->signature[i]));
     for (int i = 0; limits && row && i < row->parameter_count; i++)
         append(&limits, describe_limit(&row->limits[i]));
-    return Py_BuildValue("sNzzizN", method->name, arguments, method->doc, method->examples,
-                         method->later_variants, row ? DTYPES[row->type] : NULL, limits);
+    return Py_BuildValue("sNzzizNz", method->name, arguments, method->doc, method->examples,
+                         method->later_variants, row ? DTYPES[row->type] : NULL, limits,
+                         method->builds_on);
 }
 
 static PyObject *describe_family(PyObject *module, PyObject *name) {

@@ -24,7 +24,7 @@ typedef struct {
 
 #define MOST_CALLED 5
 
-/* `doc`, `examples` and `later_variants` are as in xt_distribution, except that the examples of a
+/* `doc`, `examples`, `builds_on` and `later_variants` are as in xt_distribution, except that the examples of a
  * hand-written method are whole argument lists. */
 typedef struct {
     const Family *family;
@@ -33,7 +33,7 @@ typedef struct {
     const xt_argument *signature;
     const xt_distribution *distribution;
     bool is_uniform; /* whether a call without arguments draws one uniform */
-    const char *doc, *examples;
+    const char *doc, *examples, *builds_on;
     int later_variants;
     /* What the host's method reaches through self, where a subclass or a mock may step in. */
     const char *calls[MOST_CALLED], *stores;

@@ -31,6 +31,7 @@ class FastMethod:
         self.later_variants: int = fields[4]
         self.dtype: str | None = fields[5]  # None unless it is a distribution's row
         self.limits: list[tuple[float, float, str | None]] = fields[6]
+        self.builds_on: list[str] = (fields[7] or "").split()
         self.defaults = {name: value for name, passing, value in fields[1] if passing != ADDED}
         self.additions = [name for name, passing, _ in fields[1] if passing == ADDED]
         self._required = [name for name, _, default in fields[1] if default is REQUIRED]
