@@ -130,7 +130,8 @@ typedef struct xt_distribution {
     const char *doc;      /* where there is no host to take it from */
     const char *examples; /* parameters for the self-check; see _accelerate/examples.py */
     /* The methods of the same class whose samplers it uses, between spaces. Their self-checks reach
-     * corners that its own does not, so it is withdrawn with them, and with theirs in turn. */
+     * corners that its own does not, so it is withdrawn with them, and with theirs in turn.
+     * A plain uniform has no corners, so a method that only takes those names nothing. */
     const char *builds_on;
     bool legacy; /* whether it is RandomState's */
     xt_value_type type;

@@ -82,7 +82,7 @@ static bool adjust_sharing(const xt_draw *draw, const xt_source *source, xt_shar
 }
 
 #define BETA \
-    .name = "beta", .parameter_count = 2, \
+    .name = "beta", .builds_on = "standard_gamma", .parameter_count = 2, \
     .signature = {{"a", XT_REQUIRED}, {"b", XT_REQUIRED}, XT_SIZE, XT_ADDED_WORKERS}, \
     .examples = "0.3, 0.7; 0.001, 0.002; 1e-100, 1e-100; 1, 1; 1, above(1); " \
                 "above(1), below(1); 0.7, 2.3; 2.3, 7.1; " \

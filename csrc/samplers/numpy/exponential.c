@@ -68,7 +68,7 @@ const xt_distribution xt_random_state_standard_exponential = {
 };
 
 #define EXPONENTIAL \
-    .name = "exponential", .parameter_count = 1, \
+    .name = "exponential", .builds_on = "standard_exponential", .parameter_count = 1, \
     .signature = {{"scale", XT_REAL(1.0)}, \
                   XT_SIZE, \
                   XT_ADDED_DTYPE, \
@@ -84,7 +84,7 @@ const xt_distribution xt_random_state_exponential = {EXPONENTIAL, .legacy = true
 #define WITH_EXPONENT \
     .parameter_count = 1, .signature = {{"a", XT_REQUIRED}, XT_SIZE, XT_ADDED_WORKERS}, \
     .examples = "0.3; 1; 2.3; sweep(1e-30, 1e30)", .nanoseconds = 9, .limits = {XT_POSITIVE}, \
-    .prepare = xt_prepare_exponential
+    .builds_on = "standard_exponential", .prepare = xt_prepare_exponential
 
 static void pareto(const xt_column *parameters, void *out, size_t count) {
     const xt_column a = *parameters;
@@ -155,7 +155,8 @@ static void legacy_rayleigh(const xt_column *parameters, void *values, size_t co
     .signature = {{"scale", XT_REAL(1.0)}, XT_SIZE, XT_ADDED_WORKERS}, \
     .examples = "3.1; 0; sweep(1e-30, 1e30)", .nanoseconds = 2.3f, .limits = {XT_NON_NEGATIVE}
 
-const xt_distribution xt_generator_rayleigh = {RAYLEIGH, .prepare = xt_prepare_exponential,
+const xt_distribution xt_generator_rayleigh = {RAYLEIGH, .builds_on = "standard_exponential",
+                                               .prepare = xt_prepare_exponential,
                                                .finish = rayleigh};
 const xt_distribution xt_random_state_rayleigh = {
     RAYLEIGH, .legacy = true, .prepare = xt_prepare_uniform, .finish = legacy_rayleigh};

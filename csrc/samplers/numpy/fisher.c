@@ -66,7 +66,7 @@ static bool adjust_sharing(const xt_draw *draw, const xt_source *source, xt_shar
 }
 
 #define FISHER \
-    .name = "f", .parameter_count = 2, \
+    .name = "f", .builds_on = "chisquare", .parameter_count = 2, \
     .signature = {{"dfnum", XT_REQUIRED}, {"dfden", XT_REQUIRED}, XT_SIZE, XT_ADDED_WORKERS}, \
     .examples = "0.7, 2; 2, below(2); below(2), above(2); above(2), 7.1; " \
                 "sweep(1e-9, 1e9), sweep(1e-9, 1e9)", \

@@ -113,7 +113,8 @@ void xt_share_as_gammas(const xt_draw *draw, double shape, size_t units, xt_comb
 #define SHARING .nanoseconds = 6, .lead_in = XT_GAMMA_LEAD_IN, .adjust_sharing = adjust_sharing
 
 #define STANDARD_GAMMA \
-    SHARING, .name = "standard_gamma", .parameter_count = 1, \
+    SHARING, .name = "standard_gamma", .builds_on = "standard_normal standard_exponential", \
+        .parameter_count = 1, \
         .examples = "0; 1e-5; 0.3; below(1); 1; above(1); 1.001; 7.7; sweep(1e-30, 1e30)", \
         .limits = {XT_NON_NEGATIVE}, .prepare = prepare, .each = &EACH_SAMPLED, \
         .sampled = XT_FIRST_PARAMETER
@@ -134,7 +135,7 @@ static void scale(const xt_column *parameters, void *values, size_t count) {
 }
 
 #define GAMMA \
-    SHARING, .name = "gamma", .parameter_count = 2, \
+    SHARING, .name = "gamma", .builds_on = "standard_gamma", .parameter_count = 2, \
         .signature = {{"shape", XT_REQUIRED}, {"scale", XT_REAL(1.0)}, XT_SIZE, XT_ADDED_DTYPE, \
                       XT_ADDED_OUT,           XT_ADDED_WORKERS}, \
         .examples = "0, 1.3; 0.3, 3.1; below(1), 2; 1, 3.1; above(1), 0.7; 7.7, 0; " \
@@ -187,7 +188,7 @@ static const xt_each EACH_CHISQUARE = {sample_each_chisquare, prepare_each_chisq
                                        sizeof(prepared_chunk), chisquare_across};
 
 #define CHISQUARE \
-    SHARING, .name = "chisquare", .parameter_count = 1, \
+    SHARING, .name = "chisquare", .builds_on = "standard_gamma", .parameter_count = 1, \
         .signature = {{"df", XT_REQUIRED}, XT_SIZE, XT_ADDED_WORKERS}, \
         .examples = "0.7; below(2); 2; above(2); 7.7; sweep(1e-30, 1e30)", \
         .limits = {XT_POSITIVE}, .prepare = prepare_chisquare, .each = &EACH_CHISQUARE, \

@@ -100,7 +100,8 @@ static void prepare(xt_draw *draw, size_t count) {
     .type = XT_INT64, .nanoseconds = 2, .prepare = prepare, .each = &EACH_SAMPLED, \
     .sampled = XT_FIRST_PARAMETER
 
-const xt_distribution xt_generator_geometric = {GEOMETRIC, .limits = {XT_REALS(DBL_MIN, 1)}};
+const xt_distribution xt_generator_geometric = {GEOMETRIC, .builds_on = "standard_exponential",
+                                                .limits = {XT_REALS(DBL_MIN, 1)}};
 /* Below this p, RandomState's value overflows in a way that depends on the processor. */
 const xt_distribution xt_random_state_geometric = {
     GEOMETRIC, .legacy = true, .limits = {XT_REALS(XT_NARROW_LONG ? 2e-8 : 1e-15, 1)}};

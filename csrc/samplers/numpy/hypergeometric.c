@@ -295,5 +295,6 @@ static bool urn_holds_sample(const xt_column *given, size_t count) {
     .agree = urn_holds_sample, .prepare = prepare, .each = &EACH_SAMPLED, \
     .sampled = XT_EVERY_PARAMETER
 
-const xt_distribution xt_generator_hypergeometric = {HYPERGEOMETRIC(0)};
+/* Generator picks from a small urn as its shuffle picks a partner. */
+const xt_distribution xt_generator_hypergeometric = {HYPERGEOMETRIC(0), .builds_on = "shuffle"};
 const xt_distribution xt_random_state_hypergeometric = {HYPERGEOMETRIC(1), .legacy = true};

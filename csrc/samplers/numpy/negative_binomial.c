@@ -132,7 +132,7 @@ static void prepare(xt_draw *draw, size_t count) {
 }
 
 #define NEGATIVE_BINOMIAL \
-    .name = "negative_binomial", .parameter_count = 2, \
+    .name = "negative_binomial", .builds_on = "standard_gamma poisson", .parameter_count = 2, \
     .signature = {{"n", XT_REQUIRED}, {"p", XT_REQUIRED}, XT_SIZE, XT_ADDED_WORKERS}, \
     .examples = "0.7, 0.3; 0.001, 0.01; below(1), 0.1; 1, 0.1; above(1), 0.1; 5, 0.3; " \
                 "0.7, 1; 1e8, 1 / (1 + 1e-7); " \

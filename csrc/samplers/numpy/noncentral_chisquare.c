@@ -23,7 +23,8 @@ static void prepare(xt_draw *draw, size_t count) {
 }
 
 #define NONCENTRAL_CHISQUARE(largest_noncentrality) \
-    .name = "noncentral_chisquare", .parameter_count = 2, \
+    .name = "noncentral_chisquare", .builds_on = "chisquare poisson standard_normal", \
+    .parameter_count = 2, \
     .signature = {{"df", XT_REQUIRED}, {"nonc", XT_REQUIRED}, XT_SIZE, XT_ADDED_WORKERS}, \
     .examples = "2.3, 0; 2.3, 5e-324; 1, 1.7; above(1), 1.7; 3, 1.7; above(3), 1.7; " \
                 "0.7, below(20); 0.7, 20; 0.7, 71; sweep(1e-9, 1e9), sweep(1e-9, 1e8)", \

@@ -54,7 +54,7 @@ static void prepare(xt_draw *draw, size_t count) {
 }
 
 #define NONCENTRAL_F(largest_noncentrality) \
-    .name = "noncentral_f", .parameter_count = 3, \
+    .name = "noncentral_f", .builds_on = "noncentral_chisquare chisquare", .parameter_count = 3, \
     .signature = {{"dfnum", XT_REQUIRED}, \
                   {"dfden", XT_REQUIRED}, \
                   {"nonc", XT_REQUIRED}, \

@@ -37,7 +37,7 @@ const xt_distribution xt_random_state_standard_normal = {
 };
 
 #define NORMAL \
-    .name = "normal", .parameter_count = 2, \
+    .name = "normal", .builds_on = "standard_normal", .parameter_count = 2, \
     .signature = {{"loc", XT_REAL(0.0)}, {"scale", XT_REAL(1.0)}, XT_SIZE, XT_ADDED_DTYPE, \
                   XT_ADDED_OUT,          XT_ADDED_WORKERS}, \
     .examples = "1.3, 3.1; 1.3, 0; sweep(1e-30, 1e30) - 9, sweep(1e-30, 1e30)", \
@@ -55,7 +55,7 @@ static void finish_lognormal(const xt_column *parameters, void *out, size_t coun
 }
 
 #define LOGNORMAL \
-    .name = "lognormal", .parameter_count = 2, \
+    .name = "lognormal", .builds_on = "standard_normal", .parameter_count = 2, \
     .signature = {{"mean", XT_REAL(0.0)}, {"sigma", XT_REAL(1.0)}, XT_SIZE, XT_ADDED_WORKERS}, \
     .examples = "0.3, 1.1; sweep(1e-9, 1e3) - 9, sweep(1e-9, 1e9)", .nanoseconds = 5, \
     .limits = {XT_FINITE, XT_NON_NEGATIVE}, .prepare = xt_prepare_normal, \
@@ -118,8 +118,9 @@ static bool share_as_normals(const xt_draw *draw, const xt_source *source, xt_sh
 }
 
 #define STANDARD_CAUCHY \
-    .name = "standard_cauchy", .signature = {XT_SIZE, XT_ADDED_WORKERS}, .examples = "", \
-    .prepare = prepare_cauchy, .nanoseconds = 4.5f, .adjust_sharing = share_as_normals
+    .name = "standard_cauchy", .builds_on = "standard_normal", \
+    .signature = {XT_SIZE, XT_ADDED_WORKERS}, .examples = "", .prepare = prepare_cauchy, \
+    .nanoseconds = 4.5f, .adjust_sharing = share_as_normals
 
 const xt_distribution xt_generator_standard_cauchy = {STANDARD_CAUCHY};
 const xt_distribution xt_random_state_standard_cauchy = {STANDARD_CAUCHY, .legacy = true};

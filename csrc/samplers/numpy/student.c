@@ -45,7 +45,7 @@ static void prepare(xt_draw *draw, size_t count) {
 }
 
 #define STANDARD_T \
-    .name = "standard_t", .parameter_count = 1, \
+    .name = "standard_t", .builds_on = "standard_normal standard_gamma", .parameter_count = 1, \
     .signature = {{"df", XT_REQUIRED}, XT_SIZE, XT_ADDED_WORKERS}, \
     .examples = "0.7; below(2); 2; above(2); 7.7; sweep(1e-9, 1e9)", .limits = {XT_POSITIVE}, \
     .nanoseconds = 9, .lead_in = XT_COMPOUND_LEAD_IN, .prepare = prepare, .each = &EACH_SAMPLED, \

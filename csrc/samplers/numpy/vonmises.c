@@ -160,5 +160,5 @@ static void prepare(xt_draw *draw, size_t count) {
     .limits = {XT_FINITE, XT_REALS(0.0, INFINITY)}, .nanoseconds = 3, .lead_in = 128, \
     .prepare = prepare, .each = &EACH_SAMPLED, .sampled = XT_EVERY_PARAMETER
 
-const xt_distribution xt_generator_vonmises = {VONMISES};
+const xt_distribution xt_generator_vonmises = {VONMISES, .builds_on = "standard_normal"};
 const xt_distribution xt_random_state_vonmises = {VONMISES, .legacy = true};

@@ -29,7 +29,7 @@ typedef double value_type;
 #include "sampling/templates/array_parameters.h"
 
 #define WALD \
-    .name = "wald", .parameter_count = 2, \
+    .name = "wald", .builds_on = "standard_normal", .parameter_count = 2, \
     .signature = {{"mean", XT_REQUIRED}, {"scale", XT_REQUIRED}, XT_SIZE, XT_ADDED_WORKERS}, \
     .examples = "1.3, 3.1; sweep(1e-9, 1e9), sweep(1e-9, 1e9)", .nanoseconds = 8, .lead_in = 512, \
     .limits = {XT_POSITIVE, XT_POSITIVE}, .prepare = prepare_sampler, .each = &EACH_SAMPLED, \

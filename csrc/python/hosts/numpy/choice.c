@@ -276,8 +276,9 @@ const Method choice_methods[] = {
      .examples =
          EXAMPLES "; 2**33, 9, False; 10000, 201, False; 10001, 200, False; 10001, 201, False; "
                   "10001, 500, False, shuffle=False; 10001, 501, False, shuffle=False",
-     .calls = {"random", "integers"}},
+     .builds_on = "integers", .calls = {"random", "integers"}},
     {&random_state_family, "choice", draw_choice, SIGNATURE(ARGUMENTS), .examples = EXAMPLES,
+     .builds_on = "randint permutation",
      .calls = {"random_sample", "rand", "randint", "permutation", "shuffle"}},
     {0},
 };

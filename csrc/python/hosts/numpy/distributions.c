@@ -71,13 +71,13 @@ static PyObject *normal_by_lengths(Call *call) {
 #define LENGTHS SIGNATURE({"args", .passing = XT_ANY_NUMBER})
 
 const Method plain_methods[] = {
-    {&generator_family, BYTES, .calls = {"integers"}},
-    {&random_state_family, BYTES, .calls = {"randint"}},
+    {&generator_family, BYTES, .builds_on = "integers", .calls = {"integers"}},
+    {&random_state_family, BYTES, .builds_on = "randint", .calls = {"randint"}},
     {&random_state_family, "random", random_by_size, SIGNATURE(XT_SIZE), .is_uniform = true,
-     .examples = "; 700", .calls = {"random_sample"}},
+     .examples = "; 700", .builds_on = "random_sample", .calls = {"random_sample"}},
     {&random_state_family, "rand", random_by_lengths, LENGTHS, .is_uniform = true,
-     .examples = "; 7, 100", .calls = {"random_sample"}},
+     .examples = "; 7, 100", .builds_on = "random_sample", .calls = {"random_sample"}},
     {&random_state_family, "randn", normal_by_lengths, LENGTHS, .examples = "; 7, 101; 3",
-     .calls = {"standard_normal"}},
+     .builds_on = "standard_normal", .calls = {"standard_normal"}},
     {0},
 };

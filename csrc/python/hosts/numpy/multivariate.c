@@ -114,15 +114,17 @@ static PyObject *multivariate_hypergeometric(Call *call) {
     "sweep(1, 10**7), [1 / (1 + sweep(1e-12, 1e12)), 0], 9"
 
 const Method multivariate_methods[] = {
-    {&generator_family, DIRICHLET, .later_variants = 1,
+    {&generator_family, DIRICHLET, .builds_on = "standard_gamma beta", .later_variants = 1,
      .examples = DIRICHLETS "; [0, 0.05, 0.05, 0, 0], 20; [0, 2], 20"},
-    {&random_state_family, DIRICHLET, .examples = DIRICHLETS},
-    {&generator_family, MULTINOMIAL,
+    {&random_state_family, DIRICHLET, .builds_on = "standard_gamma", .examples = DIRICHLETS},
+    {&generator_family, MULTINOMIAL, .builds_on = "binomial",
      .examples = MULTINOMIALS "; [9, 900], [[0.3, 0.7], [0.6, 0.4]]"},
-    {&random_state_family, MULTINOMIAL, .later_variants = 1, .examples = MULTINOMIALS},
+    {&random_state_family, MULTINOMIAL, .builds_on = "binomial", .later_variants = 1,
+     .examples = MULTINOMIALS},
     {&generator_family, "multivariate_hypergeometric", multivariate_hypergeometric,
      SIGNATURE({"colors", XT_REQUIRED}, {"nsample", XT_REQUIRED}, XT_SIZE,
                {"method", XT_TEXT("marginals"), .role = XT_ROLE_METHOD}),
+     .builds_on = "hypergeometric shuffle",
      .examples =
          "[16, 0, 8, 4], 6, 5 * many; [160, 80, 40], 200, many; "
          "[16, 0, 8], 15, many, 'count'; [20, 30], 9, 9; [20, 30], 10, 9; "

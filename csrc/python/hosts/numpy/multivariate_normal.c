@@ -137,8 +137,8 @@ const Method multivariate_normal_methods[] = {
      SIGNATURE(ARGUMENTS, {"method", XT_TEXT("svd"), .passing = XT_BY_NAME}),
      .examples = EXAMPLES "; " THREE ", 9, method='eigh'; " THREE ", 9, method='cholesky'; "
                           "[0, 0], [[1, 2], [2, 1]], 9, 'ignore', method='eigh'",
-     .calls = {"standard_normal"}},
+     .builds_on = "standard_normal", .calls = {"standard_normal"}},
     {&random_state_family, "multivariate_normal", multivariate_normal, SIGNATURE(ARGUMENTS),
-     .examples = EXAMPLES, .calls = {"standard_normal"}},
+     .examples = EXAMPLES, .builds_on = "standard_normal", .calls = {"standard_normal"}},
     {0},
 };

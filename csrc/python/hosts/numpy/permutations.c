@@ -154,13 +154,14 @@ const Method permutation_methods[] = {
      .examples = EXAMPLES ALONG_AN_AXIS},
     {&random_state_family, "shuffle", shuffle, SIGNATURE(ITEMS), .examples = EXAMPLES},
     {&generator_family, "permutation", permutation, SIGNATURE(ITEMS, {"axis", XT_WHOLE(0)}),
-     .examples = "70; sweep(1, 30000); " EXAMPLES ALONG_AN_AXIS, .calls = {"shuffle"}},
+     .examples = "70; sweep(1, 30000); " EXAMPLES ALONG_AN_AXIS, .builds_on = "shuffle",
+     .calls = {"shuffle"}},
     {&random_state_family, "permutation", permutation, SIGNATURE(ITEMS),
-     .examples = "70; sweep(1, 30000); " EXAMPLES, .calls = {"shuffle"}},
+     .examples = "70; sweep(1, 30000); " EXAMPLES, .builds_on = "shuffle", .calls = {"shuffle"}},
     {&generator_family, "permuted", permuted,
      SIGNATURE(ITEMS, {"axis", XT_NONE, .passing = XT_BY_NAME}, XT_NAMED_OUT),
      .examples = "arange(60).reshape(3, 20).T; arange(600).reshape(3, 200), axis=1; "
                  "arange(60).reshape(3, 4, 5), axis=1",
-     .calls = {"shuffle"}},
+     .builds_on = "shuffle", .calls = {"shuffle"}},
     {0},
 };

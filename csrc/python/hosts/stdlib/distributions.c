@@ -385,7 +385,7 @@ const Method stdlib_distribution_methods[] = {
     {&stdlib_family, "lognormvariate", lognormvariate,
      SIGNATURE({"mu", XT_REQUIRED}, {"sigma", XT_REQUIRED}),
      .examples = "0.3, 1.1; 709, 1; sweep(1e-9, 1e3) - 9, sweep(1e-9, 1e9)",
-     .calls = {"random", "normalvariate"}},
+     .builds_on = "normalvariate", .calls = {"random", "normalvariate"}},
     {&stdlib_family, "expovariate", expovariate,
      SIGNATURE({"lambd", .by_default = PY_VERSION_HEX >= 0x030C0000 ? XT_IS_REAL : XT_NO_DEFAULT,
                 .number = 1}),
@@ -409,7 +409,7 @@ const Method stdlib_distribution_methods[] = {
      SIGNATURE({"alpha", XT_REQUIRED}, {"beta", XT_REQUIRED}),
      .examples = "0.3, 2.3; 1, below(1); above(1), 1; 0.0005, 3; "
                  "sweep(1e-9, 1e9), sweep(1e-9, 1e9)",
-     .calls = {"random", "gammavariate"}},
+     .builds_on = "gammavariate", .calls = {"random", "gammavariate"}},
 #if PY_VERSION_HEX >= 0x030C0000
     {&stdlib_family, "binomialvariate", binomialvariate,
      SIGNATURE({"n", XT_WHOLE(1)}, {"p", XT_REAL(0.5)}),

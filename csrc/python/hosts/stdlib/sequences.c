@@ -322,17 +322,17 @@ static PyObject *choices(Call *call) {
 
 const Method stdlib_sequence_methods[] = {
     {&stdlib_family, "choice", choice, SIGNATURE({"seq", XT_REQUIRED}),
-     .examples = "list(range(40)); 'abcd'; range(sweep(1, 10**18))",
+     .examples = "list(range(40)); 'abcd'; range(sweep(1, 10**18))", .builds_on = "randrange",
      .calls = {"_randbelow", "getrandbits"}},
     {&stdlib_family, "shuffle", shuffle, SIGNATURE({"x", XT_REQUIRED}),
-     .examples = "list(range(17)); list(range(sweep(1, 300)))",
+     .examples = "list(range(17)); list(range(sweep(1, 300)))", .builds_on = "randrange",
      .calls = {"_randbelow", "getrandbits"}},
     {&stdlib_family, "sample", sample,
      SIGNATURE({"population", XT_REQUIRED}, {"k", XT_REQUIRED},
                {"counts", XT_NONE, .passing = XT_BY_NAME}),
      .examples = "range(21), 5; range(22), 5; range(85), 6; range(86), 6; 'abc', 3; "
                  "range(n := sweep(1, 10**9)), sweep(1, 300) % (n + 1)",
-     .calls = {"_randbelow", "getrandbits"}},
+     .builds_on = "randrange", .calls = {"_randbelow", "getrandbits"}},
     {&stdlib_family, "choices", choices,
      SIGNATURE({"population", XT_REQUIRED}, {"weights", XT_NONE},
                {"cum_weights", XT_NONE, .passing = XT_BY_NAME},
