@@ -90,10 +90,12 @@ typedef struct {
 
 extern xt_numpy_build xt_numpy;
 
-/* Tests set this, and long steps then go on as if malloc had failed. */
+/* Tests set this, and long steps then go on as if memory had run out. */
 extern int xt_refuses_large_buffers;
 
 /* Threads. Tests shrink the settings, to reach the joins with small fills. */
+
+#define XT_MOST_THREADS 256
 
 typedef struct {
     double least_nanoseconds;                /* of work, for each thread that shares it */

@@ -1,4 +1,5 @@
 #include "pool.h"
+#include "sampling/allocator.h"
 #include "threads.h"
 #include <fenv.h>
 #include <math.h>
@@ -10,7 +11,10 @@ xt_thread_settings xt_threading = {.least_nanoseconds = 22000,
 
 /* One caller at a time holds this. It guards everything here but `task`. */
 static xt_mutex pool_mutex = XT_NEW_MUTEX;
-static xt_thread helpers[XT_MOST_THREADS];
+static struct {
+    xt_thread thread;
+    void *room;
+} helpers[XT_MOST_THREADS];
 static size_t helper_count;
 static uint64_t helpers_affinity;
 static xt_thread_totals totals;
@@ -48,12 +52,16 @@ static void help(void) {
 }
 
 static void dismiss_helpers(void) {
+    xt_take_back_rooms();
     xt_lock(&task.mutex);
     task.is_dismissal = true;
     xt_wake_all(&task.posted);
     xt_unlock(&task.mutex);
-    while (helper_count)
-        xt_join_thread(helpers[--helper_count]);
+    for (size_t i = 0; i < helper_count; i++) {
+        xt_join_thread(helpers[i].thread);
+        xt_unmap_pages(helpers[i].room, XT_ROOM_BYTES);
+    }
+    helper_count = 0;
     task.is_dismissal = false;
 }
 
@@ -81,14 +89,30 @@ static bool take_pool(void) {
     return xt_try_lock(&pool_mutex);
 }
 
+static bool start_helper(void) {
+    xt_thread thread;
+    void *room = xt_map_pages(XT_ROOM_BYTES);
+    if (!room)
+        return false;
+    if (!xt_start_thread(&thread, help)) {
+        xt_unmap_pages(room, XT_ROOM_BYTES);
+        return false;
+    }
+    xt_give_room(xt_id_of_thread(thread), room);
+    helpers[helper_count].thread = thread;
+    helpers[helper_count].room = room;
+    helper_count++;
+    return true;
+}
+
 /* Says how many there are, up to those wanted. */
 static size_t hire_helpers(size_t wanted) {
     const uint64_t affinity = xt_affinity_digest();
     if (helper_count && affinity != helpers_affinity) /* new ones inherit the caller's */
         dismiss_helpers();
     helpers_affinity = affinity;
-    while (helper_count < wanted && xt_start_thread(&helpers[helper_count], help))
-        helper_count++, totals.started++;
+    while (helper_count < wanted && start_helper())
+        totals.started++;
     return xt_min(helper_count, wanted);
 }
 

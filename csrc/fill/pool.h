@@ -3,8 +3,6 @@
 #define XT_POOL_H
 #include "common.h"
 
-#define XT_MOST_THREADS 256
-
 /* The threads that a fill may use, the caller's included. */
 typedef struct {
     size_t count;
@@ -27,7 +25,8 @@ xt_workers xt_workers_for(xt_workers most, double nanoseconds);
 
 /* Calls `work` on this thread, and on each helper that wakes before that call returns. Then it
  * waits for those. It returns false and calls nothing if the pool is in use, is resting, or has no
- * thread. `work` must not call Python, since a fork waits for it. */
+ * thread. `work` must not call Python, since a fork waits for it, nor malloc (see
+ * sampling/allocator.h). */
 bool xt_run_in_threads(void (*work)(void *context, bool is_caller), void *context,
                        xt_workers workers, double least_cores);
 

@@ -12,6 +12,10 @@
 #define MOST_BUFFER_BYTES (2 << 20)
 #define SPARE_UNITS 512
 
+/* A quarter more is for one value's units, or for a sampler's scratch. The rest is for a step. */
+_Static_assert(MOST_BUFFER_BYTES * 5 / 4 + 4 * 8 * XT_BLOCK <= XT_ROOM_BYTES,
+               "a helper's room is too small");
+
 /* All that tells two states of one stream apart. */
 typedef struct {
     uint64_t bits;

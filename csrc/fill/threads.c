@@ -1,17 +1,10 @@
 #define _GNU_SOURCE /* for sched_getaffinity */
 #include "threads.h"
+#include "shared_words.h"
 
 /* How long a thread spins before it sleeps, which is about what sleeping and being woken costs.
  * Only a thread in the middle of a fill spins. */
 #define SPIN_SECONDS 30e-6
-
-#ifdef XT_GNU_C
-#define PEEK(word) __atomic_load_n(&(word), __ATOMIC_RELAXED)
-#define PUBLISH(word, value) __atomic_store_n(&(word), value, __ATOMIC_RELAXED)
-#else
-#define PEEK(word) (*(volatile size_t *)&(word))
-#define PUBLISH(word, value) (*(volatile size_t *)&(word) = (value))
-#endif
 
 void xt_lock(xt_mutex *mutex) {
     for (int tries = 0; tries < 200; tries++)
@@ -21,7 +14,7 @@ void xt_lock(xt_mutex *mutex) {
 }
 
 void xt_count_up(xt_count *count) {
-    PUBLISH(count->value, count->value + 1);
+    XT_PUBLISH(count->value, count->value + 1);
     xt_wake_all(&count->risen);
 }
 
@@ -30,7 +23,7 @@ void xt_wait_for_count(xt_count *count, size_t least, xt_mutex *mutex) {
         return;
     xt_unlock(mutex);
     const double end = xt_seconds_now() + SPIN_SECONDS;
-    while (PEEK(count->value) < least && xt_seconds_now() < end)
+    while (XT_PEEK(count->value) < least && xt_seconds_now() < end)
         continue;
     xt_lock(mutex);
     while (count->value < least)
@@ -53,6 +46,14 @@ void xt_join_thread(xt_thread started) {
     CloseHandle(started);
 }
 
+size_t xt_id_of_thread(xt_thread started) { return GetThreadId(started); }
+
+void *xt_map_pages(size_t bytes) {
+    return VirtualAlloc(NULL, bytes, MEM_RESERVE | MEM_COMMIT, PAGE_READWRITE);
+}
+
+void xt_unmap_pages(void *pages, size_t bytes) { VirtualFree(pages, 0, MEM_RELEASE); }
+
 size_t xt_usable_processors(void) {
     DWORD_PTR allowed = 0, all;
     size_t count = 0;
@@ -72,6 +73,7 @@ double xt_busy_seconds(void) { return xt_seconds_now(); }
 #else
 #include <sched.h>
 #include <signal.h>
+#include <sys/mman.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -86,7 +88,8 @@ bool xt_start_thread(xt_thread *started, void (*run)(void)) {
         return false;
     sigset_t blocked, before;
     sigfillset(&blocked);
-    sigdelset(&blocked, SIGSEGV), sigdelset(&blocked, SIGBUS); /* faults stay with their thread */
+    sigdelset(&blocked, SIGSEGV); /* faults stay with their thread */
+    sigdelset(&blocked, SIGBUS);
     pthread_sigmask(SIG_BLOCK, &blocked, &before);
     const bool ok = pthread_attr_setstacksize(&attributes, xt_threading.stack_bytes) == 0 &&
                     pthread_create(started, &attributes, enter_thread, (void *)(uintptr_t)run) == 0;
@@ -96,6 +99,15 @@ bool xt_start_thread(xt_thread *started, void (*run)(void)) {
 }
 
 void xt_join_thread(xt_thread started) { pthread_join(started, NULL); }
+
+size_t xt_id_of_thread(xt_thread started) { return (size_t)started; }
+
+void *xt_map_pages(size_t bytes) {
+    void *pages = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0);
+    return pages == MAP_FAILED ? NULL : pages;
+}
+
+void xt_unmap_pages(void *pages, size_t bytes) { munmap(pages, bytes); }
 
 size_t xt_usable_processors(void) {
 #ifdef __linux__

@@ -1,4 +1,4 @@
-/* The system's threads, locks and clocks. */
+/* The system's threads, locks, pages and clocks. */
 #ifndef XT_THREADS_H
 #define XT_THREADS_H
 #include "common.h"
@@ -56,6 +56,11 @@ void xt_wait_for_count(xt_count *count, size_t least, xt_mutex *mutex);
 /* The new thread takes no signals, so those still interrupt the program's own threads. */
 bool xt_start_thread(xt_thread *started, void (*run)(void));
 void xt_join_thread(xt_thread started);
+size_t xt_id_of_thread(xt_thread started);
+
+/* Memory for a long time, or NULL. A block from malloc could keep the heap from shrinking. */
+void *xt_map_pages(size_t bytes);
+void xt_unmap_pages(void *pages, size_t bytes);
 
 /* A number that changes when the set of processors that this thread may use does. */
 uint64_t xt_affinity_digest(void);

@@ -1,11 +1,11 @@
 /* Room for the words of one step, or for anything else too large for a small stack.
  *
- * A short step uses the room in the struct. A longer one has a block from malloc until it ends, and
+ * A short step uses the room in the struct. A longer one has an allocated block until it ends, and
  * if there is none, it is a short one. Nothing is shared or kept, so neither another thread nor a
  * signal handler that draws in the middle of a step can meet a buffer in use. */
 #ifndef XT_BUFFER_H
 #define XT_BUFFER_H
-#include "common.h"
+#include "allocator.h"
 
 #define XT_STACK_WORDS 512
 /* Beyond a buffer's size: for a half word that was waiting, a sentinel, or a last attempt. */

@@ -1,0 +1,23 @@
+/* The memory of samplers and fills.
+ *
+ * glibc answers a thread's first malloc or free by reserving an arena of 64 MB, which a job under
+ * `ulimit -v` cannot spare. So a helper thread takes its blocks from a room that the pool gave it.
+ * On any other thread these functions are malloc, calloc and free. */
+#ifndef XT_ALLOCATOR_H
+#define XT_ALLOCATOR_H
+#include "common.h"
+
+/* Enough for the largest buffer of fill/stretches.c and the blocks of a step. With a helper's stack
+ * it stays under 4 MB. */
+#define XT_ROOM_BYTES (11 << 18)
+
+/* These may return NULL. A block from a helper is for that helper to release. */
+void *xt_allocate(size_t bytes);
+void *xt_allocate_zeros(size_t bytes);
+void xt_release(void *block);
+
+/* For the pool, while its helpers are idle. `thread` is the helper's pthread_t or Windows id. */
+void xt_give_room(size_t thread, void *memory);
+void xt_take_back_rooms(void);
+
+#endif
