@@ -38,7 +38,7 @@ REASONS = {
         | ^exactly_accepts:.count""",
     "it depends on the host's release": r"variant | cache | last\.regime | ^draw_rows:.binomial",
     "it guards against a lack of memory, a signal or an exception": r"""
-        malloc | xt_make_guide | xt_tabulate_noncentral | :.!?(table|guide|gammas|betas|item)$
+        xt_allocate | xt_make_guide | xt_tabulate_noncentral | :.!?(table|guide|gammas|betas|item)$
         | stopped | short_draw | draw_uniform | PyErr | ALREADY_RAISED | prepare_sticks.:
         | ^(combine|cpython_log_factorial): | ^gauss:.!""",
     "it reads an argument, or passes a call on": r"""

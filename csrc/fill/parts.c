@@ -33,7 +33,7 @@ static size_t next_length(const session *shared) {
 static void take_parts(void *context, bool is_caller) {
     session *shared = context;
     const xt_fill *fill = shared->fill;
-    xt_state_copy *room = malloc(sizeof *room);
+    xt_state_copy *room = xt_allocate(sizeof *room);
     xt_lock(&shared->mutex);
     while (room && shared->taken < fill->job.total && xt_seconds_now() < shared->deadline) {
         const size_t first = shared->taken, end = shared->taken += next_length(shared);
@@ -52,7 +52,7 @@ static void take_parts(void *context, bool is_caller) {
         }
     }
     xt_unlock(&shared->mutex);
-    free(room);
+    xt_release(room);
 }
 
 size_t xt_fill_in_parts(xt_fill *fill, xt_source *source, xt_workers workers) {

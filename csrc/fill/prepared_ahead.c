@@ -124,12 +124,13 @@ size_t xt_fill_prepared_ahead(xt_fill *fill, xt_source *source, xt_workers worke
         return 0;
     }
     workers.count = 2;
-    if ((shared.saved = malloc(sizeof *shared.saved +
-                               xt_min(shared.blocks, RING) * BLOCK_CHUNKS * shared.chunk_bytes))) {
+    if ((shared.saved =
+             xt_allocate(sizeof *shared.saved +
+                         xt_min(shared.blocks, RING) * BLOCK_CHUNKS * shared.chunk_bytes))) {
         shared.ring = (char *)(shared.saved + 1);
         xt_run_in_threads(work, &shared, workers, XT_MOSTLY_IN_ORDER);
     }
-    free(shared.saved);
+    xt_release(shared.saved);
     xt_destroy_condition(&shared.has_room);
     xt_destroy_condition(&shared.prepared.risen);
     xt_destroy_mutex(&shared.mutex);

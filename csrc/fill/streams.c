@@ -125,7 +125,7 @@ static XT_NOINLINE void fill_row(const xt_stream_fill *fill, size_t row, size_t 
             draw->finish)
             draw->finish(parameters.at, out, made);
     if (draw == &own)
-        free(own.table);
+        xt_release(own.table);
 }
 
 /* Rows are shared out whole, or if they are longer than a piece, a piece of each. */

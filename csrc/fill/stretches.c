@@ -234,7 +234,7 @@ static void take_stretches(void *context, bool is_caller) {
     session *shared = context;
     const size_t unit_size = shared->plan.unit.value_size, units = shared->plan.units;
     const size_t before = (units * unit_size + 15) / 16 * 16;
-    xt_state_copy *memory = malloc(sizeof *memory + before + shared->room * unit_size);
+    xt_state_copy *memory = xt_allocate(sizeof *memory + before + shared->room * unit_size);
     worker me = {.shared = shared, .state = memory};
     me.buffer = memory ? (char *)(memory + 1) + before : NULL;
     xt_lock(&shared->mutex);
@@ -247,8 +247,8 @@ static void take_stretches(void *context, bool is_caller) {
         xt_count_seconds_in_order(shared->ordered_seconds);
     }
     xt_unlock(&shared->mutex);
-    free(me.source.scratch);
-    free(memory);
+    xt_release(me.source.scratch);
+    xt_release(memory);
 }
 
 /* Says how many values are whole after that. */
@@ -292,14 +292,14 @@ size_t xt_fill_in_stretches(xt_fill *fill, xt_source *source, xt_workers workers
     const xt_sharing *plan = &shared.plan;
     const bool is_possible = xt_plan_sharing(fill->draw, source, &shared.plan) &&
                              choose_sizes(&shared) &&
-                             (shared.unfinished = malloc(plan->units * plan->unit.value_size));
+                             (shared.unfinished = xt_allocate(plan->units * plan->unit.value_size));
     if (is_possible && xt_run_in_threads(take_stretches, &shared, workers, XT_SHARED_EVENLY) &&
         !shared.made)
         fill->workers = XT_ONE_WORKER;
     const size_t made = complete_last_value(&shared);
     if (plan->unit.table != fill->draw->table)
-        free(plan->unit.table);
-    free(shared.unfinished);
+        xt_release(plan->unit.table);
+    xt_release(shared.unfinished);
     xt_destroy_condition(&shared.joined.risen);
     xt_destroy_mutex(&shared.mutex);
     return made;

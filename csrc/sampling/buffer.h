@@ -29,7 +29,7 @@ XT_INLINE size_t xt_open_buffer(xt_buffer *buffer, size_t wanted) {
 
 XT_INLINE void xt_close_buffer(xt_buffer *buffer) {
     if (XT_UNLIKELY(buffer->words != buffer->on_stack))
-        free(buffer->words);
+        xt_release(buffer->words);
 }
 
 #endif

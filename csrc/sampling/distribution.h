@@ -172,7 +172,7 @@ struct xt_draw {
     size_t least_bits; /* of the stream that a value uses */
     bool fixed_width;  /* whether it never uses more */
     bool half_words;   /* whether they come from next_u32 */
-    void *table;       /* from malloc */
+    void *table;       /* from xt_allocate */
     xt_number constants[20];
 };
 

@@ -10,7 +10,7 @@ xt_guide *xt_make_guide(const double *thresholds, double total, size_t count, do
     /* 256 cells a threshold leave few in doubt, but a cell should be used about twice. */
     size_t bits = xt_min((size_t)xt_bit_length(count) + 8, (size_t)xt_bit_length(uses) - 1);
     size_t size = (size_t)1 << xt_min(bits, MOST_BITS), cell = 0;
-    xt_guide *guide = malloc(sizeof *guide + (size + 1) * sizeof(uint32_t));
+    xt_guide *guide = xt_allocate(sizeof *guide + (size + 1) * sizeof(uint32_t));
     if (!guide)
         return NULL;
     guide->shift = 65 - xt_bit_length(size);

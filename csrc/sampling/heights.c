@@ -2,7 +2,7 @@
 
 xt_heights *xt_new_heights(size_t first, size_t count) {
     xt_heights *table =
-        count > 32768 ? NULL : malloc(sizeof *table + (count + 1) * sizeof table->rows[0]);
+        count > 32768 ? NULL : xt_allocate(sizeof *table + (count + 1) * sizeof table->rows[0]);
     if (table) {
         table->first = first, table->count = count;
         xt_set_heights(table, first + count, 0, DBL_MAX);

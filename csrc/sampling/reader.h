@@ -21,7 +21,7 @@ typedef struct xt_source {
     xt_engine engine;
     xt_spare *spare;
     xt_binomial_cache *binomial_cache; /* where it matters */
-    void *scratch; /* from malloc, for a sampler to keep between its steps; the owner frees it */
+    void *scratch; /* from xt_allocate, for a sampler to keep between steps; the owner frees it */
     /* If this is set, bulk draws take these words of xoshiro's in place of the engine's. */
     const char *gathered;
     uint64_t bits_drawn;

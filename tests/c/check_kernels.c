@@ -76,7 +76,7 @@ static size_t fill_with(size_t workers, xt_engine engine, const example *what, v
     xt_start_fill(&run, &draw, NULL, out, count, (xt_workers){workers, true});
     while (xt_job_goes_on(&run.job, &source))
         run.job.done += run.job.advance(&run.job, &source);
-    free(draw.table);
+    xt_release(draw.table);
     return draw.value_size;
 }
 

@@ -60,8 +60,8 @@ static void fill(const example *what, size_t workers, outcome *result) {
                   (xt_workers){workers, true});
     while (xt_job_goes_on(&run.job, &source))
         run.job.done += run.job.advance(&run.job, &source);
-    free(draw.table);
-    free(source.scratch);
+    xt_release(draw.table);
+    xt_release(source.scratch);
 }
 
 static void *check_every_example(void *unused) {

@@ -39,9 +39,9 @@ bool run_broadcast(Call *call, xt_draw *draw, const xt_parameter_array *paramete
     xt_start_fill(&fill, draw, parameters, out, count, workers);
     ok = ok && run_job(&call->access, &fill.job, RELEASE_GIL);
     if (draw->table)
-        free(draw->table);
+        xt_release(draw->table);
     if (call->access.source.scratch)
-        free(call->access.source.scratch), call->access.source.scratch = NULL;
+        xt_release(call->access.source.scratch), call->access.source.scratch = NULL;
     return ok;
 }
 

@@ -88,7 +88,7 @@ static PyObject *fill_target(Call *call, xt_draw *draw, const Target *target,
     xt_prepare_for_streams(draw, fill);
     if (!run_fill(call, fill, workers))
         Py_CLEAR(array);
-    free(draw->table);
+    xt_release(draw->table);
     return (PyObject *)array;
 }
 

@@ -59,7 +59,7 @@ static void prepare(xt_draw *draw, size_t count) {
     if (beta->johnk && count > FEW) {
         draw->step = step_johnk;
         /* Before the last cell 1 - x is over 1/128, so the border errs by under 1e-13. */
-        if (count >= 2 * XT_FEWEST_FOR_A_BORDER && (draw->table = malloc(sizeof(xt_border))))
+        if (count >= 2 * XT_FEWEST_FOR_A_BORDER && (draw->table = xt_allocate(sizeof(xt_border))))
             xt_trace_border(draw->table, johnk_border, beta, NULL, 0, 1e-9);
     } else if (xt_use_gamma_borders(draw, count, (xt_gamma *[]){&beta->a, &beta->b, NULL})) {
         draw->step = step_in_stages;

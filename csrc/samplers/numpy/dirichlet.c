@@ -58,7 +58,7 @@ static bool adjust_sharing(const xt_draw *draw, const xt_source *source, xt_shar
 static bool prepare_gammas(xt_draw *draw, const xt_rows *rows, xt_dialect dialect) {
     const size_t width = rows->width;
     size_t words = 0, room = rows->count < XT_FEWEST_FOR_A_BORDER ? 0 : xt_min(width, MOST_BORDERS);
-    xt_gamma *gammas = draw->table = malloc(width * sizeof *gammas + room * sizeof(xt_border));
+    xt_gamma *gammas = draw->table = xt_allocate(width * sizeof *gammas + room * sizeof(xt_border));
     if (!gammas)
         return false;
     xt_border *borders = (xt_border *)(gammas + width);
@@ -142,7 +142,7 @@ static size_t step_many_sticks(xt_source *source, const xt_draw *draw, void *out
 }
 
 static bool prepare_sticks(xt_draw *draw, const xt_rows *rows, xt_dialect dialect) {
-    xt_beta *betas = draw->table = malloc(rows->width * sizeof *betas);
+    xt_beta *betas = draw->table = xt_allocate(rows->width * sizeof *betas);
     if (!betas)
         return false;
     double later = 0;

@@ -124,7 +124,7 @@ void xt_prepare_urn(xt_urn *urn, int64_t good, int64_t bad, int64_t count,
 }
 
 double *xt_new_log_factorials(size_t last) {
-    double *table = malloc((last + 1) * sizeof *table);
+    double *table = xt_allocate((last + 1) * sizeof *table);
     for (size_t k = 0; table && k <= last; k++)
         table[k] = log_factorial((int64_t)k);
     return table;

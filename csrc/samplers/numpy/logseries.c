@@ -53,7 +53,7 @@ static void prepare(xt_draw *draw, size_t count) {
     logseries *constants = (logseries *)draw->constants;
     prepare_sampler(draw, count);
     if (count >= XT_FEWEST_FOR_A_BORDER &&
-        (constants->levels = draw->table = malloc(sizeof(xt_border))))
+        (constants->levels = draw->table = xt_allocate(sizeof(xt_border))))
         xt_trace_border(draw->table, level_curve, constants, NULL, 0, 1e-9);
 }
 

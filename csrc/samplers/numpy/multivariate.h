@@ -45,7 +45,7 @@ typedef struct {
 /* Returns NULL if the draw does without. Each thread has its own. */
 XT_INLINE void *xt_slots_of(xt_source *source, const xt_rows *rows, size_t slot_size) {
     if (!source->scratch && rows->count >= 500 && !rows->weights_stride && rows->width <= 64)
-        source->scratch = calloc(XT_SLOTS, slot_size);
+        source->scratch = xt_allocate_zeros(XT_SLOTS * slot_size);
     return source->scratch;
 }
 

@@ -103,7 +103,7 @@ bool xt_prepare_counting(xt_draw *draw, const xt_rows *rows, xt_dialect dialect)
     xt_use_step(draw, step_counting, 0);
     if (!holds_sample(rows, MOST_ITEMS) || rows->width > MOST_ITEMS)
         return false;
-    uint32_t *item = draw->table = malloc(((size_t)sum_of_colors(rows) + 1) * sizeof *item);
+    uint32_t *item = draw->table = xt_allocate(((size_t)sum_of_colors(rows) + 1) * sizeof *item);
     for (uint32_t color = 0; item && color < rows->width; color++)
         for (int64_t left = rows->weights[color].whole; left > 0; left--)
             *item++ = color;

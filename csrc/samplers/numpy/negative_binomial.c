@@ -120,7 +120,7 @@ static void prepare(xt_draw *draw, size_t count) {
     negative_binomial *constants = (negative_binomial *)draw->constants;
     prepare_sampler(draw, count);
     if (count < XT_FEWEST_FOR_A_BORDER || !xt_gamma_takes_border(&constants->gamma) ||
-        constants->scale == 0 || !(draw->table = malloc(sizeof(tables))))
+        constants->scale == 0 || !(draw->table = xt_allocate(sizeof(tables))))
         return;
     tables *known = draw->table;
     xt_trace_gamma_border(&constants->gamma, &known->gamma, xt_dialect_of(draw).legacy);

@@ -51,7 +51,7 @@ struct xt_noncentral_table {
 /* Returns NULL if there is no memory. */
 XT_INLINE xt_noncentral_table *xt_tabulate_noncentral(const xt_noncentral *chi,
                                                       xt_dialect dialect) {
-    xt_noncentral_table *table = malloc(sizeof *table);
+    xt_noncentral_table *table = xt_allocate(sizeof *table);
     if (!table)
         return NULL;
     for (int64_t count = 0; chi->regime == WITH_POISSON && count < XT_READY_GAMMAS; count++)

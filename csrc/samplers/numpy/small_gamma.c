@@ -51,7 +51,7 @@ bool xt_trace_gamma_borders(xt_draw *draw, xt_gamma *const gammas[]) {
     size_t small = 0;
     for (size_t i = 0; gammas[i]; i++)
         small += xt_gamma_takes_border(gammas[i]);
-    xt_border *next = draw->table = small ? malloc(small * sizeof *next) : NULL;
+    xt_border *next = draw->table = small ? xt_allocate(small * sizeof *next) : NULL;
     for (size_t i = 0; next && gammas[i]; i++)
         if (xt_gamma_takes_border(gammas[i]))
             xt_trace_gamma_border(gammas[i], next++, xt_dialect_of(draw).legacy);

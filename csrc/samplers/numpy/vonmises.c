@@ -141,7 +141,7 @@ static void prepare(xt_draw *draw, size_t count) {
         (constants->regime == FLAT ? xt_prepare_uniform : xt_prepare_normal)(draw, count);
         draw->finish = constants->regime == FLAT ? finish_flat : finish_wrapped;
     } else if (count >= XT_FEWEST_FOR_A_BORDER && kappa <= 1e9 &&
-               (draw->table = malloc(sizeof(xt_border)))) {
+               (draw->table = xt_allocate(sizeof(xt_border)))) {
         const double s = constants->s, peak = acos(kappa * (s - 1) * (s + 1) - s) / XT_PI;
         /* The margin: the cosine errs by a few 2^-53, the error in y is kappa times that, and the
          * curve's slope in y is under 3. */

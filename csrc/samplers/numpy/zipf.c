@@ -86,7 +86,7 @@ static void prepare(xt_draw *draw, size_t count) {
     const zipf *constants = (const zipf *)draw->constants;
     if (count < 8 || constants->always_one)
         return;
-    if (count >= 2 * TABULATED && (draw->table = malloc(sizeof(zipf_table))))
+    if (count >= 2 * TABULATED && (draw->table = xt_allocate(sizeof(zipf_table))))
         tabulate(constants, draw->table);
     draw->step = step_in_pairs;
 }

@@ -42,7 +42,7 @@ static PyObject *deliver_rows(Call *call, xt_rows_preparer *prepare, int type,
     const bool is_plain =
         prepare(&draw, &rows, (xt_dialect){is_legacy(call), call->binding->variant});
     if (!is_plain)
-        free(draw.table);
+        xt_release(draw.table);
     PyObject *result = !is_plain ? decline(call, UNUSUAL_COMBINATION, NO_PLACE)
                        : run_draw(call, &draw, PyArray_DATA(out), rows.count, DEFAULT_WORKERS)
                            ? Py_NewRef(out)
