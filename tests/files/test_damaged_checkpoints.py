@@ -122,9 +122,6 @@ def test_too_many_trials_are_refused(monkeypatch):
         text_of(rng)
     with pytest.raises(ValueError, match="limit of 1,999 trials"):
         xt.load(io.StringIO(text))
-    monkeypatch.setattr(trials, "MOST", 900)
-    with pytest.raises(ValueError, match="limit of 900 trials"):  # before it is parsed
-        xt.load(io.StringIO(text[:-5]))
 
 
 class Endless:
@@ -141,24 +138,29 @@ class Endless:
     [
         ("", "\0", "not a checkpoint", 1),
         ("", f'"{LIVE}",\n', "not a checkpoint", 1),
-        *[(start, " ", "over the limit", 2**20 + 2) for start in ("", "{", '{"')],
+        *[(start, " ", "over the limit", 2**20 + 2**17) for start in ("", "{", '{"')],
         ('{"trials": [', f'"{LIVE}",\n', "over the limit", 2**21 + 2**17),
-        (f'{{"trials": ["{LIVE}",', " ", "over the limit", 2**20 + 2**17),
+        (f'{{"trials": ["{LIVE}",', " ", "over the limit", 2**21 + 2**17),
+        *[('{"values": [', item, "over the limit", 2**18 + 2**17) for item in ("0,", "[[]],")],
+        ('{"values": ["', "a", "over the limit", 2**21 + 2**17),
+        ('{"rows": [', f'"{LIVE}",\n', "over the limit", 2**20 + 2**17),
+        ('{"values": ["a lost quote', "\n", "not valid JSON", 2**17),
     ],
-    ids=range(7),
+    ids=range(12),
 )
 def test_an_endless_file_is_read_no_further_than_its_limit(start, line, words, most, monkeypatch):
-    monkeypatch.setattr(json_extent, "MOST_TRIAL_CHARACTERS", 2**21)
+    monkeypatch.setattr(json_extent, "MOST_IN_ALL", 2**21)
+    monkeypatch.setattr(json_extent, "MOST_OUTSIDE_STRINGS", 2**18)
     with pytest.raises(ValueError, match=words):
         xt.load(file := Endless(start, line))
     assert file.given <= most
 
 
 def test_the_size_limit_is_for_each_checkpoint_and_not_for_the_file(tmp_path, monkeypatch):
-    text = text_of(xt.streams(1, "ber", 3, range(10_000)))
+    text = text_of(xt.streams(1, "ber", 3, range(30_000)))
     (tmp_path / "run.json").write_text(3 * text)
-    monkeypatch.setattr(json_extent, "MOST_TRIAL_CHARACTERS", len(text))
+    monkeypatch.setattr(json_extent, "MOST_IN_ALL", len(text))
     assert text_of(xt.load(tmp_path / "run.json")) == text
-    monkeypatch.setattr(json_extent, "MOST_TRIAL_CHARACTERS", len(text) // 2)
+    monkeypatch.setattr(json_extent, "MOST_IN_ALL", len(text) // 2)
     with pytest.raises(ValueError, match="over the limit"):
         xt.load(tmp_path / "run.json")

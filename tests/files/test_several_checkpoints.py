@@ -90,6 +90,15 @@ def test_nothing_is_read_past_the_closing_brace(halves, indent, comma, note, not
     assert file.read() == "{rest"
 
 
+@pytest.mark.parametrize("source", [io.StringIO, OnlyRead])
+@pytest.mark.parametrize("shift", range(8))
+def test_an_escape_may_straddle_two_reads(source, shift):
+    given = ["a" * shift + '\\"}\\]' * 2000 + "\\"]
+    file = source(text_of(given) + "{rest")
+    assert xt.load(file) == given
+    assert file.read() == "\n{rest"
+
+
 @needs_fork
 def test_each_checkpoint_in_a_pipe_loads_before_the_next_is_sent():
     reading, writing = os.pipe()

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from saved_generators import MAKERS, future, reloaded, text_of, used
 
 import xotwist as xt
-from xotwist._files import json_extent, json_text, study, trials
+from xotwist._files import json_text, study, trials
 
 FIXTURE = TESTS / "saved" / "v3_Study.json"
 
@@ -131,9 +131,6 @@ def test_the_limits_count_all_parts_together(monkeypatch):
     monkeypatch.setattr(json_text, "MOST_STUDY_CHARACTERS", 20_000)
     with pytest.raises(ValueError, match="32 MB"):
         text_of([xt.MT19937(seed) for seed in range(4)])
-    monkeypatch.setattr(json_extent, "MOST_STUDY_CHARACTERS", 20_000)
-    with pytest.raises(ValueError, match="over the limit"):
-        xt.load(io.StringIO('{"values": ["' + "a" * 200_000))
 
 
 def test_a_study_may_be_longer_than_one_generator():
@@ -141,15 +138,22 @@ def test_a_study_may_be_longer_than_one_generator():
     assert reloaded(given) == given
 
 
-@pytest.mark.parametrize("length", [1000, 13_000_000])
-def test_the_commas_in_a_text_are_not_counted_as_values(length):
-    given = ["," * length] * (13_000_000 // length)
-    assert len(loaded := reloaded(given)) == len(given) and set(loaded) == set(given)
+def test_the_longest_study_loads_with_wider_indents():
+    given = [2**1000] * 110_000
+    text = text_of(given)
+    assert len(text) > 0.99 * json_text.MOST_STUDY_CHARACTERS
+    assert xt.load(io.StringIO(text.replace(", ", ",\n" + " " * 200))) == given
 
 
-def test_too_many_values_are_refused_before_they_are_parsed():
+def test_too_many_values_are_refused():
+    text = text_of([0]).replace("[0]", json.dumps([0] * 1_000_001))
     with pytest.raises(ValueError, match="1,000,000 values"):
-        xt.load(io.StringIO('{"values": [' + '0,0,0,0,0,0,0,0,0,"",' * 2_000_000))
+        xt.load(io.StringIO(text))
+
+
+def test_far_too_many_values_are_refused_before_they_are_parsed():
+    with pytest.raises(ValueError, match="over the limit"):
+        xt.load(io.StringIO('{"values": [' + "0," * 26_000_000))
 
 
 @pytest.mark.parametrize(

@@ -6,9 +6,10 @@ from typing import IO, Any
 from . import fields, json_extent
 from .access import prefixed
 from .fields import Record
-from .json_extent import FORMAT, MOST_CHARACTERS, MOST_STUDY_CHARACTERS, NOT_A_CHECKPOINT, TOO_LONG
+from .json_extent import FORMAT, MOST_CHARACTERS, NOT_A_CHECKPOINT, TOO_LONG
 
 NEWEST_VERSION = 3
+MOST_STUDY_CHARACTERS = 32 * 2**20  # beside its trials
 _MOST_DIGITS = 400  # more than any integer of a study has. Longer ones are slow to read.
 
 
@@ -81,7 +82,8 @@ def _parse(text: str) -> tuple[Record, list[str]]:
     def as_dict(pairs: list[tuple[str, Any]]) -> Record:
         made: Record = {}
         for key, value in pairs:
-            repeated_keys.extend([key] * (key in made))
+            if key in made:
+                repeated_keys.append(key)
             made[key] = value
         return made
 

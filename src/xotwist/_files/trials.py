@@ -10,10 +10,10 @@ from . import fields
 from .fields import Record
 
 MOST = 4_000_000  # in a checkpoint
-WORDS = re.compile(r"[0-9a-fA-F]{16}(?: [0-9a-fA-F]{16}){3}(?: [0-9a-fA-F]{8})?")
-WORDS_LENGTH = 4 * 16 + 3  # without a half
 
-_NUMBERED = re.compile(rf"(?:0|[1-9][0-9]{{0,19}}): {WORDS.pattern}")
+_WORDS = re.compile(r"[0-9a-fA-F]{16}(?: [0-9a-fA-F]{16}){3}(?: [0-9a-fA-F]{8})?")
+_WORDS_LENGTH = 4 * 16 + 3  # without a half
+_NUMBERED = re.compile(rf"(?:0|[1-9][0-9]{{0,19}}): {_WORDS.pattern}")
 _BYTES = np.dtype([("s", ">u8", 4), ("half", ">u4")])
 
 
@@ -24,7 +24,7 @@ def describe(streams: Streams) -> Record:
     texts = (row.hex(" ", -8) for row in rows.view(f"V{rows.itemsize}").tolist())
     parts = zip(state["trials"].tolist(), texts, state["has_half"].tolist(), strict=True)
     trials = [
-        f"{number}: {text if waits else text[:WORDS_LENGTH]}" for number, text, waits in parts
+        f"{number}: {text if waits else text[:_WORDS_LENGTH]}" for number, text, waits in parts
     ]
     return _describe_key(state["key"]) | {"trials": trials}
 
@@ -54,8 +54,8 @@ def restore(record: Record, *, is_numbered: bool) -> Streams:
     """Before version 3 a record had neither the key nor the trials' numbers."""
     texts = fields.field(record, "trials", list)
     for i, text in enumerate(texts):
-        if not (isinstance(text, str) and (_NUMBERED if is_numbered else WORDS).fullmatch(text)):
-            number = "a trial's number and a colon, then " * is_numbered
+        if not (isinstance(text, str) and (_NUMBERED if is_numbered else _WORDS).fullmatch(text)):
+            number = "a trial's number and a colon, then " if is_numbered else ""
             raise ValueError(
                 f'"trials[{i}]" must be {number}four words of 16 hexadecimal digits, and one of 8 '
                 f"if a half waits, with single spaces between, not {text!r:.110}"
@@ -71,7 +71,7 @@ def restore(record: Record, *, is_numbered: bool) -> Streams:
     rows = np.array(data, f"S{_BYTES.itemsize}").view(_BYTES)  # padded with zeros
     if len(dead := np.flatnonzero(~rows["s"].any(axis=1))):
         raise ValueError(f'"trials[{dead[0]}]" must not be all zero: it would give only zeros')
-    has_half = np.fromiter(map(len, texts), np.int64, len(texts)) > WORDS_LENGTH
+    has_half = np.fromiter(map(len, texts), np.int64, len(texts)) > _WORDS_LENGTH
     streams = Streams.__new__(Streams)
     streams.__setstate__(state | {"s": rows["s"], "half": rows["half"], "has_half": has_half})
     return streams
