@@ -51,8 +51,6 @@ class State(MT19937):
 
     __slots__ = ()
 
-    _SAVED_NAME = "mtwist.State"
-
     def __init__(self, seed: Seed | _Never = _Never.SEEDED) -> None:
         if isinstance(seed, _Never):
             self.seed32(_DEFAULT_SEED)
@@ -146,4 +144,4 @@ def setstate(state: MT19937) -> None:
     """Make `default_state` draw and spawn what `state` would."""
     if not isinstance(state, MT19937):
         raise TypeError(f"state must be a State or an MT19937, not {type(state).__name__}")
-    default_state.__setstate__(state.__getstate__()[:2])
+    default_state.__setstate__(MT19937.copy(state).__getstate__()[:2])

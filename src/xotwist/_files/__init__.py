@@ -1,6 +1,6 @@
 """Saved generators. docs/files.md describes the formats.
 
 `save.py` turns a generator into a record, which is a dict of JSON's values, and `load.py` turns a
-record into a generator. A study is a record of several.
+record into a generator. A study is a record of several. `kinds.py` lists the kinds of generator.
 Start from either. The other modules each do one step for them.
 """

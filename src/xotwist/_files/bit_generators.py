@@ -1,6 +1,10 @@
-"""A bit generator, to and from the fields "engine", "seed_sequence" and "state" of a record."""
+"""A bit generator, to and from the fields "engine", "seed_sequence" and "state" of a record.
+
+This is the kind "BitGenerator", and most other kinds build on it.
+"""
 
 from collections.abc import Mapping
+from types import ModuleType
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,17 +13,23 @@ from .. import _arguments
 from .._engines.base import Engine
 from .._engines.mt19937 import MT19937, WORDS, check_block
 from .._engines.xoshiro256 import Xoshiro256
-from ..mtwist import State
-from . import fields
+from . import fields, kinds
 from .fields import Record
+from .overrides import refuse_overrides
 
-# A file's names are only ever looked up in these. A class stands before those it derives from.
-OURS: dict[str, Any] = {cls._SAVED_NAME: cls for cls in (Xoshiro256, State, MT19937)}
-NUMPYS: dict[str, Any] = {
+SHAREABLE = np.random.BitGenerator
+
+# A file's names are only ever looked up in these.
+OURS = ("Xoshiro256", *kinds.HIGHER_ENGINES, "MT19937")
+_NUMPYS: dict[str, Any] = {
     f"numpy.{name}": getattr(np.random, name)
     for name in ("MT19937", "PCG64", "PCG64DXSM", "Philox", "SFC64")
 }
-CLASSES = OURS | NUMPYS
+_CLASSES = {"Xoshiro256": Xoshiro256, "MT19937": MT19937} | _NUMPYS
+
+_BY_SHORT_NAME = {kinds.short_name(cls): name for name, cls in _CLASSES.items()} | {
+    f"xotwist.{cls}": name for name, (_, cls) in kinds.HIGHER_ENGINES.items()
+}
 
 # NumPy's time to rebuild a SeedSequence grows with the squares of these.
 LARGEST_POOL = 256
@@ -46,20 +56,60 @@ _STATE_FIELDS = {
 }
 
 
+def _class_named(name: str) -> Any:
+    if name in _CLASSES:
+        return _CLASSES[name]
+    home, cls = kinds.HIGHER_ENGINES[name]
+    return getattr(kinds.imported(home), cls)
+
+
+def name_of(bit_generator: Any) -> str:
+    """Return the name of the class that it will load as, or refuse it."""
+    # Without a lock, NumPy's __init__ has not run, and reading the state would crash.
+    if getattr(bit_generator, "lock", None) is None:
+        raise TypeError("cannot save a generator whose __init__ has not run")
+    if (cls := kinds.nearest_class(bit_generator, _BY_SHORT_NAME)) is None:
+        raise TypeError(
+            f"cannot save the bit generator {type(bit_generator).__name__}: a checkpoint holds "
+            f"xotwist's engines and {', '.join(_NUMPYS)}; use pickle"
+        )
+    advice = f"save a plain {cls.__name__} that has its state, or use pickle"
+    refuse_overrides(bit_generator, cls, advice)
+    return _BY_SHORT_NAME[kinds.short_name(cls)]
+
+
 def algorithm(name: str) -> str:
-    return "MT19937" if name == "mtwist.State" else name.removeprefix("numpy.")
+    return _class_named(name)._ALGORITHM if name in OURS else name.removeprefix("numpy.")
 
 
 def words_of(bit_generator: Any, name: str) -> dict[str, Any]:
     """Return the state dict without its nesting. The caller holds the lock."""
-    state = CLASSES[name].state.__get__(bit_generator)  # a subclass's `state` may be anything
+    state = _class_named(name).state.__get__(bit_generator)  # a subclass's may be anything
     return {**state, **state["state"]}
 
 
-def describe(bit_generator: Any, name: str) -> Record:
+def sequence_of(bit_generator: Any) -> Any:
+    """Return what `spawn` reads, whatever a subclass has made of `seed_seq`."""
+    return bit_generator.seed_seq if isinstance(bit_generator, Engine) else bit_generator._seed_seq
+
+
+def global_generator(module: ModuleType) -> Any:
+    return module.default_state
+
+
+def source_of(bit_generator: Any) -> Any:
+    return bit_generator
+
+
+def describe(bit_generator: Any) -> Record:
+    name = name_of(bit_generator)
+    with bit_generator.lock:
+        return describe_locked(bit_generator, name)
+
+
+def describe_locked(bit_generator: Any, name: str) -> Record:
     """The caller holds the lock, which in older NumPy is not re-entrant."""
-    # Each of these is what `spawn` reads, whatever a subclass has made of `seed_seq`.
-    sequence = bit_generator.seed_seq if name in OURS else bit_generator._seed_seq
+    sequence = sequence_of(bit_generator)
     return {
         "engine": name,
         "seed_sequence": None if sequence is None else _describe_sequence(sequence),
@@ -98,14 +148,18 @@ def _describe_state(words: Mapping[str, Any], algorithm: str) -> Record:
     return saved
 
 
-def restore(record: Record, classes: Mapping[str, Any] = CLASSES) -> Any:
-    name = fields.choice(record, "engine", classes)
+def restore(record: Record, source: Any) -> Any:
+    return source
+
+
+def restore_source(record: Record) -> Any:
+    name = fields.choice(record, "engine", [*OURS, *_NUMPYS])
     words = restore_words(record, algorithm(name))
     # Each class finds its entries at one level or the other, and ignores the rest.
     state = words | {"bit_generator": algorithm(name), "state": words}
     # RandomState's seeding leaves NumPy's no sequence, and neither does Philox's `key`.
     has_sequence = name in OURS or fields.field(record, "seed_sequence") is not None
-    bit_generator = Engine.__new__(OURS[name]) if name in OURS else NUMPYS[name](0)
+    bit_generator = Engine.__new__(_class_named(name)) if name in OURS else _NUMPYS[name](0)
     bit_generator.__setstate__((state, _restore_sequence(record) if has_sequence else None))
     return bit_generator
 

@@ -6,8 +6,6 @@ from typing import Any, TypeAlias
 
 Record: TypeAlias = dict[str, Any]
 
-BUILT_IN = "random.Random"  # the "engine" of a Random that keeps its state itself
-
 _INTEGER = re.compile("0x[0-9a-fA-F]+|0|[1-9][0-9]{0,99}")
 _DOUBLE = re.compile(r"-?0x[01](?:\.[0-9a-f]{1,13})?p([+-]?[0-9]{1,4})", re.IGNORECASE)
 

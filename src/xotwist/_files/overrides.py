@@ -3,6 +3,8 @@
 import _random
 from typing import Any
 
+SAVE_LESS = "save its bit generator alone, or use pickle"
+
 # These start, copy or show a state, and do not decide what is drawn from it. Any other method is
 # taken to decide, so that a draw which a later host adds needs no entry here.
 _HARMLESS = {
