@@ -1,6 +1,7 @@
 /* Fisher-Yates shuffles. Partners are picked a batch ahead, so that their memory can be fetched. */
 #include "shuffle.h"
 #include "samplers/numpy/integers.h"
+#include "samplers/ours/below.h"
 
 static void pick_below(xt_source *source, xt_buffer *buffer, uint32_t last, uint32_t *partners,
                        size_t total) {

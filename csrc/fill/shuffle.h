@@ -5,9 +5,6 @@
 #include "sampling/distribution.h"
 #include "sampling/job.h"
 
-/* min(floor(u n), n - 1) for n <= 2^32. The product of a u below 1 never rounds up to n. */
-XT_INLINE int64_t xt_below(double u, int64_t n) { return (int64_t)(u * (double)n); }
-
 /* How item i gets a partner from 0 to i. */
 typedef enum {
     XT_PARTNER_BELOW,    /* ours: below(i + 1) */

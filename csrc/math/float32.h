@@ -1,9 +1,9 @@
 /* The float32 logarithms, sines and cosines of PyTorch's normals, in forms that are vectorised.
  *
  * Each has 2^24 possible inputs here, and the tests compare all of them with PyTorch. */
-#ifndef XT_TORCH_ELEMENTARY_H
-#define XT_TORCH_ELEMENTARY_H
-#include "samplers/torch/draws.h"
+#ifndef XT_MATH_FLOAT32_H
+#define XT_MATH_FLOAT32_H
+#include "numbers.h"
 
 typedef struct {
     float cosine, sine;
@@ -93,8 +93,8 @@ XT_INLINE float xt_cephes_log(float positive, bool fuses) {
     return (x + sum) + octaves * 0.693359375f;
 }
 
-XT_INLINE xt_direction xt_cephes_direction(uint32_t word, bool fuses) {
-    const float angle = (float)(2 * XT_PI) * xt_low24(word);
+XT_INLINE xt_direction xt_cephes_direction(float turns, bool fuses) {
+    const float angle = (float)(2 * XT_PI) * turns;
     const int32_t eighths = ((int32_t)(angle * 1.27323954473516f) + 1) & ~1;
     float x = xt_step32(fuses, (float)eighths, -0.78515625f, angle);
     x = xt_step32(fuses, (float)eighths, -2.4187564849853515625e-4f, x);

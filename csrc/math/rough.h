@@ -2,7 +2,7 @@
  * exact tests, with their logarithms, are seldom needed. No value is ever made from them. */
 #ifndef XT_ROUGH_H
 #define XT_ROUGH_H
-#include "sampling/distribution.h"
+#include "numbers.h"
 
 #define XT_ROUGH_LOG_ERROR 7e-4
 

@@ -1,8 +1,8 @@
 /* Single draws for numba's compiled code, from the same words and kernels as Python's. */
 #include "fill/fill.h"
-#include "fill/shuffle.h"
 #include "numba/api.h"
-#include "samplers/table.h"
+#include "samplers/ours/below.h"
+#include "samplers/ours/table.h"
 
 XT_INLINE double next_uniform(xt_numba_engine *engine) {
     return xt_top53(xt_xoshiro_next(((xt_xoshiro *)engine->state)->s));

@@ -1,20 +1,14 @@
-/* A distribution is one row of table.c: its method's signature, the limits of its parameters, and
- * the functions that sample it. The method, its help and its self-check all come from that row. */
+/* A distribution is one row of its library's table.c: its method's signature, the limits of its
+ * parameters, and the functions that sample it. The method, its help and its self-check all come
+ * from that row. */
 #ifndef XT_DISTRIBUTION_H
 #define XT_DISTRIBUTION_H
 #include "backends/hot_loop.h"
+#include "math/numbers.h"
 #include "reader.h"
 #include "signature.h"
-#include <float.h>
-#include <math.h>
 
 #define XT_MOST_PARAMETERS 3
-
-typedef union {
-    double real;
-    int64_t whole;
-    uint64_t bits;
-} xt_number;
 
 /* The parameters that a sampler takes: from low to high, neither of them negative. A call with
  * any other is passed on. That includes -0.0, which NumPy refuses. */
@@ -62,34 +56,14 @@ typedef enum {
     XT_UINT8
 } xt_value_type;
 
-/* `b` must not be NaN, and is the result if `a` is. On x86, fmin and fmax are calls, and elsewhere
- * these would branch. */
-#ifdef __x86_64__
-XT_INLINE double xt_lesser(double a, double b) { return a < b ? a : b; }
-XT_INLINE double xt_greater(double a, double b) { return a > b ? a : b; }
-#else
-#define xt_lesser fmin
-#define xt_greater fmax
-#endif
-
-/* For a choice that cannot be predicted. If GCC can simplify the code after either outcome, it
- * makes a branch of xt_lesser on x86. This hides that from it, but is not vectorised. */
-XT_INLINE double xt_lesser_at_random(double a, double b) {
-#if defined(__x86_64__) && defined(XT_GNU_C)
-    __asm__("" : "+x"(b));
-    a = xt_lesser(a, b);
-    __asm__("" : "+x"(a));
-    return a;
-#else
-    return xt_lesser(a, b);
-#endif
-}
-
 typedef struct xt_draw xt_draw;
 
 /* Makes some of the `wanted` values in a short time, and says how many: none, if it rejected every
  * word. It must end at the first value or attempt that uses up the words that it drew ahead. */
 typedef size_t xt_step(xt_source *source, const xt_draw *draw, void *out, size_t wanted);
+
+/* Draws that go straight to the output take long steps, so that prefetching seldom restarts. */
+#define XT_LONG_STEP (64 * XT_BLOCK)
 
 #define XT_HOT_STEP(name) \
     XT_HOT(size_t, name, (xt_source * source, const xt_draw *draw, void *out, size_t wanted), \
@@ -229,7 +203,7 @@ bool xt_plan_sharing(const xt_draw *draw, const xt_source *source, xt_sharing *p
 /* Roughly, for one value. */
 double xt_nanoseconds_of(const xt_draw *draw);
 
-/* What several distributions share, from ours/words.c and finishes.c. */
+/* What several distributions share, from uniforms.c and finishes.c. */
 
 void xt_prepare_uniform(xt_draw *draw, size_t count);
 void xt_prepare_uniform32(xt_draw *draw, size_t count);

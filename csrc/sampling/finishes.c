@@ -1,5 +1,5 @@
 /* The shifts and scales that finish many distributions. */
-#include "samplers/numpy/host.h"
+#include "distribution.h"
 
 /* Adding -0.0 changes nothing, not even the sign of a zero. */
 static const xt_number NO_SHIFT = {.real = -0.0};

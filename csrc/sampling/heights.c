@@ -1,4 +1,5 @@
 #include "heights.h"
+#include "passes.h"
 
 xt_heights *xt_new_heights(size_t first, size_t count) {
     xt_heights *table =

@@ -3,7 +3,7 @@
  */
 #ifndef XT_HEIGHTS_H
 #define XT_HEIGHTS_H
-#include "samplers/numpy/sampler.h"
+#include "distribution.h"
 
 typedef struct {
     size_t first, count;

@@ -110,7 +110,7 @@ typedef struct {
     xt_source *source;
     const char *next, *end;
     int uniform_tail_at;                /* from the engine's row */
-    struct xt_polar_pairs *polar_pairs; /* see random_state/polar.h */
+    struct xt_polar_pairs *polar_pairs; /* see polar_pairs.h */
 } xt_reader;
 
 /* A reader with nothing drawn ahead, from which words of both widths may be read. */

@@ -7,7 +7,8 @@
 #include "fill/fill.h"
 #include "samplers/numpy/generator/float32.h"
 #include "samplers/numpy/integers.h"
-#include "samplers/table.h"
+#include "samplers/numpy/table.h"
+#include "samplers/ours/table.h"
 #include "sampling/pick_set.h"
 #include "stack_gauge.h"
 #include <inttypes.h>

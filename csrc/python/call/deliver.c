@@ -1,5 +1,5 @@
 #include "deliver.h"
-#include "samplers/table.h"
+#include "samplers/ours/table.h"
 
 static bool takes_values(PyArrayObject *out, const Target *target) {
     return PyArray_TYPE(out) == target->type && PyArray_ISBEHAVED(out) &&

@@ -5,7 +5,7 @@
 #include "python/call/shuffles.h"
 #include "state.h"
 
-#include "samplers/table.h"
+#include "samplers/ours/table.h"
 
 extern const Family engine_family, mtwist_family, streams_family;
 extern const Method engine_methods[], streams_methods[];

@@ -7,10 +7,6 @@
 /* a b + c, where NumPy has them in one expression. Clang fuses those if the processor can, so
  * NumPy's wheels for Apple Silicon round them once, and those for Linux twice. Of two products in
  * a sum, it fuses the left one. */
-XT_INLINE double xt_mad_if(bool fuses, double a, double b, double c) {
-    return XT_UNLIKELY(fuses) ? fma(a, b, c) : a * b + c;
-}
-
 XT_INLINE double xt_mad(double a, double b, double c) { return xt_mad_if(xt_numpy.fuses, a, b, c); }
 
 /* NumPy casts some counts that may be out of range, which C leaves undefined. This gives what the
@@ -35,27 +31,6 @@ XT_INLINE int64_t xt_cast_as_numpy(double x) {
 XT_INLINE bool xt_overflows_long(int64_t count) {
     return XT_NARROW_LONG && count > INT32_MAX && xt_cast_as_numpy(0x1p63) < 0;
 }
-
-/* What is out of range, or NaN, becomes one end of the range. */
-XT_INLINE int64_t xt_cast_clamped(double x) {
-    return (int64_t)xt_lesser(xt_greater(x, -0x1p63), 0x1.fffffffffffffp62);
-}
-
-/* Conversions that compilers can vectorise, for numbers from 0 to 2^51. Before AVX-512, x86 has no
- * vector instruction for them. But adding 2^52 rounds a number to an integer in its low bits. */
-#if defined(__x86_64__) || defined(_M_X64)
-XT_INLINE int64_t xt_to_count(double x) {
-    const xt_number rounded = {x + 0x1p52};
-    return (int64_t)(rounded.bits - (xt_number){0x1p52}.bits - (rounded.real - 0x1p52 > x));
-}
-
-XT_INLINE double xt_from_count(int64_t count) {
-    return (xt_number){.bits = (uint64_t)count + (xt_number){0x1p52}.bits}.real - 0x1p52;
-}
-#else
-XT_INLINE int64_t xt_to_count(double x) { return (int64_t)x; }
-XT_INLINE double xt_from_count(int64_t count) { return (double)count; }
-#endif
 
 /* Generator's Poisson and binomial change between releases, but only in the last digits of their
  * tests. So we decide an attempt where it is clear, and otherwise give its uniforms to NumPy's own

@@ -1,6 +1,6 @@
 /* The engines' own integers: below and bit. */
-#include "fill/shuffle.h"
-#include "samplers/table.h"
+#include "below.h"
+#include "table.h"
 
 static void scale_below(const xt_column *bounds, void *out, size_t count) {
     const xt_column n = *bounds;

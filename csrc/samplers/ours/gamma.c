@@ -2,7 +2,7 @@
  *
  * Where an attempt starts depends on the attempts before it. So a batch is evaluated on the guess
  * that all go the usual way, and is used as far as the guess held. */
-#include "samplers/table.h"
+#include "table.h"
 
 #define ATTEMPT 3 /* uniforms */
 #define LONG_BATCH 256

@@ -1,6 +1,6 @@
 /* The engines' own Gaussians: two uniforms a value, real or complex. In single precision they are
  * the same values, rounded. */
-#include "samplers/table.h"
+#include "table.h"
 
 static size_t step(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
     xt_buffer buffer;

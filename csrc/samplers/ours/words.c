@@ -1,11 +1,8 @@
 /* Words, bytes and uniforms. */
-#include "samplers/table.h"
-
-/* Draws that go straight to the output take long steps, so that prefetching seldom restarts. */
-#define LONG_STEP (64 * XT_BLOCK)
+#include "table.h"
 
 static size_t step_u32(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
-    const size_t most = 2 * LONG_STEP;
+    const size_t most = 2 * XT_LONG_STEP;
     size_t count = XT_UNLIKELY(wanted > most) ? most + xt_halves_waiting(&source->engine) : wanted;
     xt_take_u32(source, out, count);
     return count;
@@ -26,7 +23,7 @@ const xt_distribution xt_our_next_u32 = {
 };
 
 static size_t step_u64(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
-    size_t count = xt_min(wanted, LONG_STEP);
+    size_t count = xt_min(wanted, XT_LONG_STEP);
     xt_take_u64(source, out, count);
     return count;
 }
@@ -40,27 +37,6 @@ const xt_distribution xt_our_next_u64 = {
     .type = XT_UINT64,
     .prepare = prepare_u64,
 };
-
-static size_t step_uniform(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
-    size_t count = xt_min(wanted, LONG_STEP);
-    xt_take_uniforms(source, out, count);
-    return count;
-}
-
-void xt_prepare_uniform(xt_draw *draw, size_t count) { xt_use_fixed_step(draw, step_uniform, 64); }
-
-static size_t step_uniform32(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
-    xt_buffer buffer;
-    const size_t count = xt_draw_ahead(source, &buffer, wanted, XT_HALF_WORDS);
-    xt_kernels.top24(buffer.words, out, count);
-    xt_close_buffer(&buffer);
-    return count;
-}
-
-void xt_prepare_uniform32(xt_draw *draw, size_t count) {
-    xt_use_fixed_step(draw, step_uniform32, 32);
-    draw->half_words = true;
-}
 
 const xt_distribution xt_our_uniform = {
     .name = "uniform",
@@ -118,7 +94,7 @@ static void take_little_endian(xt_source *source, uint8_t *out, size_t words, si
 
 static size_t step_bytes(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
     size_t word_size = draw->half_words ? 4 : (size_t)xt_type_of(&source->engine)->word_bits / 8;
-    size_t words = xt_min(wanted, 8 * LONG_STEP) / word_size;
+    size_t words = xt_min(wanted, 8 * XT_LONG_STEP) / word_size;
     if (words) {
         take_little_endian(source, out, words, word_size);
         return words * word_size;

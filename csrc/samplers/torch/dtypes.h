@@ -31,11 +31,6 @@ XT_INLINE bool xt_is_half(xt_dtype dtype) {
     return dtype == XT_T_BFLOAT16 || dtype == XT_T_FLOAT16;
 }
 
-typedef union {
-    float real;
-    uint32_t bits;
-} xt_single;
-
 /* These round to nearest, with ties to even. They do not take NaN. */
 XT_INLINE uint16_t xt_to_bfloat16(float x) {
     const uint32_t bits = (xt_single){x}.bits;

@@ -1,6 +1,7 @@
 /* exponential_. PyTorch computes (-1 / rate) log1p(-u) in double precision, whatever the dtype. */
 #include "draws.h"
-#include "samplers/numpy/sampler.h"
+#include "math/near_log.h"
+#include "sampling/passes.h"
 
 XT_HOT_STEP(step_doubles) {
     const double factor = draw->parameters[0].real;
@@ -16,24 +17,8 @@ XT_HOT_STEP(step_doubles) {
     return count;
 }
 
-/* Over ten times the error of near_log, of libm's log1p and of the products together. */
+/* Over ten times the error of xt_near_log, of libm's log1p and of the products together. */
 #define MARGIN 1e-12
-
-/* ln x for 2^-53 <= x <= 1, within 7e-14 of itself. It is 2 atanh(s) for a mantissa between 0.7 and
- * 1.4, where |s| < 0.172 and the first term left out is below 3.4e-14 of the sum. */
-XT_INLINE double near_log(double x) {
-    const uint64_t origin = (xt_number){0.7071067811865476}.bits, last52 = (UINT64_C(1) << 52) - 1;
-    const uint64_t from_origin = (xt_number){x}.bits - origin + (UINT64_C(64) << 52);
-    const double octaves = xt_from_count((int64_t)(from_origin >> 52)) - 64;
-    const double mantissa = (xt_number){.bits = (from_origin & last52) + origin}.real;
-    const double s = (mantissa - 1) / (mantissa + 1), square = s * s;
-    /* In two halves, which the processor overlaps. */
-    const double fourth = square * square;
-    const double series =
-        (((2.0 / 13 * fourth + 2.0 / 9) * fourth + 2.0 / 5) * fourth + 2) +
-        (((2.0 / 15 * fourth + 2.0 / 11) * fourth + 2.0 / 7) * fourth + 2.0 / 3) * square;
-    return octaves * 0.6931471805599453 + s * series;
-}
 
 /* A narrower dtype needs libm only for the few values that lie close to a rounding boundary. */
 XT_HOT_STEP(step_floats) {
@@ -51,7 +36,7 @@ XT_HOT_STEP(step_floats) {
         for (size_t i = 0; i < count; i++)
             logs[i] = 1 - xt_low53(words + 2 * i);
         for (size_t i = 0; i < count; i++)
-            logs[i] = near_log(logs[i]);
+            logs[i] = xt_near_log(logs[i]);
         for (size_t i = 0; i < count; i++) {
             const double near = factor * logs[i];
             const xt_single low = {values[i] = (float)(near * (1 - MARGIN))};

@@ -1,6 +1,7 @@
 /* normal_, by Box and Muller. In a group of 16 uniforms the first 8 give radii and the rest angles.
  * The cosines take the places of the radii, and the sines those of the angles. */
 #define _GNU_SOURCE /* for sincos */
+#include "draws.h"
 #include "math/float32.h"
 
 enum { MEAN, DEVIATION };
@@ -34,7 +35,7 @@ XT_INLINE xt_direction direction_of(uint32_t word, int variant) {
         return (xt_direction){cosf(xt_angle_of(word)), sinf(xt_angle_of(word))};
     return variant == XT_NORMAL_GLIBC
                ? xt_glibc_direction(word)
-               : xt_cephes_direction(word, variant == XT_NORMAL_CEPHES_FUSED);
+               : xt_cephes_direction(xt_low24(word), variant == XT_NORMAL_CEPHES_FUSED);
 }
 
 XT_INLINE void make_floats(const uint32_t *restrict words, float *restrict out, size_t groups,

@@ -5,7 +5,8 @@
  *
  *     bool attempt_pair(const constants_type *, const void *table, const double uniforms[2],
  *                       value_type *, xt_dialect); */
-#include "samplers/numpy/sampler.h"
+#include "sampling/distribution.h"
+#include "sampling/passes.h"
 
 static size_t step_in_pairs(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
     const constants_type constants = *(const constants_type *)draw->constants;

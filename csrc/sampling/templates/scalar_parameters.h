@@ -8,7 +8,8 @@
  *
  * The first returns how many words a value is certain to use. They are of 64 bits, unless the file
  * defines WORD_FORM. */
-#include "samplers/numpy/sampler.h"
+#include "sampling/distribution.h"
+#include "sampling/polar_pairs.h"
 
 #ifndef WORD_FORM
 #define WORD_FORM XT_WHOLE_WORDS

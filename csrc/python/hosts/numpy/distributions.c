@@ -2,7 +2,7 @@
 #include "methods.h"
 
 #include "broadcast.h"
-#include "samplers/table.h"
+#include "samplers/numpy/table.h"
 
 static XT_NOINLINE PyObject *with_array_parameters(Call *call, xt_draw *draw,
                                                    const Target *target) {

@@ -2,7 +2,7 @@
 #include "python/call/overrides.h"
 #include "shortcuts.h"
 
-#include "samplers/table.h"
+#include "samplers/numpy/table.h"
 
 XT_INLINE bool locate_by(const ClassLayout *layout, Call *call) {
     xt_engine engine;

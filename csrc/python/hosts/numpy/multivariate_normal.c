@@ -1,7 +1,7 @@
 /* multivariate_normal: our normals, times a remembered factor, by NumPy's own product. */
 #include "covariance.h"
 
-#include "samplers/table.h"
+#include "samplers/numpy/table.h"
 
 enum { MEAN, COV, SIZE, CHECK_VALID, TOL, METHOD };
 

@@ -2,7 +2,7 @@
 #include "methods.h"
 
 #include "python/engines/streams.h"
-#include "samplers/table.h"
+#include "samplers/numpy/table.h"
 
 /* Outside this range zipf may reject for ever, or nearly. Ctrl-C can stop that in a single
  * generator, but not in a draw across trials. */

@@ -2,7 +2,7 @@
 #include "random_object.h"
 
 #include "fill/fill.h"
-#include "samplers/table.h"
+#include "samplers/ours/table.h"
 
 /* getrandbits as little-endian bytes. The job counts them. */
 typedef struct {

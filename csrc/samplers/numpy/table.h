@@ -1,15 +1,11 @@
-/* Every distribution, by the class that has it as a method. */
-#ifndef XT_TABLE_H
-#define XT_TABLE_H
+/* NumPy's distributions, by the class that has it as a method. */
+#ifndef XT_NUMPY_TABLE_H
+#define XT_NUMPY_TABLE_H
 #include "sampling/distribution.h"
 
 /* Each ends with NULL. */
-extern const xt_distribution *const xt_our_distributions[];
 extern const xt_distribution *const xt_generator_distributions[];
 extern const xt_distribution *const xt_random_state_distributions[];
-
-extern const xt_distribution xt_our_next_u32, xt_our_next_u64, xt_our_uniform, xt_our_gaussian,
-    xt_our_complex_gaussian, xt_our_phase, xt_our_gamma, xt_our_below, xt_our_bit;
 
 extern const xt_distribution xt_generator_beta, xt_generator_binomial, xt_generator_chisquare,
     xt_generator_exponential, xt_generator_f, xt_generator_gamma, xt_generator_geometric,
@@ -33,8 +29,5 @@ extern const xt_distribution xt_random_state_beta, xt_random_state_binomial,
     xt_random_state_standard_gamma, xt_random_state_standard_normal, xt_random_state_standard_t,
     xt_random_state_triangular, xt_random_state_uniform, xt_random_state_vonmises,
     xt_random_state_wald, xt_random_state_weibull, xt_random_state_zipf;
-
-/* These serve hand-written methods. Bytes come from the engine's own words, or from next_u32. */
-extern const xt_distribution xt_our_bytes, xt_u32_bytes;
 
 #endif

@@ -1,10 +1,6 @@
 #include "table.h"
 
 // clang-format off
-const xt_distribution *const xt_our_distributions[] = {
-    &xt_our_next_u32, &xt_our_next_u64, &xt_our_uniform, &xt_our_gaussian, &xt_our_complex_gaussian,
-    &xt_our_phase, &xt_our_gamma, &xt_our_below, &xt_our_bit, NULL};
-
 const xt_distribution *const xt_generator_distributions[] = {
     &xt_generator_beta, &xt_generator_binomial, &xt_generator_chisquare, &xt_generator_exponential,
     &xt_generator_f, &xt_generator_gamma, &xt_generator_geometric, &xt_generator_gumbel,

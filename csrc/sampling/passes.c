@@ -1,4 +1,4 @@
-#include "sampler.h"
+#include "passes.h"
 
 size_t xt_keep_accepted(void *values, const bool *accepted, size_t count) {
     uint64_t *kept = values;
