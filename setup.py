@@ -1,5 +1,6 @@
 import os
 import shutil
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
@@ -28,12 +29,21 @@ class BuildExtension(build_ext):
 
 
 class DistributionWithData(Distribution):
-    # An editable install asks by this name, which setuptools lacks, and so would omit xotwist.pth.
+    # An editable install asks by this name, which setuptools lacks, and so would omit data_files.
     has_data = Distribution.has_data_files
 
 
+# From CPython 3.18 only the .start file works. CPython 3.15 to 3.17 can use either, and to read it
+# would import pkgutil and re into every process, even with XOTWIST unset.
+START_FILES = ["src/xotwist.pth"]
+if not (3, 15) <= sys.version_info < (3, 18):
+    START_FILES.append("src/xotwist.start")
+
 setup(
     distclass=DistributionWithData,
+    # A wheel's data folder stands beside its platlib, which pip installs into site-packages. Unlike
+    # a file at the wheel's root, this also reaches an editable install.
+    data_files=[("../platlib", START_FILES)],
     cffi_modules=["csrc/build.py:ffibuilder"],
     cmdclass={"build_ext": BuildExtension},
 )

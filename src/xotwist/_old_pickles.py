@@ -48,9 +48,8 @@ class Draw:
     """The draw of a lazy Dask array of 0.1.0."""
 
     def __new__(cls, dtype: Any, bits: int, fields: dict[str, float]) -> Any:
-        from .dask import _Draw
-
+        draw = __import__("xotwist.dask", fromlist=["_Draw"])._Draw
         if dtype.kind == "c":
             # The square root of a square is exact, so the scale comes back to the last bit.
-            return _Draw("complex_gaussian", dtype, bits, {"variance": fields["scale"] ** 2})
-        return _Draw("gaussian" if bits == 128 else "uniform", dtype, bits, {})
+            return draw("complex_gaussian", dtype, bits, {"variance": fields["scale"] ** 2})
+        return draw("gaussian" if bits == 128 else "uniform", dtype, bits, {})
