@@ -2,6 +2,7 @@
 
 import importlib.util
 import os
+import shlex
 import subprocess
 import sys
 
@@ -13,8 +14,8 @@ import xotwist as xt
 COMMAND = [sys.executable, "-m", "xotwist"]
 
 
-def run(*arguments, backend="", stdout=subprocess.PIPE):
-    environment = os.environ | {"XOTWIST_BACKEND": backend}
+def run(*arguments, backend="", stdout=subprocess.PIPE, **variables):
+    environment = os.environ | {"XOTWIST_BACKEND": backend} | variables
     return subprocess.run(
         [*COMMAND, *arguments], stdout=stdout, stderr=subprocess.PIPE, env=environment, timeout=60
     )
@@ -55,6 +56,33 @@ def test_a_closed_pipe_ends_it_quietly():
         process.stdout.close()
         assert process.stderr.read() == b""
     assert process.returncode == 0
+
+
+COMMANDS_THAT_PRINT = ["info", "--help", "run --help", "bytes --seed 1 --count 8"]
+
+
+@needs_fork
+@pytest.mark.parametrize("unbuffered", ["", "1"])
+@pytest.mark.parametrize("command", COMMANDS_THAT_PRINT)
+def test_a_reader_that_has_left_ends_any_command_quietly(command, unbuffered):
+    reader, writer = os.pipe()
+    os.close(reader)
+    result = run(*command.split(), stdout=writer, PYTHONUNBUFFERED=unbuffered)
+    os.close(writer)
+    assert (result.returncode, result.stderr) == (0, b"")
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
+@pytest.mark.parametrize("command", COMMANDS_THAT_PRINT)
+@pytest.mark.parametrize(
+    ("redirection", "words"),
+    [("> /dev/full", "No space left on device"), (">&-", "standard output is closed")],
+)
+def test_output_that_cannot_be_written_costs_one_line(command, redirection, words):
+    line = f"{shlex.join(COMMAND)} {command} {redirection}"
+    environment = os.environ | {"PYTHONUNBUFFERED": ""}
+    result = subprocess.run(line, shell=True, capture_output=True, text=True, env=environment)
+    assert (result.returncode, result.stderr) == (1, f"xotwist: cannot write: {words}\n")
 
 
 @needs_fork

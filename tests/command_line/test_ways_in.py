@@ -12,6 +12,7 @@ from pathlib import Path
 
 import _cffi_backend
 import pytest
+from helpers import ROOT
 
 import _xotwist_start
 
@@ -91,14 +92,58 @@ def test_cffi_in_a_folder_that_comes_later(python, tmp_path, has_cffi):
     shutil.copy(Path(sysconfig.get_path("platlib")) / "xotwist.pth", ours)
     program = f"""if True:
         import site, sys
+        class Next:
+            asked = 0
+            def find_spec(name, path, target=None):
+                Next.asked += name == "sitecustomize"
+        sys.meta_path.insert(0, Next)
         site.addsitedir({str(ours)!r})
         sys.path += [{str(Path(_cffi_backend.__file__).parent)!r}] * {has_cffi}
         site.execsitecustomize()
+        assert Next.asked == 1
         print("xotwist._accelerate.install" in sys.modules and __import__("xotwist").is_installed())
     """
     printed, complaint = python("-S", "-c", program, XOTWIST="1")
     assert printed == str(has_cffi)
     assert ("_cffi_backend" in complaint, complaint.count("\n")) == (not has_cffi, not has_cffi)
+
+
+@pytest.mark.parametrize("value", ["1", "wrong"])
+def test_both_start_files_together_act_once(python, value):
+    """The program reads the .start file as CPython 3.15 does, after Python has read the .pth."""
+    entry_point = (ROOT / "src" / "xotwist.start").read_text(encoding="utf-8").strip()
+    program = f"""if True:
+        import pkgutil, xotwist
+        was_installed = xotwist.is_installed()
+        xotwist.uninstall()
+        pkgutil.resolve_name({entry_point!r})()
+        print(was_installed, xotwist.is_installed())
+    """
+    printed, complaint = python("-c", program, XOTWIST=value)
+    assert (printed, complaint.count("\n")) == (f"{value == '1'} False", value != "1")
+
+
+@pytest.mark.parametrize("value", ["", "0", "1"])
+def test_the_start_file_alone(python, value):
+    entry_point = (ROOT / "src" / "xotwist.start").read_text(encoding="utf-8").strip()
+    program = f"""if True:
+        import pkgutil, sys
+        sys.path += {sys.path!r}
+        pkgutil.resolve_name({entry_point!r})()
+        print("xotwist" in sys.modules and sys.modules["xotwist"].is_installed())
+    """
+    assert python("-S", "-c", program, XOTWIST=value) == (str(value == "1"), "")
+
+
+def test_a_second_interpreter_runs_without_us_in_silence(python):
+    work = "import random; print(random.Random(1).randint(1, 100), flush=True)"
+    if sys.version_info >= (3, 14):
+        program = "from concurrent.futures import InterpreterPoolExecutor as Pool\n"
+        program += f"with Pool(1) as pool: pool.submit(exec, {work!r}, {{}}).result()"
+    else:
+        pytest.importorskip("_testcapi")
+        program = f"import _testcapi; _testcapi.run_in_subinterp({work!r})"
+    assert python("-m", "xotwist", "run", "-c", program) == ("18", "")
 
 
 @pytest.mark.parametrize(("inherited", "passed"), [("", "1"), ("0", "1"), ("torch", "torch")])

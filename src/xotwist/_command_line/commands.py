@@ -2,7 +2,6 @@
 
 import argparse
 import importlib.util
-import os
 import sys
 
 from .. import MT19937, Engine, Xoshiro256, __version__, _hosts, backend, backends
@@ -10,6 +9,7 @@ from .._accelerate.host import Host
 from .._accelerate.install import load_host
 from .._accelerate.self_check import withdrawals
 from .._binding import workers
+from .output import writing
 
 ENGINES = {"xoshiro256": Xoshiro256, "mt19937": MT19937}
 BUFFER_BYTES = 2**20
@@ -30,7 +30,6 @@ def write_bytes(engine: Engine, count: int | None) -> None:
         engine.fill_bytes(piece)
         sys.stdout.buffer.write(piece)
         count = None if count is None else count - len(piece)
-    sys.stdout.buffer.flush()
 
 
 def _present_hosts() -> list[Host]:
@@ -54,6 +53,7 @@ def print_info() -> None:
         print(f"  {name}: {reason}")
 
 
+@writing()
 def main() -> None:
     parser = argparse.ArgumentParser(prog="xotwist")
     commands = parser.add_subparsers(dest="command", required=True)
@@ -76,18 +76,4 @@ def main() -> None:
         raw.error(str(error))
     if sys.stdout.isatty():
         raw.error("refusing to write raw bytes to a terminal; use a pipe or a file")
-    try:
-        write_bytes(engine, arguments.count)
-    except KeyboardInterrupt:
-        _exit_without_flushing(130)
-    except BrokenPipeError:
-        _exit_without_flushing(0)
-    except OSError as error:
-        print(f"xotwist: cannot write: {error.strerror}", file=sys.stderr)
-        _exit_without_flushing(1)
-
-
-def _exit_without_flushing(status: int) -> None:
-    # Python would try the unwritten bytes again at exit, and complain.
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    sys.exit(status)
+    write_bytes(engine, arguments.count)

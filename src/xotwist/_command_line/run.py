@@ -5,10 +5,11 @@ from __future__ import annotations
 import builtins
 import io
 import os
-import runpy
 import sys
 import types
 from importlib.machinery import BuiltinImporter, SourceFileLoader, SourcelessFileLoader
+
+from _xotwist_start import extra_modules, finder_of, give_way_to
 
 from .._accelerate.children import (
     asks_for_torch,
@@ -55,8 +56,7 @@ def main() -> None:
     try:
         if form == "-m":
             sys.argv[:] = "-m", *arguments
-            _put_first_on_path(os.getcwd())
-            runpy._run_module_as_main(target)  # type: ignore[attr-defined]
+            _run_module(target)
         elif form == "-c":
             sys.argv[:] = "-c", *arguments
             _run_code(target, program)
@@ -81,7 +81,10 @@ def _read_command(words: list[str]) -> tuple[dict[str, Any], str, str, list[str]
         if not options[name]:
             _fail(f"--workers must be at least 1, or -1 for every core, not {value!r}")
     if words[:1] in (["-h"], ["--help"]):
-        print(USAGE)
+        from .output import writing
+
+        with writing():
+            print(USAGE)
         sys.exit()
     first = words[0] if words else "-"
     if not first.startswith("-"):
@@ -124,19 +127,32 @@ def _script_or_command(name: str) -> str:
         first_lines = file.readline(4096) + file.readline(4096)
     is_script = first_lines.startswith(b"#!") and b"python" in first_lines
     # On Windows a command is a launcher with a zip file at its end.
-    if not is_script and not _holds_modules(path):
+    if not is_script and not finder_of(path):
         _fail(f"{path} is no Python program. To reach any Python that it starts, set XOTWIST=1.")
     return path
 
 
-def _put_first_on_path(folder: str) -> None:
-    """In the place of the folder that Python put there for us, if it did."""
+def _put_first_on_path(folder: str, *, is_program: bool = False) -> None:
+    """Let the program's own modules come first, as Python would. We import nothing after this."""
     if not sys.flags.safe_path:
-        sys.path[0] = folder
+        sys.path.pop()  # the folder that Python added for us, which __main__.py moved there
+    elif not is_program:
+        return
+    sys.path.insert(0, folder)
+    # sys.modules is in the order in which imports ended, and Python's own start ends with `site`.
+    loaded = list(sys.modules)
+    extra_modules.extend(loaded[loaded.index("__main__" if sys.flags.no_site else "site") :])
+    give_way_to(folder)
+
+
+def _run_module(name: str) -> None:
+    import runpy
+
+    _put_first_on_path(os.getcwd())
+    runpy._run_module_as_main(name)  # type: ignore[attr-defined]
 
 
 def _run_code(source: str, program: types.ModuleType) -> None:
-    _put_first_on_path("")
     program.__loader__ = BuiltinImporter
     if sys.version_info >= (3, 14) and source[:1].isspace():
         import textwrap
@@ -147,6 +163,7 @@ def _run_code(source: str, program: types.ModuleType) -> None:
         import linecache
 
         linecache._register_code(code, source + "\n", "<string>")  # type: ignore[attr-defined]
+    _put_first_on_path("")
     exec(code, vars(program))
 
 
@@ -178,8 +195,10 @@ def _as_python_names(path: str) -> str:
 
 
 def _run_path(path: str, program: types.ModuleType) -> None:
-    if _holds_modules(path):
-        sys.path[: not sys.flags.safe_path] = [path]
+    if finder_of(path):
+        import runpy
+
+        _put_first_on_path(path, is_program=True)
         runpy._run_module_as_main("__main__", alter_argv=False)  # type: ignore[attr-defined]
         return
     try:
@@ -199,14 +218,3 @@ def _run_path(path: str, program: types.ModuleType) -> None:
         else compile(source, path, "exec", dont_inherit=True)
     )
     exec(code, vars(program))  # type: ignore[arg-type]
-
-
-def _holds_modules(path: str) -> bool:
-    """Whether it is a folder or a zip file."""
-    for hook in sys.path_hooks:
-        try:
-            hook(path)
-        except ImportError:
-            continue
-        return True
-    return False
