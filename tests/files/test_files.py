@@ -155,7 +155,7 @@ DAMAGED = [
     ("json", XOSHIRO + " " * 2**20, "1 MB"),
     ("json", '{"a": ' + "[" * 10**5, "nested"),
     ("json", "[]", "not a checkpoint"),
-    ("json", changed(XOSHIRO, None, version=4), "upgrade"),
+    ("json", changed(XOSHIRO, None, version=5), "upgrade"),
     ("json", changed(XOSHIRO, None, engine="os.system"), '"engine"'),
     ("json", changed(XOSHIRO, None, state={}), "missing"),
     ("json", changed(XOSHIRO, "state", s=["0x0"] * 4), "zero"),

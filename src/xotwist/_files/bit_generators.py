@@ -185,6 +185,8 @@ def restore_words(record: Record, algorithm: str) -> dict[str, Any]:
 
 
 def _restore_sequence(record: Record) -> np.random.SeedSequence:
+    if isinstance(shared := record.get("seed_sequence"), np.random.SeedSequence):
+        return shared  # an earlier generator's, which `sharing.py` has put there
     saved = fields.field(record, "seed_sequence", dict)
     pool_size = fields.number(saved, "pool_size", 32)
     return np.random.SeedSequence(

@@ -8,7 +8,7 @@ from .access import prefixed
 from .fields import Record
 from .json_extent import FORMAT, MOST_CHARACTERS, NOT_A_CHECKPOINT, TOO_LONG
 
-NEWEST_VERSION = 3
+NEWEST_VERSION = 4
 MOST_STUDY_CHARACTERS = 32 * 2**20  # beside its trials
 _MOST_DIGITS = 400  # more than any integer of a study has. Longer ones are slow to read.
 

@@ -4,7 +4,7 @@ from typing import Any, Literal, TypeVar, overload
 
 from .._engines.base import Format
 from .._engines.mt19937 import MT19937
-from . import access, bit_generators, fields, json_text, kinds, study, text_states, trials
+from . import access, bit_generators, fields, json_text, kinds, sharing, study, text_states, trials
 from .fields import Record
 
 T = TypeVar("T")
@@ -50,7 +50,7 @@ def _restore(record: Record, version: int) -> Any:
     names = [name for name, row in kinds.ROWS.items() if row.version <= version] + ["Streams"]
     name = fields.choice(record, "kind", names if version == 2 else [*names, "Study"])
     if name == "Study":
-        return _restore_study(record, names)
+        return _restore_study(record, names, version)
     if name == "Streams":
         trials.check_count(len(fields.field(record, "trials", list)))
         return trials.restore(record, is_numbered=version >= 3)
@@ -58,7 +58,7 @@ def _restore(record: Record, version: int) -> Any:
     return kind.restore(record, kind.restore_source(record))
 
 
-def _restore_study(record: Record, names: list[str]) -> Any:
+def _restore_study(record: Record, names: list[str], version: int) -> Any:
     values, count = study.values_of(record), 0
     sources: list[Any] = []
     for i, each in enumerate(fields.field(record, "generators", list)):
@@ -70,21 +70,12 @@ def _restore_study(record: Record, names: list[str]) -> Any:
                 source, generator = None, trials.restore(each, is_numbered=True)
             else:
                 kind = kinds.named(name)
-                source = _restore_source(each, kind, sources)
+                source = sharing.restore_source(each, kind, sources, version)
                 generator = kind.restore(each, source)
             sources.append(source)
             for holder, index in study.slots_of(each, values):
                 holder[index] = generator
     return values
-
-
-def _restore_source(record: Record, kind: kinds.Kind, earlier: list[Any]) -> Any:
-    if "shares" not in record:
-        return kind.restore_source(record)
-    index = fields.number(record, "shares", 32)
-    if index >= len(earlier) or not isinstance(earlier[index], kind.SHAREABLE):
-        raise ValueError('"shares" must be the index of an earlier generator with a fitting engine')
-    return earlier[index]
 
 
 load.__module__ = "xotwist"  # pickles name it, and must outlast a change of layout

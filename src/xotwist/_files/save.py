@@ -9,7 +9,7 @@ import numpy as np
 from .._engines.base import Engine, Format
 from .._engines.mt19937 import check_block
 from .._engines.streams import Streams
-from . import access, bit_generators, fields, json_text, kinds, study, text_states, trials
+from . import access, bit_generators, fields, json_text, kinds, sharing, study, text_states, trials
 from .access import prefixed
 from .fields import Record
 from .overrides import refuse_overrides
@@ -25,8 +25,6 @@ Savable: TypeAlias = (
     | list[Any]
 )
 
-# The fields that a generator keeps when its engine is saved with an earlier one.
-_NOT_SHARED = ("places", "kind", "spare_gaussian")
 _SHORTEST_RECORD = 200  # characters, roughly
 
 _ADVICE = {
@@ -65,7 +63,8 @@ def _earliest_version(record: Record) -> int:
     """Each thing is written in the earliest version that holds it, which the most releases read."""
     if record["kind"] == "Study":
         return max([3, *map(_earliest_version, record["generators"])])
-    return 3 if record["kind"] == "Streams" else kinds.ROWS[record["kind"]].version
+    version = 3 if record["kind"] == "Streams" else kinds.ROWS[record["kind"]].version
+    return max(version, sharing.SEQUENCES_VERSION) if sharing.shares_a_sequence(record) else version
 
 
 def _describe(generator: Any) -> Record:
@@ -99,16 +98,14 @@ def _describe_study(given: object) -> Record:
     values = study.split(given, note)
     trials.check_count(sum(len(each) for each, _ in found.values() if isinstance(each, Streams)))
     records: list[Record] = []
-    first_users: dict[int, int] = {}
+    first_users = sharing.FirstUsers()
     length = 0
     for generator, places in found.values():
         with prefixed(f"at {study.shown(places[0])}"):
             record: Record = {"places": places} | _describe(generator)
         if record["kind"] != "Streams":
             source = kinds.named(record["kind"]).source_of(generator)
-            if (first := first_users.setdefault(id(source), len(records))) < len(records):
-                own = {name: record[name] for name in _NOT_SHARED if name in record}
-                record = own | {"shares": first}
+            record = first_users.without_repeats(record, source, len(records))
         records.append(record)
         # A low estimate, so that too large a study is refused before all of it is described.
         length += len(str(record.get("state"))) + _SHORTEST_RECORD
