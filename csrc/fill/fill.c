@@ -39,7 +39,7 @@ XT_NOINLINE void xt_fill_chunk(const xt_fill *fill, xt_source *source, size_t fi
         draw->distribution->each->sample(source, draw, columns, constants, value_at(fill, first),
                                          count);
     if (draw->finish)
-        draw->finish(columns, value_at(fill, first), count);
+        draw->finish(columns, value_at(fill, first), count, draw->dialect);
 }
 
 void xt_finish_values(const xt_fill *fill, size_t first, size_t count) {
@@ -48,7 +48,7 @@ void xt_finish_values(const xt_fill *fill, size_t first, size_t count) {
         return;
     if (!fill->parameters)
         fill->draw->finish((xt_column[]){{given, 0}, {given + 1, 0}, {given + 2, 0}},
-                           value_at(fill, first), count);
+                           value_at(fill, first), count, fill->draw->dialect);
     for (size_t done = 0; fill->parameters && done < count; done += XT_CHUNK)
         xt_fill_chunk(fill, NULL, first + done, xt_min(count - done, XT_CHUNK), NULL);
 }

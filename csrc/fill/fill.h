@@ -62,7 +62,7 @@ XT_INLINE size_t xt_finished_step(xt_source *source, const xt_draw *draw, void *
     size_t made = xt_checked_step(source, draw, out, xt_min(wanted, 8 * XT_BLOCK));
     const xt_number *given = draw->parameters;
     if (made)
-        finish((xt_column[]){{given, 0}, {given + 1, 0}, {given + 2, 0}}, out, made);
+        finish((xt_column[]){{given, 0}, {given + 1, 0}, {given + 2, 0}}, out, made, draw->dialect);
     return made;
 }
 

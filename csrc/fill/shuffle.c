@@ -213,7 +213,7 @@ static size_t step_row(xt_source *source, const xt_draw *draw, void *out, size_t
 
 void xt_prepare_row_shuffle(xt_draw *draw, const int64_t *items, size_t length) {
     static const xt_distribution swaps = {.type = XT_INT64};
-    xt_start_draw(draw, &swaps, 0);
+    xt_start_draw(draw, &swaps, XT_NO_DIALECT);
     *(rows *)draw->constants = (rows){items, length};
     xt_use_step(draw, step_row, 0);
 }

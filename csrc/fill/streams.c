@@ -69,10 +69,11 @@ static XT_NOINLINE size_t fill_from_gathered(const xt_stream_fill *fill, size_t 
         made += xt_checked_step(&source, draw, out + made * draw->value_size, rows * length - made);
     assert(source.bits_drawn == rows * bits);
     if (draw->finish && (length == 1 || !has_any_array(fill)))
-        draw->finish(parameters_from(fill, first, false).at, out, rows * length);
+        draw->finish(parameters_from(fill, first, false).at, out, rows * length, draw->dialect);
     else if (draw->finish)
         for (size_t row = first; row < first + rows; row++)
-            draw->finish(parameters_from(fill, row, true).at, row_at(fill, row), length);
+            draw->finish(parameters_from(fill, row, true).at, row_at(fill, row), length,
+                         draw->dialect);
     return rows;
 }
 
@@ -96,7 +97,7 @@ static XT_NOINLINE size_t fill_in_passes(const xt_stream_fill *fill, size_t firs
     for (size_t k = 0; k < length; k++) {
         across_of(fill)(fill->trials + first, draw, parameters.at, column, rows);
         if (draw->finish)
-            draw->finish(parameters.at, column, rows);
+            draw->finish(parameters.at, column, rows, draw->dialect);
         for (size_t i = 0; length > 1 && i < rows; i++)
             if (size == 8)
                 ((uint64_t *)out)[i * length + k] = room[i];
@@ -123,7 +124,7 @@ static XT_NOINLINE void fill_row(const xt_stream_fill *fill, size_t row, size_t 
     for (size_t made; count; count -= made, out += made * draw->value_size)
         if ((made = xt_checked_step(&source, draw, out, xt_min(count, 32 * XT_BLOCK))) &&
             draw->finish)
-            draw->finish(parameters.at, out, made);
+            draw->finish(parameters.at, out, made, draw->dialect);
     if (draw == &own)
         xt_release(own.table);
 }

@@ -39,11 +39,6 @@ XT_INLINE double xt_lesser_at_random(double a, double b) {
 #endif
 }
 
-/* a b + c, rounded once or twice. */
-XT_INLINE double xt_mad_if(bool fuses, double a, double b, double c) {
-    return XT_UNLIKELY(fuses) ? fma(a, b, c) : a * b + c;
-}
-
 /* What is out of range, or NaN, becomes one end of the range. */
 XT_INLINE int64_t xt_cast_clamped(double x) {
     return (int64_t)xt_lesser(xt_greater(x, -0x1p63), 0x1.fffffffffffffp62);

@@ -37,7 +37,7 @@ int xt_numba_below(xt_numba_engine *engine, void *out, int64_t n) {
 XT_INLINE int draw_from_row(xt_numba_engine *engine, void *out, const xt_distribution *row,
                             const double *parameters, int parameter_count) {
     xt_draw draw;
-    xt_start_draw(&draw, row, 0);
+    xt_start_draw(&draw, row, XT_NO_DIALECT);
     for (int i = 0; i < parameter_count; i++) {
         draw.parameters[i].real = parameters[i] + 0.0;
         if (!xt_within(&row->limits[i], draw.parameters[i]))

@@ -7,10 +7,10 @@ static void widen(xt_range *range, double y, double margin) {
 }
 
 void xt_trace_border(xt_border *border, xt_curve *curve, const void *constants, const double *turns,
-                     size_t turn_count, double margin) {
-    double left = curve(constants, 0);
+                     size_t turn_count, double margin, xt_dialect dialect) {
+    double left = curve(constants, 0, dialect);
     for (size_t i = 0; i < XT_BORDER_CELLS; i++) {
-        const double right = curve(constants, (double)(i + 1) / XT_BORDER_CELLS);
+        const double right = curve(constants, (double)(i + 1) / XT_BORDER_CELLS, dialect);
         border->cells[i] = (xt_range){INFINITY, -INFINITY};
         widen(&border->cells[i], left, margin);
         widen(&border->cells[i], right, margin);
@@ -18,6 +18,6 @@ void xt_trace_border(xt_border *border, xt_curve *curve, const void *constants, 
     }
     for (size_t i = 0; i < turn_count; i++)
         if (turns[i] >= 0 && turns[i] < 1)
-            widen(&border->cells[(size_t)(turns[i] * XT_BORDER_CELLS)], curve(constants, turns[i]),
-                  margin);
+            widen(&border->cells[(size_t)(turns[i] * XT_BORDER_CELLS)],
+                  curve(constants, turns[i], dialect), margin);
 }

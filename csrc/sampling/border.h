@@ -21,11 +21,11 @@ XT_INLINE xt_range xt_border_at(const xt_border *border, uint64_t word) {
     return border->cells[word >> (64 - XT_BORDER_BITS)];
 }
 
-typedef double xt_curve(const void *constants, double uniform);
+typedef double xt_curve(const void *constants, double uniform, xt_dialect dialect);
 
 /* The curve must be monotonic between its turning points, of which any may be NaN or out of range.
  * `margin` times 1 + |y| must exceed its rounding error and that of the exact test together. */
 void xt_trace_border(xt_border *border, xt_curve *curve, const void *constants, const double *turns,
-                     size_t turn_count, double margin);
+                     size_t turn_count, double margin, xt_dialect dialect);
 
 #endif

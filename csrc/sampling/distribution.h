@@ -4,7 +4,7 @@
 #ifndef XT_DISTRIBUTION_H
 #define XT_DISTRIBUTION_H
 #include "backends/hot_loop.h"
-#include "math/numbers.h"
+#include "dialect.h"
 #include "reader.h"
 #include "signature.h"
 
@@ -90,11 +90,11 @@ typedef struct {
 typedef struct xt_sharing xt_sharing;
 
 /* Turns the standard values of a step into the distribution's own, in place. */
-typedef void xt_finish(const xt_column *parameters, void *values, size_t count);
+typedef void xt_finish(const xt_column *parameters, void *values, size_t count, xt_dialect dialect);
 
 #define XT_HOT_FINISH(name) \
-    XT_HOT_VOID(name, (const xt_column *parameters, void *out, size_t count), \
-                (parameters, out, count))
+    XT_HOT_VOID(name, (const xt_column *parameters, void *out, size_t count, xt_dialect dialect), \
+                (parameters, out, count, dialect))
 
 /* For a row's `sampled`. */
 enum { XT_FIRST_PARAMETER = 1, XT_EVERY_PARAMETER = (1 << XT_MOST_PARAMETERS) - 1 };
@@ -107,7 +107,6 @@ typedef struct xt_distribution {
      * corners that its own does not, so it is withdrawn with them, and with theirs in turn.
      * A plain uniform has no corners, so a method that only takes those names nothing. */
     const char *builds_on;
-    bool legacy; /* whether it is RandomState's */
     xt_value_type type;
     int parameter_count;
     xt_limit limits[XT_MOST_PARAMETERS];
@@ -137,7 +136,7 @@ struct xt_draw {
     const xt_distribution *distribution;
     xt_number parameters[XT_MOST_PARAMETERS];
     size_t value_size;
-    int variant; /* 0 for the newest NumPy, and higher for older ones */
+    xt_dialect dialect;
 
     /* The rest is for `prepare` to set. */
     xt_step *step;
@@ -150,25 +149,17 @@ struct xt_draw {
     xt_number constants[20];
 };
 
-XT_INLINE void xt_start_draw(xt_draw *draw, const xt_distribution *distribution, int variant) {
+XT_INLINE void xt_start_draw(xt_draw *draw, const xt_distribution *distribution,
+                             xt_dialect dialect) {
     static const uint8_t SIZES[] = {8, 4, 16, 8, 8, 8, 4, 1};
     draw->distribution = distribution;
     draw->value_size = SIZES[distribution->type];
-    draw->variant = variant;
+    draw->dialect = dialect;
     draw->finish = distribution->finish;
     draw->least_bits = 0;
     draw->fixed_width = draw->half_words = false;
-    draw->table = NULL, draw->across = NULL;
-}
-
-/* Whose arithmetic a sampler follows. */
-typedef struct {
-    bool legacy; /* RandomState's */
-    int variant;
-} xt_dialect;
-
-XT_INLINE xt_dialect xt_dialect_of(const xt_draw *draw) {
-    return (xt_dialect){draw->distribution->legacy, draw->variant};
+    draw->table = NULL;
+    draw->across = NULL;
 }
 
 XT_INLINE void xt_use_step(xt_draw *draw, xt_step *step, size_t least_bits) {

@@ -25,7 +25,7 @@ typedef struct {
     const xt_distribution *row;
     xt_number parameters[XT_MOST_PARAMETERS];
     size_t integer_size;
-    int variant;
+    xt_dialect dialect;
 } example;
 
 #define INTEGERS(low, high, size) \
@@ -46,7 +46,7 @@ static const example EXAMPLES[] = {
     {"gamma_one", true, true, &xt_our_gamma, .parameters = {{1}, {1}}},
     {"gamma_large", true, true, &xt_our_gamma, .parameters = {{7.5}, {2}}},
     {"bytes", true, false, .row = &xt_our_bytes},
-    {"integers_bool", true, false, INTEGERS(0, 2, 1), .variant = XT_BOOLEAN},
+    {"integers_bool", true, false, INTEGERS(0, 2, 1), .dialect.variant = XT_BOOLEAN},
     {"integers_uint8", true, false, INTEGERS(5, 200, 1)},
     {"integers_uint16", true, false, INTEGERS(5, 200, 2)},
     {"integers_uint32", true, true, INTEGERS(5, 10000000, 4)},
@@ -56,10 +56,13 @@ static const example EXAMPLES[] = {
     {"exponential", false, true, .row = &xt_generator_standard_exponential},
     {"exponential32", false, true, .row = &xt_standard_exponential32},
     /* Single values take no table, so these compare the tables with the plain samplers. */
-    {"inversion", false, true, &xt_random_state_binomial, .parameters = {{.whole = 10}, {0.3}}},
-    {"btpe", false, true, &xt_random_state_binomial, .parameters = {{.whole = 1000}, {0.3}}},
-    {"products", false, true, &xt_random_state_poisson, .parameters = {{4}}},
-    {"ptrs", false, true, &xt_random_state_poisson, .parameters = {{100}}},
+    {"inversion", false, true, &xt_random_state_binomial, .parameters = {{.whole = 10}, {0.3}},
+     .dialect.legacy = true},
+    {"btpe", false, true, &xt_random_state_binomial, .parameters = {{.whole = 1000}, {0.3}},
+     .dialect.legacy = true},
+    {"products", false, true, &xt_random_state_poisson, .parameters = {{4}},
+     .dialect.legacy = true},
+    {"ptrs", false, true, &xt_random_state_poisson, .parameters = {{100}}, .dialect.legacy = true},
 };
 
 static uint64_t filled[2 * LONG_FILL], singles[2 * LONG_FILL];
@@ -69,7 +72,7 @@ static size_t fill_with(size_t workers, xt_engine engine, const example *what, v
                         size_t count) {
     xt_source source = {.engine = engine};
     xt_draw draw;
-    xt_start_draw(&draw, what->row, what->variant);
+    xt_start_draw(&draw, what->row, what->dialect);
     draw.value_size = what->integer_size ? what->integer_size : draw.value_size;
     memcpy(draw.parameters, what->parameters, sizeof draw.parameters);
     what->row->prepare(&draw, count);

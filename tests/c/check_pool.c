@@ -14,17 +14,19 @@ typedef struct {
     const xt_distribution *row; /* or NULL for the rows of `prepare_rows` */
     xt_number parameters[XT_MOST_PARAMETERS];
     bool has_array;
+    xt_dialect dialect;
     xt_rows_preparer *prepare_rows;
 } example;
 
 static const example EXAMPLES[] = {
     {.row = &xt_generator_random},
-    {.row = &xt_generator_standard_cauchy},
-    {.row = &xt_random_state_standard_normal},
-    {&xt_random_state_gamma, .parameters = {{1.9}, {1}}},
-    {&xt_random_state_beta, .parameters = {{2}, {3}}}, /* whose joins often fail */
+    {.row = &xt_numpy_standard_cauchy},
+    {.row = &xt_random_state_standard_normal, .dialect.legacy = true},
+    {&xt_random_state_gamma, .parameters = {{1.9}, {1}}, .dialect.legacy = true},
+    {&xt_random_state_beta, .parameters = {{2}, {3}},
+     .dialect.legacy = true}, /* whose joins often fail */
     {&xt_generator_normal, .parameters = {{0}, {1}}, .has_array = true},
-    {&xt_random_state_poisson, .has_array = true},
+    {&xt_random_state_poisson, .has_array = true, .dialect.legacy = true},
     {.parameters = {{0.5}, {0.5}, {0.5}}, .prepare_rows = xt_prepare_dirichlet},
     {.parameters = {{0.2}, {0.3}, {0.5}}, .prepare_rows = xt_prepare_multinomial},
 };
@@ -47,13 +49,13 @@ static void fill(const example *what, size_t workers, outcome *result) {
                                          {.data = (const char *)&what->parameters[2]}};
     xt_draw draw;
     if (what->row) {
-        xt_start_draw(&draw, what->row, 0);
+        xt_start_draw(&draw, what->row, what->dialect);
         memcpy(draw.parameters, what->parameters, sizeof draw.parameters);
         what->has_array ? xt_prepare_broadcast(&draw, arrays, COUNT)
                         : what->row->prepare(&draw, COUNT);
     } else {
         const xt_rows rows = {WIDTH, COUNT, what->parameters, 0, {&TRIALS, 0}, result->values};
-        what->prepare_rows(&draw, &rows, (xt_dialect){true, 0});
+        what->prepare_rows(&draw, &rows, (xt_dialect){.legacy = true});
     }
     xt_fill run;
     xt_start_fill(&run, &draw, what->has_array ? arrays : NULL, result->values, COUNT,

@@ -5,8 +5,8 @@ from pathlib import Path
 
 CSRC = Path(__file__).resolve().parents[2] / "csrc"
 
-# A file may include those of its own and of earlier layers. Where a pattern has a group, the folders
-# that it tells apart may not include each other.
+# A file may include those of its own and of earlier layers. Where a pattern has a group, the
+# folders that it tells apart may not include each other.
 LAYERS = [
     r"api\.h|common\.h",
     r"(?:backends|engines)/.*",

@@ -65,7 +65,7 @@ PyObject *deliver_array(Call *call, xt_draw *draw, const Target *target) {
 
 PyObject *deliver_bytes(Call *call, Py_ssize_t length) {
     xt_draw draw;
-    xt_start_draw(&draw, &xt_u32_bytes, 0);
+    xt_start_draw(&draw, &xt_u32_bytes, XT_NO_DIALECT);
     xt_u32_bytes.prepare(&draw, (size_t)length);
     PyObject *bytes = PyBytes_FromStringAndSize(NULL, length);
     if (bytes && !run_draw(call, &draw, PyBytes_AS_STRING(bytes), (size_t)length, DEFAULT_WORKERS))

@@ -96,6 +96,12 @@ XT_INLINE PyObject *new_int64(int64_t value) {
 
 PyObject *deliver_bytes(Call *call, Py_ssize_t length);
 
+/* Of a call of one of NumPy's methods. Only a RandomState keeps a spare normal. */
+XT_INLINE xt_dialect dialect_of(const Call *call) {
+    return (xt_dialect){call->access.source.spare != NULL, xt_numpy.fuses != 0,
+                        call->binding->variant};
+}
+
 /* Picks the row for the call's dtype and method, and starts its draw. Returns false to pass on. */
 XT_INLINE bool start_draw(Call *call, bool is_engine, xt_draw *draw, Target *target) {
     static const int TYPES[] = {NPY_DOUBLE, NPY_FLOAT,  NPY_CDOUBLE, NPY_CFLOAT,
@@ -115,7 +121,7 @@ XT_INLINE bool start_draw(Call *call, bool is_engine, xt_draw *draw, Target *tar
         precision = PyArray_TYPE((PyArrayObject *)target->out);
     if (precision != wide && !((row = row->float32) && precision == TYPES[row->type]))
         return expect_role(call, dtype ? XT_ROLE_DTYPE : XT_ROLE_OUT, false);
-    xt_start_draw(draw, row, binding->variant);
+    xt_start_draw(draw, row, is_engine ? XT_NO_DIALECT : dialect_of(call));
     target->type = TYPES[row->type];
     return true;
 }

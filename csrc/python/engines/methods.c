@@ -48,7 +48,7 @@ bool view_plain_bytes(Call *call, Py_buffer *view, xt_draw *draw) {
         drop_complaint();
         return expect_argument(call, 0, false);
     }
-    xt_start_draw(draw, &xt_our_bytes, 0);
+    xt_start_draw(draw, &xt_our_bytes, XT_NO_DIALECT);
     xt_our_bytes.prepare(draw, (size_t)view->len);
     return true;
 }

@@ -15,9 +15,9 @@ XT_INLINE void read_parts(xt_reader *from, const xt_beta *beta, double parts[PAR
 }
 
 XT_INLINE void join_parts(const xt_beta *beta, double parts[PARTS][XT_CHUNK], double *out,
-                          size_t count) {
-    xt_complete_gammas(&beta->a, parts[FIRST], 1, count);
-    xt_complete_gammas(&beta->b, parts[SECOND], 1, count);
+                          size_t count, xt_dialect dialect) {
+    xt_complete_gammas(&beta->a, parts[FIRST], 1, count, dialect);
+    xt_complete_gammas(&beta->b, parts[SECOND], 1, count, dialect);
     for (size_t i = 0; i < count; i++)
         out[i] = parts[FIRST][i] / (parts[FIRST][i] + parts[SECOND][i]);
 }
@@ -25,7 +25,7 @@ XT_INLINE void join_parts(const xt_beta *beta, double parts[PARTS][XT_CHUNK], do
 #include "sampling/templates/staged_step.h"
 
 /* The largest second uniform that Johnk's method accepts. */
-static double johnk_border(const void *constants, double u) {
+static double johnk_border(const void *constants, double u, xt_dialect dialect) {
     const xt_beta *beta = constants;
     return pow(1 - pow(u, 1 / beta->a.shape), beta->b.shape);
 }
@@ -48,7 +48,7 @@ static size_t step_johnk(xt_source *source, const xt_draw *draw, void *out, size
         powers[i] = pow(uniforms[i], exponents[i % 2]);
     for (size_t i = 0; i < kept; i++)
         made += xt_johnk_accepts(&beta, uniforms + 2 * i, powers[2 * i], powers[2 * i + 1],
-                                 &values[made], xt_dialect_of(draw));
+                                 &values[made], draw->dialect);
     return made;
 }
 
@@ -60,7 +60,7 @@ static void prepare(xt_draw *draw, size_t count) {
         draw->step = step_johnk;
         /* Before the last cell 1 - x is over 1/128, so the border errs by under 1e-13. */
         if (count >= 2 * XT_FEWEST_FOR_A_BORDER && (draw->table = xt_allocate(sizeof(xt_border))))
-            xt_trace_border(draw->table, johnk_border, beta, NULL, 0, 1e-9);
+            xt_trace_border(draw->table, johnk_border, beta, NULL, 0, 1e-9, draw->dialect);
     } else if (xt_use_gamma_borders(draw, count, (xt_gamma *[]){&beta->a, &beta->b, NULL})) {
         draw->step = step_in_stages;
     }
@@ -92,4 +92,4 @@ static bool adjust_sharing(const xt_draw *draw, const xt_source *source, xt_shar
     .prepare = prepare, .each = &EACH_SAMPLED, .sampled = XT_EVERY_PARAMETER
 
 const xt_distribution xt_generator_beta = {BETA, .later_variants = 1};
-const xt_distribution xt_random_state_beta = {BETA, .legacy = true};
+const xt_distribution xt_random_state_beta = {BETA};

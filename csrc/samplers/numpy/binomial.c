@@ -11,10 +11,10 @@ XT_INLINE size_t start_constants(xt_binomial *binomial, const xt_number *given,
     return xt_start_binomial(binomial, given[0].whole, given[1].real, dialect);
 }
 
-static void complete_constants(xt_binomial *binomials, size_t count) {
+static void complete_constants(xt_binomial *binomials, size_t count, xt_dialect dialect) {
     for (size_t i = 0; i < count; i++)
         if (binomials[i].regime == XT_BTPE)
-            xt_shape_btpe_hat(&binomials[i]);
+            xt_shape_btpe_hat(&binomials[i], dialect);
     for (size_t i = 0; i < count; i++)
         if (binomials[i].regime == XT_BTPE)
             xt_measure_btpe_hat(&binomials[i]);
@@ -48,16 +48,17 @@ XT_INLINE bool is_cached_otherwise(const xt_binomial_cache *cache, const xt_bino
 }
 
 static size_t step_through_cache(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
+    const xt_dialect dialect = draw->dialect;
     const cached_draw *own = (const cached_draw *)draw->constants;
     xt_binomial_cache *cache = source->binomial_cache;
     if (cache && !xt_is_cached(cache, &own->binomial))
-        xt_cache_binomial(cache, &own->binomial);
+        xt_cache_binomial(cache, &own->binomial, dialect);
     if (!cache || !is_cached_otherwise(cache, &own->binomial))
         return own->step(source, draw, out, wanted);
     xt_reader from = xt_read_singly(source);
     const size_t count = xt_min(wanted, XT_BLOCK);
     for (size_t i = 0; i < count; i++)
-        ((int64_t *)out)[i] = xt_read_cached_binomial(&from, cache, own->binomial);
+        ((int64_t *)out)[i] = xt_read_cached_binomial(&from, cache, own->binomial, dialect);
     return count;
 }
 
@@ -68,22 +69,23 @@ static void prepare_through_cache(xt_draw *draw, size_t count) {
     draw->step = step_through_cache;
 }
 
-XT_INLINE xt_binomial started_at(const xt_column *given, size_t i) {
+XT_INLINE xt_binomial started_at(const xt_column *given, size_t i, xt_dialect dialect) {
     xt_binomial binomial;
     xt_start_binomial(&binomial, xt_whole(given[0], i), xt_real(given[1], i),
-                      (xt_dialect){true, 0});
+                      xt_with_legacy(dialect, true));
     return binomial;
 }
 
 static void each_through_cache(xt_source *source, const xt_draw *draw, const xt_column *given,
                                const void *prepared, void *out, size_t count) {
+    const xt_dialect dialect = draw->dialect;
     xt_binomial_cache *cache = source->binomial_cache;
     xt_reader from = xt_read_singly(source);
     xt_binomial binomial;
     size_t made = 0;
     while (cache && made < count && cache->n == xt_whole(given[0], made) &&
-           (binomial = started_at(given, made), is_cached_otherwise(cache, &binomial)))
-        ((int64_t *)out)[made++] = xt_read_cached_binomial(&from, cache, binomial);
+           (binomial = started_at(given, made, dialect), is_cached_otherwise(cache, &binomial)))
+        ((int64_t *)out)[made++] = xt_read_cached_binomial(&from, cache, binomial, dialect);
     if (made == count)
         return;
     const xt_column rest[] = {{given[0].at + made * given[0].stride, given[0].stride},
@@ -91,8 +93,8 @@ static void each_through_cache(xt_source *source, const xt_draw *draw, const xt_
                               given[2]};
     sample_each(source, draw, rest, made ? NULL : prepared, (int64_t *)out + made, count - made);
     if (cache) {
-        binomial = started_at(given, count - 1);
-        xt_cache_binomial(cache, &binomial);
+        binomial = started_at(given, count - 1, dialect);
+        xt_cache_binomial(cache, &binomial, dialect);
     }
 }
 
@@ -126,10 +128,6 @@ static bool fits_narrow_long(const xt_column *given, size_t count) {
     .limits = {XT_WHOLES(0, XT_MOST_TRIALS), XT_REALS(0.0, 1)}, .sampled = XT_EVERY_PARAMETER
 
 const xt_distribution xt_generator_binomial = {BINOMIAL, .prepare = prepare, .each = &EACH_SAMPLED};
-const xt_distribution xt_random_state_binomial = {BINOMIAL,
-                                                  .legacy = true,
-                                                  .prepare = prepare_through_cache,
-                                                  .each = &EACH_THROUGH_CACHE,
-                                                  .adjust_sharing = can_do_without_cache,
-                                                  .agree =
-                                                      XT_NARROW_LONG ? fits_narrow_long : NULL};
+const xt_distribution xt_random_state_binomial = {
+    BINOMIAL, .prepare = prepare_through_cache, .each = &EACH_THROUGH_CACHE,
+    .adjust_sharing = can_do_without_cache, .agree = XT_NARROW_LONG ? fits_narrow_long : NULL};

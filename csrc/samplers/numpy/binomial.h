@@ -44,15 +44,15 @@ XT_INLINE size_t xt_start_binomial(xt_binomial *binomial, int64_t trials, double
         return 1;
     }
     binomial->regime = XT_BTPE;
-    binomial->mode = floor(xt_mad(n, p, p));
-    binomial->areas[0] = floor(xt_mad(2.195, sqrt(n * p * q), -(4.6 * q))) + 0.5;
+    binomial->mode = floor(xt_mad(n, p, p, dialect));
+    binomial->areas[0] = floor(xt_mad(2.195, sqrt(n * p * q), -(4.6 * q), dialect)) + 0.5;
     return 2;
 }
 
-XT_INLINE void xt_shape_btpe_hat(xt_binomial *binomial) {
-    const double p = binomial->p, peak = xt_mad(binomial->n, p, p), mode = binomial->mode;
+XT_INLINE void xt_shape_btpe_hat(xt_binomial *binomial, xt_dialect dialect) {
+    const double p = binomial->p, peak = xt_mad(binomial->n, p, p, dialect), mode = binomial->mode;
     const double left = mode + 0.5 - binomial->areas[0], right = mode + 0.5 + binomial->areas[0];
-    const double left_slope = (peak - left) / xt_mad(-left, p, peak);
+    const double left_slope = (peak - left) / xt_mad(-left, p, peak, dialect);
     const double right_slope = (right - peak) / (right * (1.0 - p));
     binomial->band = 0.134 + 20.5 / (15.3 + mode);
     binomial->left_rate = left_slope * (1.0 + left_slope / 2.0);
@@ -70,26 +70,29 @@ XT_INLINE size_t xt_prepare_binomial(xt_binomial *binomial, int64_t trials, doub
                                      xt_dialect dialect) {
     const size_t words = xt_start_binomial(binomial, trials, p, dialect);
     if (binomial->regime == XT_BTPE) {
-        xt_shape_btpe_hat(binomial);
+        xt_shape_btpe_hat(binomial, dialect);
         xt_measure_btpe_hat(binomial);
     }
     return words;
 }
 
 /* Ten deviations out, NumPy's search gives up and draws again. */
-XT_INLINE double xt_inversion_bound(const xt_binomial *binomial) {
+XT_INLINE double xt_inversion_bound(const xt_binomial *binomial, xt_dialect dialect) {
     const double mean = binomial->n * binomial->p;
-    return xt_lesser(binomial->n, xt_mad(10.0, sqrt(xt_mad(mean, 1.0 - binomial->p, 1)), mean));
+    return xt_lesser(binomial->n, xt_mad(10.0, sqrt(xt_mad(mean, 1.0 - binomial->p, 1, dialect)),
+                                         mean, dialect));
 }
 
 /* These decide one attempt, and set the count of the rarer outcome if it is accepted. */
-bool xt_inversion_attempt(const xt_binomial *binomial, double u, int64_t *count, bool legacy);
-bool xt_btpe_attempt(const xt_binomial *binomial, double u, double v, int64_t *count, bool legacy);
+bool xt_inversion_attempt(const xt_binomial *binomial, double u, int64_t *count,
+                          xt_dialect dialect);
+bool xt_btpe_attempt(const xt_binomial *binomial, double u, double v, int64_t *count,
+                     xt_dialect dialect);
 
 /* Where a point in the triangle lies. `area` is the first uniform times the whole hat's. */
 XT_INLINE double xt_btpe_in_triangle(const xt_binomial *binomial, double area, double v,
-                                     bool fuses) {
-    return xt_mad_if(fuses, -binomial->areas[0], v, binomial->mode + 0.5) + area;
+                                     xt_dialect dialect) {
+    return xt_mad(-binomial->areas[0], v, binomial->mode + 0.5, dialect) + area;
 }
 
 typedef struct {
@@ -97,11 +100,11 @@ typedef struct {
 } xt_btpe_point;
 
 XT_INLINE xt_btpe_point xt_btpe_in_parallelogram(const xt_binomial *binomial, double area, double v,
-                                                 bool fuses) {
+                                                 xt_dialect dialect) {
     const double reach = binomial->areas[0], mode = binomial->mode;
     double x = (mode + 0.5 - reach) + (area - reach) / binomial->band;
     return (xt_btpe_point){x,
-                           xt_mad_if(fuses, v, binomial->band, 1.0) - fabs(mode - x + 0.5) / reach};
+                           xt_mad(v, binomial->band, 1.0, dialect) - fabs(mode - x + 0.5) / reach};
 }
 
 /* Under the parallelograms P(y) / P(mode) is nearly exp(-t), a normal curve with a skew. With the
@@ -128,20 +131,20 @@ XT_INLINE int64_t xt_successes(const xt_binomial *binomial, int64_t count) {
 
 /* Decides an attempt anywhere under the hat. xt_btpe_attempt is for those outside the triangle. */
 XT_INLINE bool xt_btpe_accepts(const xt_binomial *binomial, double u, double v, int64_t *count,
-                               bool legacy) {
+                               xt_dialect dialect) {
     const double area = u * binomial->areas[3];
     if (area <= binomial->areas[0]) {
-        *count = (int64_t)xt_btpe_in_triangle(binomial, area, v, xt_numpy.fuses);
+        *count = (int64_t)xt_btpe_in_triangle(binomial, area, v, dialect);
         return true;
     }
     if (area <= binomial->areas[1]) {
-        const xt_btpe_point at = xt_btpe_in_parallelogram(binomial, area, v, xt_numpy.fuses);
+        const xt_btpe_point at = xt_btpe_in_parallelogram(binomial, area, v, dialect);
         const double clearance =
             xt_btpe_clearance(binomial, (double)(*count = (int64_t)at.x), at.height);
         if (fabs(clearance) > xt_btpe_margin(binomial))
             return clearance > 0;
     }
-    return xt_btpe_attempt(binomial, u, v, count, legacy);
+    return xt_btpe_attempt(binomial, u, v, count, dialect);
 }
 
 XT_INLINE int64_t xt_read_binomial(xt_reader *from, const xt_binomial *binomial,
@@ -150,11 +153,11 @@ XT_INLINE int64_t xt_read_binomial(xt_reader *from, const xt_binomial *binomial,
     if (binomial->regime == XT_NO_SUCCESS)
         return 0;
     while (binomial->regime == XT_INVERSION)
-        if (xt_inversion_attempt(binomial, xt_read_uniform(from), &count, dialect.legacy))
+        if (xt_inversion_attempt(binomial, xt_read_uniform(from), &count, dialect))
             return xt_successes(binomial, count);
     for (double uniforms[2];;) {
         xt_read_pair(from, uniforms);
-        if (xt_btpe_accepts(binomial, uniforms[0], uniforms[1], &count, dialect.legacy))
+        if (xt_btpe_accepts(binomial, uniforms[0], uniforms[1], &count, dialect))
             return xt_successes(binomial, count);
     }
 }

@@ -59,9 +59,9 @@ typedef struct {
 } interval;
 
 /* The authors' bounds on the logarithm of the ratio. */
-XT_INLINE interval squeeze(const xt_binomial *binomial, double k) {
+XT_INLINE interval squeeze(const xt_binomial *binomial, double k, xt_dialect dialect) {
     const double variance = variance_of(binomial), centre = -k * k / (2 * variance);
-    double width = k / variance * (xt_mad(k, k / 3.0 + 0.625, 1.0 / 6) / variance + 0.5);
+    double width = k / variance * (xt_mad(k, k / 3.0 + 0.625, 1.0 / 6, dialect) / variance + 0.5);
     return (interval){centre - width, centre + width};
 }
 
@@ -74,13 +74,13 @@ XT_INLINE double legacy_correction(double x) {
 
 /* RandomState's logarithm of the ratio, to the last bit. That includes its mistake of adding two
  * terms that should be subtracted. */
-static double legacy_log_ratio(const xt_binomial *binomial, double y) {
+static double legacy_log_ratio(const xt_binomial *binomial, double y, xt_dialect dialect) {
     const double n = binomial->n, p = binomial->p, mode = binomial->mode;
     const double successes = y + 1, failures = n - y + 1;
     const double modal_successes = mode + 1, modal_failures = n + 1 - mode;
     double sum = xt_mad(mode + 0.5, log(modal_successes / successes),
-                        (n - mode + 0.5) * log(modal_failures / failures));
-    sum = xt_mad(y - mode, log(failures * p / (successes * (1.0 - p))), sum);
+                        (n - mode + 0.5) * log(modal_failures / failures), dialect);
+    sum = xt_mad(y - mode, log(failures * p / (successes * (1.0 - p))), sum, dialect);
     return sum + legacy_correction(modal_successes) + legacy_correction(modal_failures) +
            legacy_correction(successes) + legacy_correction(failures);
 }
@@ -93,18 +93,18 @@ XT_INLINE double series_doubt(const xt_binomial *binomial, double y) {
            n * 0x1p-48 + MARGIN;
 }
 
-static bool accepts(const xt_binomial *binomial, point at, double u, double v, bool legacy) {
+static bool accepts(const xt_binomial *binomial, point at, double u, double v, xt_dialect dialect) {
     const double y = floor(at.x), distance = fabs(y - binomial->mode);
     if (at.height > 1)
         return false;
     if (is_multiplied_out(binomial, distance))
         return below_product(binomial, y, at.height);
-    const interval bounds = squeeze(binomial, distance);
+    const interval bounds = squeeze(binomial, distance, dialect);
     const double log_height = log(at.height);
     if (log_height < bounds.low || log_height > bounds.high)
         return log_height < bounds.low;
-    double log_ratio = legacy_log_ratio(binomial, y);
-    if (legacy || fabs(log_height - log_ratio) > series_doubt(binomial, y))
+    double log_ratio = legacy_log_ratio(binomial, y, dialect);
+    if (dialect.legacy || fabs(log_height - log_ratio) > series_doubt(binomial, y))
         return !(log_height > log_ratio);
     int64_t count;
     return xt_ask_numpy_binomial((int64_t)binomial->n, binomial->p, (double[]){u, v}, 2, &count);
@@ -114,7 +114,7 @@ static bool accepts(const xt_binomial *binomial, point at, double u, double v, b
  * the ratio of y (n - y). The margin holds the rest of Stirling's series, and NumPy's error in it.
  */
 XT_INLINE bool soon_accepts(const xt_binomial *binomial, point at, double u, double v,
-                            bool legacy) {
+                            xt_dialect dialect) {
     const double n = binomial->n, mean = n * binomial->p, mode = binomial->mode, y = floor(at.x);
     const double s = (y - mean) / (y + mean), other_s = (mean - y) / (2 * n - y - mean);
     const double variance = variance_of(binomial), inverse = 1 / variance;
@@ -128,25 +128,26 @@ XT_INLINE bool soon_accepts(const xt_binomial *binomial, point at, double u, dou
     if (XT_UNLIKELY(!((fabs(clearance) > margin) &
                       (xt_greater(fabs(s), fabs(other_s)) < XT_ROUGH_DEVIANCE_LIMIT) &
                       (at.height > 0))))
-        return accepts(binomial, at, u, v, legacy);
+        return accepts(binomial, at, u, v, dialect);
     return clearance > 0;
 }
 
-bool xt_btpe_attempt(const xt_binomial *binomial, double u, double v, int64_t *count, bool legacy) {
+bool xt_btpe_attempt(const xt_binomial *binomial, double u, double v, int64_t *count,
+                     xt_dialect dialect) {
     const double area = u * binomial->areas[3];
-    point at = area > binomial->areas[1]
-                   ? in_tail(binomial, area, v)
-                   : xt_btpe_in_parallelogram(binomial, area, v, xt_numpy.fuses);
+    point at = area > binomial->areas[1] ? in_tail(binomial, area, v)
+                                         : xt_btpe_in_parallelogram(binomial, area, v, dialect);
     *count = (int64_t)at.x;
-    return soon_accepts(binomial, at, u, v, legacy);
+    return soon_accepts(binomial, at, u, v, dialect);
 }
 
 /* The heights below which and above which every release agrees. */
-static void set_heights(xt_heights *table, const xt_binomial *binomial, double y, double ratio) {
+static void set_heights(xt_heights *table, const xt_binomial *binomial, double y, double ratio,
+                        xt_dialect dialect) {
     const double distance = fabs(y - binomial->mode);
     interval heights = {ratio, ratio};
     if (!is_multiplied_out(binomial, distance)) {
-        const interval logs = squeeze(binomial, distance);
+        const interval logs = squeeze(binomial, distance, dialect);
         const double low = exp(logs.low), high = exp(logs.high), doubt = series_doubt(binomial, y);
         heights.low = xt_lesser(xt_greater(ratio * (1 - doubt), low), high);
         heights.high = xt_lesser(xt_greater(ratio * (1 + 2 * doubt), low), high);
@@ -161,12 +162,12 @@ XT_INLINE const xt_binomial *binomial_of(const xt_draw *draw) {
 
 XT_INLINE void locate_in_body(const xt_binomial binomial, const double *restrict uniforms,
                               int64_t *restrict values, xt_number *restrict heights, size_t count,
-                              bool fuses) {
+                              xt_dialect dialect) {
     for (size_t i = 0; i < count; i++) {
         const double area = uniforms[2 * i] * binomial.areas[3], v = uniforms[2 * i + 1];
-        const point at = xt_btpe_in_parallelogram(&binomial, area, v, fuses);
+        const point at = xt_btpe_in_parallelogram(&binomial, area, v, dialect);
         const bool in_triangle = area <= binomial.areas[0];
-        const xt_number x = {xt_btpe_in_triangle(&binomial, area, v, fuses)};
+        const xt_number x = {xt_btpe_in_triangle(&binomial, area, v, dialect)};
         values[i] = xt_to_count(xt_number_if(in_triangle, x, (xt_number){at.x}).real);
         heights[i] =
             xt_number_if(in_triangle, (xt_number){XT_SURELY_ACCEPTED}, (xt_number){at.height});
@@ -179,10 +180,7 @@ XT_HOT_VOID(locate_points,
              size_t count),
             (draw, uniforms, values, heights, count)) {
     const xt_binomial binomial = *binomial_of(draw);
-    if (xt_numpy.fuses)
-        locate_in_body(binomial, uniforms, values, heights, count, true);
-    else
-        locate_in_body(binomial, uniforms, values, heights, count, false);
+    XT_BY_FUSING(draw->dialect, locate_in_body, binomial, uniforms, values, heights, count);
     bool is_in_tail[XT_MOST_POINTS];
     uint16_t tails[XT_MOST_POINTS + 1];
     for (size_t i = 0; i < count; i++)
@@ -196,8 +194,7 @@ XT_HOT_VOID(locate_points,
 }
 
 static bool decide_close_attempt(const xt_draw *draw, const double uniforms[2], int64_t *value) {
-    return xt_btpe_attempt(binomial_of(draw), uniforms[0], uniforms[1], value,
-                           xt_dialect_of(draw).legacy);
+    return xt_btpe_attempt(binomial_of(draw), uniforms[0], uniforms[1], value, draw->dialect);
 }
 
 static size_t step(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
@@ -213,8 +210,8 @@ static size_t step(xt_source *source, const xt_draw *draw, void *out, size_t wan
 /* Without a table, the quick verdict decides all but the tails and the close attempts. */
 XT_INLINE void judge_points(const xt_binomial binomial, const double *restrict uniforms,
                             int64_t *restrict values, xt_number *restrict clearances, size_t count,
-                            bool fuses) {
-    locate_in_body(binomial, uniforms, values, clearances, count, fuses);
+                            xt_dialect dialect) {
+    locate_in_body(binomial, uniforms, values, clearances, count, dialect);
     for (size_t i = 0; i < count; i++) {
         const double area = uniforms[2 * i] * binomial.areas[3], height = clearances[i].real;
         const xt_number quick = {xt_btpe_clearance(&binomial, xt_from_count(values[i]), height)};
@@ -226,6 +223,7 @@ XT_INLINE void judge_points(const xt_binomial binomial, const double *restrict u
 }
 
 XT_HOT_STEP(step_untabulated) {
+    const xt_dialect dialect = draw->dialect;
     const xt_binomial binomial = *binomial_of(draw);
     const double margin = xt_btpe_margin(&binomial);
     const size_t count = xt_min(wanted, XT_CHUNK);
@@ -235,16 +233,13 @@ XT_HOT_STEP(step_untabulated) {
     uint16_t open[XT_CHUNK + 1];
     int64_t *values = out;
     xt_take_uniforms(source, uniforms, 2 * count);
-    if (xt_numpy.fuses)
-        judge_points(binomial, uniforms, values, clearances, count, true);
-    else
-        judge_points(binomial, uniforms, values, clearances, count, false);
+    XT_BY_FUSING(dialect, judge_points, binomial, uniforms, values, clearances, count);
     for (size_t i = 0; i < count; i++)
         accepted[i] = clearances[i].real > margin, is_open[i] = fabs(clearances[i].real) <= margin;
     for (size_t k = 0, listed = xt_list_places(is_open, count, open); k < listed; k++) {
         const size_t i = open[k];
-        accepted[i] = xt_btpe_attempt(&binomial, uniforms[2 * i], uniforms[2 * i + 1], &values[i],
-                                      xt_dialect_of(draw).legacy);
+        accepted[i] =
+            xt_btpe_attempt(&binomial, uniforms[2 * i], uniforms[2 * i + 1], &values[i], dialect);
     }
     const size_t made = xt_keep_accepted(values, accepted, count);
     for (size_t i = 0; binomial.flipped && i < made; i++)
@@ -253,6 +248,7 @@ XT_HOT_STEP(step_untabulated) {
 }
 
 void xt_tabulate_btpe(xt_draw *draw, size_t uses) {
+    const xt_dialect dialect = draw->dialect;
     const xt_binomial *binomial = binomial_of(draw);
     const double n = binomial->n, mode = binomial->mode, odds = binomial->p / (1.0 - binomial->p);
     const double reach = floor(2.5 * binomial->areas[0]) + 8; /* over five deviations */
@@ -265,8 +261,8 @@ void xt_tabulate_btpe(xt_draw *draw, size_t uses) {
         return;
     }
     for (double y = mode, ratio = 1; y <= last; ratio *= (n - y) * odds / (y + 1), y++)
-        set_heights(table, binomial, y, ratio);
+        set_heights(table, binomial, y, ratio, dialect);
     for (double y = mode, ratio = 1; y >= first; ratio *= y / ((n - y + 1) * odds), y--)
-        set_heights(table, binomial, y, ratio);
+        set_heights(table, binomial, y, ratio, dialect);
     draw->step = step;
 }

@@ -3,9 +3,10 @@
 #include "sampling/guide.h"
 
 /* RandomState's search, to the last bit. */
-static bool legacy_attempt(const xt_binomial *binomial, double u, int64_t *count) {
+static bool legacy_attempt(const xt_binomial *binomial, double u, int64_t *count,
+                           xt_dialect dialect) {
     const double n = binomial->n, p = binomial->p, q = 1.0 - p,
-                 bound = xt_inversion_bound(binomial);
+                 bound = xt_inversion_bound(binomial, dialect);
     double k = 0;
     for (double probability = binomial->none; u > probability;) {
         if (++k > bound)
@@ -33,7 +34,8 @@ XT_INLINE double ratio_after(const xt_binomial *binomial, double odds, double k)
     return (binomial->n - k) * odds / (k + 1);
 }
 
-bool xt_inversion_attempt(const xt_binomial *binomial, double u, int64_t *count, bool legacy) {
+bool xt_inversion_attempt(const xt_binomial *binomial, double u, int64_t *count,
+                          xt_dialect dialect) {
     const double odds = binomial->p / (1.0 - binomial->p), margin = margin_of(binomial);
     double probability = binomial->none, sum = probability;
     int k = 0;
@@ -42,14 +44,14 @@ bool xt_inversion_attempt(const xt_binomial *binomial, double u, int64_t *count,
     *count = k;
     if (u < sum - margin && (k == 0 || u > sum - probability + margin))
         return true;
-    return legacy ? legacy_attempt(binomial, u, count)
-                  : xt_ask_numpy_binomial((int64_t)binomial->n, binomial->p, &u, 1, count);
+    return dialect.legacy ? legacy_attempt(binomial, u, count, dialect)
+                          : xt_ask_numpy_binomial((int64_t)binomial->n, binomial->p, &u, 1, count);
 }
 
 XT_INLINE bool attempt_in_cell(const xt_draw *draw, double u, const uint32_t *cell,
                                int64_t *value) {
     const xt_binomial *binomial = (const xt_binomial *)draw->constants;
-    const bool accepted = xt_inversion_attempt(binomial, u, value, xt_dialect_of(draw).legacy);
+    const bool accepted = xt_inversion_attempt(binomial, u, value, draw->dialect);
     *value = xt_successes(binomial, *value);
     return accepted;
 }

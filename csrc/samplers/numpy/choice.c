@@ -61,7 +61,7 @@ typedef weights constants_type;
 void xt_prepare_weighted(xt_draw *draw, const double *sums, size_t population, size_t count) {
     static const xt_distribution indices = {.type = XT_INT64, .nanoseconds = 2};
     const double total = sums[population - 1];
-    xt_start_draw(draw, &indices, 0);
+    xt_start_draw(draw, &indices, XT_NO_DIALECT);
     *(weights *)draw->constants = (weights){sums, population, total};
     if (population <= INT32_MAX)
         draw->table = xt_make_guide(sums, total, population, 0x1p-50, count);

@@ -34,15 +34,13 @@ XT_INLINE size_t gamma_rows(xt_source *source, const xt_draw *draw, double *out,
     for (size_t i = 0; i < width; i++)
         for (size_t first = 0; gammas[i].border && first < rows; first += XT_CHUNK)
             xt_complete_gammas(&gammas[i], out + first * width + i, width,
-                               xt_min(rows - first, XT_CHUNK));
+                               xt_min(rows - first, XT_CHUNK), dialect);
     normalise(draw, out, out, rows);
     return rows;
 }
 
 static size_t step_gammas(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
-    return xt_dialect_of(draw).legacy
-               ? gamma_rows(source, draw, out, wanted, (xt_dialect){true, 0})
-               : gamma_rows(source, draw, out, wanted, (xt_dialect){false, 0});
+    return XT_BY_CLASS(draw->dialect, gamma_rows, source, draw, out, wanted);
 }
 
 static bool adjust_sharing(const xt_draw *draw, const xt_source *source, xt_sharing *plan) {
@@ -67,7 +65,7 @@ static bool prepare_gammas(xt_draw *draw, const xt_rows *rows, xt_dialect dialec
         if (i && gammas[i].shape == gammas[i - 1].shape)
             gammas[i].border = gammas[i - 1].border;
         else if (room && xt_gamma_takes_border(&gammas[i]))
-            xt_trace_gamma_border(&gammas[i], &borders[--room], dialect.legacy);
+            xt_trace_gamma_border(&gammas[i], &borders[--room], dialect);
     }
     xt_use_step(draw, step_gammas, 64 * words);
     return true;
@@ -77,7 +75,7 @@ static bool prepare_gammas(xt_draw *draw, const xt_rows *rows, xt_dialect dialec
 static size_t step_sticks(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
     const xt_beta *betas = draw->table;
     const size_t width = xt_rows_of(draw)->width;
-    const xt_dialect dialect = {false, draw->variant};
+    const xt_dialect dialect = xt_with_legacy(draw->dialect, false);
     wanted = xt_rows_for_a_while(xt_rows_of(draw), wanted);
     size_t rows = 0;
     xt_buffer buffer;
@@ -121,7 +119,7 @@ static size_t step_many_sticks(xt_source *source, const xt_draw *draw, void *out
         for (size_t k = 0; k < count; k++) {
             uniforms += 2;
             if (!xt_johnk_accepts(&betas[column], uniforms - 2, powers[k][0], powers[k][1], &share,
-                                  xt_dialect_of(draw)))
+                                  draw->dialect))
                 break;
             *next++ = rest * share;
             rest *= 1 - share;
@@ -132,7 +130,7 @@ static size_t step_many_sticks(xt_source *source, const xt_draw *draw, void *out
     xt_close_buffer(&buffer);
     if (column) {
         for (xt_reader from = xt_read_singly(source); column < breaks; column++) {
-            const double share = xt_read_beta(&from, &betas[column], xt_dialect_of(draw));
+            const double share = xt_read_beta(&from, &betas[column], draw->dialect);
             *next++ = rest * share;
             rest *= 1 - share;
         }
@@ -161,7 +159,7 @@ static bool prepare_sticks(xt_draw *draw, const xt_rows *rows, xt_dialect dialec
 bool xt_prepare_dirichlet(xt_draw *draw, const xt_rows *rows, xt_dialect dialect) {
     static const xt_distribution ROWS[] = {
         {.nanoseconds = 7, .lead_in = 512, .adjust_sharing = adjust_sharing},
-        {.nanoseconds = 14, .lead_in = 512, .adjust_sharing = adjust_sharing, .legacy = true}};
+        {.nanoseconds = 14, .lead_in = 512, .adjust_sharing = adjust_sharing}};
     const xt_number *alpha = rows->weights;
     const xt_limit limit = XT_REALS(XT_SMALLEST_BETA, DBL_MAX);
     double largest = 0;

@@ -3,7 +3,7 @@
 #include "standard.h"
 
 static size_t step_exponential(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
-    return step_ziggurat(source, false, out, wanted);
+    return step_ziggurat(source, false, out, wanted, draw->dialect);
 }
 
 static size_t step_legacy(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
@@ -17,11 +17,11 @@ static size_t step_legacy(xt_source *source, const xt_draw *draw, void *out, siz
 
 static void exponential_across(xt_xoshiro *trials, const xt_draw *draw, const xt_column *unused,
                                void *out, size_t count) {
-    ziggurat_across(trials, false, out, count);
+    ziggurat_across(trials, false, out, count, draw->dialect);
 }
 
 void xt_prepare_exponential(xt_draw *draw, size_t count) {
-    if (xt_dialect_of(draw).legacy)
+    if (draw->dialect.legacy)
         xt_use_fixed_step(draw, step_legacy, 64);
     else
         xt_use_step(draw, step_exponential, 64), draw->across = exponential_across;
@@ -32,7 +32,7 @@ XT_INLINE void negate(double *values, size_t count) {
         values[i] = -values[i];
 }
 
-static void invert(const xt_column *parameters, void *out, size_t count) {
+static void invert(const xt_column *parameters, void *out, size_t count, xt_dialect dialect) {
     double *values = out;
     negate(values, count);
     xt_apply_in_order(log1p, values, count, -1, 0);
@@ -63,7 +63,6 @@ const xt_distribution xt_random_state_standard_exponential = {
     .signature = {XT_SIZE},
     .examples = "",
     .nanoseconds = 2,
-    .legacy = true,
     .prepare = xt_prepare_exponential,
 };
 
@@ -78,7 +77,7 @@ const xt_distribution xt_random_state_standard_exponential = {
     .prepare = xt_prepare_exponential, .finish = xt_scale
 
 const xt_distribution xt_generator_exponential = {EXPONENTIAL, .float32 = &xt_exponential32};
-const xt_distribution xt_random_state_exponential = {EXPONENTIAL, .legacy = true};
+const xt_distribution xt_random_state_exponential = {EXPONENTIAL};
 
 /* At a = 0 Weibull's draws nothing, which NumPy is left to do. */
 #define WITH_EXPONENT \
@@ -86,68 +85,60 @@ const xt_distribution xt_random_state_exponential = {EXPONENTIAL, .legacy = true
     .examples = "0.3; 1; 2.3; sweep(1e-30, 1e30)", .nanoseconds = 9, .limits = {XT_POSITIVE}, \
     .builds_on = "standard_exponential", .prepare = xt_prepare_exponential
 
-static void pareto(const xt_column *parameters, void *out, size_t count) {
+/* Bins up to here have edges where expm1 changes its method: at 1/2 and 3/2 of ln 2. */
+#define FOUR_LN_2 2.7725887
+
+static void pareto(const xt_column *parameters, void *out, size_t count, xt_dialect dialect) {
     const xt_column a = *parameters;
     double *values = out;
+    if (dialect.legacy) {
+        for (size_t i = 0; i < count; i++)
+            values[i] = exp(values[i] / xt_real(a, i)) - 1;
+        return;
+    }
     for (size_t i = 0; i < count; i++)
         values[i] /= xt_real(a, i);
-    /* Bins up to 4 ln 2 have edges where expm1 changes its method: at 1/2 and 3/2 of ln 2. */
-    xt_apply_in_order(expm1, values, count, 0, 2.7725887);
+    xt_apply_in_order(expm1, values, count, 0, FOUR_LN_2);
 }
 
-static void legacy_pareto(const xt_column *parameters, void *out, size_t count) {
-    const xt_column a = *parameters;
-    double *values = out;
-    for (size_t i = 0; i < count; i++)
-        values[i] = exp(values[i] / xt_real(a, i)) - 1;
-}
+const xt_distribution xt_numpy_pareto = {.name = "pareto", WITH_EXPONENT, .finish = pareto};
 
-const xt_distribution xt_generator_pareto = {.name = "pareto", WITH_EXPONENT, .finish = pareto};
-const xt_distribution xt_random_state_pareto = {
-    .name = "pareto", WITH_EXPONENT, .legacy = true, .finish = legacy_pareto};
-
-static void take_roots(const xt_column *parameters, void *out, size_t count) {
+static void take_roots(const xt_column *parameters, void *out, size_t count, xt_dialect dialect) {
     const xt_column a = *parameters;
     double *values = out;
     for (size_t i = 0; i < count; i++)
         values[i] = pow(values[i], 1 / xt_real(a, i));
 }
 
-const xt_distribution xt_generator_weibull = {
-    .name = "weibull", WITH_EXPONENT, .finish = take_roots};
-const xt_distribution xt_random_state_weibull = {
-    .name = "weibull", WITH_EXPONENT, .legacy = true, .finish = take_roots};
+const xt_distribution xt_numpy_weibull = {.name = "weibull", WITH_EXPONENT, .finish = take_roots};
 
 /* One libm function a pass: the processor then overlaps the calls. */
-static void power(const xt_column *parameters, void *out, size_t count) {
+static void power(const xt_column *parameters, void *out, size_t count, xt_dialect dialect) {
     double *values = out;
-    negate(values, count);
-    xt_apply_in_order(expm1, values, count, -2.7725887, 0);
-    negate(values, count);
-    take_roots(parameters, values, count);
+    if (dialect.legacy) {
+        for (size_t i = 0; i < count; i++)
+            values[i] = 1 - exp(-values[i]);
+    } else {
+        negate(values, count);
+        xt_apply_in_order(expm1, values, count, -FOUR_LN_2, 0);
+        negate(values, count);
+    }
+    take_roots(parameters, values, count, dialect);
 }
 
-static void legacy_power(const xt_column *parameters, void *out, size_t count) {
-    double *values = out;
-    for (size_t i = 0; i < count; i++)
-        values[i] = 1 - exp(-values[i]);
-    take_roots(parameters, values, count);
-}
+const xt_distribution xt_numpy_power = {.name = "power", WITH_EXPONENT, .finish = power};
 
-const xt_distribution xt_generator_power = {.name = "power", WITH_EXPONENT, .finish = power};
-const xt_distribution xt_random_state_power = {
-    .name = "power", WITH_EXPONENT, .legacy = true, .finish = legacy_power};
-
-static void rayleigh(const xt_column *parameters, void *out, size_t count) {
+static void rayleigh(const xt_column *parameters, void *out, size_t count, xt_dialect dialect) {
     double *values = out;
     for (size_t i = 0; i < count; i++)
         values[i] = sqrt(2.0 * values[i]);
-    xt_scale(parameters, values, count);
+    xt_scale(parameters, values, count, dialect);
 }
 
-static void legacy_rayleigh(const xt_column *parameters, void *values, size_t count) {
-    invert(parameters, values, count);
-    rayleigh(parameters, values, count);
+static void legacy_rayleigh(const xt_column *parameters, void *values, size_t count,
+                            xt_dialect dialect) {
+    invert(parameters, values, count, dialect);
+    rayleigh(parameters, values, count, dialect);
 }
 
 #define RAYLEIGH \
@@ -158,5 +149,5 @@ static void legacy_rayleigh(const xt_column *parameters, void *values, size_t co
 const xt_distribution xt_generator_rayleigh = {RAYLEIGH, .builds_on = "standard_exponential",
                                                .prepare = xt_prepare_exponential,
                                                .finish = rayleigh};
-const xt_distribution xt_random_state_rayleigh = {
-    RAYLEIGH, .legacy = true, .prepare = xt_prepare_uniform, .finish = legacy_rayleigh};
+const xt_distribution xt_random_state_rayleigh = {RAYLEIGH, .prepare = xt_prepare_uniform,
+                                                  .finish = legacy_rayleigh};

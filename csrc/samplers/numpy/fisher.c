@@ -34,10 +34,10 @@ XT_INLINE void read_parts(xt_reader *from, const fisher *f, double parts[PARTS],
     parts[BELOW] = xt_start_gamma(from, &f->below, dialect);
 }
 
-XT_INLINE void join_parts(const fisher *f, double parts[PARTS][XT_CHUNK], double *out,
-                          size_t count) {
-    xt_complete_gammas(&f->above, parts[ABOVE], 1, count);
-    xt_complete_gammas(&f->below, parts[BELOW], 1, count);
+XT_INLINE void join_parts(const fisher *f, double parts[PARTS][XT_CHUNK], double *out, size_t count,
+                          xt_dialect dialect) {
+    xt_complete_gammas(&f->above, parts[ABOVE], 1, count, dialect);
+    xt_complete_gammas(&f->below, parts[BELOW], 1, count, dialect);
     for (size_t i = 0; i < count; i++)
         out[i] = ratio_of(f, parts[ABOVE][i], parts[BELOW][i]);
 }
@@ -65,14 +65,18 @@ static bool adjust_sharing(const xt_draw *draw, const xt_source *source, xt_shar
     return true;
 }
 
-#define FISHER \
-    .name = "f", .builds_on = "chisquare", .parameter_count = 2, \
-    .signature = {{"dfnum", XT_REQUIRED}, {"dfden", XT_REQUIRED}, XT_SIZE, XT_ADDED_WORKERS}, \
-    .examples = "0.7, 2; 2, below(2); below(2), above(2); above(2), 7.1; " \
-                "sweep(1e-9, 1e9), sweep(1e-9, 1e9)", \
-    .limits = {XT_POSITIVE, XT_POSITIVE}, .nanoseconds = 13, .lead_in = XT_COMPOUND_LEAD_IN, \
-    .adjust_sharing = adjust_sharing, .prepare = prepare, .each = &EACH_SAMPLED, \
-    .sampled = XT_EVERY_PARAMETER
-
-const xt_distribution xt_generator_f = {FISHER};
-const xt_distribution xt_random_state_f = {FISHER, .legacy = true};
+const xt_distribution xt_numpy_f = {
+    .name = "f",
+    .builds_on = "chisquare",
+    .parameter_count = 2,
+    .signature = {{"dfnum", XT_REQUIRED}, {"dfden", XT_REQUIRED}, XT_SIZE, XT_ADDED_WORKERS},
+    .examples = "0.7, 2; 2, below(2); below(2), above(2); above(2), 7.1; "
+                "sweep(1e-9, 1e9), sweep(1e-9, 1e9)",
+    .limits = {XT_POSITIVE, XT_POSITIVE},
+    .nanoseconds = 13,
+    .lead_in = XT_COMPOUND_LEAD_IN,
+    .adjust_sharing = adjust_sharing,
+    .prepare = prepare,
+    .each = &EACH_SAMPLED,
+    .sampled = XT_EVERY_PARAMETER,
+};

@@ -19,7 +19,7 @@ XT_INLINE size_t step_small(xt_source *source, double shape, double *bases, size
     }
     xt_stop_reading(&from, &buffer);
     for (size_t k = 0, tails = xt_list_places(marked, attempts, places); k < tails; k++)
-        allowances[places[k]] += xt_gamma_tail(shape, &bases[places[k]]);
+        allowances[places[k]] += xt_gamma_tail(shape, &bases[places[k]], dialect);
     for (size_t i = 0; i < attempts; i++) {
         bases[i] = pow(bases[i], exponent);
         marked[i] = bases[i] <= allowances[i];
@@ -41,20 +41,18 @@ XT_INLINE size_t step_by_border(xt_source *source, const xt_gamma *gamma, double
                      allowance = xt_read_gamma_allowance(&from, dialect);
         bool accepted = allowance > border.high;
         if (XT_UNLIKELY((allowance >= border.low) != accepted))
-            accepted = xt_small_gamma_accepts(gamma->shape, u, allowance, dialect.legacy);
+            accepted = xt_small_gamma_accepts(gamma->shape, u, allowance, dialect);
         values[made] = -u;
         made += accepted;
     }
     xt_stop_reading(&from, &buffer);
-    xt_complete_gammas(gamma, values, 1, made);
+    xt_complete_gammas(gamma, values, 1, made, dialect);
     return made;
 }
 
 static size_t step_tabulated(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
     const xt_gamma *gamma = (const xt_gamma *)draw->constants;
-    return xt_dialect_of(draw).legacy
-               ? step_by_border(source, gamma, out, wanted, (xt_dialect){true, 0})
-               : step_by_border(source, gamma, out, wanted, (xt_dialect){false, 0});
+    return XT_BY_CLASS(draw->dialect, step_by_border, source, gamma, out, wanted);
 }
 
 XT_INLINE double shape_of(const xt_draw *draw) {
@@ -63,12 +61,12 @@ XT_INLINE double shape_of(const xt_draw *draw) {
 
 static size_t step_small_generator(xt_source *source, const xt_draw *draw, void *out,
                                    size_t wanted) {
-    return step_small(source, shape_of(draw), out, wanted, (xt_dialect){false, 0});
+    return step_small(source, shape_of(draw), out, wanted, xt_with_legacy(draw->dialect, false));
 }
 
 static size_t step_small_random_state(xt_source *source, const xt_draw *draw, void *out,
                                       size_t wanted) {
-    return step_small(source, shape_of(draw), out, wanted, (xt_dialect){true, 0});
+    return step_small(source, shape_of(draw), out, wanted, xt_with_legacy(draw->dialect, true));
 }
 
 XT_INLINE size_t prepare_constants(xt_gamma *gamma, const xt_number *given, xt_dialect dialect) {
@@ -88,22 +86,20 @@ static void prepare(xt_draw *draw, size_t count) {
     else if (xt_use_gamma_borders(draw, count, (xt_gamma *[]){(xt_gamma *)draw->constants, NULL}))
         draw->step = step_tabulated;
     else if (shape_of(draw) < 1 && shape_of(draw) > 0 && count > FEW)
-        draw->step = xt_dialect_of(draw).legacy ? step_small_random_state : step_small_generator;
+        draw->step = draw->dialect.legacy ? step_small_random_state : step_small_generator;
 }
 
 /* RandomState's attempts keep their phase until a normal falls below -3 sqrt(d). At these shapes
  * that is too rare to bring a thread into step, yet common enough to throw it out. */
 static bool adjust_sharing(const xt_draw *draw, const xt_source *source, xt_sharing *plan) {
-    if (xt_dialect_of(draw).legacy && shape_of(draw) > 1.7 && shape_of(draw) < 3)
+    if (draw->dialect.legacy && shape_of(draw) > 1.7 && shape_of(draw) < 3)
         plan->longest_stretch = shape_of(draw) < 2.3 ? 2048 : 8192, plan->lead_in = 64;
     return true;
 }
 
 void xt_share_as_gammas(const xt_draw *draw, double shape, size_t units, xt_combine *combine,
                         xt_sharing *plan) {
-    const bool legacy = xt_dialect_of(draw).legacy;
-    xt_start_draw(&plan->unit,
-                  legacy ? &xt_random_state_standard_gamma : &xt_generator_standard_gamma, 0);
+    xt_start_draw(&plan->unit, &xt_generator_standard_gamma, draw->dialect);
     plan->unit.parameters[0].real = shape;
     prepare(&plan->unit, XT_FEWEST_FOR_A_BORDER);
     plan->units = units, plan->combine = combine, plan->lead_in = XT_GAMMA_LEAD_IN;
@@ -126,12 +122,11 @@ const xt_distribution xt_generator_standard_gamma = {
 };
 const xt_distribution xt_random_state_standard_gamma = {
     STANDARD_GAMMA,
-    .legacy = true,
     .signature = {{"shape", XT_REQUIRED}, XT_SIZE, XT_ADDED_WORKERS},
 };
 
-static void scale(const xt_column *parameters, void *values, size_t count) {
-    xt_scale(parameters + 1, values, count);
+static void scale(const xt_column *parameters, void *values, size_t count, xt_dialect dialect) {
+    xt_scale(parameters + 1, values, count, dialect);
 }
 
 #define GAMMA \
@@ -144,13 +139,13 @@ static void scale(const xt_column *parameters, void *values, size_t count) {
         .sampled = XT_FIRST_PARAMETER, .finish = scale
 
 const xt_distribution xt_generator_gamma = {GAMMA, .float32 = &xt_gamma32};
-const xt_distribution xt_random_state_gamma = {GAMMA, .legacy = true};
+const xt_distribution xt_random_state_gamma = {GAMMA};
 
 /* A chi-square is twice the gamma of half its degrees of freedom. */
 
-static void twice(const xt_column *parameters, void *values, size_t count) {
+static void twice(const xt_column *parameters, void *values, size_t count, xt_dialect dialect) {
     static const xt_number TWO = {.real = 2};
-    xt_scale(&(xt_column){&TWO, 0}, values, count);
+    xt_scale(&(xt_column){&TWO, 0}, values, count, dialect);
 }
 
 static void prepare_chisquare(xt_draw *draw, size_t count) {
@@ -187,12 +182,16 @@ static void chisquare_across(xt_xoshiro *trials, const xt_draw *draw, const xt_c
 static const xt_each EACH_CHISQUARE = {sample_each_chisquare, prepare_each_chisquare,
                                        sizeof(prepared_chunk), chisquare_across};
 
-#define CHISQUARE \
-    SHARING, .name = "chisquare", .builds_on = "standard_gamma", .parameter_count = 1, \
-        .signature = {{"df", XT_REQUIRED}, XT_SIZE, XT_ADDED_WORKERS}, \
-        .examples = "0.7; below(2); 2; above(2); 7.7; sweep(1e-30, 1e30)", \
-        .limits = {XT_POSITIVE}, .prepare = prepare_chisquare, .each = &EACH_CHISQUARE, \
-        .sampled = XT_FIRST_PARAMETER, .finish = twice
-
-const xt_distribution xt_generator_chisquare = {CHISQUARE};
-const xt_distribution xt_random_state_chisquare = {CHISQUARE, .legacy = true};
+const xt_distribution xt_numpy_chisquare = {
+    SHARING,
+    .name = "chisquare",
+    .builds_on = "standard_gamma",
+    .parameter_count = 1,
+    .signature = {{"df", XT_REQUIRED}, XT_SIZE, XT_ADDED_WORKERS},
+    .examples = "0.7; below(2); 2; above(2); 7.7; sweep(1e-30, 1e30)",
+    .limits = {XT_POSITIVE},
+    .prepare = prepare_chisquare,
+    .each = &EACH_CHISQUARE,
+    .sampled = XT_FIRST_PARAMETER,
+    .finish = twice,
+};

@@ -19,9 +19,9 @@ XT_INLINE size_t xt_prepare_gamma(xt_gamma *gamma, double shape, xt_dialect dial
     return shape > 1 ? 1 + xt_normal_words(dialect) : shape == 1 ? 1 : shape > 0 ? 2 : 0;
 }
 
-XT_COLD bool xt_gamma_accepts(double d, double x, double cube, double u) {
-    return u < xt_mad(-0.0331 * (x * x), x * x, 1.0) ||
-           log(u) < xt_mad(0.5 * x, x, d * (1.0 - cube + log(cube)));
+XT_COLD bool xt_gamma_accepts(double d, double x, double cube, double u, xt_dialect dialect) {
+    return u < xt_mad(-0.0331 * (x * x), x * x, 1.0, dialect) ||
+           log(u) < xt_mad(0.5 * x, x, d * (1.0 - cube + log(cube)), dialect);
 }
 
 /* The exact test is ln u < h, where h >= -x^4 / (108 d min(t, 1)) by Taylor's theorem, and
@@ -32,27 +32,27 @@ XT_INLINE bool xt_gamma_surely_accepts(const xt_gamma *gamma, double x, double t
 }
 
 /* For a uniform above 1 - shape: turns it into the base of the power, and returns the excess. */
-XT_INLINE double xt_gamma_tail(double shape, double *base) {
+XT_INLINE double xt_gamma_tail(double shape, double *base, xt_dialect dialect) {
     double excess = -log((1 - *base) / shape);
-    *base = xt_mad(shape, excess, 1.0 - shape);
+    *base = xt_mad(shape, excess, 1.0 - shape, dialect);
     return excess;
 }
 
-double xt_read_small_gamma(xt_reader *from, double shape, bool legacy);
+double xt_read_small_gamma(xt_reader *from, double shape, xt_dialect dialect);
 
 XT_INLINE double xt_read_gamma(xt_reader *from, const xt_gamma *gamma, xt_dialect dialect) {
     if (gamma->shape <= 1) {
         double x;
-        XT_ON_A_COPY(from, x = xt_read_small_gamma(&copy, gamma->shape, dialect.legacy));
+        XT_ON_A_COPY(from, x = xt_read_small_gamma(&copy, gamma->shape, dialect));
         return x;
     }
     for (;;) {
-        double x = xt_read_normal(from, dialect), t = xt_mad(gamma->c, x, 1.0);
+        double x = xt_read_normal(from, dialect), t = xt_mad(gamma->c, x, 1.0, dialect);
         if (XT_UNLIKELY(t <= 0))
             continue;
         double cube = t * t * t, u = xt_read_uniform(from);
         if (!XT_UNLIKELY(!xt_gamma_surely_accepts(gamma, x, t, u)) ||
-            xt_gamma_accepts(gamma->d, x, cube, u))
+            xt_gamma_accepts(gamma->d, x, cube, u, dialect))
             return gamma->d * cube;
     }
 }
@@ -65,7 +65,7 @@ XT_INLINE bool xt_gamma_takes_border(const xt_gamma *gamma) {
     return gamma->shape < 1 && gamma->shape >= 1e-4;
 }
 
-void xt_trace_gamma_border(xt_gamma *gamma, xt_border *border, bool legacy);
+void xt_trace_gamma_border(xt_gamma *gamma, xt_border *border, xt_dialect dialect);
 bool xt_trace_gamma_borders(xt_draw *draw, xt_gamma *const gammas[]);
 
 /* If `count` values repay it, gives a border to each gamma of the list that takes one, as the
@@ -77,10 +77,10 @@ XT_INLINE bool xt_use_gamma_borders(xt_draw *draw, size_t count, xt_gamma *const
 /* The second number of an attempt, as the table takes it. RandomState's exponential is a function
  * of one uniform, so its table is in terms of that. */
 XT_INLINE double xt_read_gamma_allowance(xt_reader *from, xt_dialect dialect) {
-    return dialect.legacy ? xt_read_uniform(from) : read_ziggurat(from, false);
+    return dialect.legacy ? xt_read_uniform(from) : read_ziggurat(from, false, dialect);
 }
 
-bool xt_small_gamma_accepts(double shape, double u, double allowance, bool legacy);
+bool xt_small_gamma_accepts(double shape, double u, double allowance, xt_dialect dialect);
 
 /* Returns the word of the accepted attempt's uniform. */
 XT_INLINE uint64_t xt_read_small_gamma_word(xt_reader *from, const xt_gamma *gamma,
@@ -91,8 +91,7 @@ XT_INLINE uint64_t xt_read_small_gamma_word(xt_reader *from, const xt_gamma *gam
         const double allowance = xt_read_gamma_allowance(from, dialect);
         if (allowance > border.high ||
             (XT_UNLIKELY(allowance >= border.low) &&
-             xt_small_gamma_accepts(gamma->shape, xt_uniform_of(from, word), allowance,
-                                    dialect.legacy)))
+             xt_small_gamma_accepts(gamma->shape, xt_uniform_of(from, word), allowance, dialect)))
             return word;
     }
 }
@@ -105,12 +104,13 @@ XT_INLINE double xt_start_gamma(xt_reader *from, const xt_gamma *gamma, xt_diale
 }
 
 /* Completes up to XT_CHUNK values that lie `stride` apart. Those without a minus sign stay. */
-void xt_complete_gammas(const xt_gamma *gamma, double *values, size_t stride, size_t count);
+void xt_complete_gammas(const xt_gamma *gamma, double *values, size_t stride, size_t count,
+                        xt_dialect dialect);
 
 /* The gamma of an accepted uniform. */
-XT_INLINE double xt_small_gamma_of(double shape, double u) {
+XT_INLINE double xt_small_gamma_of(double shape, double u, xt_dialect dialect) {
     if (u > 1.0 - shape)
-        xt_gamma_tail(shape, &u);
+        xt_gamma_tail(shape, &u, dialect);
     return pow(u, 1.0 / shape);
 }
 

@@ -72,7 +72,7 @@ static void tabulate(xt_draw *draw, size_t uses) {
 
 XT_HOT_STEP(step_exponentials) {
     const double log_q = ((const geometric *)draw->constants)->log_q;
-    size_t made = step_ziggurat(source, false, out, wanted);
+    size_t made = step_ziggurat(source, false, out, wanted, draw->dialect);
     xt_number *values = out;
     if (log_q < -1e-13) /* an exponential is below 45, so the count is below 2^51 */
         for (size_t i = 0; i < made; i++)
@@ -85,7 +85,7 @@ XT_HOT_STEP(step_exponentials) {
 
 static void prepare(xt_draw *draw, size_t count) {
     prepare_sampler(draw, count);
-    if (xt_dialect_of(draw).legacy || is_searched((const geometric *)draw->constants))
+    if (draw->dialect.legacy || is_searched((const geometric *)draw->constants))
         tabulate(draw, count);
     else
         draw->step = step_exponentials;
@@ -104,4 +104,4 @@ const xt_distribution xt_generator_geometric = {GEOMETRIC, .builds_on = "standar
                                                 .limits = {XT_REALS(DBL_MIN, 1)}};
 /* Below this p, RandomState's value overflows in a way that depends on the processor. */
 const xt_distribution xt_random_state_geometric = {
-    GEOMETRIC, .legacy = true, .limits = {XT_REALS(XT_NARROW_LONG ? 2e-8 : 1e-15, 1)}};
+    GEOMETRIC, .limits = {XT_REALS(XT_NARROW_LONG ? 2e-8 : 1e-15, 1)}};

@@ -1,13 +1,8 @@
-/* What depends on the installed NumPy: how it rounds, and how it decides close cases. */
+/* What depends on the installed NumPy: how it casts, and how it decides close cases. */
 #ifndef XT_HOST_H
 #define XT_HOST_H
 #include "sampling/distribution.h"
 #include <limits.h>
-
-/* a b + c, where NumPy has them in one expression. Clang fuses those if the processor can, so
- * NumPy's wheels for Apple Silicon round them once, and those for Linux twice. Of two products in
- * a sum, it fuses the left one. */
-XT_INLINE double xt_mad(double a, double b, double c) { return xt_mad_if(xt_numpy.fuses, a, b, c); }
 
 /* NumPy casts some counts that may be out of range, which C leaves undefined. This gives what the
  * processor's instruction makes of them: x86 has one value for them all, and the others saturate.

@@ -5,12 +5,12 @@
 #include "sampling/heights.h"
 
 /* Rounded as Generator rounds it: from a table, and then by two terms of Stirling's series. */
-XT_INLINE double log_factorial(int64_t whole) {
+XT_INLINE double log_factorial(int64_t whole, xt_dialect dialect) {
     if ((uint64_t)whole < XT_COUNT(LOG_FACTORIALS))
         return LOG_FACTORIALS[whole];
     const double k = (double)whole, log_root_two_pi = 0.9189385332046728;
-    return xt_mad(k + 0.5, log(k), -k) +
-           xt_mad(1 / k, 1.0 / 12 - 1 / (360 * k * k), log_root_two_pi);
+    return xt_mad(k + 0.5, log(k), -k, dialect) +
+           xt_mad(1 / k, 1.0 / 12 - 1 / (360 * k * k), log_root_two_pi, dialect);
 }
 
 /* Minus the logarithm of P(k), apart from a constant. */
@@ -18,9 +18,9 @@ XT_INLINE double log_weight(const xt_urn *urn, int64_t k, xt_dialect dialect) {
     const int64_t cells[] = {k, urn->rarer - k, urn->part - k, urn->commoner - urn->part + k};
     double sum = 0;
     for (size_t i = 0; i < XT_COUNT(cells); i++)
-        sum += dialect.legacy        ? xt_legacy_log_gamma((double)(cells[i] + 1))
+        sum += dialect.legacy        ? xt_legacy_log_gamma((double)(cells[i] + 1), dialect)
                : urn->log_factorials ? urn->log_factorials[cells[i]]
-                                     : log_factorial(cells[i]);
+                                     : log_factorial(cells[i], dialect);
     return sum;
 }
 
@@ -45,8 +45,8 @@ XT_INLINE size_t prepare_constants(xt_urn *urn, const xt_number *given, xt_diale
     const double drawn = (double)(dialect.legacy ? sample : part);
     const double deviation =
         sqrt((double)(total - part) * drawn * p * q / (double)(total - 1) + 0.5);
-    urn->centre = dialect.legacy ? xt_mad((double)part, p, 0.5) : (double)part * p + 0.5;
-    urn->width = xt_mad(1.7155277699214135, deviation, 0.8989161620588988);
+    urn->centre = dialect.legacy ? xt_mad((double)part, p, 0.5, dialect) : (double)part * p + 0.5;
+    urn->width = xt_mad(1.7155277699214135, deviation, 0.8989161620588988, dialect);
     urn->end = xt_lesser((double)smaller(part, rarer) + 1, floor(urn->centre + 16 * deviation));
     int64_t mode = (int64_t)((double)(part + 1) * (double)(rarer + 1) / (double)(total + 2));
     urn->log_weight_of_mode = log_weight(urn, mode, dialect);
@@ -60,7 +60,7 @@ XT_INLINE int64_t good_among(const xt_urn *urn, int64_t rarer_in_part) {
 
 static bool accepts(const xt_urn *urn, int64_t k, double u, xt_dialect dialect) {
     double log_ratio = urn->log_weight_of_mode - log_weight(urn, k, dialect);
-    return xt_mad(u, 4.0 - u, -3.0) <= log_ratio ||
+    return xt_mad(u, 4.0 - u, -3.0, dialect) <= log_ratio ||
            (u * (u - log_ratio) < 1 && 2.0 * log(u) <= log_ratio);
 }
 
@@ -83,7 +83,7 @@ XT_INLINE bool is_out_of_range(const xt_urn *urn, double x) {
 XT_INLINE int64_t count_at(double x) { return (int64_t)xt_greater(x, 0); }
 
 /* A rejected word leaves everything as it is, so one loop without a branch serves all items. */
-XT_INLINE int64_t from_generators_urn(xt_reader *from, const xt_urn *urn, xt_dialect dialect) {
+XT_INLINE int64_t from_generators_urn(xt_reader *from, const xt_urn *urn) {
     int64_t total = urn->good + urn->bad, good = urn->good;
     const int64_t end = total - urn->part;
     while ((total > end) & (good > 0) & (total > good)) {
@@ -106,8 +106,7 @@ XT_INLINE int64_t from_legacy_urn(xt_reader *from, const xt_urn *urn) {
 
 XT_INLINE int64_t sample_value(xt_reader *from, const xt_urn *urn, xt_dialect dialect) {
     if (urn->from_urn)
-        return dialect.legacy ? from_legacy_urn(from, urn)
-                              : from_generators_urn(from, urn, dialect);
+        return dialect.legacy ? from_legacy_urn(from, urn) : from_generators_urn(from, urn);
     for (double uniforms[2];;) {
         xt_read_pair(from, uniforms);
         double x = point_of(urn, uniforms);
@@ -117,22 +116,22 @@ XT_INLINE int64_t sample_value(xt_reader *from, const xt_urn *urn, xt_dialect di
 }
 
 void xt_prepare_urn(xt_urn *urn, int64_t good, int64_t bad, int64_t count,
-                    const double *log_factorials) {
+                    const double *log_factorials, xt_dialect dialect) {
     prepare_constants(urn, (xt_number[]){{.whole = good}, {.whole = bad}, {.whole = count}},
-                      (xt_dialect){false, 0});
+                      xt_with_legacy(dialect, false));
     urn->log_factorials = log_factorials;
 }
 
-double *xt_new_log_factorials(size_t last) {
+double *xt_new_log_factorials(size_t last, xt_dialect dialect) {
     double *table = xt_allocate((last + 1) * sizeof *table);
     for (size_t k = 0; table && k <= last; k++)
-        table[k] = log_factorial((int64_t)k);
+        table[k] = log_factorial((int64_t)k, dialect);
     return table;
 }
 
-int64_t xt_sample_urn(xt_source *source, const xt_urn *urn) {
+int64_t xt_sample_urn(xt_source *source, const xt_urn *urn, xt_dialect dialect) {
     xt_reader from = xt_read_singly(source);
-    return sample_value(&from, urn, (xt_dialect){false, 0});
+    return sample_value(&from, urn, xt_with_legacy(dialect, false));
 }
 
 /* An attempt's height is its first uniform, which must not exceed the root of P(k) / P(mode). */
@@ -166,7 +165,7 @@ XT_HOT_VOID(locate_points,
 
 static bool decide_close_attempt(const xt_draw *draw, const double uniforms[2], int64_t *value) {
     const xt_urn *urn = urn_of(draw);
-    return accepts(urn, count_at(point_of(urn, uniforms)), uniforms[0], xt_dialect_of(draw));
+    return accepts(urn, count_at(point_of(urn, uniforms)), uniforms[0], draw->dialect);
 }
 
 XT_HOT_STEP(step_tabulated) {
@@ -190,7 +189,7 @@ static size_t step_generators_urn(xt_source *source, const xt_draw *draw, void *
     xt_buffer buffer;
     xt_reader from = xt_read_ahead(source, &buffer, wanted, XT_HALF_WORDS);
     while (xt_words_ahead(&from))
-        ((int64_t *)out)[made++] = from_generators_urn(&from, &urn, (xt_dialect){false, 0});
+        ((int64_t *)out)[made++] = from_generators_urn(&from, &urn);
     xt_stop_reading(&from, &buffer);
     return made;
 }
@@ -256,9 +255,9 @@ static void prepare(xt_draw *draw, size_t count) {
     prepare_sampler(draw, count);
     const xt_urn *urn = urn_of(draw);
     if (!urn->from_urn) {
-        draw->table = tabulate(urn, count, xt_dialect_of(draw));
+        draw->table = tabulate(urn, count, draw->dialect);
         xt_use_step(draw, draw->table ? step_tabulated : draw->step, 128);
-    } else if (xt_dialect_of(draw).legacy) {
+    } else if (draw->dialect.legacy) {
         if (count > 4 && urn->sample <= urn->rarer)
             xt_use_fixed_step(draw, step_full_legacy_urn, 64 * (size_t)urn->sample);
     } else if (urn->part > 0 && urn->rarer > 0) {
@@ -297,4 +296,4 @@ static bool urn_holds_sample(const xt_column *given, size_t count) {
 
 /* Generator picks from a small urn as its shuffle picks a partner. */
 const xt_distribution xt_generator_hypergeometric = {HYPERGEOMETRIC(0), .builds_on = "shuffle"};
-const xt_distribution xt_random_state_hypergeometric = {HYPERGEOMETRIC(1), .legacy = true};
+const xt_distribution xt_random_state_hypergeometric = {HYPERGEOMETRIC(1)};

@@ -17,10 +17,10 @@ typedef struct {
 
 /* Generator's, with no words drawn ahead. */
 void xt_prepare_urn(xt_urn *urn, int64_t good, int64_t bad, int64_t sample,
-                    const double *log_factorials);
-int64_t xt_sample_urn(xt_source *source, const xt_urn *urn);
+                    const double *log_factorials, xt_dialect dialect);
+int64_t xt_sample_urn(xt_source *source, const xt_urn *urn, xt_dialect dialect);
 
 /* Those of 0 to `last`, from malloc. */
-double *xt_new_log_factorials(size_t last);
+double *xt_new_log_factorials(size_t last, xt_dialect dialect);
 
 #endif

@@ -4,9 +4,9 @@
 #include "sampling/distribution.h"
 
 /* Its parameters are low, high, and 1 if high is excluded, all modulo 2^64. The caller sets the
- * draw's value_size, and gives these flags as its variant. */
+ * draw's value_size, and for bools this variant. */
 extern const xt_distribution xt_integers;
-enum { XT_MASKED = 1, XT_BOOLEAN = 2 };
+enum { XT_BOOLEAN = 1 };
 
 XT_INLINE uint64_t xt_mask_for(uint64_t range) { return UINT64_MAX >> (64 - xt_bit_length(range)); }
 

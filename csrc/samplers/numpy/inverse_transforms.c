@@ -29,32 +29,32 @@ static void prepare_nonzero(xt_draw *draw, size_t count) {
     draw->across = nonzero_across;
 }
 
-static void laplace(const xt_column *parameters, void *out, size_t count) {
+static void laplace(const xt_column *parameters, void *out, size_t count, xt_dialect dialect) {
     static const double SIGNS[] = {1, -1};
     double *values = out;
     for (size_t i = 0; i < count; i++) {
         double u = values[i], lower = u + u, upper = 2.0 - u - u;
         values[i] = SIGNS[u >= 0.5] * log(xt_lesser(lower, upper));
     }
-    xt_shift_and_scale(parameters, values, count);
+    xt_shift_and_scale(parameters, values, count, dialect);
 }
 
-static void gumbel(const xt_column *parameters, void *out, size_t count) {
+static void gumbel(const xt_column *parameters, void *out, size_t count, xt_dialect dialect) {
     double *values = out;
     for (size_t i = 0; i < count; i++)
         values[i] = -log(1.0 - values[i]);
     for (size_t i = 0; i < count; i++)
         values[i] = -log(values[i]);
-    xt_shift_and_scale(parameters, values, count);
+    xt_shift_and_scale(parameters, values, count, dialect);
 }
 
-static void logistic(const xt_column *parameters, void *out, size_t count) {
+static void logistic(const xt_column *parameters, void *out, size_t count, xt_dialect dialect) {
     double *values = out;
     for (size_t i = 0; i < count; i++)
         values[i] /= 1.0 - values[i];
     for (size_t i = 0; i < count; i++)
         values[i] = log(values[i]);
-    xt_shift_and_scale(parameters, values, count);
+    xt_shift_and_scale(parameters, values, count, dialect);
 }
 
 #define LOCATED \
@@ -63,15 +63,9 @@ static void logistic(const xt_column *parameters, void *out, size_t count) {
     .examples = "1.3, 3.1; sweep(1e-30, 1e30) - 9, sweep(1e-30, 1e30)", .nanoseconds = 6, \
     .limits = {XT_FINITE, XT_NON_NEGATIVE}, .prepare = prepare_nonzero
 
-const xt_distribution xt_generator_laplace = {.name = "laplace", LOCATED, .finish = laplace};
-const xt_distribution xt_random_state_laplace = {
-    .name = "laplace", LOCATED, .legacy = true, .finish = laplace};
-const xt_distribution xt_generator_gumbel = {.name = "gumbel", LOCATED, .finish = gumbel};
-const xt_distribution xt_random_state_gumbel = {
-    .name = "gumbel", LOCATED, .legacy = true, .finish = gumbel};
-const xt_distribution xt_generator_logistic = {.name = "logistic", LOCATED, .finish = logistic};
-const xt_distribution xt_random_state_logistic = {
-    .name = "logistic", LOCATED, .legacy = true, .finish = logistic};
+const xt_distribution xt_numpy_laplace = {.name = "laplace", LOCATED, .finish = laplace};
+const xt_distribution xt_numpy_gumbel = {.name = "gumbel", LOCATED, .finish = gumbel};
+const xt_distribution xt_numpy_logistic = {.name = "logistic", LOCATED, .finish = logistic};
 
 enum { LEFT, MODE, RIGHT };
 
@@ -103,7 +97,7 @@ XT_INLINE double point_in(const triangle *shape, double u) {
     return shape->corner[side] + SIGN[side] * sqrt(fabs(FROM[side] - u) * shape->area[side]);
 }
 
-static void triangular(const xt_column *corners, void *out, size_t count) {
+static void triangular(const xt_column *corners, void *out, size_t count, xt_dialect dialect) {
     double *values = out;
     bool varies = corners[LEFT].stride | corners[MODE].stride | corners[RIGHT].stride;
     triangle shape = triangle_at(corners, 0);
@@ -114,17 +108,19 @@ static void triangular(const xt_column *corners, void *out, size_t count) {
     }
 }
 
-#define TRIANGULAR \
-    .name = "triangular", .parameter_count = 3, \
-    .signature = {{"left", XT_REQUIRED}, \
-                  {"mode", XT_REQUIRED}, \
-                  {"right", XT_REQUIRED}, \
-                  XT_SIZE, \
-                  XT_ADDED_WORKERS}, \
-    .examples = "-1.3, 0.2, 3.1; 1, 1, 2; 1, 2, 2; " \
-                "-sweep(1e-30, 1e30), 0, sweep(1e-30, 1e30)", \
-    .limits = {XT_FINITE, XT_FINITE, XT_FINITE}, .nanoseconds = 2.8f, .agree = is_triangle, \
-    .prepare = xt_prepare_uniform, .finish = triangular
-
-const xt_distribution xt_generator_triangular = {TRIANGULAR};
-const xt_distribution xt_random_state_triangular = {TRIANGULAR, .legacy = true};
+const xt_distribution xt_numpy_triangular = {
+    .name = "triangular",
+    .parameter_count = 3,
+    .signature = {{"left", XT_REQUIRED},
+                  {"mode", XT_REQUIRED},
+                  {"right", XT_REQUIRED},
+                  XT_SIZE,
+                  XT_ADDED_WORKERS},
+    .examples = "-1.3, 0.2, 3.1; 1, 1, 2; 1, 2, 2; "
+                "-sweep(1e-30, 1e30), 0, sweep(1e-30, 1e30)",
+    .limits = {XT_FINITE, XT_FINITE, XT_FINITE},
+    .nanoseconds = 2.8f,
+    .agree = is_triangle,
+    .prepare = xt_prepare_uniform,
+    .finish = triangular,
+};

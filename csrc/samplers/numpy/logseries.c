@@ -45,8 +45,8 @@ typedef int64_t value_type;
 #include "sampling/templates/array_parameters.h"
 
 /* Both classes' formulas are within 2^-52 of it. */
-static double level_curve(const void *constants, double u) {
-    return level_of(constants, u, (xt_dialect){false, 0});
+static double level_curve(const void *constants, double u, xt_dialect dialect) {
+    return level_of(constants, u, xt_with_legacy(dialect, false));
 }
 
 static void prepare(xt_draw *draw, size_t count) {
@@ -54,7 +54,7 @@ static void prepare(xt_draw *draw, size_t count) {
     prepare_sampler(draw, count);
     if (count >= XT_FEWEST_FOR_A_BORDER &&
         (constants->levels = draw->table = xt_allocate(sizeof(xt_border))))
-        xt_trace_border(draw->table, level_curve, constants, NULL, 0, 1e-9);
+        xt_trace_border(draw->table, level_curve, constants, NULL, 0, 1e-9, draw->dialect);
 }
 
 /* A value is at most 37 / (1 - p), which must fit its type. */
@@ -66,5 +66,5 @@ static void prepare(xt_draw *draw, size_t count) {
     .each = &EACH_SAMPLED, .sampled = XT_EVERY_PARAMETER
 
 const xt_distribution xt_generator_logseries = {LOGSERIES(1 - 1e-15)};
-const xt_distribution xt_random_state_logseries = {LOGSERIES(XT_NARROW_LONG ? 1 - 2e-8 : 1 - 1e-15),
-                                                   .legacy = true};
+const xt_distribution xt_random_state_logseries = {
+    LOGSERIES(XT_NARROW_LONG ? 1 - 2e-8 : 1 - 1e-15)};

@@ -13,7 +13,7 @@ XT_INLINE bool has_rows_of_parameters(const xt_rows *rows) {
 
 /* Until NumPy 2.5, RandomState took these binomials from Generator. */
 XT_INLINE xt_dialect dialect_of_binomials(const xt_draw *draw) {
-    return (xt_dialect){xt_dialect_of(draw).legacy && draw->variant == 0, 0};
+    return xt_with_legacy(draw->dialect, draw->dialect.legacy && draw->dialect.variant == 0);
 }
 
 /* A multinomial is a binomial for each outcome, among the trials and the probability left. The
@@ -45,7 +45,7 @@ XT_INLINE size_t draw_rows(xt_source *source, const xt_draw *draw, xt_number *co
             const xt_binomial *binomial = &((slot *)key)->binomial;
             const bool uses_cache = cache && binomial->regime != XT_NO_SUCCESS;
             if (uses_cache && last.regime == XT_NO_SUCCESS && xt_is_cached(cache, binomial)) {
-                counts[i].whole = xt_read_cached_binomial(&from, cache, *binomial);
+                counts[i].whole = xt_read_cached_binomial(&from, cache, *binomial, dialect);
             } else {
                 counts[i].whole = xt_read_binomial(&from, binomial, dialect);
                 if (uses_cache)
@@ -62,7 +62,7 @@ XT_INLINE size_t draw_rows(xt_source *source, const xt_draw *draw, xt_number *co
     if (last.regime == XT_INVERSION)
         last.none = exp(last.n * log1p(-last.p));
     if (last.regime != XT_NO_SUCCESS)
-        xt_cache_binomial(cache, &last);
+        xt_cache_binomial(cache, &last, dialect);
     return row - first;
 }
 
@@ -92,11 +92,10 @@ static bool leave_room_for_the_last(const xt_number *pvals, size_t width) {
 }
 
 bool xt_prepare_multinomial(xt_draw *draw, const xt_rows *rows, xt_dialect dialect) {
-    static const xt_distribution ROWS[] = {
-        {.nanoseconds = 15, .lead_in = 512, .adjust_sharing = adjust_sharing},
-        {.nanoseconds = 15, .lead_in = 512, .adjust_sharing = adjust_sharing, .legacy = true}};
+    static const xt_distribution ROW = {
+        .nanoseconds = 15, .lead_in = 512, .adjust_sharing = adjust_sharing};
     const size_t width = rows->width;
-    xt_start_rows(draw, &ROWS[dialect.legacy], rows, dialect);
+    xt_start_rows(draw, &ROW, rows, dialect);
     for (size_t row = 0; row < (rows->weights_stride ? rows->count : 1); row++) {
         const xt_number *pvals = rows->weights + row * width;
         if (!xt_all_within(&(xt_limit)XT_REALS(0.0, 1), pvals, width) ||

@@ -24,7 +24,7 @@ xt_rows_preparer xt_prepare_dirichlet, xt_prepare_multinomial, xt_prepare_margin
 
 XT_INLINE void xt_start_rows(xt_draw *draw, const xt_distribution *distribution,
                              const xt_rows *rows, xt_dialect dialect) {
-    xt_start_draw(draw, distribution, dialect.variant);
+    xt_start_draw(draw, distribution, dialect);
     draw->value_size = rows->width * sizeof(xt_number);
     *(xt_rows *)draw->constants = *rows;
 }

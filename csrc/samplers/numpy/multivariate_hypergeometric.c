@@ -17,6 +17,7 @@ static int64_t sum_of_colors(const xt_rows *rows) {
 /* By marginals: a hypergeometric for each colour, on the smaller of the sample and the rest. Those
  * take words of both widths, so none can be drawn ahead. */
 static size_t step_marginals(xt_source *source, const xt_draw *draw, void *out, size_t most) {
+    const xt_dialect dialect = draw->dialect;
     const xt_rows *given = xt_rows_of(draw);
     const xt_number *colors = given->weights;
     const size_t width = given->width;
@@ -34,8 +35,10 @@ static size_t step_marginals(xt_source *source, const xt_draw *draw, void *out, 
             slot own;
             xt_slot_key *key = &own.key;
             if (wanted > 0 && xt_claim_slot(slots, &key, sizeof(slot), i, wanted))
-                xt_prepare_urn(&((slot *)key)->urn, colors[i].whole, later, wanted, draw->table);
-            wanted -= row[i].whole = wanted > 0 ? xt_sample_urn(source, &((slot *)key)->urn) : 0;
+                xt_prepare_urn(&((slot *)key)->urn, colors[i].whole, later, wanted, draw->table,
+                               dialect);
+            wanted -= row[i].whole =
+                wanted > 0 ? xt_sample_urn(source, &((slot *)key)->urn, dialect) : 0;
         }
         row[width - 1].whole = wanted;
         for (size_t i = 0; draws_the_rest && i < width; i++)
@@ -92,7 +95,7 @@ bool xt_prepare_marginals(xt_draw *draw, const xt_rows *rows, xt_dialect dialect
         return false;
     const size_t total = (size_t)sum_of_colors(rows);
     if (total <= 1 << 16 && total < 2 * rows->count * rows->width)
-        draw->table = xt_new_log_factorials(total);
+        draw->table = xt_new_log_factorials(total, dialect);
     return true;
 }
 

@@ -57,7 +57,7 @@ XT_INLINE int64_t sample_value(xt_reader *from, const negative_binomial *constan
                    : count_on_exactly(from, rate, count, product);
     }
     xt_poisson poisson;
-    xt_prepare_poisson(&poisson, rate);
+    xt_prepare_poisson(&poisson, rate, dialect);
     return xt_read_poisson(from, &poisson, dialect);
 }
 
@@ -72,12 +72,12 @@ typedef struct {
     double least_uniform; /* above which the rate is surely not 0 */
 } tables;
 
-XT_INLINE double rate_of(const negative_binomial *constants, double u) {
-    return constants->scale * xt_small_gamma_of(constants->gamma.shape, u);
+XT_INLINE double rate_of(const negative_binomial *constants, double u, xt_dialect dialect) {
+    return constants->scale * xt_small_gamma_of(constants->gamma.shape, u, dialect);
 }
 
-static double floor_of(const void *constants, double u) {
-    return u == 1 ? 0 : exp(-rate_of(constants, u));
+static double floor_of(const void *constants, double u, xt_dialect dialect) {
+    return u == 1 ? 0 : exp(-rate_of(constants, u, dialect));
 }
 
 XT_INLINE int64_t read_by_tables(xt_reader *from, const negative_binomial *constants,
@@ -88,14 +88,14 @@ XT_INLINE int64_t read_by_tables(xt_reader *from, const negative_binomial *const
     const xt_range floor = xt_border_at(&known->floor, word);
     if (XT_UNLIKELY((floor.low < floor_at_ten) | (u <= known->least_uniform))) {
         xt_poisson poisson;
-        xt_prepare_poisson(&poisson, rate_of(constants, u));
+        xt_prepare_poisson(&poisson, rate_of(constants, u, dialect), dialect);
         return xt_read_poisson(from, &poisson, dialect);
     }
     int64_t count;
     double product;
     return count_down_to(from, floor, &count, &product)
                ? count
-               : count_on_exactly(from, rate_of(constants, u), count, product);
+               : count_on_exactly(from, rate_of(constants, u, dialect), count, product);
 }
 
 XT_INLINE size_t run_by_tables(xt_source *source, const xt_draw *draw, int64_t *values,
@@ -111,21 +111,20 @@ XT_INLINE size_t run_by_tables(xt_source *source, const xt_draw *draw, int64_t *
 }
 
 static size_t step_by_tables(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
-    return xt_dialect_of(draw).legacy
-               ? run_by_tables(source, draw, out, wanted, (xt_dialect){true, 0})
-               : run_by_tables(source, draw, out, wanted, (xt_dialect){false, 0});
+    return XT_BY_CLASS(draw->dialect, run_by_tables, source, draw, out, wanted);
 }
 
 static void prepare(xt_draw *draw, size_t count) {
+    const xt_dialect dialect = draw->dialect;
     negative_binomial *constants = (negative_binomial *)draw->constants;
     prepare_sampler(draw, count);
     if (count < XT_FEWEST_FOR_A_BORDER || !xt_gamma_takes_border(&constants->gamma) ||
         constants->scale == 0 || !(draw->table = xt_allocate(sizeof(tables))))
         return;
     tables *known = draw->table;
-    xt_trace_gamma_border(&constants->gamma, &known->gamma, xt_dialect_of(draw).legacy);
+    xt_trace_gamma_border(&constants->gamma, &known->gamma, dialect);
     /* The rate errs by under 3e-12 of itself, and the table serves only rates below 10. */
-    xt_trace_border(&known->floor, floor_of, constants, NULL, 0, 1e-9);
+    xt_trace_border(&known->floor, floor_of, constants, NULL, 0, 1e-9, dialect);
     /* The scale is at least 1e-16. */
     known->least_uniform = pow(1e-250, constants->gamma.shape);
     draw->step = step_by_tables;
@@ -143,5 +142,5 @@ static void prepare(xt_draw *draw, size_t count) {
 
 const xt_distribution xt_generator_negative_binomial = {NEGATIVE_BINOMIAL,
                                                         .agree = has_modest_rates};
-const xt_distribution xt_random_state_negative_binomial = {NEGATIVE_BINOMIAL, .legacy = true,
+const xt_distribution xt_random_state_negative_binomial = {NEGATIVE_BINOMIAL,
                                                            .agree = has_modest_legacy_rates};

@@ -21,7 +21,7 @@ XT_INLINE size_t xt_prepare_noncentral(xt_noncentral *chi, double df, double non
     chi->table = NULL, chi->df = df, chi->offset = sqrt(nonc);
     chi->regime = nonc == 0 ? CENTRAL : df > 1 ? WITH_NORMAL : WITH_POISSON;
     if (chi->regime == WITH_POISSON)
-        return xt_prepare_poisson(&chi->poisson, nonc / 2.0) + 1;
+        return xt_prepare_poisson(&chi->poisson, nonc / 2.0, dialect) + 1;
     return xt_prepare_chisquare(&chi->gamma, chi->regime == CENTRAL ? df : df - 1, dialect);
 }
 
@@ -37,7 +37,7 @@ XT_INLINE double xt_read_noncentral(xt_reader *from, const xt_noncentral *chi, x
     if (chi->regime != WITH_NORMAL)
         return central;
     double shifted = xt_read_normal(from, dialect) + chi->offset;
-    return xt_mad(shifted, shifted, central);
+    return xt_mad(shifted, shifted, central, dialect);
 }
 
 /* Many values are made in stages. With a Poisson, its usual counts have their gammas ready. */
@@ -59,7 +59,7 @@ XT_INLINE xt_noncentral_table *xt_tabulate_noncentral(const xt_noncentral *chi,
     if (chi->regime != WITH_POISSON)
         table->by_count[0] = chi->gamma;
     if (xt_gamma_takes_border(table->by_count))
-        xt_trace_gamma_border(table->by_count, table->borders, dialect.legacy);
+        xt_trace_gamma_border(table->by_count, table->borders, dialect);
     return table;
 }
 
@@ -80,11 +80,11 @@ XT_INLINE void xt_start_noncentral(xt_reader *from, const xt_noncentral *chi, do
 
 /* `out` may be the first row of the parts. */
 XT_INLINE void xt_complete_noncentral(const xt_noncentral *chi, double parts[][XT_CHUNK],
-                                      double *out, size_t count) {
+                                      double *out, size_t count, xt_dialect dialect) {
     const double offset = chi->regime == WITH_NORMAL ? chi->offset : 0;
-    xt_complete_gammas(chi->table->by_count, parts[0], 1, count);
+    xt_complete_gammas(chi->table->by_count, parts[0], 1, count, dialect);
     for (size_t i = 0; i < count; i++)
-        out[i] = xt_mad(parts[1][i] + offset, parts[1][i] + offset, 2.0 * parts[0][i]);
+        out[i] = xt_mad(parts[1][i] + offset, parts[1][i] + offset, 2.0 * parts[0][i], dialect);
 }
 
 #endif

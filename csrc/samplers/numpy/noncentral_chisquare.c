@@ -18,7 +18,7 @@ static void prepare(xt_draw *draw, size_t count) {
     xt_noncentral *chi = (xt_noncentral *)draw->constants;
     prepare_sampler(draw, count);
     if (count >= XT_FEWEST_FOR_A_BORDER &&
-        (chi->table = draw->table = xt_tabulate_noncentral(chi, xt_dialect_of(draw))))
+        (chi->table = draw->table = xt_tabulate_noncentral(chi, draw->dialect)))
         draw->step = step_in_stages;
 }
 
@@ -34,4 +34,4 @@ static void prepare(xt_draw *draw, size_t count) {
 
 const xt_distribution xt_generator_noncentral_chisquare = {NONCENTRAL_CHISQUARE(XT_LARGEST_RATE)};
 const xt_distribution xt_random_state_noncentral_chisquare = {
-    NONCENTRAL_CHISQUARE(XT_LARGEST_LEGACY_RATE), .legacy = true};
+    NONCENTRAL_CHISQUARE(XT_LARGEST_LEGACY_RATE)};

@@ -31,9 +31,9 @@ XT_INLINE void read_parts(xt_reader *from, const noncentral_f *f, double parts[P
 }
 
 XT_INLINE void join_parts(const noncentral_f *f, double parts[PARTS][XT_CHUNK], double *out,
-                          size_t count) {
-    xt_complete_noncentral(&f->above, parts, parts[0], count);
-    xt_complete_gammas(&f->below, parts[BELOW], 1, count);
+                          size_t count, xt_dialect dialect) {
+    xt_complete_noncentral(&f->above, parts, parts[0], count, dialect);
+    xt_complete_gammas(&f->below, parts[BELOW], 1, count, dialect);
     for (size_t i = 0; i < count; i++)
         out[i] = parts[0][i] * f->df_below / (2.0 * parts[BELOW][i] * f->above.df);
 }
@@ -42,14 +42,14 @@ XT_INLINE void join_parts(const noncentral_f *f, double parts[PARTS][XT_CHUNK], 
 
 static void prepare(xt_draw *draw, size_t count) {
     noncentral_f *f = (noncentral_f *)draw->constants;
-    const xt_dialect dialect = xt_dialect_of(draw);
+    const xt_dialect dialect = draw->dialect;
     prepare_sampler(draw, count);
     xt_noncentral_table *table =
         count < XT_FEWEST_FOR_A_BORDER ? NULL : xt_tabulate_noncentral(&f->above, dialect);
     if (!(f->above.table = draw->table = table))
         return;
     if (xt_gamma_takes_border(&f->below))
-        xt_trace_gamma_border(&f->below, &table->borders[1], dialect.legacy);
+        xt_trace_gamma_border(&f->below, &table->borders[1], dialect);
     draw->step = step_in_stages;
 }
 
@@ -68,5 +68,4 @@ static void prepare(xt_draw *draw, size_t count) {
     .sampled = XT_EVERY_PARAMETER
 
 const xt_distribution xt_generator_noncentral_f = {NONCENTRAL_F(XT_LARGEST_RATE)};
-const xt_distribution xt_random_state_noncentral_f = {NONCENTRAL_F(XT_LARGEST_LEGACY_RATE),
-                                                      .legacy = true};
+const xt_distribution xt_random_state_noncentral_f = {NONCENTRAL_F(XT_LARGEST_LEGACY_RATE)};

@@ -3,16 +3,16 @@
 #include "standard.h"
 
 static size_t step_normal(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
-    return step_ziggurat(source, true, out, wanted);
+    return step_ziggurat(source, true, out, wanted, draw->dialect);
 }
 
 static void normal_across(xt_xoshiro *trials, const xt_draw *draw, const xt_column *unused,
                           void *out, size_t count) {
-    ziggurat_across(trials, true, out, count);
+    ziggurat_across(trials, true, out, count, draw->dialect);
 }
 
 void xt_prepare_normal(xt_draw *draw, size_t count) {
-    if (xt_dialect_of(draw).legacy)
+    if (draw->dialect.legacy)
         xt_use_step(draw, xt_step_polar, 64); /* but for the spare */
     else
         xt_use_step(draw, step_normal, 64), draw->across = normal_across;
@@ -31,7 +31,6 @@ const xt_distribution xt_random_state_standard_normal = {
     .name = "standard_normal",
     .signature = {XT_SIZE},
     .examples = "",
-    .legacy = true,
     .nanoseconds = 5,
     .prepare = xt_prepare_normal,
 };
@@ -45,24 +44,27 @@ const xt_distribution xt_random_state_standard_normal = {
     .finish = xt_shift_and_scale
 
 const xt_distribution xt_generator_normal = {NORMAL, .nanoseconds = 2.2f, .float32 = &xt_normal32};
-const xt_distribution xt_random_state_normal = {NORMAL, .nanoseconds = 5, .legacy = true};
+const xt_distribution xt_random_state_normal = {NORMAL, .nanoseconds = 5};
 
-static void finish_lognormal(const xt_column *parameters, void *out, size_t count) {
+static void finish_lognormal(const xt_column *parameters, void *out, size_t count,
+                             xt_dialect dialect) {
     double *values = out;
-    xt_shift_and_scale(parameters, values, count);
+    xt_shift_and_scale(parameters, values, count, dialect);
     for (size_t i = 0; i < count; i++)
         values[i] = exp(values[i]);
 }
 
-#define LOGNORMAL \
-    .name = "lognormal", .builds_on = "standard_normal", .parameter_count = 2, \
-    .signature = {{"mean", XT_REAL(0.0)}, {"sigma", XT_REAL(1.0)}, XT_SIZE, XT_ADDED_WORKERS}, \
-    .examples = "0.3, 1.1; sweep(1e-9, 1e3) - 9, sweep(1e-9, 1e9)", .nanoseconds = 5, \
-    .limits = {XT_FINITE, XT_NON_NEGATIVE}, .prepare = xt_prepare_normal, \
-    .finish = finish_lognormal
-
-const xt_distribution xt_generator_lognormal = {LOGNORMAL};
-const xt_distribution xt_random_state_lognormal = {LOGNORMAL, .legacy = true};
+const xt_distribution xt_numpy_lognormal = {
+    .name = "lognormal",
+    .builds_on = "standard_normal",
+    .parameter_count = 2,
+    .signature = {{"mean", XT_REAL(0.0)}, {"sigma", XT_REAL(1.0)}, XT_SIZE, XT_ADDED_WORKERS},
+    .examples = "0.3, 1.1; sweep(1e-9, 1e3) - 9, sweep(1e-9, 1e9)",
+    .nanoseconds = 5,
+    .limits = {XT_FINITE, XT_NON_NEGATIVE},
+    .prepare = xt_prepare_normal,
+    .finish = finish_lognormal,
+};
 
 static void divide_pairs(const double *normals, double *values, size_t count) {
     for (size_t i = 0; i < count; i++)
@@ -81,7 +83,7 @@ static size_t step_cauchy(xt_source *source, const xt_draw *draw, void *out, siz
     size_t made = step_normal(source, draw, normals, 2 * count);
     if (made % 2) {
         xt_reader from = xt_read_singly(source);
-        normals[made++] = read_ziggurat(&from, true);
+        normals[made++] = read_ziggurat(&from, true, draw->dialect);
     }
     divide_pairs(normals, out, made / 2);
     xt_close_buffer(&room);
@@ -104,7 +106,7 @@ static size_t step_legacy_cauchy(xt_source *source, const xt_draw *draw, void *o
 }
 
 static void prepare_cauchy(xt_draw *draw, size_t count) {
-    xt_use_step(draw, xt_dialect_of(draw).legacy ? step_legacy_cauchy : step_cauchy, 128);
+    xt_use_step(draw, draw->dialect.legacy ? step_legacy_cauchy : step_cauchy, 128);
 }
 
 static void combine_pairs(const xt_draw *draw, const void *normals, void *out, size_t count) {
@@ -117,10 +119,12 @@ static bool share_as_normals(const xt_draw *draw, const xt_source *source, xt_sh
     return true;
 }
 
-#define STANDARD_CAUCHY \
-    .name = "standard_cauchy", .builds_on = "standard_normal", \
-    .signature = {XT_SIZE, XT_ADDED_WORKERS}, .examples = "", .prepare = prepare_cauchy, \
-    .nanoseconds = 4.5f, .adjust_sharing = share_as_normals
-
-const xt_distribution xt_generator_standard_cauchy = {STANDARD_CAUCHY};
-const xt_distribution xt_random_state_standard_cauchy = {STANDARD_CAUCHY, .legacy = true};
+const xt_distribution xt_numpy_standard_cauchy = {
+    .name = "standard_cauchy",
+    .builds_on = "standard_normal",
+    .signature = {XT_SIZE, XT_ADDED_WORKERS},
+    .examples = "",
+    .prepare = prepare_cauchy,
+    .nanoseconds = 4.5f,
+    .adjust_sharing = share_as_normals,
+};

@@ -1,7 +1,7 @@
 #include "poisson.h"
 
 XT_INLINE size_t prepare_constants(xt_poisson *poisson, const xt_number *rate, xt_dialect dialect) {
-    return xt_prepare_poisson(poisson, rate->real);
+    return xt_prepare_poisson(poisson, rate->real, dialect);
 }
 
 typedef xt_poisson constants_type;
@@ -40,16 +40,17 @@ typedef struct {
 } prepared_rates;
 
 static void prepare_rates(const xt_draw *draw, const xt_column *rates, void *room, size_t count) {
+    const xt_dialect dialect = draw->dialect;
     prepared_rates *restrict chunk = room;
     const xt_column given = *rates;
     for (size_t i = count, certain = 0; i--;)
-        chunk->certain_from[i] =
-            (uint16_t)(certain += xt_prepare_poisson(&chunk->poissons[i], xt_real(given, i)));
+        chunk->certain_from[i] = (uint16_t)(certain += xt_prepare_poisson(
+                                                &chunk->poissons[i], xt_real(given, i), dialect));
 }
 
 static void sample_rates(xt_source *source, const xt_draw *draw, const xt_column *rates,
                          const void *prepared, void *out, size_t count) {
-    const bool legacy = xt_dialect_of(draw).legacy;
+    const xt_dialect dialect = draw->dialect;
     prepared_rates own;
     if (!prepared)
         prepare_rates(draw, rates, &own, count);
@@ -68,7 +69,7 @@ static void sample_rates(xt_source *source, const xt_draw *draw, const xt_column
         if (poisson->rate >= XT_LEAST_PTRS_RATE) {
             const double u = next_uniform(&from, &buffer, &certain_from[i], &last_refill, 0),
                          v = next_uniform(&from, &buffer, &certain_from[i], &last_refill, 1);
-            i += xt_ptrs_attempt(poisson, u, v, &values[i], legacy);
+            i += xt_ptrs_attempt(poisson, u, v, &values[i], dialect);
             continue;
         }
         int64_t value = 0;
@@ -84,6 +85,7 @@ static void sample_rates(xt_source *source, const xt_draw *draw, const xt_column
 
 static void rates_across(xt_xoshiro *trials, const xt_draw *draw, const xt_column *rates, void *out,
                          size_t count) {
+    const xt_dialect dialect = draw->dialect;
     prepared_rates chunk;
     prepare_rates(draw, rates, &chunk, rates->stride ? count : 1);
     for (size_t i = 0; i < count; i++) {
@@ -93,7 +95,7 @@ static void rates_across(xt_xoshiro *trials, const xt_draw *draw, const xt_colum
         if (poisson->rate >= XT_LEAST_PTRS_RATE) {
             for (bool accepted = false; !accepted;) {
                 const double u = xt_top53(xt_lane_next(&lane)), v = xt_top53(xt_lane_next(&lane));
-                accepted = xt_ptrs_attempt(poisson, u, v, &value, false);
+                accepted = xt_ptrs_attempt(poisson, u, v, &value, dialect);
             }
         } else if (poisson->rate > 0) {
             for (double product = 1; (product *= xt_top53(xt_lane_next(&lane))) > poisson->floor;)
@@ -117,4 +119,4 @@ static const xt_each EACH_RATE = {sample_rates, prepare_rates, sizeof(prepared_r
     .prepare = prepare, .each = &EACH_RATE, .nanoseconds = 4
 
 const xt_distribution xt_generator_poisson = {POISSON(XT_LARGEST_RATE)};
-const xt_distribution xt_random_state_poisson = {POISSON(XT_LARGEST_LEGACY_RATE), .legacy = true};
+const xt_distribution xt_random_state_poisson = {POISSON(XT_LARGEST_LEGACY_RATE)};

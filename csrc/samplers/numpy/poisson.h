@@ -19,7 +19,7 @@ typedef struct {
     const uint8_t (*outline)[2]; /* of the accepted attempts, in this rate's band */
 } xt_poisson;
 
-XT_INLINE size_t xt_prepare_poisson(xt_poisson *poisson, double rate) {
+XT_INLINE size_t xt_prepare_poisson(xt_poisson *poisson, double rate, xt_dialect dialect) {
     assert(rate >= 0 && rate < 0x1p63);
     const size_t octave = (size_t)(((xt_number){rate}.bits - (xt_number){8.0}.bits) >> 52);
     const size_t band = xt_min(octave, OUTLINE_BANDS - 1) + (rate > OUTLINE_END);
@@ -29,12 +29,12 @@ XT_INLINE size_t xt_prepare_poisson(xt_poisson *poisson, double rate) {
         poisson->floor = exp(-rate);
         return rate > 0;
     }
-    poisson->b = xt_mad(2.53, sqrt(rate), 0.931);
+    poisson->b = xt_mad(2.53, sqrt(rate), 0.931, dialect);
     return 2;
 }
 
-XT_INLINE double xt_ptrs_a(const xt_poisson *poisson, bool fuses) {
-    return xt_mad_if(fuses, 0.02483, poisson->b, -0.059);
+XT_INLINE double xt_ptrs_a(const xt_poisson *poisson, xt_dialect dialect) {
+    return xt_mad(0.02483, poisson->b, -0.059, dialect);
 }
 XT_INLINE double xt_ptrs_inverse_alpha(const xt_poisson *poisson) {
     return 1.1239 + 1.1328 / (poisson->b - 3.4);
@@ -45,26 +45,27 @@ typedef struct {
     double count, edge;
 } xt_ptrs_point;
 
-XT_INLINE xt_ptrs_point xt_ptrs_locate(const xt_poisson *poisson, double uniform, bool fuses) {
+XT_INLINE xt_ptrs_point xt_ptrs_locate(const xt_poisson *poisson, double uniform,
+                                       xt_dialect dialect) {
     double u = uniform - 0.5, edge = 0.5 - fabs(u);
     return (xt_ptrs_point){
-        xt_mad_if(fuses, 2 * xt_ptrs_a(poisson, fuses) / edge + poisson->b, u, poisson->rate) +
+        xt_mad(2 * xt_ptrs_a(poisson, dialect) / edge + poisson->b, u, poisson->rate, dialect) +
             0.43,
         edge};
 }
 
 /* The whole test of an attempt. */
-bool xt_ptrs_accepts(const xt_poisson *poisson, double u, double v, bool legacy);
+bool xt_ptrs_accepts(const xt_poisson *poisson, double u, double v, xt_dialect dialect);
 
 /* The outline decides about nine attempts in ten, without a branch on the verdict. */
 XT_INLINE bool xt_ptrs_attempt(const xt_poisson *poisson, double u, double v, int64_t *value,
-                               bool legacy) {
+                               xt_dialect dialect) {
     assert(u >= 0 && u < 1);
     const uint8_t *doubt = poisson->outline[(int64_t)(u * OUTLINE_CELLS)];
     const int64_t depth = (int64_t)(v * OUTLINE_LEVELS) - doubt[0];
-    *value = xt_cast_as_numpy(xt_ptrs_locate(poisson, u, xt_numpy.fuses).count);
+    *value = xt_cast_as_numpy(xt_ptrs_locate(poisson, u, dialect).count);
     if (XT_UNLIKELY((uint64_t)depth <= doubt[1]))
-        return xt_ptrs_accepts(poisson, u, v, legacy);
+        return xt_ptrs_accepts(poisson, u, v, dialect);
     return depth < 0;
 }
 
@@ -78,7 +79,7 @@ XT_INLINE int64_t xt_read_poisson(xt_reader *from, const xt_poisson *poisson, xt
     }
     for (double uniforms[2];;) {
         xt_read_pair(from, uniforms);
-        if (xt_ptrs_attempt(poisson, uniforms[0], uniforms[1], &count, dialect.legacy))
+        if (xt_ptrs_attempt(poisson, uniforms[0], uniforms[1], &count, dialect))
             return count;
     }
 }

@@ -16,7 +16,7 @@ XT_INLINE bool is_cut_off(xt_ptrs_point point, double v) {
 XT_INLINE double height_of(const xt_poisson *poisson, xt_ptrs_point point, double v) {
     const double square = point.edge * point.edge;
     return v * xt_ptrs_inverse_alpha(poisson) * square /
-           (xt_ptrs_a(poisson, false) + poisson->b * square);
+           (xt_ptrs_a(poisson, XT_NO_DIALECT) + poisson->b * square);
 }
 
 /* A bound on the rounding in ln P(k), NumPy's or ours. Its terms are below 44 (rate + k), since
@@ -24,11 +24,11 @@ XT_INLINE double height_of(const xt_poisson *poisson, xt_ptrs_point point, doubl
 XT_INLINE double rounding_of(double rate, double k) { return 1e-9 + (rate + k) * 0x1p-43; }
 
 /* RandomState's test, to the last bit. */
-static bool legacy_accepts(const xt_poisson *poisson, double k, double edge, double v) {
-    double rate = poisson->rate,
-           hat = xt_ptrs_a(poisson, xt_numpy.fuses) / (edge * edge) + poisson->b;
+static bool legacy_accepts(const xt_poisson *poisson, double k, double edge, double v,
+                           xt_dialect dialect) {
+    double rate = poisson->rate, hat = xt_ptrs_a(poisson, dialect) / (edge * edge) + poisson->b;
     return log(v) + log(xt_ptrs_inverse_alpha(poisson)) - log(hat) <=
-           xt_mad(k, log(rate), -rate) - xt_legacy_log_gamma(k + 1);
+           xt_mad(k, log(rate), -rate, dialect) - xt_legacy_log_gamma(k + 1, dialect);
 }
 
 /* ln(P(k) sqrt(2 pi k)) by Stirling's series, which errs by under 1 / (1680 k^7). */
@@ -38,12 +38,12 @@ XT_INLINE double log_scaled_probability(double rate, double k, double inverse) {
     return k * log(rate * inverse) + (k - rate) - series;
 }
 
-static bool exactly_accepts(const xt_poisson *poisson, double u, double v, bool legacy) {
-    const xt_ptrs_point point = xt_ptrs_locate(poisson, u, xt_numpy.fuses);
+static bool exactly_accepts(const xt_poisson *poisson, double u, double v, xt_dialect dialect) {
+    const xt_ptrs_point point = xt_ptrs_locate(poisson, u, dialect);
     if (is_squeezed(poisson, point, v))
         return true;
     const int64_t count = xt_cast_as_numpy(point.count);
-    if (is_cut_off(point, v) || count < 0 || (legacy && xt_overflows_long(count)))
+    if (is_cut_off(point, v) || count < 0 || (dialect.legacy && xt_overflows_long(count)))
         return false;
     double k = (double)count, inverse = 1 / k, height = height_of(poisson, point, v);
     double clearance = log_scaled_probability(poisson->rate, k, inverse) -
@@ -53,13 +53,13 @@ static bool exactly_accepts(const xt_poisson *poisson, double u, double v, bool 
     if (fabs(clearance) > rounding_of(poisson->rate, k) + cube * cube * (1.0 / 1680))
         return clearance > 0;
     int64_t value;
-    return legacy ? legacy_accepts(poisson, k, point.edge, v)
-                  : xt_ask_numpy_poisson(poisson->rate, (double[]){u, v}, &value);
+    return dialect.legacy ? legacy_accepts(poisson, k, point.edge, v, dialect)
+                          : xt_ask_numpy_poisson(poisson->rate, (double[]){u, v}, &value);
 }
 
 /* ln P(k) is about -deviance - ln(2 pi (k + 1/6)) / 2, by Gosper's form of Stirling's. */
-bool xt_ptrs_accepts(const xt_poisson *poisson, double u, double v, bool legacy) {
-    const xt_ptrs_point point = xt_ptrs_locate(poisson, u, xt_numpy.fuses);
+bool xt_ptrs_accepts(const xt_poisson *poisson, double u, double v, xt_dialect dialect) {
+    const xt_ptrs_point point = xt_ptrs_locate(poisson, u, dialect);
     if (is_cut_off(point, v))
         return false;
     const double rate = poisson->rate, k = (double)xt_cast_clamped(point.count),
@@ -70,7 +70,7 @@ bool xt_ptrs_accepts(const xt_poisson *poisson, double u, double v, bool legacy)
         1.5 * XT_ROUGH_LOG_ERROR + XT_ROUGH_DEVIANCE_ERROR * fabs(allowed) + rounding_of(rate, k);
     if (XT_UNLIKELY(
             !((fabs(allowed - deviance) > margin) & (fabs(s) < XT_ROUGH_DEVIANCE_LIMIT) & (v > 0))))
-        return exactly_accepts(poisson, u, v, legacy);
+        return exactly_accepts(poisson, u, v, dialect);
     return (deviance < allowed) | is_squeezed(poisson, point, v);
 }
 
@@ -92,10 +92,10 @@ static xt_heights *tabulate(double rate, size_t uses) {
 
 XT_INLINE void locate_all(const xt_poisson poisson, const double *restrict uniforms,
                           int64_t *restrict values, xt_number *restrict heights, size_t count,
-                          bool fuses) {
+                          xt_dialect dialect) {
     for (size_t i = 0; i < count; i++) {
         const double v = uniforms[2 * i + 1];
-        const xt_ptrs_point point = xt_ptrs_locate(&poisson, uniforms[2 * i], fuses);
+        const xt_ptrs_point point = xt_ptrs_locate(&poisson, uniforms[2 * i], dialect);
         values[i] = xt_to_count(xt_lesser(xt_greater(point.count, 0), 0x1p50));
         xt_number height = {height_of(&poisson, point, v)};
         height = xt_number_if(is_cut_off(point, v), (xt_number){XT_SURELY_REJECTED}, height);
@@ -112,15 +112,13 @@ XT_HOT_VOID(locate_points,
             (const xt_draw *draw, const double *uniforms, int64_t *values, xt_number *heights,
              size_t count),
             (draw, uniforms, values, heights, count)) {
-    if (xt_numpy.fuses)
-        locate_all(*poisson_of(draw), uniforms, values, heights, count, true);
-    else
-        locate_all(*poisson_of(draw), uniforms, values, heights, count, false);
+    XT_BY_FUSING(draw->dialect, locate_all, *poisson_of(draw), uniforms, values, heights, count);
 }
 
 static bool decide_close_attempt(const xt_draw *draw, const double uniforms[2], int64_t *value) {
-    *value = xt_cast_as_numpy(xt_ptrs_locate(poisson_of(draw), uniforms[0], xt_numpy.fuses).count);
-    return exactly_accepts(poisson_of(draw), uniforms[0], uniforms[1], xt_dialect_of(draw).legacy);
+    const xt_dialect dialect = draw->dialect;
+    *value = xt_cast_as_numpy(xt_ptrs_locate(poisson_of(draw), uniforms[0], dialect).count);
+    return exactly_accepts(poisson_of(draw), uniforms[0], uniforms[1], dialect);
 }
 
 static size_t step_tabulated(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {

@@ -7,58 +7,60 @@ XT_INLINE double read_small(xt_reader *from, double shape, xt_dialect dialect) {
     for (;;) {
         double base = xt_read_uniform(from), allowance = xt_read_exponential(from, dialect);
         if (base > 1.0 - shape)
-            allowance += xt_gamma_tail(shape, &base);
+            allowance += xt_gamma_tail(shape, &base, dialect);
         const double x = pow(base, 1.0 / shape);
         if (x <= allowance)
             return x;
     }
 }
 
-double xt_read_small_gamma(xt_reader *from, double shape, bool legacy) {
-    return legacy ? read_small(from, shape, (xt_dialect){true, 0})
-                  : read_small(from, shape, (xt_dialect){false, 0});
+double xt_read_small_gamma(xt_reader *from, double shape, xt_dialect dialect) {
+    return XT_BY_CLASS(dialect, read_small, from, shape);
 }
 
-bool xt_small_gamma_accepts(double shape, double base, double allowance, bool legacy) {
-    allowance = legacy ? -log(1.0 - allowance) : allowance;
+bool xt_small_gamma_accepts(double shape, double base, double allowance, xt_dialect dialect) {
+    allowance = dialect.legacy ? -log(1.0 - allowance) : allowance;
     if (base > 1.0 - shape)
-        allowance += xt_gamma_tail(shape, &base);
+        allowance += xt_gamma_tail(shape, &base, dialect);
     return pow(base, 1.0 / shape) <= allowance;
 }
 
 /* The least exponential that an attempt needs. It rises to the start of the tail, falls to 0 where
  * the excess is 1, and rises again. */
-static double least_exponential(const void *gamma, double base) {
+static double least_exponential(const void *gamma, double base, xt_dialect dialect) {
     const double shape = ((const xt_gamma *)gamma)->shape;
     if (base == 1)
         return INFINITY;
-    const double excess = base > 1.0 - shape ? xt_gamma_tail(shape, &base) : 0;
+    const double excess = base > 1.0 - shape ? xt_gamma_tail(shape, &base, dialect) : 0;
     return pow(base, 1.0 / shape) - excess;
 }
 
-static double least_uniform(const void *gamma, double base) {
-    return 1 - exp(-least_exponential(gamma, base));
+static double least_uniform(const void *gamma, double base, xt_dialect dialect) {
+    return 1 - exp(-least_exponential(gamma, base, dialect));
 }
 
 /* The base errs by 2^-52, and so the power by 2^-52 / shape of itself, which is under 3e-12. */
-void xt_trace_gamma_border(xt_gamma *gamma, xt_border *border, bool legacy) {
+void xt_trace_gamma_border(xt_gamma *gamma, xt_border *border, xt_dialect dialect) {
     const double turns[] = {1 - gamma->shape, 1 - gamma->shape * exp(-1.0)};
-    xt_trace_border(border, legacy ? least_uniform : least_exponential, gamma, turns, 2, 1e-9);
+    xt_trace_border(border, dialect.legacy ? least_uniform : least_exponential, gamma, turns, 2,
+                    1e-9, dialect);
     gamma->border = border;
 }
 
 bool xt_trace_gamma_borders(xt_draw *draw, xt_gamma *const gammas[]) {
+    const xt_dialect dialect = draw->dialect;
     size_t small = 0;
     for (size_t i = 0; gammas[i]; i++)
         small += xt_gamma_takes_border(gammas[i]);
     xt_border *next = draw->table = small ? xt_allocate(small * sizeof *next) : NULL;
     for (size_t i = 0; next && gammas[i]; i++)
         if (xt_gamma_takes_border(gammas[i]))
-            xt_trace_gamma_border(gammas[i], next++, xt_dialect_of(draw).legacy);
+            xt_trace_gamma_border(gammas[i], next++, dialect);
     return next;
 }
 
-void xt_complete_gammas(const xt_gamma *gamma, double *values, size_t stride, size_t total) {
+void xt_complete_gammas(const xt_gamma *gamma, double *values, size_t stride, size_t total,
+                        xt_dialect dialect) {
     const double shape = gamma->shape, exponent = 1.0 / shape;
     double bases[XT_CHUNK + 1];
     uint8_t places[XT_CHUNK + 1], tails[XT_CHUNK + 1];
@@ -72,7 +74,7 @@ void xt_complete_gammas(const xt_gamma *gamma, double *values, size_t stride, si
         count += started.bits >> 63;
     }
     for (size_t k = 0; k < tail_count; k++)
-        xt_gamma_tail(shape, &bases[tails[k]]);
+        xt_gamma_tail(shape, &bases[tails[k]], dialect);
     for (size_t k = 0; k < count; k++)
         values[places[k] * stride] = pow(bases[k], exponent);
 }

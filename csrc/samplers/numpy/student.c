@@ -8,7 +8,7 @@ typedef struct {
 
 XT_INLINE size_t prepare_constants(student *t, const xt_number *df, xt_dialect dialect) {
     t->root_of_shape = sqrt(df->real / 2);
-    return xt_normal_words(dialect) + xt_prepare_chisquare(&t->gamma, df->real, dialect);
+    return xt_normal_words(dialect) + xt_prepare_gamma(&t->gamma, df->real / 2, dialect);
 }
 
 XT_INLINE double sample_value(xt_reader *from, const student *t, xt_dialect dialect) {
@@ -29,8 +29,8 @@ XT_INLINE void read_parts(xt_reader *from, const student *t, double parts[PARTS]
 }
 
 XT_INLINE void join_parts(const student *t, double parts[PARTS][XT_CHUNK], double *out,
-                          size_t count) {
-    xt_complete_gammas(&t->gamma, parts[GAMMA], 1, count);
+                          size_t count, xt_dialect dialect) {
+    xt_complete_gammas(&t->gamma, parts[GAMMA], 1, count, dialect);
     for (size_t i = 0; i < count; i++)
         out[i] = t->root_of_shape * parts[NORMAL][i] / sqrt(parts[GAMMA][i]);
 }
@@ -44,12 +44,16 @@ static void prepare(xt_draw *draw, size_t count) {
         draw->step = step_in_stages;
 }
 
-#define STANDARD_T \
-    .name = "standard_t", .builds_on = "standard_normal standard_gamma", .parameter_count = 1, \
-    .signature = {{"df", XT_REQUIRED}, XT_SIZE, XT_ADDED_WORKERS}, \
-    .examples = "0.7; below(2); 2; above(2); 7.7; sweep(1e-9, 1e9)", .limits = {XT_POSITIVE}, \
-    .nanoseconds = 9, .lead_in = XT_COMPOUND_LEAD_IN, .prepare = prepare, .each = &EACH_SAMPLED, \
-    .sampled = XT_EVERY_PARAMETER
-
-const xt_distribution xt_generator_standard_t = {STANDARD_T};
-const xt_distribution xt_random_state_standard_t = {STANDARD_T, .legacy = true};
+const xt_distribution xt_numpy_standard_t = {
+    .name = "standard_t",
+    .builds_on = "standard_normal standard_gamma",
+    .parameter_count = 1,
+    .signature = {{"df", XT_REQUIRED}, XT_SIZE, XT_ADDED_WORKERS},
+    .examples = "0.7; below(2); 2; above(2); 7.7; sweep(1e-9, 1e9)",
+    .limits = {XT_POSITIVE},
+    .nanoseconds = 9,
+    .lead_in = XT_COMPOUND_LEAD_IN,
+    .prepare = prepare,
+    .each = &EACH_SAMPLED,
+    .sampled = XT_EVERY_PARAMETER,
+};

@@ -14,7 +14,6 @@ const xt_distribution xt_random_state_random = {
     .name = "random_sample",
     .signature = {XT_SIZE},
     .examples = "",
-    .legacy = true,
     .prepare = xt_prepare_uniform,
 };
 
@@ -42,23 +41,23 @@ static bool finitely_apart(const xt_column *bounds, size_t count) {
 }
 
 XT_INLINE void scale_to_bounds(const xt_column *bounds, void *values, size_t count,
-                               xt_finish *affine) {
+                               xt_finish *affine, xt_dialect dialect) {
     xt_number widths[XT_CHUNK];
     size_t stride = bounds[LOW].stride | bounds[HIGH].stride, i = 0;
     do
         widths[i].real = xt_real(bounds[HIGH], i) - xt_real(bounds[LOW], i);
     while (++i < count * stride);
-    affine((xt_column[]){bounds[LOW], {widths, stride}}, values, count);
+    affine((xt_column[]){bounds[LOW], {widths, stride}}, values, count, dialect);
 }
 
-static void finish(const xt_column *bounds, void *values, size_t count) {
-    scale_to_bounds(bounds, values, count, xt_shift_and_scale);
+static void finish(const xt_column *bounds, void *values, size_t count, xt_dialect dialect) {
+    scale_to_bounds(bounds, values, count, xt_shift_and_scale, dialect);
 }
 
 /* Rounding to float32 reaches `high` several times in a million. Those values step back. */
-static void finish32(const xt_column *bounds, void *out, size_t count) {
+static void finish32(const xt_column *bounds, void *out, size_t count, xt_dialect dialect) {
     float *values = out;
-    scale_to_bounds(bounds, values, count, xt_shift_and_scale32);
+    scale_to_bounds(bounds, values, count, xt_shift_and_scale32, dialect);
     size_t run = bounds[LOW].stride | bounds[HIGH].stride ? 1 : count;
     for (size_t first = 0; first < count; first += run) {
         float low = (float)xt_real(bounds[LOW], first), high = (float)xt_real(bounds[HIGH], first);
@@ -88,4 +87,4 @@ static const xt_distribution uniform32 = {
     .limits = {XT_FINITE, XT_FINITE}, .prepare = xt_prepare_uniform, .finish = finish
 
 const xt_distribution xt_generator_uniform = {UNIFORM, .agree = in_order, .float32 = &uniform32};
-const xt_distribution xt_random_state_uniform = {UNIFORM, .legacy = true, .agree = finitely_apart};
+const xt_distribution xt_random_state_uniform = {UNIFORM, .agree = finitely_apart};

@@ -17,24 +17,27 @@ XT_INLINE size_t prepare_constants(vonmises *constants, const xt_number *given,
         return 1;
     }
     if (kappa >= 1e-5) {
-        double r = 1 + sqrt(xt_mad(4 * kappa, kappa, 1)), rho = (r - sqrt(2 * r)) / (2 * kappa);
-        constants->s = xt_mad(rho, rho, 1) / (2 * rho);
+        double r = 1 + sqrt(xt_mad(4 * kappa, kappa, 1, dialect)),
+               rho = (r - sqrt(2 * r)) / (2 * kappa);
+        constants->s = xt_mad(rho, rho, 1, dialect) / (2 * rho);
     }
     return 3;
 }
 
 /* The cosine of an attempt's angle, from that of its first uniform. */
-XT_INLINE double cosine_from(double s, double z) { return xt_mad(s, z, 1) / (s + z); }
+XT_INLINE double cosine_from(double s, double z, xt_dialect dialect) {
+    return xt_mad(s, z, 1, dialect) / (s + z);
+}
 
-XT_INLINE bool accepts(const vonmises *constants, double cosine, double v) {
+XT_INLINE bool accepts(const vonmises *constants, double cosine, double v, xt_dialect dialect) {
     const double y = constants->kappa * (constants->s - cosine);
-    return xt_mad(y, 2 - y, -v) >= 0 || log(y / v) + 1 - y >= 0;
+    return xt_mad(y, 2 - y, -v, dialect) >= 0 || log(y / v) + 1 - y >= 0;
 }
 
 XT_INLINE double flat(double u) { return XT_PI * (2 * u - 1); }
 
-XT_INLINE double wrapped_normal(double mu, double deviation, double normal) {
-    double angle = xt_mad(deviation, normal, mu);
+XT_INLINE double wrapped_normal(double mu, double deviation, double normal, xt_dialect dialect) {
+    double angle = xt_mad(deviation, normal, mu, dialect);
     angle = angle < -XT_PI ? angle + 2 * XT_PI : angle;
     return angle > XT_PI ? angle - 2 * XT_PI : angle;
 }
@@ -52,11 +55,12 @@ XT_INLINE double sample_value(xt_reader *from, const vonmises *constants, xt_dia
     if (constants->regime == FLAT)
         return flat(xt_read_uniform(from));
     if (constants->regime == WRAPPED_NORMAL)
-        return wrapped_normal(constants->mu, constants->s, read_ziggurat(from, true));
+        return wrapped_normal(constants->mu, constants->s, read_ziggurat(from, true, dialect),
+                              dialect);
     double cosine;
     do /* RandomState never accepts at a huge kappa */
-        cosine = cosine_from(constants->s, cos(XT_PI * xt_read_uniform(from)));
-    while (!accepts(constants, cosine, xt_read_uniform(from)) && !from->source->stopped);
+        cosine = cosine_from(constants->s, cos(XT_PI * xt_read_uniform(from)), dialect);
+    while (!accepts(constants, cosine, xt_read_uniform(from), dialect) && !from->source->stopped);
     return about_mean(constants->mu, acos(cosine), xt_read_uniform(from));
 }
 
@@ -65,19 +69,21 @@ typedef double value_type;
 #include "sampling/templates/array_parameters.h"
 
 /* The largest second uniform that is accepted. It peaks where y is 1. */
-static double border_of(const void *constants, double u) {
+static double border_of(const void *constants, double u, xt_dialect dialect) {
     const vonmises *given = constants;
-    const double y = given->kappa * (given->s - cosine_from(given->s, cos(XT_PI * u)));
+    const double y = given->kappa * (given->s - cosine_from(given->s, cos(XT_PI * u), dialect));
     return y * exp(1 - y);
 }
 
-static XT_NOINLINE bool exactly_accepts(const vonmises *constants, double u, double v) {
-    return accepts(constants, cosine_from(constants->s, cos(XT_PI * u)), v);
+static XT_NOINLINE bool exactly_accepts(const vonmises *constants, double u, double v,
+                                        xt_dialect dialect) {
+    return accepts(constants, cosine_from(constants->s, cos(XT_PI * u), dialect), v, dialect);
 }
 
 /* Keeps the first and the third uniform of up to XT_CHUNK accepted attempts. */
 XT_INLINE size_t read_attempts(xt_reader *from, const xt_draw *draw, double *firsts,
                                double *thirds) {
+    const xt_dialect dialect = draw->dialect;
     const xt_border *table = draw->table;
     size_t made = 0;
     while (made < XT_CHUNK && xt_words_ahead(from)) {
@@ -86,7 +92,7 @@ XT_INLINE size_t read_attempts(xt_reader *from, const xt_draw *draw, double *fir
         const double u = firsts[made] = xt_uniform_of(from, word), v = xt_read_uniform(from);
         bool accepted = v < border.low;
         if (XT_UNLIKELY((v <= border.high) != accepted))
-            accepted = exactly_accepts((const vonmises *)draw->constants, u, v);
+            accepted = exactly_accepts((const vonmises *)draw->constants, u, v, dialect);
         if (XT_UNLIKELY(!xt_words_ahead(from))) {
             thirds[made] = accepted ? xt_read_uniform(from) : 0;
         } else { /* without a branch on the verdict */
@@ -99,6 +105,7 @@ XT_INLINE size_t read_attempts(xt_reader *from, const xt_draw *draw, double *fir
 }
 
 XT_HOT_STEP(step_by_border) {
+    const xt_dialect dialect = draw->dialect;
     const vonmises constants = *(const vonmises *)draw->constants;
     double *values = out, thirds[XT_CHUNK];
     xt_buffer buffer;
@@ -109,7 +116,7 @@ XT_HOT_STEP(step_by_border) {
             values[i] *= XT_PI;
         xt_apply_in_order(cos, values, count, 0, XT_PI);
         for (size_t i = 0; i < count; i++)
-            values[i] = cosine_from(constants.s, values[i]);
+            values[i] = cosine_from(constants.s, values[i], dialect);
         xt_apply_in_order(acos, values, count, -1, 1);
         for (size_t i = 0; i < count; i++)
             values[i] = about_mean(constants.mu, values[i], thirds[i]);
@@ -128,7 +135,7 @@ XT_HOT_FINISH(finish_wrapped) {
     const double mu = parameters[0].at->real, deviation = sqrt(1 / parameters[1].at->real);
     double *values = out;
     for (size_t i = 0; i < count; i++)
-        values[i] = wrapped_normal(mu, deviation, values[i]);
+        values[i] = wrapped_normal(mu, deviation, values[i], dialect);
 }
 
 static void prepare(xt_draw *draw, size_t count) {
@@ -145,7 +152,8 @@ static void prepare(xt_draw *draw, size_t count) {
         const double s = constants->s, peak = acos(kappa * (s - 1) * (s + 1) - s) / XT_PI;
         /* The margin: the cosine errs by a few 2^-53, the error in y is kappa times that, and the
          * curve's slope in y is under 3. */
-        xt_trace_border(draw->table, border_of, constants, &peak, 1, 1e-9 + kappa * 1e-13);
+        xt_trace_border(draw->table, border_of, constants, &peak, 1, 1e-9 + kappa * 1e-13,
+                        draw->dialect);
         draw->step = step_by_border;
     }
 }
@@ -161,4 +169,4 @@ static void prepare(xt_draw *draw, size_t count) {
     .prepare = prepare, .each = &EACH_SAMPLED, .sampled = XT_EVERY_PARAMETER
 
 const xt_distribution xt_generator_vonmises = {VONMISES, .builds_on = "standard_normal"};
-const xt_distribution xt_random_state_vonmises = {VONMISES, .legacy = true};
+const xt_distribution xt_random_state_vonmises = {VONMISES};

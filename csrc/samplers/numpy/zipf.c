@@ -38,8 +38,8 @@ XT_INLINE bool attempt_pair(const zipf *constants, const zipf_table *table,
                             const double uniforms[2], int64_t *value, xt_dialect dialect) {
     double x = (double)(*value = table ? table->by_cell[(int64_t)(uniforms[0] * CELLS)] : 0);
     if (XT_UNLIKELY(!*value)) {
-        x = floor(
-            pow(xt_mad(uniforms[0], constants->least_uniform, 1 - uniforms[0]), constants->root));
+        x = floor(pow(xt_mad(uniforms[0], constants->least_uniform, 1 - uniforms[0], dialect),
+                      constants->root));
         if (XT_UNLIKELY(!(x >= 1 && x <= (dialect.legacy ? (double)LONG_MAX : 0x1p63))))
             return false;
         *value = xt_cast_as_numpy(x);
@@ -101,4 +101,4 @@ static void prepare(xt_draw *draw, size_t count) {
     .prepare = prepare, .each = &EACH_SAMPLED, .sampled = XT_FIRST_PARAMETER
 
 const xt_distribution xt_generator_zipf = {ZIPF, .later_variants = 1};
-const xt_distribution xt_random_state_zipf = {ZIPF, .legacy = true};
+const xt_distribution xt_random_state_zipf = {ZIPF};

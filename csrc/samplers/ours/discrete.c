@@ -2,7 +2,7 @@
 #include "below.h"
 #include "table.h"
 
-static void scale_below(const xt_column *bounds, void *out, size_t count) {
+static void scale_below(const xt_column *bounds, void *out, size_t count, xt_dialect dialect) {
     const xt_column n = *bounds;
     const int64_t only = n.at->whole;
     xt_number *values = out;

@@ -177,8 +177,8 @@ static bool adjust_sharing(const xt_draw *draw, const xt_source *source, xt_shar
     return true;
 }
 
-static void finish(const xt_column *parameters, void *values, size_t count) {
-    xt_scale(parameters + 1, values, count);
+static void finish(const xt_column *parameters, void *values, size_t count, xt_dialect dialect) {
+    xt_scale(parameters + 1, values, count, dialect);
 }
 
 const xt_distribution xt_our_gamma = {

@@ -40,10 +40,12 @@ const xt_distribution xt_our_gaussian = {
         &(const xt_distribution){.type = XT_FLOAT32, .prepare = prepare32, .nanoseconds = 4.5f},
 };
 
-static void scale_both_parts(const xt_column *variance, void *out, size_t count) {
+static void scale_both_parts(const xt_column *variance, void *out, size_t count,
+                             xt_dialect dialect) {
     double *parts = out;
     if (!variance->stride)
-        xt_scale(&(xt_column){&(xt_number){sqrt(variance->at->real)}, 0}, parts, 2 * count);
+        xt_scale(&(xt_column){&(xt_number){sqrt(variance->at->real)}, 0}, parts, 2 * count,
+                 dialect);
     for (size_t i = 0; variance->stride && i < count; i++) {
         const double scale = sqrt(variance->at[i].real);
         parts[2 * i] *= scale, parts[2 * i + 1] *= scale;
@@ -55,7 +57,7 @@ static size_t step_complex64(xt_source *source, const xt_draw *draw, void *out, 
     xt_buffer room;
     const size_t most = xt_open_buffer(&room, 2 * wanted) / 2;
     const size_t made = step(source, draw, room.words, xt_min(wanted, most));
-    scale_both_parts(&(xt_column){draw->parameters, 0}, room.words, made);
+    scale_both_parts(&(xt_column){draw->parameters, 0}, room.words, made, draw->dialect);
     round_all(room.words, out, 2 * made);
     xt_close_buffer(&room);
     return made;
@@ -67,13 +69,14 @@ static void prepare_complex64(xt_draw *draw, size_t count) {
 
 static void complex64_across(xt_xoshiro *trials, const xt_draw *draw, const xt_column *variance,
                              void *out, size_t count) {
+    const xt_dialect dialect = draw->dialect;
     double uniforms[2 * XT_CHUNK], parts[2 * XT_CHUNK];
     size_t i = 0;
     do
         uniforms[i] = xt_top53(xt_xoshiro_next(trials[i / 2].s));
     while (++i < 2 * count);
     xt_kernels.complex_gaussian(uniforms, parts, count);
-    scale_both_parts(variance, parts, count);
+    scale_both_parts(variance, parts, count, dialect);
     round_all(parts, out, 2 * count);
 }
 

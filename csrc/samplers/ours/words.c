@@ -50,7 +50,8 @@ const xt_distribution xt_our_uniform = {
     .float32 = &(const xt_distribution){.type = XT_FLOAT32, .prepare = xt_prepare_uniform32},
 };
 
-static void finish_phase(const xt_column *parameters, void *values, size_t count) {
+static void finish_phase(const xt_column *parameters, void *values, size_t count,
+                         xt_dialect dialect) {
     xt_kernels.affine(values, count, -XT_PI, 2 * XT_PI);
 }
 
@@ -60,7 +61,7 @@ static size_t step_phase32(xt_source *source, const xt_draw *draw, void *out, si
     double phases[XT_STACK_WORDS];
     const size_t count = xt_min(wanted, XT_STACK_WORDS);
     xt_take_uniforms(source, phases, count);
-    finish_phase(NULL, phases, count);
+    finish_phase(NULL, phases, count, draw->dialect);
     for (size_t i = 0; i < count; i++)
         ((float *)out)[i] = (float)xt_lesser(xt_greater(phases[i], -last), last);
     return count;

@@ -3,27 +3,27 @@
  * A file whose constants are quicker to prepare in several passes defines PREPARES_IN_PASSES, and
  *
  *     size_t start_constants(constants_type *, const xt_number *parameters, xt_dialect);
- *     void complete_constants(constants_type *, size_t count); */
+ *     void complete_constants(constants_type *, size_t count, xt_dialect); */
 #include "scalar_parameters.h"
 
 #ifndef PREPARES_IN_PASSES
 #define start_constants prepare_constants
-XT_INLINE void complete_constants(constants_type *constants, size_t count) {}
+XT_INLINE void complete_constants(constants_type *constants, size_t count, xt_dialect dialect) {}
 #endif
 
 /* Inlined, these would compete for registers with the loops around them. */
 XT_HOT(size_t, run_generator,
        (xt_source * source, const constants_type *constants, size_t certain, value_type *out,
-        size_t wanted, int variant),
-       (source, constants, certain, out, wanted, variant)) {
-    return sample_run(source, constants, 1, certain, out, wanted, (xt_dialect){false, variant});
+        size_t wanted, xt_dialect dialect),
+       (source, constants, certain, out, wanted, dialect)) {
+    return sample_run(source, constants, 1, certain, out, wanted, xt_with_legacy(dialect, false));
 }
 
 XT_HOT(size_t, run_random_state,
        (xt_source * source, const constants_type *constants, size_t certain, value_type *out,
-        size_t wanted, int variant),
-       (source, constants, certain, out, wanted, variant)) {
-    return sample_run(source, constants, 1, certain, out, wanted, (xt_dialect){true, variant});
+        size_t wanted, xt_dialect dialect),
+       (source, constants, certain, out, wanted, dialect)) {
+    return sample_run(source, constants, 1, certain, out, wanted, xt_with_legacy(dialect, true));
 }
 
 /* The words that the values before each are certain to use, and last those of all. */
@@ -38,7 +38,7 @@ XT_HOT_VOID(prepare_run,
             (const xt_draw *draw, const xt_column *parameters, size_t first, size_t count,
              constants_type *restrict constants, uint16_t *certain_before),
             (draw, parameters, first, count, constants, certain_before)) {
-    const xt_dialect dialect = {is_random_states(draw), draw->variant};
+    const xt_dialect dialect = draw->dialect;
     const xt_column a = parameters[0], b = parameters[1], c = parameters[2];
     size_t certain = certain_before[0] = 0;
     for (size_t i = 0, at = first; i < count; i++, at++) {
@@ -46,7 +46,7 @@ XT_HOT_VOID(prepare_run,
         certain += start_constants(&constants[i], given, dialect);
         certain_before[i + 1] = (uint16_t)certain;
     }
-    complete_constants(constants, count);
+    complete_constants(constants, count, dialect);
 }
 
 static void prepare_each(const xt_draw *draw, const xt_column *parameters, void *room,
@@ -61,7 +61,7 @@ XT_INLINE void sample_prepared(xt_source *source, const xt_draw *draw,
     for (size_t made = 0; made < count;)
         made += (is_random_states(draw) ? run_random_state : run_generator)(
             source, constants + made, (size_t)(certain_before[count] - certain_before[made]),
-            out + made, count - made, draw->variant);
+            out + made, count - made, draw->dialect);
 }
 
 static void sample_each(xt_source *source, const xt_draw *draw, const xt_column *parameters,
@@ -86,7 +86,7 @@ static void sample_each(xt_source *source, const xt_draw *draw, const xt_column 
 static void sample_across(xt_xoshiro *trials, const xt_draw *draw, const xt_column *parameters,
                           void *out, size_t count) {
     enum { MOST_CERTAIN = 8 };
-    const xt_dialect dialect = {false, draw->variant};
+    const xt_dialect dialect = xt_with_legacy(draw->dialect, false);
     const xt_column a = parameters[0], b = parameters[1], c = parameters[2];
     xt_source source = {0};
     constants_type constants = {0};

@@ -10,7 +10,7 @@
 
 static size_t step_in_pairs(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
     const constants_type constants = *(const constants_type *)draw->constants;
-    const xt_dialect dialect = xt_dialect_of(draw);
+    const xt_dialect dialect = draw->dialect;
     const void *table = draw->table;
     bool accepted[XT_BLOCK / 2];
     xt_buffer buffer;

@@ -1,7 +1,6 @@
 /* Template: from a sampler of one value to `prepare_sampler`, which is a row's `prepare`.
  *
- * Generator and RandomState often share a formula and differ in the draws that go into it. So the
- * including file writes it once, over a dialect. It defines `constants_type`, `value_type`, and
+ * The including file defines `constants_type`, `value_type`, and
  *
  *     size_t prepare_constants(constants_type *, const xt_number *parameters, xt_dialect);
  *     value_type sample_value(xt_reader *, const constants_type *, xt_dialect);
@@ -19,7 +18,7 @@ _Static_assert(sizeof(constants_type) <= sizeof(((xt_draw *)0)->constants), "too
 
 /* No sampler of RandomState's takes half words, so such a file gets no code for that dialect. */
 XT_INLINE bool is_random_states(const xt_draw *draw) {
-    return WORD_FORM == XT_WHOLE_WORDS && draw->distribution->legacy;
+    return WORD_FORM == XT_WHOLE_WORDS && draw->dialect.legacy;
 }
 
 /* Samples until the words that are certain run out. `stride` is 0 if all values share constants. */
@@ -39,21 +38,24 @@ XT_INLINE size_t sample_run(xt_source *source, const constants_type *constants, 
 }
 
 XT_INLINE size_t step_in_dialect(xt_source *source, const xt_draw *draw, value_type *out,
-                                 size_t wanted, bool legacy) {
+                                 size_t wanted, xt_dialect dialect) {
     const constants_type constants = *(const constants_type *)draw->constants;
     wanted = xt_min(wanted, 2 * XT_BLOCK);
     const size_t certain = wanted * draw->least_bits / (8 * xt_word_size(WORD_FORM));
-    return sample_run(source, &constants, 0, certain, out, wanted,
-                      (xt_dialect){legacy, draw->variant});
+    return sample_run(source, &constants, 0, certain, out, wanted, dialect);
 }
 
-XT_HOT_STEP(step_generator) { return step_in_dialect(source, draw, out, wanted, false); }
+XT_HOT_STEP(step_generator) {
+    return step_in_dialect(source, draw, out, wanted, xt_with_legacy(draw->dialect, false));
+}
 
-XT_HOT_STEP(step_random_state) { return step_in_dialect(source, draw, out, wanted, true); }
+XT_HOT_STEP(step_random_state) {
+    return step_in_dialect(source, draw, out, wanted, xt_with_legacy(draw->dialect, true));
+}
 
 static void prepare_sampler(xt_draw *draw, size_t count) {
     const size_t words =
-        prepare_constants((constants_type *)draw->constants, draw->parameters, xt_dialect_of(draw));
+        prepare_constants((constants_type *)draw->constants, draw->parameters, draw->dialect);
     xt_use_step(draw, is_random_states(draw) ? step_random_state : step_generator,
                 8 * xt_word_size(WORD_FORM) * words);
     draw->half_words = WORD_FORM == XT_HALF_WORDS;

@@ -6,7 +6,7 @@
  *
  *     void read_parts(xt_reader *, const constants_type *, double parts[PARTS], xt_dialect);
  *     void join_parts(const constants_type *, double parts[PARTS][XT_CHUNK], value_type *out,
- *                     size_t count); */
+ *                     size_t count, xt_dialect); */
 
 XT_INLINE size_t stages_in_dialect(xt_source *source, const xt_draw *draw, value_type *out,
                                    size_t wanted, xt_dialect dialect) {
@@ -26,22 +26,22 @@ XT_INLINE size_t stages_in_dialect(xt_source *source, const xt_draw *draw, value
             for (int k = 0; k < PARTS; k++)
                 parts[k][count] = own[k];
         }
-        join_parts(&constants, parts, out + made, count);
+        join_parts(&constants, parts, out + made, count, dialect);
     }
     xt_stop_reading(&from, &buffer);
     return made;
 }
 
 XT_HOT_STEP(generators_stages) {
-    return stages_in_dialect(source, draw, out, wanted, (xt_dialect){false, draw->variant});
+    return stages_in_dialect(source, draw, out, wanted, xt_with_legacy(draw->dialect, false));
 }
 
 XT_HOT_STEP(random_states_stages) {
-    return stages_in_dialect(source, draw, out, wanted, (xt_dialect){true, draw->variant});
+    return stages_in_dialect(source, draw, out, wanted, xt_with_legacy(draw->dialect, true));
 }
 
 static size_t step_in_stages(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
     assert(draw->least_bits >= 64);
-    return (draw->distribution->legacy ? random_states_stages : generators_stages)(
+    return (draw->dialect.legacy ? random_states_stages : generators_stages)(
         source, draw, out, xt_min(wanted, 2 * XT_BLOCK));
 }

@@ -34,7 +34,7 @@ static PyObject *bytes(Call *call) {
 
 static PyObject *with_size(Call *call, const xt_distribution *row, PyObject *size) {
     xt_draw draw;
-    xt_start_draw(&draw, row, 0);
+    xt_start_draw(&draw, row, dialect_of(call));
     return deliver(call, &draw, &(Target){.type = NPY_DOUBLE, .size = size});
 }
 

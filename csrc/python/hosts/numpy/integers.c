@@ -89,8 +89,9 @@ static Why bounds_fit(const Binding *binding, const xt_column *given, size_t cou
 }
 
 static void start_integers(const Call *call, xt_draw *draw, const IntegerType *type) {
-    xt_start_draw(draw, &xt_integers,
-                  (is_legacy(call) ? XT_MASKED : 0) | (type->type == NPY_BOOL ? XT_BOOLEAN : 0));
+    const xt_dialect dialect = {is_legacy(call),
+                                .variant = type->type == NPY_BOOL ? XT_BOOLEAN : 0};
+    xt_start_draw(draw, &xt_integers, dialect);
     draw->value_size = type->size;
 }
 
@@ -182,7 +183,7 @@ static PyObject *integers_for_trials(Call *call) { return draw_integers(call, tr
 /* A word without its lowest bit, which is what multiplication makes of this range. */
 static PyObject *tomaxint(Call *call) {
     xt_draw draw;
-    xt_start_draw(&draw, &xt_integers, 0);
+    xt_start_draw(&draw, &xt_integers, XT_NO_DIALECT);
     draw.parameters[LOW].whole = 0, draw.parameters[HIGH].whole = LONG_MAX,
     draw.parameters[EXCLUDED].whole = 0;
     Target target = target_of(call, NPY_INT64, 0);

@@ -39,8 +39,7 @@ static PyObject *deliver_rows(Call *call, xt_rows_preparer *prepare, int type,
         .trials = {trials ? PyArray_DATA(trials) : &all_trials, trials && PyArray_NDIM(trials)},
     };
     xt_draw draw;
-    const bool is_plain =
-        prepare(&draw, &rows, (xt_dialect){is_legacy(call), call->binding->variant});
+    const bool is_plain = prepare(&draw, &rows, dialect_of(call));
     if (!is_plain)
         xt_release(draw.table);
     PyObject *result = !is_plain ? decline(call, UNUSUAL_COMBINATION, NO_PLACE)

@@ -69,7 +69,7 @@ static bool draw_normals(Call *call, PyArrayObject *out) {
     xt_draw draw;
     xt_start_draw(
         &draw, is_legacy(call) ? &xt_random_state_standard_normal : &xt_generator_standard_normal,
-        0);
+        dialect_of(call));
     draw.distribution->prepare(&draw, (size_t)PyArray_SIZE(out));
     return run_draw(call, &draw, PyArray_DATA(out), (size_t)PyArray_SIZE(out), DEFAULT_WORKERS);
 }

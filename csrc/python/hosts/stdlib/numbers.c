@@ -16,7 +16,7 @@ static size_t advance_bits(xt_job *job, xt_source *source) {
     const size_t whole = (size_t)(fill->bits / 32 * 4);
     if (job->done < whole) {
         xt_draw draw;
-        xt_start_draw(&draw, &xt_u32_bytes, 0);
+        xt_start_draw(&draw, &xt_u32_bytes, XT_NO_DIALECT);
         xt_u32_bytes.prepare(&draw, whole);
         return draw.step(source, &draw, fill->out + job->done, whole - job->done);
     }

@@ -8,8 +8,8 @@ typedef int32_t signed_word;
 
 XT_INLINE float read_uniform(xt_reader *from) { return xt_top24(xt_read_u32(from)); }
 
-XT_INLINE float real_mad(float a, float b, float c) {
-    return XT_UNLIKELY(xt_numpy.fuses) ? fmaf(a, b, c) : a * b + c;
+XT_INLINE float real_mad(float a, float b, float c, xt_dialect dialect) {
+    return XT_UNLIKELY(dialect.fuses) ? fmaf(a, b, c) : a * b + c;
 }
 
 #define read_word xt_read_u32
@@ -25,12 +25,12 @@ XT_INLINE float real_mad(float a, float b, float c) {
 #include "ziggurat.h"
 
 static size_t step_normal(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
-    return step_ziggurat(source, true, out, wanted);
+    return step_ziggurat(source, true, out, wanted, draw->dialect);
 }
 
 static void normal_across(xt_xoshiro *trials, const xt_draw *draw, const xt_column *unused,
                           void *out, size_t count) {
-    ziggurat_across(trials, true, out, count);
+    ziggurat_across(trials, true, out, count, draw->dialect);
 }
 
 static void prepare_normal(xt_draw *draw, size_t count) {
@@ -51,12 +51,12 @@ const xt_distribution xt_normal32 = {
 };
 
 static size_t step_exponential(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
-    return step_ziggurat(source, false, out, wanted);
+    return step_ziggurat(source, false, out, wanted, draw->dialect);
 }
 
 static void exponential_across(xt_xoshiro *trials, const xt_draw *draw, const xt_column *unused,
                                void *out, size_t count) {
-    ziggurat_across(trials, false, out, count);
+    ziggurat_across(trials, false, out, count, draw->dialect);
 }
 
 static void prepare_exponential(xt_draw *draw, size_t count) {
@@ -77,7 +77,7 @@ const xt_distribution xt_exponential32 = {
 };
 
 /* NumPy takes this logarithm in float64. */
-static void invert(const xt_column *parameters, void *out, size_t count) {
+static void invert(const xt_column *parameters, void *out, size_t count, xt_dialect dialect) {
     float *values = out;
     for (size_t i = 0; i < count; i++)
         values[i] = (float)-log1p(-(double)values[i]);
@@ -97,29 +97,29 @@ XT_INLINE size_t prepare_constants(gamma32 *gamma, const xt_number *given, xt_di
     return shape == 0 ? 0 : shape == 1 ? 1 : 2;
 }
 
-XT_INLINE float gamma_tail(float shape, float *base) {
+XT_INLINE float gamma_tail(float shape, float *base, xt_dialect dialect) {
     const float excess = -logf((1.0f - *base) / shape);
-    *base = real_mad(shape, excess, 1.0f - shape);
+    *base = real_mad(shape, excess, 1.0f - shape, dialect);
     return excess;
 }
 
 XT_INLINE float sample_value(xt_reader *from, const gamma32 *gamma, xt_dialect dialect) {
     const float shape = gamma->shape, d = gamma->d;
     while (shape > 1) {
-        float x = read_ziggurat(from, true), t = real_mad(gamma->c, x, 1.0f);
+        float x = read_ziggurat(from, true, dialect), t = real_mad(gamma->c, x, 1.0f, dialect);
         if (t <= 0)
             continue;
         float cube = t * t * t, u = read_uniform(from);
-        if (u < real_mad(-0.0331f * (x * x), x * x, 1.0f) ||
-            logf(u) < real_mad(0.5f * x, x, d * (1.0f - cube + logf(cube))))
+        if (u < real_mad(-0.0331f * (x * x), x * x, 1.0f, dialect) ||
+            logf(u) < real_mad(0.5f * x, x, d * (1.0f - cube + logf(cube)), dialect))
             return d * cube;
     }
     if (shape == 0 || shape == 1)
-        return shape == 0 ? 0 : read_ziggurat(from, false);
+        return shape == 0 ? 0 : read_ziggurat(from, false, dialect);
     for (;;) {
-        float base = read_uniform(from), allowance = read_ziggurat(from, false);
+        float base = read_uniform(from), allowance = read_ziggurat(from, false, dialect);
         if (base > 1.0f - shape)
-            allowance += gamma_tail(shape, &base);
+            allowance += gamma_tail(shape, &base, dialect);
         float x = powf(base, 1.0f / shape);
         if (x <= allowance)
             return x;
@@ -133,6 +133,7 @@ typedef float value_type;
 
 /* The words of an attempt do not depend on the verdicts, so each stage has a pass of its own. */
 static size_t step_small_gamma(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
+    const xt_dialect dialect = draw->dialect;
     enum { MOST = 512 };
     const float shape = ((const gamma32 *)draw->constants)->shape, exponent = 1.0f / shape;
     float bases[MOST], allowances[MOST], *values = out;
@@ -142,13 +143,13 @@ static size_t step_small_gamma(xt_source *source, const xt_draw *draw, void *out
     xt_reader from = xt_read_ahead(source, &buffer, 2 * xt_min(wanted, MOST), XT_HALF_WORDS);
     for (; xt_words_ahead(&from); attempts++) {
         const float base = bases[attempts] = read_uniform(&from);
-        allowances[attempts] = read_ziggurat(&from, false);
+        allowances[attempts] = read_ziggurat(&from, false, dialect);
         tails[tail_count] = (uint16_t)attempts;
         tail_count += base > 1.0f - shape;
     }
     xt_stop_reading(&from, &buffer);
     for (size_t k = 0; k < tail_count; k++)
-        allowances[tails[k]] += gamma_tail(shape, &bases[tails[k]]);
+        allowances[tails[k]] += gamma_tail(shape, &bases[tails[k]], dialect);
     for (size_t i = 0; i < attempts; i++)
         bases[i] = powf(bases[i], exponent);
     for (size_t i = 0; i < attempts; i++)
@@ -163,8 +164,9 @@ static void prepare_gamma(xt_draw *draw, size_t count) {
         draw->step = step_small_gamma;
 }
 
-static void scale_gamma(const xt_column *parameters, void *values, size_t count) {
-    xt_scale32(parameters + 1, values, count);
+static void scale_gamma(const xt_column *parameters, void *values, size_t count,
+                        xt_dialect dialect) {
+    xt_scale32(parameters + 1, values, count, dialect);
 }
 
 #define GAMMA32 \

@@ -37,7 +37,7 @@ XT_INLINE real normal_tail(xt_reader *from, bool negative) {
 
 /* For a word that was not inside. Layer 0 goes to the tail, and the others draw a height in the
  * wedge. Only a point close to the wedge's diagonal needs NumPy's comparison with the curve. */
-XT_INLINE bool outside(bool normal, xt_reader *from, word bits, real *x) {
+XT_INLINE bool outside(bool normal, xt_reader *from, word bits, real *x, xt_dialect dialect) {
     size_t layer = layer_of(normal, bits) & 255;
     if (XT_UNLIKELY(layer == 0)) {
         *x = normal ? normal_tail(from, bits >> 17 & 1)
@@ -51,21 +51,21 @@ XT_INLINE bool outside(bool normal, xt_reader *from, word bits, real *x) {
     if (!XT_UNLIKELY(fabs(clearance) < (normal ? NORMAL_SLACK : EXPONENTIAL_SLACK)[layer]))
         return clearance > 0;
     const real *bottom = &(normal ? NORMAL_HEIGHT : EXPONENTIAL_HEIGHT)[layer];
-    real height = real_mad(bottom[-1] - bottom[0], u, bottom[0]);
+    real height = real_mad(bottom[-1] - bottom[0], u, bottom[0], dialect);
     return normal ? height < exp(-0.5 * *x * *x) : height < real_exp(-*x);
 }
 
-XT_COLD real after_outside(xt_reader *from, bool normal, word bits, real x) {
-    while (!outside(normal, from, bits, &x) && !inside(normal, bits = read_word(from), &x))
+XT_COLD real after_outside(xt_reader *from, bool normal, word bits, real x, xt_dialect dialect) {
+    while (!outside(normal, from, bits, &x, dialect) && !inside(normal, bits = read_word(from), &x))
         continue;
     return x;
 }
 
-XT_INLINE real read_ziggurat(xt_reader *from, bool normal) {
+XT_INLINE real read_ziggurat(xt_reader *from, bool normal, xt_dialect dialect) {
     real x;
     word bits = read_word(from);
     if (XT_UNLIKELY(!inside(normal, bits, &x)))
-        XT_ON_A_COPY(from, x = after_outside(&copy, normal, bits, x));
+        XT_ON_A_COPY(from, x = after_outside(&copy, normal, bits, x, dialect));
     return x;
 }
 
@@ -87,11 +87,12 @@ XT_INLINE size_t inside_run(bool normal, const word *words, size_t count, real *
     return i;
 }
 
-XT_INLINE size_t step_ziggurat(xt_source *source, bool normal, real *out, size_t wanted) {
+XT_INLINE size_t step_ziggurat(xt_source *source, bool normal, real *out, size_t wanted,
+                               xt_dialect dialect) {
     if (wanted == 1) {
         xt_reader singly = xt_read_singly(source);
         const word bits = read_word(&singly);
-        return inside(normal, bits, out) || outside(normal, &singly, bits, out);
+        return inside(normal, bits, out) || outside(normal, &singly, bits, out, dialect);
     }
     xt_buffer buffer;
     const xt_word_form form = sizeof(word) == 4 ? XT_HALF_WORDS : XT_WHOLE_WORDS;
@@ -103,13 +104,14 @@ XT_INLINE size_t step_ziggurat(xt_source *source, bool normal, real *out, size_t
         from.next += run * sizeof(word);
         made += run;
         if (xt_words_ahead(&from))
-            made += outside(normal, &from, read_word(&from), &out[made]);
+            made += outside(normal, &from, read_word(&from), &out[made], dialect);
     }
     xt_stop_reading(&from, &buffer);
     return made;
 }
 
-XT_INLINE void ziggurat_across(xt_xoshiro *trials, bool normal, real *out, size_t count) {
+XT_INLINE void ziggurat_across(xt_xoshiro *trials, bool normal, real *out, size_t count,
+                               xt_dialect dialect) {
     xt_source source = {0};
     for (size_t i = 0; i < count; i++) {
         const xt_engine engine = xt_xoshiro_view(&trials[i]);
@@ -117,7 +119,7 @@ XT_INLINE void ziggurat_across(xt_xoshiro *trials, bool normal, real *out, size_
             sizeof(word) == 4 ? xt_next_u32(&engine) : (word)xt_xoshiro_next(trials[i].s);
         if (XT_UNLIKELY(!inside(normal, bits, &out[i]))) {
             xt_reader from = xt_read_trial(&source, &trials[i], NULL, 0);
-            out[i] = after_outside(&from, normal, bits, out[i]);
+            out[i] = after_outside(&from, normal, bits, out[i], dialect);
         }
     }
 }

@@ -21,18 +21,19 @@ XT_INLINE bool xt_is_cached(const xt_binomial_cache *cache, const xt_binomial *b
 }
 
 /* BTPE's constants are the same for both methods, so for them it is enough to empty the cache. */
-XT_INLINE void xt_cache_binomial(xt_binomial_cache *cache, const xt_binomial *binomial) {
+XT_INLINE void xt_cache_binomial(xt_binomial_cache *cache, const xt_binomial *binomial,
+                                 xt_dialect dialect) {
     if (!(cache->is_filled = binomial->regime == XT_INVERSION && binomial->p > 0))
         return;
     cache->n = (long)binomial->n, cache->p = binomial->p, cache->none = binomial->none;
     cache->q = 1.0 - binomial->p, cache->mean = binomial->n * binomial->p;
-    cache->bound = (long)xt_inversion_bound(binomial);
+    cache->bound = (long)xt_inversion_bound(binomial, dialect);
 }
 
 XT_INLINE int64_t xt_read_cached_binomial(xt_reader *from, const xt_binomial_cache *cache,
-                                          xt_binomial binomial) {
+                                          xt_binomial binomial, xt_dialect dialect) {
     binomial.none = cache->none;
-    return xt_read_binomial(from, &binomial, (xt_dialect){true, 0});
+    return xt_read_binomial(from, &binomial, xt_with_legacy(dialect, true));
 }
 
 #endif

@@ -3,7 +3,7 @@
 #define XT_LOG_GAMMA_H
 #include "samplers/numpy/host.h"
 
-XT_COLD double xt_legacy_log_gamma(double x) {
+XT_COLD double xt_legacy_log_gamma(double x, xt_dialect dialect) {
     /* Stirling's series, highest term first, to the digits that NumPy gives. */
     static const double SERIES[] = {-1.39243221690590e+00,  1.796443723688307e-01,
                                     -2.955065359477124e-02, 6.410256410256410e-03,
@@ -20,7 +20,7 @@ XT_COLD double xt_legacy_log_gamma(double x) {
     double inverse_square = (1 / x) * (1 / x), sum = SERIES[0];
     for (size_t i = 1; i < XT_COUNT(SERIES); i++)
         sum = sum * inverse_square + SERIES[i];
-    double result = xt_mad(x - 0.5, log(x), sum / x + 0.5 * log_two_pi) - x;
+    double result = xt_mad(x - 0.5, log(x), sum / x + 0.5 * log_two_pi, dialect) - x;
     while (steps--)
         result -= log(--x);
     return result;

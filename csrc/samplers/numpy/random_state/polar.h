@@ -4,8 +4,8 @@
 #include "samplers/numpy/host.h"
 #include "sampling/polar_pairs.h"
 
-XT_INLINE double xt_polar_square(bool fuses, double x, double y) {
-    return xt_mad_if(fuses, x, x, y * y);
+XT_INLINE double xt_polar_square(double x, double y, xt_dialect dialect) {
+    return xt_mad(x, x, y * y, dialect);
 }
 
 XT_INLINE double xt_polar_factor(double square, double its_log) {
@@ -13,9 +13,9 @@ XT_INLINE double xt_polar_factor(double square, double its_log) {
 }
 
 /* Makes the pair at the reader, returns its first normal and keeps the second as the spare. */
-double xt_read_unforeseen_pair(xt_reader *from);
+double xt_read_unforeseen_pair(xt_reader *from, xt_dialect dialect);
 
-XT_INLINE double xt_read_polar(xt_reader *from) {
+XT_INLINE double xt_read_polar(xt_reader *from, xt_dialect dialect) {
     xt_spare *spare = from->source->spare;
     xt_polar_pairs *ahead = from->polar_pairs;
     double value;
@@ -27,7 +27,7 @@ XT_INLINE double xt_read_polar(xt_reader *from) {
         spare->waiting = 1, spare->value = ahead->pairs[ahead->used].second;
         from->next = ahead->pairs[ahead->used++].end;
     } else {
-        XT_ON_A_COPY(from, value = xt_read_unforeseen_pair(&copy));
+        XT_ON_A_COPY(from, value = xt_read_unforeseen_pair(&copy, dialect));
     }
     return value;
 }
