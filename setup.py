@@ -18,6 +18,9 @@ class BuildExtension(build_ext):
             if "clang-cl" in (name := os.environ.get("CC", "")).lower():
                 self.compiler.cc = shutil.which(name) or name
                 self.compiler.compile_options.remove("/GL")
+        # For free-threaded CPython, cffi also defines this as empty in the file that it generates.
+        macros = dict(extension.define_macros) | {"_CFFI_NO_LIMITED_API": ""}
+        extension.define_macros = list(macros.items())
         compile_in_turn = self.compiler.compile
 
         def compile_in_parallel(sources: list[str], **options: Any) -> list[str]:

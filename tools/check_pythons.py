@@ -1,4 +1,4 @@
-"""Runs the tests on other CPythons and NumPys. Each gets a build of its own.
+"""Runs the tests on other CPythons and NumPys. Each gets its own build, with warnings as errors.
 
 An argument is an interpreter's path, or a version such as 3.13 or 3.14t, which micromamba then
 installs from conda-forge.
@@ -9,7 +9,16 @@ import re
 import shutil
 from pathlib import Path
 
-from support import copy_of_source, new_venv, output, pip_install, run, scratch_folder
+from support import (
+    WARNINGS_AS_ERRORS,
+    copy_of_source,
+    new_venv,
+    output,
+    pip_install,
+    requirements,
+    run,
+    scratch_folder,
+)
 
 VERSIONS = ["3.11", "3.12", "3.13", "3.14", "3.14t"]
 DESCRIBE = "import sys, numpy; print(sys.version.split('|')[0], 'with NumPy', numpy.__version__)"
@@ -32,6 +41,7 @@ def main() -> None:
     parser.add_argument("pythons", nargs="*", default=VERSIONS)
     parser.add_argument("--numpy", default="", metavar="SPEC", help="such as '==2.0.*'")
     parser.add_argument("--select", default="", metavar="EXPRESSION", help="pytest's -k")
+    parser.add_argument("--tests", nargs="+", default=[], metavar="PATH", help="default: all")
     arguments = parser.parse_args()
 
     with scratch_folder() as folder:
@@ -39,13 +49,14 @@ def main() -> None:
         for i, name in enumerate(arguments.pythons):
             python = new_venv(folder / f"venv{i}", interpreter(name, folder))
             free_threaded = output(python, "-c", FREE_THREADED).strip()
-            pip_install(
-                python, f"{copy_of_source(folder / f'build{i}')}[test]", f"numpy{arguments.numpy}"
-            )
+            build, numpy = copy_of_source(folder / f"build{i}"), f"numpy{arguments.numpy}"
+            # The flags are not for a dependency that pip may have to compile.
+            pip_install(python, "--no-deps", build, env={"CFLAGS": WARNINGS_AS_ERRORS})
+            pip_install(python, *requirements("test"), numpy)
             run(python, "-c", DESCRIBE)
             if free_threaded:
                 run(python, "-c", "import sys, xotwist.random; assert not sys._is_gil_enabled()")
-            run(python, "-m", "pytest", "-q", "-k", arguments.select, cwd=source)
+            run(python, "-m", "pytest", "-q", "-k", arguments.select, *arguments.tests, cwd=source)
 
 
 if __name__ == "__main__":

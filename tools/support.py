@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,6 +14,8 @@ from typing import Any
 ROOT = Path(__file__).resolve().parent.parent
 # The tests that compare values, with the hosts or with the reference models.
 DIFFERENTIAL_TESTS = ["tests/hosts", "tests/engines", "tests/compat", "tests/test_mtwist.py"]
+
+WARNINGS_AS_ERRORS = "-Wall -Wextra -Wno-unused-parameter -Werror"
 
 
 def run(*command: object, env: dict[str, str] | None = None, **options: Any) -> str:
@@ -57,6 +60,13 @@ def new_venv(folder: Path, python: object = sys.executable) -> Path:
 
 def pip_install(python: Path, *arguments: object, **options: Any) -> None:
     run(python, "-m", "pip", "install", "-q", "--disable-pip-version-check", *arguments, **options)
+
+
+def requirements(*extras: str) -> list[str]:
+    """Return what xotwist and these extras need, to install that without building it."""
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    optional = project["optional-dependencies"]
+    return [*project["dependencies"], *(name for extra in extras for name in optional[extra])]
 
 
 def copy_of_source(folder: Path) -> Path:
