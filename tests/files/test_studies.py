@@ -73,6 +73,15 @@ def test_plain_values_come_back_as_they_were(value):
     assert fingerprint(reloaded([value])) == fingerprint([value])
 
 
+@pytest.mark.parametrize("number", [float, str])
+def test_a_study_survives_a_tool_that_retypes_numbers(number):
+    engine = xt.Xoshiro256(1)
+    text = text_of(
+        [None, {"0": [engine, xt.MT19937(engine.seed_seq)]}, np.random.Generator(engine)]
+    )
+    assert text_of(xt.load(io.StringIO(json.dumps(json.loads(text, parse_int=number))))) == text
+
+
 def test_a_dict_that_looks_like_a_checkpoint_stays_a_dict():
     inner = json.loads(FIXTURE.read_text())
     assert reloaded(inner) == inner
@@ -162,6 +171,10 @@ def test_far_too_many_values_are_refused_before_they_are_parsed():
         ('[["shards", 0]]', '[["shards", 2]]', r"generators\[0\].*must lead to a null"),
         ('[["shards", 0]]', '[["step"]]', "must lead to a null"),
         ('[["shards", 0]]', '[["shards", 1]]', r"generators\[1\].*must lead to a null"),
+        *[
+            ('[["shards", 0]]', f'[["shards", {index}]]', "must lead to a null")
+            for index in ("-2", "0.5", "false", "NaN", '"first"', "[0]")
+        ],
         ('[["shards", 0]]', "[[]]", "must lead to a null"),
         ('[["shards", 0]]', "[]", "must not be empty"),
         ('"shares": 1', '"shares": 0', "earlier generator"),
@@ -172,7 +185,7 @@ def test_far_too_many_values_are_refused_before_they_are_parsed():
         ('"step": 40', '"step": ' + "[" * 100_000, "nested too deeply"),
         ('"version": 3', '"version": 2', '"kind"'),
     ],
-    ids=range(12),
+    ids=range(18),
 )
 def test_damage_is_reported(old, new, words):
     assert old in FIXTURE.read_text()

@@ -26,26 +26,31 @@ def choice(record: Record, name: str, choices: Collection[str]) -> str:
 
 
 def number(record: Record, name: str, bits: int) -> int:
-    return _whole(field(record, name), name, bits)
+    return _whole(field(record, name), bits, name)
 
 
 def numbers(record: Record, name: str, bits: int, count: int | None = None) -> list[int]:
     items = field(record, name, list)
     if count not in (None, len(items)):
         raise ValueError(f'"{name}" must hold {count} words, not {len(items)}')
-    return [_whole(item, f"{name}[{i}]", bits) for i, item in enumerate(items)]
+    return [_whole(item, bits, name, i) for i, item in enumerate(items)]
 
 
-def _whole(value: object, name: str, bits: int) -> int:
+def as_whole(value: Any) -> int | None:
     """Read a string of digits, or a number that a tool with only doubles cannot have rounded."""
-    whole = -1
     if isinstance(value, str) and _INTEGER.fullmatch(value):
-        whole = int(value, 0)
-    elif type(value) in (int, float) and 0 <= value < 2**53 and value % 1 == 0:  # type: ignore[operator]
-        whole = int(value)  # type: ignore[call-overload]
-    if whole < 0 or whole.bit_length() > bits:
+        return int(value, 0)
+    if type(value) in (int, float) and 0 <= value < 2**53 and value % 1 == 0:
+        return int(value)
+    return None
+
+
+def _whole(value: object, bits: int, name: str, index: int | None = None) -> int:
+    whole = as_whole(value)
+    if whole is None or whole.bit_length() > bits:
         form = "a whole number" if bits <= 32 else 'a string like "0x1f"'
-        raise ValueError(f'"{name}" must be {form} of at most {bits} bits, not {value!r:.40}')
+        place = name if index is None else f"{name}[{index}]"
+        raise ValueError(f'"{place}" must be {form} of at most {bits} bits, not {value!r:.40}')
     return whole
 
 

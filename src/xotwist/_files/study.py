@@ -86,11 +86,19 @@ def slots_of(generator: Record, values: Any) -> Iterator[tuple[Any, str | int]]:
     for place in places:
         holder, item = None, values
         for step in place if type(place) is list else ():
-            is_index = type(item) is list and type(step) is int and 0 <= step < len(item)
-            if not is_index and not (type(item) is dict and type(step) is str and step in item):
+            if (index := _index_in(item, step)) is None:
                 holder = None
                 break
-            holder, item = item, item[step]
-        if holder is None or item is not None:
+            holder, item = item, item[index]
+        if holder is None or index is None or item is not None:
             raise ValueError(f'the place {place!r:.60} must lead to a null in "values"')
-        yield holder, place[-1]
+        yield holder, index
+
+
+def _index_in(holder: object, step: object) -> str | int | None:
+    """Return the key or the index that a step of a place names, or None if it names nothing."""
+    if type(holder) is dict and type(step) is str and step in holder:
+        return step
+    if type(holder) is list and (index := fields.as_whole(step)) is not None:
+        return index if index < len(holder) else None
+    return None
