@@ -36,6 +36,10 @@ def fuzz(format: str, corpus: Path, seconds: int) -> None:
     with atheris.instrument_imports(include=["xotwist"]):
         import xotwist as xt
         from xotwist import load, random, save, stdlib
+        from xotwist._files import kinds
+
+        for name in kinds.ROWS:  # imported later, they would not be instrumented
+            kinds.named(name)
 
     path = corpus.parent / "input"
 

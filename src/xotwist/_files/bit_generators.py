@@ -25,6 +25,7 @@ _NUMPYS: dict[str, Any] = {
     f"numpy.{name}": getattr(np.random, name)
     for name in ("MT19937", "PCG64", "PCG64DXSM", "Philox", "SFC64")
 }
+_NAMES = (*OURS, *_NUMPYS)
 _CLASSES = {"Xoshiro256": Xoshiro256, "MT19937": MT19937} | _NUMPYS
 
 _BY_SHORT_NAME = {kinds.short_name(cls): name for name, cls in _CLASSES.items()} | {
@@ -79,7 +80,7 @@ def name_of(bit_generator: Any) -> str:
 
 
 def algorithm(name: str) -> str:
-    return _class_named(name)._ALGORITHM if name in OURS else name.removeprefix("numpy.")
+    return name.removeprefix("numpy.") if name in _NUMPYS else _class_named(name)._ALGORITHM
 
 
 def words_of(bit_generator: Any, name: str) -> dict[str, Any]:
@@ -153,7 +154,7 @@ def restore(record: Record, source: Any) -> Any:
 
 
 def restore_source(record: Record) -> Any:
-    name = fields.choice(record, "engine", [*OURS, *_NUMPYS])
+    name = fields.choice(record, "engine", _NAMES)
     words = restore_words(record, algorithm(name))
     # Each class finds its entries at one level or the other, and ignores the rest.
     state = words | {"bit_generator": algorithm(name), "state": words}

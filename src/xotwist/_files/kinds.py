@@ -51,6 +51,8 @@ ROWS = {
 }
 HIGHER_ENGINES = {"mtwist.State": ("mtwist", "State")}  # the module and class, by the saved name
 
+_BY_BASE = {row.base: name for name, row in ROWS.items()}
+
 
 @functools.cache
 def imported(home: str) -> Any:
@@ -61,6 +63,7 @@ def named(name: str) -> Kind:
     return imported(ROWS[name].home)  # type: ignore[no-any-return]
 
 
+@functools.lru_cache
 def short_name(cls: type) -> str:
     """Return "package.Class". It tells a class without importing it, and under any mock."""
     package = str(getattr(cls, "__module__", "")).partition(".")[0]
@@ -69,12 +72,15 @@ def short_name(cls: type) -> str:
 
 def nearest_class(generator: object, short_names: Container[str]) -> Any:
     """Return the first of its classes that has one of these names, or None."""
-    return next((cls for cls in type(generator).__mro__ if short_name(cls) in short_names), None)
+    for cls in type(generator).__mro__:
+        if short_name(cls) in short_names:
+            return cls
+    return None
 
 
 def name_of(generator: object) -> str | None:
-    classes = {short_name(cls) for cls in type(generator).__mro__}
-    return next((name for name, row in ROWS.items() if row.base in classes), None)
+    base = nearest_class(generator, _BY_BASE)
+    return None if base is None else _BY_BASE[short_name(base)]
 
 
 def global_generator(module: ModuleType) -> Any:
