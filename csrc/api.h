@@ -101,6 +101,7 @@ typedef struct {
     double least_nanoseconds;                /* of work, for each thread that shares it */
     size_t longest_stretch, longest_lead_in; /* in values */
     size_t stack_bytes;
+    const char *system_root; /* goes before the paths of /proc and /sys */
 } xt_thread_settings;
 
 /* Totals for the process. */
@@ -115,6 +116,7 @@ xt_thread_totals xt_threads_so_far(void);
 void xt_forget_busy_cores(void);
 void xt_empty_pool(void); /* ends the helper threads, and forgets that too */
 size_t xt_usable_processors(void);
+size_t xt_cpu_quota(void); /* in processors, rounded up, or SIZE_MAX */
 
 /* Backends */
 

@@ -1,13 +1,14 @@
 #include "pool.h"
+#include "processors.h"
 #include "sampling/allocator.h"
-#include "threads.h"
 #include <fenv.h>
 #include <math.h>
 
 xt_thread_settings xt_threading = {.least_nanoseconds = 22000,
                                    .longest_stretch = SIZE_MAX,
                                    .longest_lead_in = SIZE_MAX,
-                                   .stack_bytes = 1 << 20};
+                                   .stack_bytes = 1 << 20,
+                                   .system_root = ""};
 
 /* One caller at a time holds this. It guards everything here but `task`. */
 static xt_mutex pool_mutex = XT_NEW_MUTEX;
@@ -98,6 +99,7 @@ static bool start_helper(void) {
         xt_unmap_pages(room, XT_ROOM_BYTES);
         return false;
     }
+    xt_unpin_thread(thread);
     xt_give_room(xt_id_of_thread(thread), room);
     helpers[helper_count].thread = thread;
     helpers[helper_count].room = room;
@@ -107,8 +109,8 @@ static bool start_helper(void) {
 
 /* Says how many there are, up to those wanted. */
 static size_t hire_helpers(size_t wanted) {
-    const uint64_t affinity = xt_affinity_digest();
-    if (helper_count && affinity != helpers_affinity) /* new ones inherit the caller's */
+    const uint64_t affinity = xt_processors_digest();
+    if (helper_count && affinity != helpers_affinity) /* new ones get the caller's */
         dismiss_helpers();
     helpers_affinity = affinity;
     while (helper_count < wanted && start_helper())
@@ -149,12 +151,12 @@ static void post(void (*work)(void *, bool), void *context, size_t openings) {
 
 bool xt_run_in_threads(void (*work)(void *context, bool is_caller), void *context,
                        xt_workers workers, double least_cores) {
+    assert(workers.count <= XT_MOST_THREADS);
     if (workers.count < 2 || !take_pool())
         return false;
     const double start = xt_seconds_now();
-    const size_t openings = workers.insists || start >= resting_until
-                                ? hire_helpers(xt_min(workers.count, XT_MOST_THREADS) - 1)
-                                : 0;
+    const size_t openings =
+        workers.insists || start >= resting_until ? hire_helpers(workers.count - 1) : 0;
     if (openings) {
         const double busy_before = xt_busy_seconds();
         post(work, context, openings);
@@ -173,8 +175,8 @@ bool xt_run_in_threads(void (*work)(void *context, bool is_caller), void *contex
 }
 
 xt_workers xt_workers_for(xt_workers most, double nanoseconds) {
-    const double repaid = fmin(nanoseconds / xt_threading.least_nanoseconds, XT_MOST_THREADS);
-    return (xt_workers){xt_max(1, xt_min(most.count, (size_t)repaid)), most.insists};
+    const double repaid = fmin(nanoseconds / xt_threading.least_nanoseconds, (double)most.count);
+    return (xt_workers){xt_max(1, (size_t)repaid), most.insists};
 }
 
 typedef struct {

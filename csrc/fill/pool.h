@@ -5,7 +5,7 @@
 
 /* The threads that a fill may use, the caller's included. */
 typedef struct {
-    size_t count;
+    size_t count; /* at most XT_MOST_THREADS */
     bool insists; /* on them even while the cores seem busy */
 } xt_workers;
 

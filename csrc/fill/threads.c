@@ -1,4 +1,4 @@
-#define _GNU_SOURCE /* for sched_getaffinity */
+#define _GNU_SOURCE /* for MAP_ANON */
 #include "threads.h"
 #include "shared_words.h"
 
@@ -54,14 +54,6 @@ void *xt_map_pages(size_t bytes) {
 
 void xt_unmap_pages(void *pages, size_t bytes) { VirtualFree(pages, 0, MEM_RELEASE); }
 
-size_t xt_usable_processors(void) {
-    DWORD_PTR allowed = 0, all;
-    size_t count = 0;
-    for (GetProcessAffinityMask(GetCurrentProcess(), &allowed, &all); allowed; allowed >>= 1)
-        count += allowed & 1;
-    return count ? count : GetActiveProcessorCount(ALL_PROCESSOR_GROUPS);
-}
-
 double xt_seconds_now(void) {
     LARGE_INTEGER ticks, ticks_a_second;
     QueryPerformanceCounter(&ticks);
@@ -71,11 +63,9 @@ double xt_seconds_now(void) {
 
 double xt_busy_seconds(void) { return xt_seconds_now(); }
 #else
-#include <sched.h>
 #include <signal.h>
 #include <sys/mman.h>
 #include <time.h>
-#include <unistd.h>
 
 static void *enter_thread(void *run) {
     ((void (*)(void))(uintptr_t)run)();
@@ -109,16 +99,6 @@ void *xt_map_pages(size_t bytes) {
 
 void xt_unmap_pages(void *pages, size_t bytes) { munmap(pages, bytes); }
 
-size_t xt_usable_processors(void) {
-#ifdef __linux__
-    cpu_set_t allowed;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
-        return (size_t)CPU_COUNT(&allowed);
-#endif
-    const long online = sysconf(_SC_NPROCESSORS_ONLN);
-    return online > 0 ? (size_t)online : 1;
-}
-
 static double seconds_by(clockid_t clock) {
     struct timespec now;
     clock_gettime(clock, &now);
@@ -128,15 +108,3 @@ static double seconds_by(clockid_t clock) {
 double xt_seconds_now(void) { return seconds_by(CLOCK_MONOTONIC); }
 double xt_busy_seconds(void) { return seconds_by(CLOCK_THREAD_CPUTIME_ID); }
 #endif
-
-/* Only Linux gives each thread a set of its own. */
-uint64_t xt_affinity_digest(void) {
-    uint64_t digest = 0;
-#ifdef __linux__
-    uint64_t allowed[sizeof(cpu_set_t) / 8] = {0};
-    sched_getaffinity(0, sizeof allowed, (cpu_set_t *)allowed);
-    for (size_t i = 0; i < XT_COUNT(allowed); i++)
-        digest = xt_splitmix64(digest ^ allowed[i]);
-#endif
-    return digest;
-}

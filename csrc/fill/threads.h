@@ -62,9 +62,6 @@ size_t xt_id_of_thread(xt_thread started);
 void *xt_map_pages(size_t bytes);
 void xt_unmap_pages(void *pages, size_t bytes);
 
-/* A number that changes when the set of processors that this thread may use does. */
-uint64_t xt_affinity_digest(void);
-
 double xt_seconds_now(void);
 /* How long this thread has had a processor. On Windows that is too coarse, so it is the clock. */
 double xt_busy_seconds(void);

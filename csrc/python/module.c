@@ -52,7 +52,7 @@ Py_ssize_t slot_offset(PyTypeObject *type, const char *name) {
 
 static PyObject *after_fork(PyObject *module, PyObject *unused) {
     note_fork();
-    forget_default_workers();
+    forget_parents_workers();
     forget_other_threads_calls();
     Py_RETURN_NONE;
 }

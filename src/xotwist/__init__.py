@@ -70,6 +70,7 @@ if not TYPE_CHECKING:
     def __getattr__(name: str) -> object:
         import importlib
 
+        _binding.thread_limits.register()  # the program may have imported threadpoolctl since
         if name in ("compat", "mtwist", "random", "stdlib"):
             return importlib.import_module(f".{name}", __name__)
         for home, names in _HOMES.items():

@@ -10,7 +10,7 @@ from helpers import START_METHODS, needs_fork, run_python
 
 from xotwist._binding import lib
 
-PROCESSORS = lib.xt_usable_processors()
+PROCESSORS = min(lib.xt_usable_processors(), lib.xt_cpu_quota())
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 
 PRELUDE = """
@@ -25,7 +25,8 @@ def threads_in(fill=lambda: xr.randn(10**6)):
 
 
 def environment(**variables):
-    clean = {k: v for k, v in os.environ.items() if k not in ("XOTWIST_WORKERS", "OMP_NUM_THREADS")}
+    settings = ("XOTWIST_WORKERS", "PYTHON_CPU_COUNT", "OMP_", "GOMP_")
+    clean = {name: value for name, value in os.environ.items() if not name.startswith(settings)}
     return clean | {"OPENBLAS_NUM_THREADS": "1"} | variables
 
 
@@ -36,7 +37,7 @@ def run(code, **variables):
 @pytest.mark.parametrize(
     ("variables", "count", "source"),
     [
-        ({}, min(8, PROCESSORS), "processors" if PROCESSORS < 8 else "limit"),
+        ({}, min(8, PROCESSORS), "this process" if PROCESSORS < 8 else "limit"),
         ({"XOTWIST_WORKERS": "5", "OMP_NUM_THREADS": "1"}, 5, "XOTWIST_WORKERS"),
         ({"XOTWIST_WORKERS": " 1 "}, 1, "XOTWIST_WORKERS"),
         ({"OMP_NUM_THREADS": "1,4"}, 1, "OMP_NUM_THREADS"),
@@ -116,7 +117,7 @@ def test_only_the_processors_that_may_be_used_count():
         not_ours = set(os.listdir("/proc/self/task")) - {str(os.getpid())}  # qemu has one
         draw = xr.default_rng(1).random
         all_cores = lambda: draw(10**7, workers=-1)
-        assert threads_in(all_cores) == len(every)
+        assert threads_in(all_cores) == min(len(every), lib.xt_cpu_quota())
         os.sched_setaffinity(0, {min(every)})
         assert threads_in(all_cores) == threads_in() == 1
         os.sched_setaffinity(0, every)

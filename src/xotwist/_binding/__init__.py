@@ -6,9 +6,9 @@ import sys
 from .. import _native as native
 from .._backends import choose_backend
 from .._native import ffi, lib
-from . import workers
+from . import thread_limits, workers
 
-__all__ = ["ffi", "lib", "native", "workers"]
+__all__ = ["ffi", "lib", "native", "thread_limits", "workers"]
 
 
 def _let_others_run() -> None:
