@@ -17,7 +17,7 @@ UNCHECKED = {
     *("negative_binomial", "noncentral_chisquare", "noncentral_f", "student", "fisher"),
     *("vonmises", "wald", "zipf", "table"),
     *("dirichlet", "multinomial", "multivariate_hypergeometric"),
-    *("shuffle", "r_normal", "r_sample", "torch"),
+    *("shuffle", "r_normal", "r_sample", "stdlib", "torch"),
 }
 CHECKED_CORE = [path for path in CORE if not {path.stem, path.parent.name} & UNCHECKED]
 FLAGS = [

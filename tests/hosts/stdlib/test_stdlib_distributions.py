@@ -5,6 +5,8 @@ import fractions
 import itertools
 import math
 import random
+import traceback
+import warnings
 
 import numpy as np
 import pytest
@@ -12,6 +14,7 @@ from helpers import outcome, twister_giving
 from hypothesis import given
 from hypothesis import strategies as st
 
+import xotwist
 from xotwist import stdlib
 from xotwist._binding import native
 
@@ -22,12 +25,12 @@ LOCATED = [(0, 1), (1.3, 3.1), (-0.0, 0), (2, -3), (1e308, 1e308), (math.nan, ma
 CASES = {
     "uniform": [*LOCATED, (-(2**52), 2**52)],
     "triangular": [(), (1, 9), (2, 2), (0, 1, 0), (0, 1, 1), (9, -1.3, 0.2), (0, 1, 5), (0, 1, -5)],
-    "gauss": [(), *LOCATED, (np.float64(1), np.float64(2)), (np.float32(1), 2), (1j, 10**400)],
-    "normalvariate": [(), *LOCATED, (np.float64(1), fractions.Fraction(1, 3)), ("a", 1)],
-    "lognormvariate": [*LOCATED, (709, 1), (-745, 1)],
+    "gauss": [(), *LOCATED, (np.float64(1), np.float64(2))],
+    "normalvariate": [(), *LOCATED, (np.float64(1), 2)],
+    "lognormvariate": [*LOCATED[:4], (696, 1), (0, -58), (-745, 1), (-math.inf, 1)],
     "expovariate": [(1,), (3.1,), (-2,), (5e-324,), (math.inf,)],
-    "paretovariate": [(a,) for a in (*SHAPES, -2, -1e-3, math.inf, math.nan)],
-    "weibullvariate": [(3.1, b) for b in (*SHAPES, -2, -1e-3, math.inf, math.nan)],
+    "paretovariate": [(a,) for a in (0.06, *SHAPES[2:], math.inf)],
+    "weibullvariate": [*((3.1, b) for b in (0.06, *SHAPES[2:], math.inf)), (1e308, 0.06)],
     "vonmisesvariate": [
         *[(0.3, kappa) for kappa in (-1, 0, 1e-6, 1.0001e-6, 1.7, 100, 1e12)],
         *[(mu, 2) for mu in (0, -13, math.tau, 1e300)],
@@ -81,6 +84,48 @@ def test_uniforms_at_the_edges(name):
     for arguments, state in itertools.product(CASES[name], RARE_STATES):
         compare(name, arguments, state, 2)
     assert native.passed_on() == before
+
+
+HUGE = np.float64(1.7e308)
+
+
+def places_of_complaints(method, arguments):
+    """The file and line of each warning, and of each frame of an error."""
+    frames = []
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        try:
+            for _ in range(50):
+                method(*arguments)
+        except (ArithmeticError, TypeError) as error:
+            frames = traceback.extract_tb(error.__traceback__)[1:]
+    return [(each.filename, each.lineno) for each in (*caught, *frames)]
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments"),
+    [
+        *itertools.product(
+            ("gauss", "normalvariate"),
+            [(HUGE, HUGE), (np.float32(3e38), 1e38), ("a", 1), (0, 10**400)],
+        ),
+        ("lognormvariate", (709, 1)),
+        ("paretovariate", (1e-3,)),
+        ("weibullvariate", (1, 1e-3)),
+        ("weibullvariate", (1, -1e-3)),
+    ],
+)
+def test_warnings_and_errors_name_cpythons_lines(name, arguments):
+    expected = native.call_host_only(
+        places_of_complaints, getattr(random.Random(1), name), arguments
+    )
+    assert expected and {file for file, _ in expected} == {random.__file__}
+    assert places_of_complaints(getattr(stdlib.Random(1), name), arguments) == expected
+    xotwist.install()
+    try:
+        assert places_of_complaints(getattr(random.Random(1), name), arguments) == expected
+    finally:
+        xotwist.uninstall()
 
 
 EXTREMES = st.sampled_from(

@@ -4,16 +4,21 @@
 #include "random_object.h"
 
 bool read_numpy_int64(PyObject *arg, int64_t *value) {
-    return arg && is_numpy_usable_for(arg) && Py_IS_TYPE(arg, &PyInt64ArrType_Type) &&
-           (*value = PyArrayScalar_VAL(arg, Int64), true);
+    if (!arg || !is_numpy_usable_for(arg) || !Py_IS_TYPE(arg, &PyInt64ArrType_Type))
+        return false;
+    *value = PyArrayScalar_VAL(arg, Int64);
+    return true;
 }
 
 bool read_numpy_number(PyObject *arg, double *value) {
     int64_t whole;
     if (arg && is_numpy_usable_for(arg) && Py_IS_TYPE(arg, &PyDoubleArrType_Type))
-        return *value = PyArrayScalar_VAL(arg, Double), true;
-    return read_numpy_int64(arg, &whole) && is_exact_in_sums(whole) &&
-           (*value = (double)whole, true);
+        *value = PyArrayScalar_VAL(arg, Double);
+    else if (read_numpy_int64(arg, &whole) && is_exact_in_sums(whole))
+        *value = (double)whole;
+    else
+        return false;
+    return true;
 }
 
 /* No formula of Random's multiplies more than a few such numbers, and so none nears the limits of a
