@@ -36,6 +36,13 @@ _Static_assert(sizeof(size_t) == 8, "xotwist needs a 64-bit platform");
 #define XT_KEEP(integer) ((void)0)
 #endif
 
+/* For a condition that never changes. Told only that it is unlikely, GCC computes both outcomes. */
+#if defined(__GNUC__) && __GNUC__ >= 9
+#define XT_RARELY(condition) __builtin_expect_with_probability(!!(condition), 0, 0.99)
+#else
+#define XT_RARELY XT_UNLIKELY
+#endif
+
 /* For a loop of at most 8 rounds, whose number is a constant once its function is inlined. Given a
  * number, Clang would unroll before it inlines, and leave the rounds in a loop for the remainder.
  */

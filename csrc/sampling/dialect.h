@@ -40,7 +40,7 @@ XT_INLINE xt_dialect xt_with_fusing(xt_dialect dialect, bool fuses) {
  * NumPy's wheels for Apple Silicon round them once, and those for Linux twice. Of two products in
  * a sum, it fuses the left one. */
 XT_INLINE double xt_mad(double a, double b, double c, xt_dialect dialect) {
-    return XT_UNLIKELY(dialect.fuses) ? fma(a, b, c) : a * b + c;
+    return XT_RARELY(dialect.fuses) ? fma(a, b, c) : a * b + c;
 }
 
 #endif
