@@ -36,7 +36,8 @@ static void take_parts(void *context, bool is_caller) {
     xt_state_copy *room = xt_allocate(sizeof *room);
     xt_lock(&shared->mutex);
     while (room && shared->taken < fill->job.total && xt_seconds_now() < shared->deadline) {
-        const size_t first = shared->taken, end = shared->taken += next_length(shared);
+        const size_t first = shared->taken, end = first + next_length(shared);
+        shared->taken = end;
         const size_t behind = first - shared->reached;
         xt_source own = {.engine = xt_copy_engine(&shared->source->engine, room)};
         xt_unlock(&shared->mutex);

@@ -29,17 +29,18 @@ static struct {
     size_t openings, entered;
     xt_count left;
     double busy_seconds;
-    bool is_dismissal;
+    bool is_stopping;
 } task = {.mutex = XT_NEW_MUTEX, .posted = XT_NEW_CONDITION, .left = XT_NEW_COUNT};
 
 static void help(void) {
     xt_lock(&task.mutex);
-    while (!task.is_dismissal) {
+    while (!task.is_stopping) {
         if (!task.openings) {
             xt_wait(&task.posted, &task.mutex);
             continue;
         }
-        task.openings--, task.entered++;
+        task.openings--;
+        task.entered++;
         xt_unlock(&task.mutex);
         const double start = xt_busy_seconds();
         fesetenv(&task.floating_point_mode); /* flushing denormals changes small gammas */
@@ -52,10 +53,10 @@ static void help(void) {
     xt_unlock(&task.mutex);
 }
 
-static void dismiss_helpers(void) {
+static void stop_helpers(void) {
     xt_take_back_rooms();
     xt_lock(&task.mutex);
-    task.is_dismissal = true;
+    task.is_stopping = true;
     xt_wake_all(&task.posted);
     xt_unlock(&task.mutex);
     for (size_t i = 0; i < helper_count; i++) {
@@ -63,14 +64,14 @@ static void dismiss_helpers(void) {
         xt_unmap_pages(helpers[i].room, XT_ROOM_BYTES);
     }
     helper_count = 0;
-    task.is_dismissal = false;
+    task.is_stopping = false;
 }
 
 #ifndef _WIN32
 /* A child would lack the helpers, and CPython warns of a fork in a process with threads. */
 static void before_fork(void) {
     xt_lock_or_sleep(&pool_mutex);
-    dismiss_helpers();
+    stop_helpers();
 }
 
 static void after_fork(void) { xt_unlock(&pool_mutex); }
@@ -107,11 +108,11 @@ static bool start_helper(void) {
     return true;
 }
 
-/* Says how many there are, up to those wanted. */
-static size_t hire_helpers(size_t wanted) {
+/* Returns how many helpers there are, up to the number wanted. */
+static size_t start_helpers(size_t wanted) {
     const uint64_t affinity = xt_processors_digest();
     if (helper_count && affinity != helpers_affinity) /* new ones get the caller's */
-        dismiss_helpers();
+        stop_helpers();
     helpers_affinity = affinity;
     while (helper_count < wanted && start_helper())
         totals.started++;
@@ -119,27 +120,31 @@ static size_t hire_helpers(size_t wanted) {
 }
 
 /* On busy cores a helper only takes turns with someone else, and the caller waits for it. So the
- * pool keeps an account of the seconds that it gains. When that is overdrawn it rests for several
- * times the loss, and for longer each time in a row. */
-#define MOST_CREDIT 0.004
-#define LONGEST_REST 1.0
-#define FIRST_PATIENCE 2
-#define MOST_PATIENCE 64
-static double credit = MOST_CREDIT, patience = FIRST_PATIENCE, resting_until;
+ * pool sums the seconds that it gains, up to a cap. When the sum falls below zero, the pool backs
+ * off for several times the loss, and for longer each time in a row. */
+#define MOST_GAIN 0.004
+#define LONGEST_BACKOFF 1.0
+#define LEAST_BACKOFF_FACTOR 2
+#define MOST_BACKOFF_FACTOR 64
+static double recent_gain = MOST_GAIN, backoff_factor = LEAST_BACKOFF_FACTOR, backoff_until;
 
-static void settle_account(double gain, double now) {
-    credit = fmin(credit + gain, MOST_CREDIT);
-    if (credit == MOST_CREDIT)
-        patience = fmax(patience / 2, FIRST_PATIENCE);
-    if (credit < 0) {
-        resting_until = now + fmin(patience * (MOST_CREDIT / 4 - credit), LONGEST_REST);
-        credit = MOST_CREDIT / 4, patience = fmin(2 * patience, MOST_PATIENCE);
+static void update_backoff(double gain, double now) {
+    recent_gain = fmin(recent_gain + gain, MOST_GAIN);
+    if (recent_gain == MOST_GAIN)
+        backoff_factor = fmax(backoff_factor / 2, LEAST_BACKOFF_FACTOR);
+    if (recent_gain < 0) {
+        backoff_until = now + fmin(backoff_factor * (MOST_GAIN / 4 - recent_gain), LONGEST_BACKOFF);
+        recent_gain = MOST_GAIN / 4;
+        backoff_factor = fmin(2 * backoff_factor, MOST_BACKOFF_FACTOR);
     }
 }
 
 static void post(void (*work)(void *, bool), void *context, size_t openings) {
     xt_lock(&task.mutex);
-    task.work = work, task.context = context, task.openings = openings, task.busy_seconds = 0;
+    task.work = work;
+    task.context = context;
+    task.openings = openings;
+    task.busy_seconds = 0;
     fegetenv(&task.floating_point_mode);
     xt_unlock(&task.mutex);
     if (openings == helper_count)
@@ -156,7 +161,7 @@ bool xt_run_in_threads(void (*work)(void *context, bool is_caller), void *contex
         return false;
     const double start = xt_seconds_now();
     const size_t openings =
-        workers.insists || start >= resting_until ? hire_helpers(workers.count - 1) : 0;
+        workers.insists || start >= backoff_until ? start_helpers(workers.count - 1) : 0;
     if (openings) {
         const double busy_before = xt_busy_seconds();
         post(work, context, openings);
@@ -167,8 +172,9 @@ bool xt_run_in_threads(void (*work)(void *context, bool is_caller), void *contex
         xt_wait_for_count(&task.left, task.entered, &task.mutex);
         xt_unlock(&task.mutex);
         const double end = xt_seconds_now();
-        settle_account(busy + task.busy_seconds - least_cores * (end - start), end);
-        totals.shared_fills++, totals.shared_seconds += end - start;
+        update_backoff(busy + task.busy_seconds - least_cores * (end - start), end);
+        totals.shared_fills++;
+        totals.shared_seconds += end - start;
     }
     xt_unlock(&pool_mutex);
     return openings;
@@ -208,7 +214,8 @@ void xt_share_parts(void (*work)(void *context, size_t part), void *context, siz
 }
 
 void xt_count_joins(size_t joins, size_t failed_joins) {
-    totals.joins += joins, totals.failed_joins += failed_joins;
+    totals.joins += joins;
+    totals.failed_joins += failed_joins;
 }
 
 void xt_count_seconds_in_order(double seconds) { totals.ordered_seconds += seconds; }
@@ -222,13 +229,15 @@ xt_thread_totals xt_threads_so_far(void) {
 
 void xt_forget_busy_cores(void) {
     xt_lock_or_sleep(&pool_mutex);
-    credit = MOST_CREDIT, patience = FIRST_PATIENCE, resting_until = 0;
+    recent_gain = MOST_GAIN;
+    backoff_factor = LEAST_BACKOFF_FACTOR;
+    backoff_until = 0;
     xt_unlock(&pool_mutex);
 }
 
 void xt_empty_pool(void) {
     xt_lock_or_sleep(&pool_mutex);
-    dismiss_helpers();
+    stop_helpers();
     xt_unlock(&pool_mutex);
     xt_forget_busy_cores();
 }

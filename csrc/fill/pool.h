@@ -6,7 +6,7 @@
 /* The threads that a fill may use, the caller's included. */
 typedef struct {
     size_t count; /* at most XT_MOST_THREADS */
-    bool insists; /* on them even while the cores seem busy */
+    bool insists; /* whether to use them even while the cores seem busy */
 } xt_workers;
 
 #define XT_ONE_WORKER ((xt_workers){1, false})
@@ -24,8 +24,8 @@ xt_workers xt_workers_for(xt_workers most, double nanoseconds);
 #define XT_MOSTLY_IN_ORDER 1.0
 
 /* Calls `work` on this thread, and on each helper that wakes before that call returns. Then it
- * waits for those. It returns false and calls nothing if the pool is in use, is resting, or has no
- * thread. `work` must not call Python, since a fork waits for it, nor malloc (see
+ * waits for those. It returns false and calls nothing if the pool is in use, is backing off, or has
+ * no thread. `work` must not call Python, since a fork waits for it, nor malloc (see
  * sampling/allocator.h). */
 bool xt_run_in_threads(void (*work)(void *context, bool is_caller), void *context,
                        xt_workers workers, double least_cores);

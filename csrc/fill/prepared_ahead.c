@@ -49,11 +49,14 @@ static bool sample_chunk(session *shared, size_t count) {
     xt_source *source = shared->source, own = *source;
     const xt_engine before = xt_copy_engine(&source->engine, shared->saved);
     const xt_spare spare = source->spare ? *source->spare : (xt_spare){0};
-    own.carry_on = xt_give_up, own.single_words = 0;
+    own.carry_on = xt_give_up;
+    own.single_words = 0;
     xt_fill_chunk(shared->fill, &own, shared->fill->job.done + shared->made, count,
                   constants_of(shared, shared->made));
-    if (!own.stopped)
-        return shared->made += count, true;
+    if (!own.stopped) {
+        shared->made += count;
+        return true;
+    }
     xt_assign_engine(&source->engine, &before);
     if (source->spare)
         *source->spare = spare;
@@ -66,7 +69,8 @@ static void sample_in_order(session *shared) {
     xt_lock(&shared->mutex);
     for (size_t block = 0; !shared->is_over; block++) {
         const bool is_unclaimed = shared->claimed == block;
-        shared->claimed += is_unclaimed;
+        if (is_unclaimed)
+            shared->claimed++;
         if (shared->helpers_block == block)
             xt_wait_for_count(&shared->prepared, shared->prepared.value + 1, &shared->mutex);
         xt_unlock(&shared->mutex);

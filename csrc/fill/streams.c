@@ -179,7 +179,8 @@ void xt_prepare_for_streams(xt_draw *draw, const xt_stream_fill *fill) {
     bool sampler_varies = false;
     for (int i = 0; i < XT_MOST_PARAMETERS; i++) {
         draw->parameters[i] = *fill->parameters[i].at;
-        sampler_varies |= (draw->distribution->sampled >> i & 1) && fill->parameters[i].stride;
+        if ((draw->distribution->sampled >> i & 1) && fill->parameters[i].stride)
+            sampler_varies = true;
     }
     draw->step = NULL;
     /* The steps with tables are made for many values at a time. */

@@ -16,7 +16,7 @@
 _Static_assert(MOST_BUFFER_BYTES * 5 / 4 + 4 * 8 * XT_BLOCK <= XT_ROOM_BYTES,
                "a helper's room is too small");
 
-/* All that tells two states of one stream apart. */
+/* Two states of one stream are equal if these are. */
 typedef struct {
     uint64_t bits;
     xt_half half;
@@ -142,8 +142,10 @@ static void note_failed_join(session *shared) {
     const size_t longest =
         xt_min(xt_min(shared->room, plan->longest_stretch) / 4, shared->wanted / 64);
     shared->failed++;
-    if (plan->lead_in >= longest && 4 * shared->failed > 3 * shared->joined.value + 12)
-        shared->fill->workers = XT_ONE_WORKER, shared->deadline = 0; /* helpers are wasted here */
+    if (plan->lead_in >= longest && 4 * shared->failed > 3 * shared->joined.value + 12) {
+        shared->fill->workers = XT_ONE_WORKER; /* helpers are wasted here */
+        shared->deadline = 0;
+    }
     plan->lead_in = xt_min(xt_max(plan->lead_in, xt_min(4 * plan->lead_in, longest)),
                            xt_threading.longest_lead_in);
 }
@@ -168,7 +170,8 @@ static bool join(worker *me, place began, uint64_t mark) {
         *shared->source->spare = me->spare;
 
     const size_t before = shared->made % plan->units * plan->unit.value_size;
-    const size_t after = (shared->made += me->made) % plan->units * plan->unit.value_size;
+    shared->made += me->made;
+    const size_t after = shared->made % plan->units * plan->unit.value_size;
     memcpy(me->buffer - before, shared->unfinished, before);
     memcpy(shared->unfinished, me->buffer + me->made * plan->unit.value_size - after, after);
     return true;
@@ -251,7 +254,7 @@ static void take_stretches(void *context, bool is_caller) {
     xt_release(memory);
 }
 
-/* Says how many values are whole after that. */
+/* Returns the number of whole values that the session has then made. */
 static size_t complete_last_value(session *shared) {
     const xt_sharing *plan = &shared->plan;
     size_t held = shared->made % plan->units;

@@ -85,7 +85,8 @@ static void *check_every_example(void *unused) {
 
 int main(void) {
     xt_use_backend("portable");
-    xt_threading.least_nanoseconds = 1, xt_threading.longest_stretch = 1024;
+    xt_threading.least_nanoseconds = 1;
+    xt_threading.longest_stretch = 1024;
     for (size_t i = 0; i < COUNT; i++)
         ramp[i].real = (double)(i % 50);
     check_every_example(NULL);

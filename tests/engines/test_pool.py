@@ -157,7 +157,7 @@ def test_no_thread_exists_until_it_pays_and_an_idle_one_sleeps():
 
 
 @on_linux
-def test_the_pool_rests_while_its_threads_only_take_turns():
+def test_the_pool_backs_off_while_its_threads_only_take_turns():
     run(
         """
         os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
