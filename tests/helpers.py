@@ -2,7 +2,9 @@
 
 import copy
 import ctypes
+import functools
 import gc
+import inspect
 import json
 import multiprocessing
 import operator
@@ -10,6 +12,7 @@ import os
 import subprocess
 import sys
 import textwrap
+import traceback
 import warnings
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -179,6 +182,14 @@ def run_python(code, *arguments, check=True, **options):
     return result
 
 
+def is_a_slip(error):
+    """Whether the test itself is at fault. Both sides of a comparison would then fail alike."""
+    *_, (frame, _) = traceback.walk_tb(error.__traceback__)
+    is_in_tests = Path(frame.f_code.co_filename).is_relative_to(TESTS)
+    is_of_a_name = isinstance(error, AttributeError | ImportError | AssertionError)
+    return isinstance(error, NameError) or (is_in_tests and is_of_a_name)
+
+
 def outcome(function, *arguments, **keywords):
     """What a call returns, raises and warns of, in a form that compares types and bits too."""
     with warnings.catch_warnings(record=True) as caught:
@@ -186,6 +197,8 @@ def outcome(function, *arguments, **keywords):
         try:
             result = fingerprint(function(*arguments, **keywords))
         except Exception as error:
+            if is_a_slip(error):
+                raise
             result = type(error)
     return result, [warning.category for warning in caught]
 
@@ -199,6 +212,11 @@ def fingerprint(value):
     if isinstance(value, dict):
         return {key: fingerprint(item) for key, item in value.items()}
     return type(value), value if isinstance(value, int) else repr(value)
+
+
+@functools.cache
+def signature_of(kind, name):
+    return inspect.signature(getattr(getattr(xt.random, kind), name))
 
 
 class Pair:
@@ -220,7 +238,14 @@ class Pair:
         assert ours == theirs
 
     def alike(self, name, *arguments, **keywords):
-        """Compare what a call returns, raises and warns of, and what it leaves behind."""
+        """Compare what a call returns, raises and warns of, and what it leaves behind.
+
+        The arguments must fit the signature, since a misspelt keyword fails alike on both sides.
+        """
+        signature_of(self.kind, name).bind(None, *arguments, **keywords)
+        return self.alike_in_any_form(name, *arguments, **keywords)
+
+    def alike_in_any_form(self, name, *arguments, **keywords):
         results = []
         for generator in (self.ours, self.theirs):
             own = copy.deepcopy(arguments) if name == "shuffle" else arguments
@@ -236,7 +261,7 @@ class Pair:
         """As `alike`, for a call that must succeed without any help from NumPy's method."""
         assert native.is_fast(getattr(self.ours, name))
         before = native.passed_on()
-        result = self.alike(name, *arguments, **keywords)
+        result = self.alike_in_any_form(name, *arguments, **keywords)
         assert not isinstance(result, type), (name, arguments, keywords, result)
         assert native.passed_on() == before, f"{name}{arguments} {keywords} was passed on"
 

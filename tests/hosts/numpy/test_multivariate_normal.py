@@ -78,8 +78,8 @@ def test_invalid_and_extreme_arguments(kind, method):
         pair.alike(NAME, [0, 0], eye, size, **method)
     for tol in (0, 0.0, -1.0, 5.0, 1, np.nan, "a"):
         pair.alike(NAME, [0, 0], INDEFINITE, tol=tol, **method)
-    pair.alike(NAME, [0, 0], eye, method="other")
-    pair.alike(NAME, [0, 0])
+    pair.alike_in_any_form(NAME, [0, 0], eye, method="other")
+    pair.alike_in_any_form(NAME, [0, 0])
 
 
 @each_way

@@ -57,7 +57,7 @@ def test_choice_from_an_unusual_range(pair):
     for items in (range(0), range(2**63 - 2, 2**63 + 2), range(2**70), range(1, 2, 2**70)):
         pair.alike("choice", items, 2)
     for axis in (0, -1, 1, None):
-        pair.alike("choice", range(5), 2, axis=axis)
+        pair.alike_in_any_form("choice", range(5), 2, axis=axis)
     for axes in (0, 31, 32, 33):
         pair.alike("choice", range(5), (1,) * axes)
 

@@ -5,7 +5,7 @@ import tracemalloc
 import numpy as np
 import pytest
 from distribution_cases import CASES
-from helpers import Pair, fingerprint, outcome
+from helpers import Pair, outcome
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.lib.stride_tricks import as_strided
@@ -16,10 +16,12 @@ from xotwist._binding import native
 each_class = pytest.mark.parametrize("kind", ["Generator", "RandomState"])
 
 
-def both(kind, work):
+def both(kind, work, may_raise=()):
     """Run `work` on our generator and on NumPy's, and compare the outcomes and the states."""
     pair = Pair(kind, lambda: np.random.PCG64(1))
-    assert outcome(work, pair.ours) == outcome(work, pair.theirs)
+    expected = outcome(work, pair.theirs)
+    assert not isinstance(expected[0], type) or expected[0] in may_raise
+    assert outcome(work, pair.ours) == expected
     pair.assert_same_state()
 
 
@@ -83,8 +85,9 @@ def test_views_with_gaps_are_still_fast(kind):
 @pytest.mark.parametrize("p", [[0, 3e-320, 0.3, 0.7 + 1e-9], [0.3, 3e-320, 0.7 + 1e-9, 1e-310]])
 def test_choice_with_a_denormal_probability(kind, under, replace, p):
     before = native.passed_on()
+    errors = [FloatingPointError] if under == "raise" else []
     with np.errstate(under=under):
-        both(kind, lambda rng: rng.choice(4, 3, replace, p))
+        both(kind, lambda rng: rng.choice(4, 3, replace, p), errors)
     assert under != "ignore" or native.passed_on() == before
 
 
@@ -92,33 +95,40 @@ def test_choice_with_a_denormal_probability(kind, under, replace, p):
 @pytest.mark.parametrize("axes", [31, 32, 33, 63, 64, 65])
 def test_many_axes(kind, axes):
     shape = (1,) * (axes - 1) + (2,)
+    integers = "integers" if kind == "Generator" else "randint"
     calls = {
         "normal": lambda rng: rng.normal(np.ones(shape)),
         "normal's size": lambda rng: rng.normal([1, 2], size=shape),
         "random": lambda rng: rng.random(shape),
         "binomial": lambda rng: rng.binomial(np.full(shape, 9), 0.5),
         "hypergeometric": lambda rng: rng.hypergeometric([5, 6], 7, 3, shape),
-        "integers": lambda rng: getattr(rng, "integers", None)(np.full(shape, 9)),
-        "randint": lambda rng: getattr(rng, "randint", None)(0, [8, 9], shape),
+        "integers": lambda rng: getattr(rng, integers)(np.full(shape, 9)),
+        "integers' size": lambda rng: getattr(rng, integers)(0, [8, 9], shape),
         "choice": lambda rng: rng.choice([1.5, 2.5], shape),
         "weighted": lambda rng: rng.choice(2, shape, p=[0.5, 0.5]),
-        "choice of rows": lambda rng: rng.choice(np.ones(shape[::-1]), 2),
         "dirichlet": lambda rng: rng.dirichlet([1, 2], shape),
         "multinomial": lambda rng: rng.multinomial(9, [0.5, 0.5], shape),
-        "rows": lambda rng: rng.multinomial(9, np.full(shape, 0.5)),
         "permutation": lambda rng: rng.permutation(np.arange(2).reshape(shape[::-1])),
         "shuffle": lambda rng: (rng.shuffle(x := np.arange(2).reshape(shape[::-1])), x),
+    }
+    only_in_generator = {
+        "choice of rows": lambda rng: rng.choice(np.ones(shape[::-1]), 2),
+        "rows": lambda rng: rng.multinomial(9, np.full(shape, 0.5)),
         "permuted": lambda rng: rng.permuted(np.arange(2).reshape(shape), axis=-1),
         "permuted flat": lambda rng: rng.permuted(np.arange(2).reshape(shape)),
     }
+    if kind == "Generator":
+        calls |= only_in_generator
+    # NumPy broadcasts up to 32 axes, and an array has up to 64.
+    errors = [ValueError, RuntimeError] if axes > 31 else []
     for call in calls.values():
-        both(kind, call)
+        both(kind, call, errors)
 
 
 @each_class
 @pytest.mark.parametrize("name", CASES)
 def test_tiny_and_huge_parameters_with_every_error_raised(kind, name):
-    method = name if hasattr(getattr(xr, kind), name) else "random"
+    errors = [ValueError, FloatingPointError]
     # From the second of its cases, NumPy 2.0's RandomState never returns.
     for parameters in CASES[name][: 1 if name == "negative_binomial" else 2]:
         for factor in (1e-320, 1e-300):
@@ -127,7 +137,7 @@ def test_tiny_and_huge_parameters_with_every_error_raised(kind, name):
                 for each in parameters
             ]
             with np.errstate(all="raise"):
-                both(kind, lambda rng, scaled=scaled: fingerprint(getattr(rng, method)(*scaled)))
+                both(kind, lambda rng, scaled=scaled: getattr(rng, name)(*scaled), errors)
 
 
 @pytest.mark.parametrize(

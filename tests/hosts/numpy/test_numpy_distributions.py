@@ -142,8 +142,8 @@ def test_odd_parameters_fare_as_in_numpy(kind, name):
             pair.alike(name, *usual[:i], np.full(shape, usual[i]), *usual[i + 1 :], size=size)
         pair.alike(name, *usual[:i], np.ma.masked_array([usual[i]] * 2, [0, 1]), *usual[i + 1 :])
     pair.alike(name, *(np.full(2 + i, value) for i, value in enumerate(usual)))
-    pair.alike(name, *usual[1:])
-    pair.alike(name, *usual, 1, 2, 3, 4)
+    pair.alike_in_any_form(name, *usual[1:])
+    pair.alike_in_any_form(name, *usual, 1, 2, 3, 4)
 
 
 @pytest.mark.parametrize("bit_generator", BIT_GENERATORS)

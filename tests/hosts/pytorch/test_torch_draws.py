@@ -108,7 +108,8 @@ def test_every_layout(name, layout):
         return DRAWS[name][1](view(whole)), whole
 
     needs_order = "normal" in name or "bernoulli of" in name
-    compare(work, fast=False if needs_order and layout in ("transposed", "channels last") else fast)
+    fast = False if needs_order and layout in ("transposed", "channels last") else fast
+    compare(work, fast=fast, may_raise=layout in ("complex", "expanded"))
 
 
 @pytest.mark.parametrize("n", [16, 17, 1024, 1025, 100_003])
@@ -157,7 +158,11 @@ def test_the_longest_randperm_that_we_take():
     ],
 )
 def test_what_is_bad_or_unusual_goes_to_torch(call):
-    compare(lambda: eval(call, {"x": torch.zeros(99), "torch": torch, "math": math}), fast=False)
+    compare(
+        lambda: eval(call, {"x": torch.zeros(99), "torch": torch, "math": math}),
+        fast=False,
+        may_raise=True,
+    )
 
 
 def test_chances_may_be_drawn_in_place():
@@ -182,12 +187,22 @@ WHOLES = (
 def test_any_real_parameters(dtype, method, parameters, size, seed):
     name, count = method
     draw = getattr(torch.Tensor, name)
-    compare(lambda: draw(torch.zeros(size, dtype=dtype), *parameters[:count]), fast=None, seed=seed)
+    compare(
+        lambda: draw(torch.zeros(size, dtype=dtype), *parameters[:count]),
+        fast=None,
+        seed=seed,
+        may_raise=True,
+    )
 
 
 @given(st.sampled_from(COMMON + UNSIGNED), WHOLES, WHOLES | st.none(), st.integers(0, 2**32))
 def test_any_range_of_integers(dtype, low, end, seed):
-    compare(lambda: torch.zeros(200, dtype=dtype).random_(low, end), fast=None, seed=seed)
+    compare(
+        lambda: torch.zeros(200, dtype=dtype).random_(low, end),
+        fast=None,
+        seed=seed,
+        may_raise=True,
+    )
 
 
 def test_a_waiting_normal_and_torchs_own_draws_come_between():

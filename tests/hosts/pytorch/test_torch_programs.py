@@ -53,7 +53,9 @@ def test_autograd_sees_the_change_in_place():
     assert "modified by an inplace" in compare(stale)[1]
     assert (
         "leaf Variable"
-        in compare(lambda: torch.ones(99, requires_grad=True).normal_(), fast=None)[1]
+        in compare(lambda: torch.ones(99, requires_grad=True).normal_(), fast=None, may_raise=True)[
+            1
+        ]
     )
     compare(lambda: torch.empty(99).uniform_().normal_()._version)
     compare(torch.inference_mode()(lambda: torch.rand(99)))
@@ -62,7 +64,10 @@ def test_autograd_sees_the_change_in_place():
 @pytest.mark.parametrize("randomness", ["same", "different", "error"])
 def test_vmap(randomness):
     noisy = torch.vmap(lambda x: functional.dropout(x + torch.randn(99)), randomness=randomness)
-    compare(lambda: noisy(torch.ones(4, 99)), fast=None if randomness == "error" else True)
+    is_refused = randomness == "error"
+    compare(
+        lambda: noisy(torch.ones(4, 99)), fast=None if is_refused else True, may_raise=is_refused
+    )
 
 
 def noisy(x):

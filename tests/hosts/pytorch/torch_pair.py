@@ -1,6 +1,7 @@
 """Runs the same code on PyTorch alone and under install(torch=True)."""
 
 import warnings
+from typing import NamedTuple
 
 import pytest
 
@@ -14,6 +15,11 @@ if not hasattr(torch.library, "get_kernel"):
 FLOATS = [torch.float32, torch.float64, torch.bfloat16, torch.float16]
 COMMON = [*FLOATS, torch.bool, torch.uint8, torch.int8, torch.int16, torch.int32, torch.int64]
 UNSIGNED = [torch.uint16, torch.uint32, torch.uint64]
+
+
+class Raised(NamedTuple):
+    kind: type
+    message: str
 
 
 def frozen(value):
@@ -37,13 +43,14 @@ def outcome(work, seed):
         try:
             result = frozen(work())
         except (RuntimeError, TypeError) as error:
-            result = type(error), str(error)
+            result = Raised(type(error), str(error))
     return result, [(w.category, str(w.message)) for w in caught], bits_of(torch.get_rng_state())
 
 
-def compare(work, *, fast=True, seed=1):
+def compare(work, *, fast=True, seed=1, may_raise=False):
     """With `fast`, some call must take a fast path, and none be passed on. None asks neither."""
     expected = outcome(work, seed)
+    assert may_raise or not isinstance(expected[0], Raised), expected[0]
     with xt.install(torch=True), xt.profile() as report:
         before = native.passed_on()
         found = outcome(work, seed)
