@@ -1,36 +1,52 @@
 """Breaks each sampler and each guard of the binding in turn, and fails if the tests do not notice.
 
+Only a test that fails has noticed. A hang, a crash or an error in pytest has not.
+
 With --self-check no test runs. The hosts then count as untested releases, and the self-check alone
 must withdraw the method. One build holds every mutation, and a variable picks the one in force.
 """
 
 import argparse
+import contextlib
 import os
 import re
+import signal
 import subprocess
+import tempfile
+import textwrap
+import time
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import NamedTuple
 
 from mutations import MOVES, MUTATIONS, UNSEEN
-from support import copy_of_source, new_venv, pip_install, scratch_folder
+from support import ROOT, copy_of_source, new_venv, pip_install, scratch_folder
 
 DROP_IN_SAMPLERS = re.compile(
     r"samplers/(?!ours|r/)|sampling/|math/|fill/shuffle|stdlib/distributions"
 )
 
-# It fails unless each of the named methods is withdrawn, or without names any one.
-SELF_CHECK = """
+NOTICED = 42  # a status that neither pytest nor Python gives
+
+# Its status is NOTICED if each of the named methods is withdrawn, or without names any one.
+SELF_CHECK = f"""
 import sys
 from xotwist import _hosts
+named, found = set(sys.argv[1:]), set()
 for cls in (cls for module in _hosts.FOLDERS for cls in _hosts.load(module).classes):
     cls.untested_release = lambda: "a later release"
     for method in cls.methods:
-        if {method.name, f"{cls.cls.__name__}.{method.name}"} & set(sys.argv[1:]):
+        if names := named & {{method.name, cls.cls.__name__ + "." + method.name}}:
+            found |= names
             if cls.check(method) is not None:
-                sys.exit(f"{cls.title}.{method.name} passed")
-        elif not sys.argv[1:] and cls.check(method) is None:
-            sys.exit()
-sys.exit(None if sys.argv[1:] else "every method passed")
+                print(cls.title, method.name, "passed")
+                sys.exit()
+        elif not named and cls.check(method) is None:
+            sys.exit({NOTICED})
+if named - found:
+    sys.exit("there is no method " + " ".join(named - found))
+sys.exit({NOTICED} if named else 0)
 """
 # It includes nothing, since Python.h must come before the system's headers.
 SWITCH = """
@@ -44,17 +60,50 @@ __attribute__((constructor)) static void choose_mutant(void) { MUTANT = atoi(get
 """
 
 
-def mutate(source: Path, lines: list[str]) -> None:
+class Mutation(NamedTuple):
+    judges: str  # the tests, or the methods, that must notice
+    line: str
+
+    @property
+    def file(self) -> Path:
+        name = self.line.split()[0]
+        return Path("src/xotwist" if name.endswith(".py") else "csrc", name)
+
+    def find(self, source: Path) -> tuple[tuple[int, int], str] | None:
+        """Return the span to replace in its file, and the broken text."""
+        *parts, broken, after = re.split(r"\{([^{]+) -> ([^}]+)\}", self.line.split(maxsplit=1)[1])
+        patterns = (re.sub(r"(\\ )+", r"\\s+", re.escape(part)) for part in (*parts, after))
+        text = (source / self.file).read_text() if (source / self.file).exists() else ""
+        found = re.search("{}({}){}".format(*patterns), text)
+        return found and (found.span(1), broken)
+
+
+def listed(table: dict[str, str]) -> list[Mutation]:
+    return [
+        Mutation(judges, line.strip())
+        for judges, lines in table.items()
+        for line in lines.strip().splitlines()
+    ]
+
+
+def stale(mutations: list[Mutation]) -> list[str]:
+    """Return all in mutations.py that names something that is gone."""
+    gone = [each.line for each in mutations if not each.find(ROOT)]
+    for tests in MUTATIONS.keys() & {each.judges for each in mutations}:
+        paths = (name.partition("::")[0] for name in tests.split())
+        gone += [f"tests/{path}" for path in paths if not (ROOT / "tests" / path).exists()]
+    every_line = "".join([*MUTATIONS.values(), *MOVES.values()])
+    for pieces in UNSEEN.values():
+        gone += [f"UNSEEN: {piece}" for piece in pieces if piece not in every_line]
+    return gone
+
+
+def mutate(source: Path, mutations: list[Mutation]) -> None:
     """Number them from 1. Every place is found before any changes, since some are the same."""
     places: dict[Path, dict[tuple[int, int], list[tuple[int, str]]]] = {}
-    for number, line in enumerate(lines, 1):
-        name, piece = line.split(maxsplit=1)
-        *parts, broken, after = re.split(r"\{([^{]+) -> ([^}]+)\}", piece)
-        path = source / ("src/xotwist" if name.endswith(".py") else "csrc") / name
-        patterns = (re.sub(r"(\\ )+", r"\\s+", re.escape(part)) for part in (*parts, after))
-        if not (found := re.search("{}({}){}".format(*patterns), path.read_text())):
-            raise SystemExit(f"this is no longer in the source: {line}")
-        places.setdefault(path, {}).setdefault(found.span(1), []).append((number, broken))
+    for number, mutation in enumerate(mutations, 1):
+        span, broken = mutation.find(source)
+        places.setdefault(source / mutation.file, {}).setdefault(span, []).append((number, broken))
     for path, spans in places.items():
         text, is_python = path.read_text(), path.suffix == ".py"
         for (start, end), changes in sorted(spans.items(), reverse=True):
@@ -69,74 +118,99 @@ def mutate(source: Path, lines: list[str]) -> None:
         path.write_text(text if is_python else SWITCH + text)
 
 
-def tests_pass(python: Path, source: Path, number: int, tests: str) -> bool:
-    command = [python, "-m", "pytest", "-xq", "-p", "no:cacheprovider", "-m", "not large"]
-    environment = os.environ | {"MUTANT": str(number)}
-    try:
-        return not subprocess.run(
-            [*command, *tests.split()],
-            cwd=source / "tests",
-            env=environment,
-            capture_output=number > 0,  # without a mutation, a failure needs its report
-            timeout=120,
-        ).returncode
-    except subprocess.TimeoutExpired:
-        return False
+def pytest_command(tests: str) -> list[str]:
+    plugins = ["-p", "mutation_judge", "-p", "no:cacheprovider", "-p", "no:xdist"]
+    options = ["-xq", "--assert=plain", "--tb=line", "-m", "not large"]
+    return ["-m", "pytest", *plugins, *options, *tests.split()]
 
 
-def self_check_misses(python: Path, source: Path, number: int, methods: str) -> str:
-    """Return what passed, or nothing if the methods were withdrawn."""
-    command = [python, "-c", SELF_CHECK, *methods.split()]
-    environment = os.environ | {"MUTANT": str(number)}
-    try:
-        result = subprocess.run(
-            command, env=environment, capture_output=True, text=True, timeout=60
+def self_check_command(methods: str) -> list[str]:
+    return ["-c", SELF_CHECK, *methods.split()]
+
+
+def trial(
+    command: list[object], folder: Path, number: int, file: Path, seconds: float
+) -> tuple[str, str]:
+    """Run a command with that mutation in force. Return the verdict, and what it printed."""
+    variables = {"MUTANT": str(number), "MUTANT_FILE": file.stem, "PYTHONPATH": str(ROOT / "tools")}
+    with tempfile.TemporaryFile("w+", errors="replace") as log:
+        process = subprocess.Popen(
+            command,
+            cwd=folder,
+            env=os.environ | variables,
+            stdin=subprocess.DEVNULL,
+            stdout=log,
+            stderr=log,
+            process_group=0,
         )
-    except subprocess.TimeoutExpired:
-        return "it never ended"
-    return (result.stderr.strip() or "it crashed") if result.returncode else ""
+        try:
+            status = process.wait(seconds)
+            verdict = {NOTICED: "noticed", 0: "SURVIVED"}.get(status, "BROKE")
+        except subprocess.TimeoutExpired:
+            verdict = "HUNG"
+        with contextlib.suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)  # a test's own children may hang too
+        process.wait()
+        log.seek(0)
+        return verdict, log.read()
 
 
-def listed(table: dict[str, str]) -> list[tuple[str, str]]:
-    return [
-        (key, line.strip()) for key, lines in table.items() for line in lines.strip().splitlines()
-    ]
+def judge(
+    mutations: list[Mutation], command_for: Callable[[str], list[object]], folder: Path
+) -> list[str]:
+    """Print and return each verdict."""
+
+    def time_limit(judges: str) -> float:
+        start = time.monotonic()
+        verdict, printed = trial(command_for(judges), folder, 0, Path(), 1200)
+        if verdict != "SURVIVED":
+            raise SystemExit(f"{printed}\nthis fails without any mutation: {judges}")
+        return 30 + 3 * (time.monotonic() - start)
+
+    def verdict_on(number: int, mutation: Mutation) -> str:
+        command, seconds = command_for(mutation.judges), limits[mutation.judges]
+        verdict, printed = trial(command, folder, number, mutation.file, seconds)
+        note = "" if verdict == "noticed" else printed[-600:]
+        if verdict == "SURVIVED" and mutation.judges not in MUTATIONS:
+            for reason, pieces in UNSEEN.items():
+                if any(piece in mutation.line for piece in pieces):
+                    verdict, note = "unseen", reason
+        print(f"{verdict:8} {mutation.line}\n{textwrap.indent(note, ' ' * 9)}".strip(), flush=True)
+        return verdict
+
+    groups = sorted({each.judges for each in mutations})
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        limits = dict(zip(groups, pool.map(time_limit, groups), strict=True))
+        return list(pool.map(verdict_on, range(1, len(mutations) + 1), mutations))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("words", nargs="*", default=[""], help="keep the lines that contain one")
     parser.add_argument("--self-check", action="store_true")
+    parser.add_argument("--dry-run", action="store_true", help="only look for stale lines")
     given = parser.parse_args()
     mutations = listed(MUTATIONS)
     if given.self_check:
-        mutations = [("", line) for _, line in mutations if DROP_IN_SAMPLERS.match(line)]
+        mutations = [Mutation("", line) for _, line in mutations if DROP_IN_SAMPLERS.match(line)]
+    if given.self_check or given.dry_run:
         mutations += listed(MOVES)
-    mutations = [each for each in mutations if any(word in each[1] for word in given.words)]
-    survives = self_check_misses if given.self_check else tests_pass
+    mutations = [each for each in mutations if any(word in each.line for word in given.words)]
+    if not mutations:
+        parser.error("no line contains one of these words")
+    if gone := stale(mutations):
+        raise SystemExit("\n    ".join(["these are no longer in the source:", *gone]))
+    if given.dry_run:
+        return
 
-    with scratch_folder() as folder, ThreadPoolExecutor(os.cpu_count()) as pool:
+    with scratch_folder() as folder:
         source, python = copy_of_source(folder), new_venv(folder / "venv")
-        mutate(source, [line for _, line in mutations])
+        mutate(source, mutations)
         pip_install(python, f"{source}[test]", "torch==2.13.0")
-        groups = {""} if given.self_check else {tests for tests, _ in mutations}
-        if not all(pool.map(lambda tests: survives(python, source, 0, tests), groups)):
-            raise SystemExit("it fails without any mutation")
-        runs = [
-            pool.submit(survives, python, source, number, judges)
-            for number, (judges, _) in enumerate(mutations, 1)
-        ]
-        survivors = 0
-        for run, (_, line) in zip(runs, mutations, strict=True):
-            excuses = [why for why, pieces in UNSEEN.items() if any(p in line for p in pieces)]
-            if not (survival := run.result()):
-                print("noticed ", line, flush=True)
-            elif given.self_check and excuses:
-                print("unseen  ", line, f"({excuses[0]})", flush=True)
-            else:
-                print("SURVIVED", line, f"({survival})" * given.self_check, flush=True)
-                survivors += 1
-        raise SystemExit(survivors > 0)
+        command = self_check_command if given.self_check else pytest_command
+        verdicts = judge(mutations, lambda judges: [python, *command(judges)], source / "tests")
+    print(", ".join(f"{verdicts.count(each)} {each}" for each in sorted(set(verdicts))))
+    raise SystemExit(not set(verdicts) <= {"noticed", "unseen"})
 
 
 if __name__ == "__main__":
