@@ -50,7 +50,7 @@ def test_autograd_sees_the_change_in_place():
         x.detach().uniform_()
         total.backward()
 
-    assert "modified by an inplace" in compare(stale)[1]
+    assert "modified by an inplace" in compare(stale, may_raise=True)[1]
     assert (
         "leaf Variable"
         in compare(lambda: torch.ones(99, requires_grad=True).normal_(), fast=None, may_raise=True)[
