@@ -286,7 +286,7 @@ static bool urn_holds_sample(const xt_column *given, size_t count) {
     .type = XT_INT64, .nanoseconds = 9, .lead_in = 256, \
     .examples = \
         "7, 3, 4; 30, 9, 33; 0, 5, 2; 5, 5, 10; 20, 15, 9; 20, 30, 9; 20, 30, 10; 30, 20, 11; " \
-        "20, 30, 40; 30, 20, 41; 250, 250, 250; 10**8, 10**7, 10**6; " \
+        "20, 30, 40; 30, 20, 41; 250, 250, 250; 10**8, 10**7, 10**6; 9, 8, 1; " \
         "(good := sweep(1, 9 * 10**8)), (bad := sweep(1, 9 * 10**8)), 1 + sweep(1, " \
         "10**9) % (good + bad)", \
     .limits = {XT_WHOLES(0, XT_LARGEST_URN), XT_WHOLES(0, XT_LARGEST_URN), \

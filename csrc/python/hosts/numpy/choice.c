@@ -264,7 +264,7 @@ static PyObject *draw_choice(Call *call) {
 
 #define EXAMPLES \
     "7; [1.5, 2.5, 4], 99; 4, p=[0, 0.3, 0.7, 0]; 4, 700, p=[0, 0.3, 0.7, 0]; 99, 70, False; " \
-    "20, 15, False, arange(20) / 190; 9, many; " \
+    "20, 15, False, arange(20) / 190; 9, many; 2, 300, p=[above(0.5), below(0.5)]; " \
     "(n := sweep(1, 30000)), 1 + sweep(1, 30000) % n, False"
 
 #define ARGUMENTS \

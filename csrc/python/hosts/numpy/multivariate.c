@@ -109,7 +109,7 @@ static PyObject *multivariate_hypergeometric(Call *call) {
     "20, [0.3, 0, 0.2, 0.5], 5 * many; 1000, [0.6, 0.3, 0.1, 0], many; " \
     "0, [0.5, 0.5]; 64, [30 / 64, 34 / 64], many; " \
     "64, [above(30 / 64), 0.5], many; 9, [0.5, 0.5], 9; " \
-    "9, [above(0.5), 0.4], 9; " \
+    "9, [above(0.5), 0.4], 9; 9, [0, 0.5, 0.5]; " \
     "sweep(1, 10**7), [1 / (1 + sweep(1e-12, 1e12)), 0], 9"
 
 const Method multivariate_methods[] = {
@@ -117,7 +117,7 @@ const Method multivariate_methods[] = {
      .examples = DIRICHLETS "; [0, 0.05, 0.05, 0, 0], 20; [0, 2], 20"},
     {&random_state_family, DIRICHLET, .builds_on = "standard_gamma", .examples = DIRICHLETS},
     {&generator_family, MULTINOMIAL, .builds_on = "binomial",
-     .examples = MULTINOMIALS "; [9, 900], [[0.3, 0.7], [0.6, 0.4]]"},
+     .examples = MULTINOMIALS "; [9, 900], [[0.3, 0.7], [0.6, 0.4]]; [9, 900], [0.3, 0.7]"},
     {&random_state_family, MULTINOMIAL, .builds_on = "binomial", .later_variants = 1,
      .examples = MULTINOMIALS},
     {&generator_family, "multivariate_hypergeometric", multivariate_hypergeometric,
@@ -128,7 +128,7 @@ const Method multivariate_methods[] = {
          "[16, 0, 8, 4], 6, 5 * many; [160, 80, 40], 200, many; "
          "[16, 0, 8], 15, many, 'count'; [20, 30], 9, 9; [20, 30], 10, 9; "
          "[20, 30], 25, 9; [20, 30], 26, 9; [16, 8], 12, 9, 'count'; "
-         "[16, 8], 13, 9, 'count'; "
+         "[16, 8], 13, 9, 'count'; [10**5, 10**5], 900; "
          "[(good := sweep(1, 10**8)), sweep(1, 10**8), 9], sweep(1, 10**8) % (good + 9), 9"},
     {0},
 };
