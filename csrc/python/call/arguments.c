@@ -34,11 +34,17 @@ bool read_numpy_integer(PyObject *arg, int64_t *value) {
     return ok;
 }
 
+/* NumPy reports the widening of a signalling NaN under np.errstate, so that is left to it. */
+XT_INLINE bool is_signalling(float x) {
+    const uint32_t size = (xt_single){x}.bits & 0x7FFFFFFF;
+    return size > 0x7F800000 && size < 0x7FC00000;
+}
+
 bool read_numpy_real(PyObject *arg, double *value) {
     int64_t whole;
     if (Py_IS_TYPE(arg, &PyDoubleArrType_Type))
         *value = PyArrayScalar_VAL(arg, Double);
-    else if (Py_IS_TYPE(arg, &PyFloatArrType_Type))
+    else if (Py_IS_TYPE(arg, &PyFloatArrType_Type) && !is_signalling(PyArrayScalar_VAL(arg, Float)))
         *value = PyArrayScalar_VAL(arg, Float);
     else if (read_numpy_integer(arg, &whole))
         *value = (double)whole;
@@ -149,6 +155,28 @@ static bool is_pandas_series(PyObject *arg) {
     return module && (is_text(module, "pandas") || is_text(module, "pandas.core.series"));
 }
 
+/* From float32 to float64. Returns NULL without an exception for a signalling NaN. */
+static PyObject *widened(PyObject *array) {
+    PyArrayObject *flat = (PyArrayObject *)PyArray_FROM_OTF(array, NPY_FLOAT, NPY_ARRAY_IN_ARRAY);
+    if (!flat)
+        return NULL;
+    PyObject *wide = PyArray_SimpleNew(PyArray_NDIM(flat), PyArray_DIMS(flat), NPY_DOUBLE);
+    if (wide) {
+        const size_t count = (size_t)PyArray_SIZE(flat);
+        const float *from = PyArray_DATA(flat);
+        double *to = PyArray_DATA((PyArrayObject *)wide);
+        uint32_t signalling = 0;
+        for (size_t i = 0; i < count; i++) {
+            signalling |= is_signalling(from[i]);
+            to[i] = from[i];
+        }
+        if (signalling)
+            Py_CLEAR(wide);
+    }
+    Py_DECREF(flat);
+    return wide;
+}
+
 static PyObject *convert(PyObject *arg, int type, int flags) {
     if (PyArray_CheckExact(arg) && PyArray_CHKFLAGS((PyArrayObject *)arg, flags) &&
         (type == NPY_NOTYPE || (PyArray_TYPE((PyArrayObject *)arg) == type &&
@@ -169,7 +197,9 @@ static PyObject *convert(PyObject *arg, int type, int flags) {
                   (type != NPY_NOTYPE &&
                    !PyArray_CanCastSafely(PyArray_TYPE((PyArrayObject *)array), type))))
         Py_CLEAR(array);
-    if (array && type != NPY_NOTYPE)
+    if (array && type == NPY_DOUBLE && PyArray_TYPE((PyArrayObject *)array) == NPY_FLOAT)
+        Py_SETREF(array, widened(array));
+    else if (array && type != NPY_NOTYPE)
         Py_SETREF(array, PyArray_FROM_OTF(array, type, flags));
     return array;
 }

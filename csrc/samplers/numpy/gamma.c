@@ -111,7 +111,7 @@ void xt_share_as_gammas(const xt_draw *draw, double shape, size_t units, xt_comb
 #define STANDARD_GAMMA \
     SHARING, .name = "standard_gamma", .builds_on = "standard_normal standard_exponential", \
         .parameter_count = 1, \
-        .examples = "0; 1e-5; 0.3; below(1); 1; above(1); 1.001; 7.7; sweep(1e-30, 1e30)", \
+        .examples = "0; 1e-5; 0.3; below(1); 1; above(1); 1.001; 7.7; sweep(1e-30, 1e15)", \
         .limits = {XT_NON_NEGATIVE}, .prepare = prepare, .each = &EACH_SAMPLED, \
         .sampled = XT_FIRST_PARAMETER
 

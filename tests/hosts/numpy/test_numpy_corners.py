@@ -165,3 +165,34 @@ def test_philox_carries_through_its_counter(kind, counter):
         pair = Pair(kind, lambda: np.random.Philox(1, counter), odd=size % 2)
         pair.fast("random", size)
         pair.fast("bytes", 4 * size)
+
+
+SIGNALLING_NAN = np.array([0x3F800000, 0x7F800001], "u4").view("f4")
+
+
+@pytest.mark.parametrize("setting", ["ignore", "warn", "raise"])
+@pytest.mark.parametrize(
+    "shape",
+    [
+        np.array([1e-40, 1.0]),
+        np.array([1.1754943e-38, 1.0]),  # which rounds up to a normal float32
+        np.array(1e-50),
+        np.float64(1e-40),
+        1e-40,
+        np.array([1e39, 1.0]),
+        np.array([2**60 + 2**36 + 1, 1]),  # which would round twice on its way through a float64
+    ],
+    ids=repr,
+)
+def test_a_shape_that_numpy_casts_to_float32(shape, setting):
+    with np.errstate(all=setting):
+        Pair("Generator", lambda: np.random.PCG64(1)).alike("standard_gamma", shape, dtype="f4")
+
+
+@each_class
+@pytest.mark.parametrize("setting", ["warn", "raise"])
+@pytest.mark.parametrize("name", ["normal", "exponential"])
+@pytest.mark.parametrize("value", [SIGNALLING_NAN, SIGNALLING_NAN[::-1], SIGNALLING_NAN[1]])
+def test_a_float32_whose_widening_numpy_reports(kind, setting, name, value):
+    with np.errstate(all=setting):
+        Pair(kind, lambda: np.random.PCG64(1)).alike(name, value)

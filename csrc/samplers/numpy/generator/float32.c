@@ -172,8 +172,21 @@ static void scale_gamma(const xt_column *parameters, void *values, size_t count,
 #define GAMMA32 \
     .type = XT_FLOAT32, .prepare = prepare_gamma, .nanoseconds = 6, .lead_in = 256, \
     .each = &EACH_SAMPLED, .sampled = XT_FIRST_PARAMETER
-const xt_distribution xt_standard_gamma32 = {GAMMA32, .parameter_count = 1,
-                                             .limits = {XT_NON_NEGATIVE32}};
+
+/* NumPy casts the shapes to float32, and np.errstate may report that a tiny one underflows. */
+static bool casts_quietly(const xt_column *shapes, size_t count) {
+    if (xt_all_within(&(xt_limit)XT_REALS(FLT_MIN, FLT_MAX), shapes->at,
+                      shapes->stride ? count : 1))
+        return true;
+    for (size_t i = 0; i < count; i++)
+        if (xt_real(*shapes, i) > 0 && xt_real(*shapes, i) < FLT_MIN)
+            return false;
+    return true;
+}
+
+/* Above 2^53, an integer that NumPy rounds once would be rounded twice on its way to us. */
+const xt_distribution xt_standard_gamma32 = {
+    GAMMA32, .parameter_count = 1, .limits = {XT_REALS(0.0, 0x1p53)}, .agree = casts_quietly};
 const xt_distribution xt_gamma32 = {GAMMA32, .parameter_count = 2,
                                     .limits = {XT_NON_NEGATIVE32, XT_NON_NEGATIVE32},
                                     .finish = scale_gamma};
