@@ -28,13 +28,30 @@ void xt_columns_of(const xt_parameter_array *parameters, size_t first, size_t co
         columns[i] = column_of(&parameters[i], first, count, room[i]);
 }
 
+void xt_columns_of_chunk(const xt_fill *fill, size_t first, size_t count,
+                         xt_column columns[XT_MOST_PARAMETERS], xt_number room[][XT_CHUNK]) {
+    const xt_draw *draw = fill->draw;
+    const xt_distribution *row = draw->distribution;
+    xt_columns_of(fill->parameters, first, count, columns, room);
+    if (draw->step || row->each_is_safe)
+        return;
+    for (int i = 0; i < row->parameter_count; i++)
+        if (xt_is_sampled(row, i) && fill->parameters[i].layout.axes && columns[i].at != room[i]) {
+            memcpy(room[i], columns[i].at, (columns[i].stride ? count : 1) * sizeof(xt_number));
+            columns[i].at = room[i];
+        }
+    if (XT_UNLIKELY(!xt_can_sample(row, columns, count)))
+        for (int i = 0; i < row->parameter_count; i++)
+            columns[i] = (xt_column){&draw->parameters[i], 0};
+}
+
 /* Not inlined, so that its room is not on the stack during a step. */
 XT_NOINLINE void xt_fill_chunk(const xt_fill *fill, xt_source *source, size_t first, size_t count,
                                const void *constants) {
     const xt_draw *draw = fill->draw;
     xt_number room[XT_MOST_PARAMETERS][XT_CHUNK];
     xt_column columns[XT_MOST_PARAMETERS];
-    xt_columns_of(fill->parameters, first, count, columns, room);
+    xt_columns_of_chunk(fill, first, count, columns, room);
     if (!draw->step)
         draw->distribution->each->sample(source, draw, columns, constants, value_at(fill, first),
                                          count);
@@ -104,16 +121,18 @@ void xt_start_fill(xt_fill *fill, const xt_draw *draw, const xt_parameter_array 
     fill->job = xt_new_job(workers.count > 1 ? advance_with_helpers : advance_alone, count,
                            draw->value_size);
     fill->job.brief &= workers.count == 1;
-    fill->draw = draw, fill->out = out, fill->workers = workers;
-    fill->parameters = parameters, fill->alone_until = 0;
+    fill->draw = draw;
+    fill->out = out;
+    fill->workers = workers;
+    fill->parameters = parameters;
+    fill->alone_until = 0;
 }
 
 void xt_prepare_broadcast(xt_draw *draw, const xt_parameter_array *parameters, size_t count) {
     bool sampler_varies = false;
-    for (int i = 0; i < XT_MOST_PARAMETERS; i++) {
-        draw->parameters[i] = *(const xt_number *)parameters[i].data;
-        sampler_varies |= (draw->distribution->sampled >> i & 1) && parameters[i].layout.axes;
-    }
+    for (int i = 0; i < XT_MOST_PARAMETERS; i++)
+        if (xt_is_sampled(draw->distribution, i) && parameters[i].layout.axes)
+            sampler_varies = true;
     assert(!sampler_varies || draw->distribution->each->sample);
     draw->step = NULL;
     if (!sampler_varies)

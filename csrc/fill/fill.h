@@ -26,12 +26,18 @@ typedef struct {
 void xt_start_fill(xt_fill *fill, const xt_draw *draw, const xt_parameter_array *parameters,
                    void *out, size_t count, xt_workers workers);
 
-/* Prepares a draw with array parameters. If the sampler's own vary, the draw gets no step. */
+/* Prepares a draw with array parameters, whose first values it must hold as its own. If the
+ * sampler's own vary, the draw gets no step. */
 void xt_prepare_broadcast(xt_draw *draw, const xt_parameter_array *parameters, size_t count);
 
 /* The parameters of `count` values from `first`, at most XT_CHUNK. `room` holds scattered ones. */
 void xt_columns_of(const xt_parameter_array *parameters, size_t first, size_t count,
                    xt_column columns[XT_MOST_PARAMETERS], xt_number room[][XT_CHUNK]);
+
+/* Likewise for a fill. Another thread may have changed an array since its check, so a sampler gets
+ * a copy that is checked again. If that fails, it gets the draw's own parameters. */
+void xt_columns_of_chunk(const xt_fill *fill, size_t first, size_t count,
+                         xt_column columns[XT_MOST_PARAMETERS], xt_number room[][XT_CHUNK]);
 
 /* These work on the fill's values from `first` on. The first says how many it made. The second is
  * for a draw without a step, and takes its constants if they are prepared. */

@@ -38,7 +38,7 @@ static XT_NOINLINE void prepare_block(const session *shared, size_t block) {
         xt_number room[XT_MOST_PARAMETERS][XT_CHUNK];
         xt_column columns[XT_MOST_PARAMETERS];
         const size_t count = xt_min(end - at, XT_CHUNK);
-        xt_columns_of(fill->parameters, fill->job.done + at, count, columns, room);
+        xt_columns_of_chunk(fill, fill->job.done + at, count, columns, room);
         fill->draw->distribution->each->prepare(fill->draw, columns, constants_of(shared, at),
                                                 count);
     }

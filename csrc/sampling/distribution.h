@@ -114,9 +114,12 @@ typedef struct xt_distribution {
 
     /* Turns the parameters into constants and picks a step. `count` tells whether a table pays. */
     void (*prepare)(xt_draw *draw, size_t count);
-    /* `prepare` and `each` read the parameters with a bit here. Only `finish` reads the rest. */
+    /* `prepare` and `each` read the parameters with a bit here. Only `finish` reads the rest,
+     * and it must be safe with any numbers, since another thread can change them after their check.
+     */
     unsigned sampled;
     const xt_each *each;
+    bool each_is_safe; /* whether it also ends with any numbers, and so needs no second check */
     xt_finish *finish;
 
     /* For threads. None of these changes a value, and each has a default. */
@@ -130,6 +133,13 @@ typedef struct xt_distribution {
 
     xt_signature signature;
 } xt_distribution;
+
+XT_INLINE bool xt_is_sampled(const xt_distribution *row, int parameter) {
+    return row->sampled >> parameter & 1;
+}
+
+/* Whether the parameters that the row's samplers read are within its limits. */
+bool xt_can_sample(const xt_distribution *row, const xt_column *parameters, size_t count);
 
 /* A distribution with its parameters. */
 struct xt_draw {

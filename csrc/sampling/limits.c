@@ -25,3 +25,15 @@ bool xt_all_within(const xt_limit *limit, const xt_number *numbers, size_t count
     return (limit->either_sign && limit->high.bits == INT64_MAX) ||
            all_within(limit, numbers, count);
 }
+
+bool xt_can_sample(const xt_distribution *row, const xt_column *parameters, size_t count) {
+    for (int i = 0; i < row->parameter_count; i++) {
+        const xt_column column = parameters[i];
+        if (!xt_is_sampled(row, i))
+            continue;
+        const xt_limit *limit = &row->limits[i];
+        if (column.stride ? !all_within(limit, column.at, count) : !xt_within(limit, *column.at))
+            return false;
+    }
+    return !row->agree || row->agree(parameters, count);
+}

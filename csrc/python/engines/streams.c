@@ -51,8 +51,13 @@ static bool fill_rows(Call *call, const xt_draw *draw, void *out, size_t count, 
     return run_fill(call, &fill, workers);
 }
 
-/* With an `out`, the arrays are copies, since it may be one of them. */
-static bool read_parameters(Call *call, const ParameterRules *rules, bool copies,
+/* An `out` may be the very array of a parameter. And another thread may change an array after its
+ * check, which only a finish and some draws of one value for each trial can bear. */
+static bool needs_copy(const xt_distribution *row, int parameter, const Target *target) {
+    return target->out || (xt_is_sampled(row, parameter) && (target->size || !row->each_is_safe));
+}
+
+static bool read_parameters(Call *call, const ParameterRules *rules, const Target *target,
                             xt_number *numbers, PyArrayObject **arrays, xt_stream_fill *fill) {
     for (int i = 0; i < XT_MOST_PARAMETERS; i++) {
         const int place = rules->places[i];
@@ -64,7 +69,7 @@ static bool read_parameters(Call *call, const ParameterRules *rules, bool copies
                                       (size_t)PyArray_DIM(arrays[i], 0) == fill->trial_count &&
                                       fill->trial_count))
             return false;
-        if (copies)
+        if (needs_copy(fill->draw->distribution, i, target))
             Py_SETREF(arrays[i], (PyArrayObject *)PyArray_NewCopy(arrays[i], NPY_CORDER));
         if (!arrays[i])
             return false;
@@ -98,7 +103,7 @@ PyObject *deliver_for_trials(Call *call, xt_draw *draw, const Target *target,
     PyArrayObject *arrays[XT_MOST_PARAMETERS] = {NULL};
     memcpy(numbers, draw->parameters, sizeof numbers);
     xt_stream_fill fill = new_fill(call, draw, numbers);
-    PyObject *result = !rules || read_parameters(call, rules, target->out, numbers, arrays, &fill)
+    PyObject *result = !rules || read_parameters(call, rules, target, numbers, arrays, &fill)
                            ? fill_target(call, draw, target, &fill)
                            : PASS;
     for (int i = 0; i < XT_MOST_PARAMETERS; i++)

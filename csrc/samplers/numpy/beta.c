@@ -89,7 +89,7 @@ static bool adjust_sharing(const xt_draw *draw, const xt_source *source, xt_shar
                 "sweep(1e-30, 1e30), sweep(1e-30, 1e30)", \
     .limits = {XT_REALS(XT_SMALLEST_BETA, DBL_MAX), XT_REALS(XT_SMALLEST_BETA, DBL_MAX)}, \
     .nanoseconds = 14, .lead_in = XT_COMPOUND_LEAD_IN, .adjust_sharing = adjust_sharing, \
-    .prepare = prepare, .each = &EACH_SAMPLED, .sampled = XT_EVERY_PARAMETER
+    .prepare = prepare, .each = &EACH_SAMPLED, .each_is_safe = true, .sampled = XT_EVERY_PARAMETER
 
 const xt_distribution xt_generator_beta = {BETA, .later_variants = 1};
 const xt_distribution xt_random_state_beta = {BETA};

@@ -78,5 +78,6 @@ const xt_distribution xt_numpy_f = {
     .adjust_sharing = adjust_sharing,
     .prepare = prepare,
     .each = &EACH_SAMPLED,
+    .each_is_safe = true,
     .sampled = XT_EVERY_PARAMETER,
 };

@@ -113,7 +113,7 @@ void xt_share_as_gammas(const xt_draw *draw, double shape, size_t units, xt_comb
         .parameter_count = 1, \
         .examples = "0; 1e-5; 0.3; below(1); 1; above(1); 1.001; 7.7; sweep(1e-30, 1e15)", \
         .limits = {XT_NON_NEGATIVE}, .prepare = prepare, .each = &EACH_SAMPLED, \
-        .sampled = XT_FIRST_PARAMETER
+        .each_is_safe = true, .sampled = XT_FIRST_PARAMETER
 
 const xt_distribution xt_generator_standard_gamma = {
     STANDARD_GAMMA,
@@ -136,7 +136,7 @@ static void scale(const xt_column *parameters, void *values, size_t count, xt_di
         .examples = "0, 1.3; 0.3, 3.1; below(1), 2; 1, 3.1; above(1), 0.7; 7.7, 0; " \
                     "sweep(1e-30, 1e30), sweep(1e-6, 1e6)", \
         .limits = {XT_NON_NEGATIVE, XT_NON_NEGATIVE}, .prepare = prepare, .each = &EACH_SAMPLED, \
-        .sampled = XT_FIRST_PARAMETER, .finish = scale
+        .each_is_safe = true, .sampled = XT_FIRST_PARAMETER, .finish = scale
 
 const xt_distribution xt_generator_gamma = {GAMMA, .float32 = &xt_gamma32};
 const xt_distribution xt_random_state_gamma = {GAMMA};
@@ -192,6 +192,7 @@ const xt_distribution xt_numpy_chisquare = {
     .limits = {XT_POSITIVE},
     .prepare = prepare_chisquare,
     .each = &EACH_CHISQUARE,
+    .each_is_safe = true,
     .sampled = XT_FIRST_PARAMETER,
     .finish = twice,
 };

@@ -14,6 +14,7 @@ typedef struct {
 } xt_gamma;
 
 XT_INLINE size_t xt_prepare_gamma(xt_gamma *gamma, double shape, xt_dialect dialect) {
+    shape = xt_greater(shape, 0); /* so that it ends with any shape that another thread writes */
     double d = shape - 1.0 / 3.0, c = 1.0 / sqrt(9 * fabs(d));
     *gamma = (xt_gamma){shape, d, c, c * c * (1.0 / 12), (d + 100) * 0x1p-46, NULL};
     return shape > 1 ? 1 + xt_normal_words(dialect) : shape == 1 ? 1 : shape > 0 ? 2 : 0;

@@ -25,7 +25,7 @@ XT_INLINE int64_t search(double p, double u) {
 
 XT_INLINE int64_t from_exponential(double exponential, double log_q) {
     double trials = ceil(-exponential / log_q);
-    return trials >= 0x1p63 ? INT64_MAX : (int64_t)trials;
+    return fabs(trials) < 0x1p63 ? (int64_t)trials : INT64_MAX;
 }
 
 XT_INLINE int64_t from_uniform(const geometric *constants, double u) {
@@ -98,7 +98,7 @@ static void prepare(xt_draw *draw, size_t count) {
         "1; 0.7; 1 / 3; below(1 / 3); 0.01; 1e-19 if newest else 0.1; 1e-14 if wide else 1e-7; " \
         "1 / (1 + sweep(1e-12, 1e14 if wide else 1e7))", \
     .type = XT_INT64, .nanoseconds = 2, .prepare = prepare, .each = &EACH_SAMPLED, \
-    .sampled = XT_FIRST_PARAMETER
+    .each_is_safe = true, .sampled = XT_FIRST_PARAMETER
 
 const xt_distribution xt_generator_geometric = {GEOMETRIC, .builds_on = "standard_exponential",
                                                 .limits = {XT_REALS(DBL_MIN, 1)}};

@@ -178,6 +178,7 @@ static void prepare(xt_draw *draw, size_t count) {
 /* Units narrower than a word, which wait in the source from one chunk to the next. */
 static uint64_t read_narrow(xt_source *source, uint64_t range, int bits, bool masked) {
     const uint32_t largest = UINT32_MAX >> (32 - bits);
+    range &= largest; /* another thread may have changed a bound since its check */
     while (range) {
         if (source->unit_bits == 0)
             source->units = xt_single_u32(source), source->unit_bits = 32;
@@ -250,6 +251,7 @@ static void across(xt_xoshiro *trials, const xt_draw *draw, const xt_column *giv
 
 const xt_distribution xt_integers = {.type = XT_INT64,
                                      .parameter_count = 3,
+                                     .each_is_safe = true,
                                      .prepare = prepare,
                                      .sampled = XT_EVERY_PARAMETER,
                                      .each = &(const xt_each){.sample = each, .across = across}};

@@ -33,15 +33,17 @@ XT_INLINE size_t draw_rows(xt_source *source, const xt_draw *draw, xt_number *co
     xt_reader from = xt_read_ahead(source, &buffer, certain, XT_WHOLE_WORDS);
     for (; certain ? xt_words_ahead(&from) : row < first + wanted; row++, counts += width) {
         const xt_number *pvals = given.weights + row * given.weights_stride;
-        int64_t trials = xt_whole(given.trials, row);
+        /* Another thread may have changed a row's own parameters. The two clamps keep the sampler
+         * safe. */
+        int64_t trials = (int64_t)xt_min((size_t)xt_whole(given.trials, row), XT_MOST_TRIALS);
         double rest = 1;
         size_t i = 0;
         for (; i + 1 < width; rest -= pvals[i++].real) {
             slot own;
             xt_slot_key *key = &own.key;
             if (xt_claim_slot(slots, &key, sizeof(slot), i, trials))
-                xt_prepare_binomial(&((slot *)key)->binomial, trials, pvals[i].real / rest,
-                                    dialect);
+                xt_prepare_binomial(&((slot *)key)->binomial, trials,
+                                    xt_greater(pvals[i].real / rest, 0), dialect);
             const xt_binomial *binomial = &((slot *)key)->binomial;
             const bool uses_cache = cache && binomial->regime != XT_NO_SUCCESS;
             if (uses_cache && last.regime == XT_NO_SUCCESS && xt_is_cached(cache, binomial)) {

@@ -55,5 +55,6 @@ const xt_distribution xt_numpy_standard_t = {
     .lead_in = XT_COMPOUND_LEAD_IN,
     .prepare = prepare,
     .each = &EACH_SAMPLED,
+    .each_is_safe = true,
     .sampled = XT_EVERY_PARAMETER,
 };

@@ -34,7 +34,7 @@ typedef double value_type;
     .signature = {{"mean", XT_REQUIRED}, {"scale", XT_REQUIRED}, XT_SIZE, XT_ADDED_WORKERS}, \
     .examples = "1.3, 3.1; sweep(1e-9, 1e9), sweep(1e-9, 1e9)", .nanoseconds = 8, .lead_in = 512, \
     .limits = {XT_POSITIVE, XT_POSITIVE}, .prepare = prepare_sampler, .each = &EACH_SAMPLED, \
-    .sampled = XT_EVERY_PARAMETER
+    .each_is_safe = true, .sampled = XT_EVERY_PARAMETER
 
 const xt_distribution xt_generator_wald = {WALD, .later_variants = 1};
 const xt_distribution xt_random_state_wald = {WALD};

@@ -41,7 +41,7 @@ static bool spread(PyArrayObject *array, const npy_intp *lengths, int axes, bool
 typedef struct {
     const uint8_t *places;
     PyArrayObject *arrays[XT_MOST_PARAMETERS]; /* NULL for a single number */
-    xt_number numbers[XT_MOST_PARAMETERS];
+    xt_number numbers[XT_MOST_PARAMETERS];     /* for an array, a copy of its first */
     xt_parameter_array spread[XT_MOST_PARAMETERS];
     Shape shape; /* of them all */
     int64_t workers;
@@ -49,10 +49,11 @@ typedef struct {
 
 static bool spread_all(Parameters *all, const npy_intp *lengths, int axes, bool backwards) {
     for (int i = 0; i < XT_MOST_PARAMETERS; i++) {
-        all->spread[i].data = (const char *)&all->numbers[i];
         all->spread[i].layout.axes = 0;
         if (all->arrays[i] && !spread(all->arrays[i], lengths, axes, backwards, &all->spread[i]))
             return false;
+        if (all->spread[i].layout.axes == 0)
+            all->spread[i].data = (const char *)&all->numbers[i];
     }
     return true;
 }
@@ -66,6 +67,8 @@ static bool read_parameters(Call *call, Parameters *all, const bool *whole) {
         if (!(all->arrays[i] = array_of(call, all->places[i], whole[i] ? NPY_INT64 : NPY_DOUBLE)) ||
             !expect(call, UNUSUAL_SHAPES, NO_PLACE, broadcast_with(&all->shape, all->arrays[i])))
             return false;
+        if (PyArray_SIZE(all->arrays[i]))
+            all->numbers[i] = *(const xt_number *)PyArray_DATA(all->arrays[i]);
     }
     return all->shape.axes > 0;
 }
@@ -109,12 +112,15 @@ static XT_NOINLINE bool all_valid(Call *call, Parameters *all, npy_intp room_for
                     spread_all(all, all->shape.lengths, all->shape.axes, false)))
         return false;
     Check check;
-    check.binding = call->binding, check.spread = all->spread, check.valid = valid,
+    check.binding = call->binding;
+    check.spread = all->spread;
+    check.valid = valid;
     check.context = context;
     for (check.first = 0; check.first < (size_t)total; check.first = check.end) {
         const size_t count = xt_min((size_t)total - check.first, CHECKED_AT_A_TIME);
         const size_t parts = most.count > 1 ? CHECK_PARTS : 1;
-        check.end = check.first + count, check.part_length = (count + parts - 1) / parts;
+        check.end = check.first + count;
+        check.part_length = (count + parts - 1) / parts;
         if (check.first && PyErr_CheckSignals() < 0)
             return false;
         if (parts == 1)
@@ -127,7 +133,12 @@ static XT_NOINLINE bool all_valid(Call *call, Parameters *all, npy_intp room_for
                         !check.found[part].reason))
                 return false;
     }
-    return true;
+    /* The draw keeps these copies, which differ from the arrays if another thread has changed
+     * those. */
+    const xt_number *first = all->numbers;
+    const Why why =
+        valid(call->binding, (xt_column[]){{first, 0}, {first + 1, 0}, {first + 2, 0}}, 1, context);
+    return expect(call, why.reason, why.place, !why.reason);
 }
 
 static bool may_overlap(PyArrayObject *array, PyArrayObject *contiguous) {
@@ -170,6 +181,7 @@ static PyObject *fill(Call *call, xt_draw *draw, Parameters *all, PyArrayObject 
         !spread_all(all, PyArray_DIMS(out), PyArray_NDIM(out), !PyArray_IS_C_CONTIGUOUS(out)))
         return decline(call, UNUSUAL_SHAPES, NO_PLACE);
     const size_t count = (size_t)PyArray_SIZE(out);
+    memcpy(draw->parameters, all->numbers, sizeof all->numbers);
     xt_prepare_broadcast(draw, all->spread, count);
     return run_broadcast(call, draw, all->spread, PyArray_DATA(out), count, all->workers)
                ? Py_NewRef(out)

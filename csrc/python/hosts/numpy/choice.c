@@ -8,7 +8,10 @@ enum { A, SIZE, REPLACE, P, AXIS, SHUFFLE };
 typedef struct {
     PyArrayObject *items; /* NULL if `a` is a number or a range */
     PyArrayObject *p;
-    double *sums, few_sums[64];
+    /* Without replacement the draw reads p again, and changes it. So there this is a copy, which
+     * lies behind the sums and which no other thread can change after its check. */
+    double *weights;
+    double *sums, few_sums[128];
     int64_t population;
     int64_t start, step; /* of a range; for a number the step is 0 */
     int axis;
@@ -72,7 +75,7 @@ bool underflow_is_ignored(void) {
 /* NumPy divides the running sums by the last, in a ufunc. The smallest sum is the first p above 0,
  * and without replacement any p may become that. */
 static bool may_report_underflow(const Choice *choice) {
-    const xt_number *p = PyArray_DATA(choice->p), smallest_safe = {2 * DBL_MIN};
+    const xt_number *p = (const xt_number *)choice->weights, smallest_safe = {2 * DBL_MIN};
     size_t first = 0, end = (size_t)choice->population;
     while (first + 1 < end && p[first].real == 0)
         first++;
@@ -93,14 +96,19 @@ static bool read_probabilities(Call *call, Choice *choice) {
     if (!p || !expect(call, UNUSUAL_SHAPES, P,
                       PyArray_NDIM(p) == 1 && PyArray_DIM(p, 0) == choice->population))
         return false;
-    choice->sums = count <= XT_COUNT(choice->few_sums) ? choice->few_sums
-                                                       : PyMem_Malloc(count * sizeof(double));
+    const size_t room = choice->replace ? count : 2 * count;
+    choice->sums =
+        room <= XT_COUNT(choice->few_sums) ? choice->few_sums : PyMem_Malloc(room * sizeof(double));
+    if (!expect(call, TOO_LARGE, P, choice->sums))
+        return false;
+    choice->weights = PyArray_DATA(p);
+    if (!choice->replace)
+        choice->weights = memcpy(choice->sums + count, choice->weights, count * sizeof(double));
     const bool is_float32 =
         PyArray_Check(given) && PyArray_TYPE((PyArrayObject *)given) == NPY_FLOAT;
     const double tolerance = is_float32 ? 3.45e-4 : 1.49e-8;
-    return expect(call, TOO_LARGE, P, choice->sums) &&
-           expect(call, UNUSUAL_VALUES, P,
-                  xt_running_sums(PyArray_DATA(p), choice->sums, count) &&
+    return expect(call, UNUSUAL_VALUES, P,
+                  xt_running_sums(choice->weights, choice->sums, count) &&
                       fabs(choice->sums[count - 1] - 1) + (double)count * DBL_EPSILON <
                           tolerance) &&
            expect(call, FLOATING_POINT_ERROR, P, !may_report_underflow(choice));
@@ -109,7 +117,7 @@ static bool read_probabilities(Call *call, Choice *choice) {
 static bool has_enough_to_pick(const Choice *choice, size_t count) {
     if (!choice->p)
         return count <= (size_t)choice->population;
-    const double *p = PyArray_DATA(choice->p);
+    const double *p = choice->weights;
     for (int64_t i = 0; count && i < choice->population; i++)
         count -= p[i] > 0;
     return count == 0;
@@ -117,18 +125,12 @@ static bool has_enough_to_pick(const Choice *choice, size_t count) {
 
 static bool pick_distinct_by_weight(Call *call, const Choice *choice, int64_t *picks,
                                     size_t count) {
-    const size_t bytes = (size_t)choice->population * sizeof(double);
     xt_distinct_picks job = {.picks = picks,
                              .population = (size_t)choice->population,
-                             .p = PyMem_Malloc(bytes),
+                             .p = choice->weights,
                              .sums = choice->sums};
-    if (!job.p)
-        return PyErr_NoMemory();
-    memcpy(job.p, PyArray_DATA(choice->p), bytes);
     xt_start_weighted_picks(&job, count);
-    bool ok = run_job(&call->access, &job.job, RELEASE_GIL);
-    PyMem_Free(job.p);
-    return ok;
+    return run_job(&call->access, &job.job, RELEASE_GIL);
 }
 
 /* Generator shuffles the tail of all indices for a large share of a large population. */

@@ -9,6 +9,28 @@ static bool is_single_or_shaped(PyArrayObject *array, int axes, const Shape *sha
            (axes == shape->axes && PyArray_CompareLists(PyArray_DIMS(array), shape->lengths, axes));
 }
 
+/* Another thread may change the caller's weights, so those that all rows share are copied before
+ * their check. Only multinomial has weights or trials for each row, and it is safe with any. */
+static PyObject *fill_rows(Call *call, xt_rows_preparer *prepare, xt_rows rows,
+                           PyArrayObject *out) {
+    xt_number *shared = NULL;
+    if (!rows.weights_stride) {
+        if (!(shared = PyMem_Malloc(rows.width * sizeof *shared)))
+            return decline(call, TOO_LARGE, NO_PLACE);
+        rows.weights = memcpy(shared, rows.weights, rows.width * sizeof *shared);
+    }
+    xt_draw draw;
+    PyObject *result = NULL;
+    if (!prepare(&draw, &rows, dialect_of(call))) {
+        free(draw.table);
+        result = decline(call, UNUSUAL_COMBINATION, NO_PLACE);
+    } else if (run_draw(call, &draw, PyArray_DATA(out), rows.count, DEFAULT_WORKERS)) {
+        result = Py_NewRef(out);
+    }
+    PyMem_Free(shared);
+    return result;
+}
+
 /* The last axis of `weights` holds the weights of one row of the result. `weights` and `trials`
  * each have either one entry for all rows, or one for each. */
 static PyObject *deliver_rows(Call *call, xt_rows_preparer *prepare, int type,
@@ -30,22 +52,18 @@ static PyObject *deliver_rows(Call *call, xt_rows_preparer *prepare, int type,
     PyArrayObject *out = (PyArrayObject *)PyArray_SimpleNew(shape.axes, shape.lengths, type);
     if (!out)
         return drop_complaint(), decline(call, TOO_LARGE, NO_PLACE);
+    const bool trials_vary = trials && PyArray_NDIM(trials);
+    if (trials && !trials_vary)
+        all_trials = *(const xt_number *)PyArray_DATA(trials);
     const xt_rows rows = {
         .count = (size_t)PyArray_SIZE(out) / width,
         .width = width,
         .out = PyArray_DATA(out),
         .weights = PyArray_DATA(weights),
         .weights_stride = leading ? width : 0,
-        .trials = {trials ? PyArray_DATA(trials) : &all_trials, trials && PyArray_NDIM(trials)},
+        .trials = {trials_vary ? PyArray_DATA(trials) : &all_trials, trials_vary},
     };
-    xt_draw draw;
-    const bool is_plain = prepare(&draw, &rows, dialect_of(call));
-    if (!is_plain)
-        xt_release(draw.table);
-    PyObject *result = !is_plain ? decline(call, UNUSUAL_COMBINATION, NO_PLACE)
-                       : run_draw(call, &draw, PyArray_DATA(out), rows.count, DEFAULT_WORKERS)
-                           ? Py_NewRef(out)
-                           : NULL;
+    PyObject *result = fill_rows(call, prepare, rows, out);
     Py_DECREF(out);
     return result;
 }

@@ -50,8 +50,8 @@ XT_HOT(size_t, step_many, (xt_source * source, double *values, size_t wanted, xt
     const double *points = buffer.words;
     size_t made = 0;
     for (size_t first = 0; first < attempts; first += BATCH)
-        made +=
-            make_pairs(points + 2 * first, xt_min(attempts - first, BATCH), values + made, dialect);
+        made += XT_BY_FUSING(dialect, make_pairs, points + 2 * first,
+                             xt_min(attempts - first, BATCH), values + made);
     xt_close_buffer(&buffer);
     return made;
 }
