@@ -2,10 +2,12 @@
 #include "passes.h"
 
 xt_heights *xt_new_heights(size_t first, size_t count) {
+    enum { MOST_ROWS = 32768 }; /* half a megabyte */
     xt_heights *table =
-        count > 32768 ? NULL : xt_allocate(sizeof *table + (count + 1) * sizeof table->rows[0]);
+        count > MOST_ROWS ? NULL : xt_allocate(sizeof *table + (count + 1) * sizeof table->rows[0]);
     if (table) {
-        table->first = first, table->count = count;
+        table->first = first;
+        table->count = count;
         xt_set_heights(table, first + count, 0, DBL_MAX);
     }
     return table;

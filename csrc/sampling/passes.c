@@ -7,14 +7,20 @@ size_t xt_keep_accepted(void *values, const bool *accepted, size_t count) {
         uint64_t ahead[XT_READ_AHEAD];
         size_t verdicts[XT_READ_AHEAD];
         XT_UNROLL
-        for (size_t k = 0; k < XT_READ_AHEAD; k++)
-            ahead[k] = kept[i + k], verdicts[k] = accepted[i + k];
+        for (size_t k = 0; k < XT_READ_AHEAD; k++) {
+            ahead[k] = kept[i + k];
+            verdicts[k] = accepted[i + k];
+        }
         XT_UNROLL
-        for (size_t k = 0; k < XT_READ_AHEAD; k++)
-            kept[made] = ahead[k], made += verdicts[k];
+        for (size_t k = 0; k < XT_READ_AHEAD; k++) {
+            kept[made] = ahead[k];
+            made += verdicts[k];
+        }
     }
-    for (; i < count; i++)
-        kept[made] = kept[i], made += accepted[i];
+    for (; i < count; i++) {
+        kept[made] = kept[i];
+        made += accepted[i];
+    }
     return made;
 }
 
@@ -26,11 +32,15 @@ size_t xt_list_places(const bool *marked, size_t count, uint16_t *places) {
         for (size_t k = 0; k < XT_READ_AHEAD; k++)
             ahead[k] = marked[i + k];
         XT_UNROLL
-        for (size_t k = 0; k < XT_READ_AHEAD; k++)
-            places[listed] = (uint16_t)(i + k), listed += ahead[k];
+        for (size_t k = 0; k < XT_READ_AHEAD; k++) {
+            places[listed] = (uint16_t)(i + k);
+            listed += ahead[k];
+        }
     }
-    for (; i < count; i++)
-        places[listed] = (uint16_t)i, listed += marked[i];
+    for (; i < count; i++) {
+        places[listed] = (uint16_t)i;
+        listed += marked[i];
+    }
     return listed;
 }
 

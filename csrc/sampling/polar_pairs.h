@@ -20,7 +20,9 @@ typedef struct xt_polar_pairs {
 
 /* For the time in which `from` has its words. */
 XT_INLINE void xt_look_ahead_for_pairs(xt_reader *from, xt_polar_pairs *ahead) {
-    ahead->used = ahead->count = 0, ahead->gap = 16, ahead->doubt = 0;
+    ahead->used = ahead->count = 0;
+    ahead->gap = 16;
+    ahead->doubt = 0;
     ahead->pairs[0].start = NULL;
     from->polar_pairs = ahead;
 }

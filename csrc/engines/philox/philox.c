@@ -69,7 +69,9 @@ static void fill(const xt_engine *engine, void *words, size_t count, bool unifor
                 fill_blocks(state, out, blocks, true);
             else
                 fill_blocks(state, out, blocks, false);
-            state->counter[0] += blocks, out += 8 * WORDS * blocks, count -= WORDS * blocks;
+            state->counter[0] += blocks;
+            out += 8 * WORDS * blocks;
+            count -= WORDS * blocks;
         }
         xt_put_word(xt_philox_next(state), out, uniform);
     }
@@ -103,7 +105,8 @@ static void assign(const xt_engine *to, const xt_engine *from) {
     const xt_philox *other = from->words;
     memcpy(state->counter, other->counter, WORDS * sizeof(uint64_t));
     memcpy(state->block, other->block, sizeof state->block);
-    state->used = other->used, state->half = other->half;
+    state->used = other->used;
+    state->half = other->half;
 }
 
 const xt_engine_type xt_philox_type = {

@@ -21,8 +21,10 @@ bool is_numpy_usable_for(PyObject *arg) {
 }
 
 bool read_numpy_integer(PyObject *arg, int64_t *value) {
-    if (Py_IS_TYPE(arg, &PyLongArrType_Type))
-        return *value = PyArrayScalar_VAL(arg, Long), true;
+    if (Py_IS_TYPE(arg, &PyLongArrType_Type)) {
+        *value = PyArrayScalar_VAL(arg, Long);
+        return true;
+    }
     if (!PyArray_IsScalar(arg, Integer) || PyArray_IsScalar(arg, Timedelta) || !is_builtin(arg) ||
         PyArray_IsScalar(arg, UInt64) ||
         PyArray_IsScalar(arg, ULongLong)) /* NumPy will not cast those */
@@ -85,8 +87,10 @@ static bool read_array_of_lengths(PyArrayObject *size, Shape *shape) {
 bool read_shape(PyObject *size, Shape *shape) {
     if (PyArray_CheckExact(size))
         return read_array_of_lengths((PyArrayObject *)size, shape);
-    if (!PyTuple_CheckExact(size) && !PyList_CheckExact(size))
-        return shape->axes = 1, read_length(size, shape->lengths);
+    if (!PyTuple_CheckExact(size) && !PyList_CheckExact(size)) {
+        shape->axes = 1;
+        return read_length(size, shape->lengths);
+    }
     bool ok;
     Py_BEGIN_CRITICAL_SECTION(size);
     ok = Py_SIZE(size) < NPY_MAXDIMS; /* leaves room for an axis of our own */

@@ -32,7 +32,7 @@ XT_INLINE bool read_real(PyObject *arg, double *value) {
 bool read_array_without_axes(PyObject *arg, bool whole, xt_number *number);
 
 XT_INLINE bool read_parameter(PyObject *arg, bool whole, xt_number *number) {
-    xt_number read; /* or the caller's could not stay in a register */
+    xt_number read; /* A temporary lets the caller's variable stay in a register. */
     const bool plain = (whole ? read_integer(arg, &read.whole) : read_real(arg, &read.real)) ||
                        read_array_without_axes(arg, whole, &read);
     if (plain)

@@ -8,7 +8,8 @@ typedef xt_btpe_point point;
 XT_INLINE point in_tail(const xt_binomial *binomial, double area, double v) {
     const double *areas = binomial->areas, centre = binomial->mode + 0.5;
     const bool right = area > areas[2];
-    const double rates[] = {binomial->left_rate, binomial->right_rate}, rate = rates[right];
+    const double rates[] = {binomial->left_rate, binomial->right_rate};
+    const double rate = rates[right];
     const double outwards[] = {-1, 1};
     double x = (centre + outwards[right] * areas[0]) - outwards[right] * (log(v) / rate);
     if (!(x >= 0 && x < binomial->n + 1))
@@ -45,8 +46,10 @@ static bool below_product(const xt_binomial *binomial, double y, double height) 
     if (high - low <= 20) {
         const double odds = binomial->p / (1.0 - binomial->p);
         double products[2] = {1, 1}; /* their ratio is P(high) / P(low) */
-        for (double i = low; i < high; i++)
-            products[0] *= (binomial->n - i) * odds, products[1] *= i + 1;
+        for (double i = low; i < high; i++) {
+            products[0] *= (binomial->n - i) * odds;
+            products[1] *= i + 1;
+        }
         double allowed = products[y == low], clearance = allowed - height * products[y != low];
         if (fabs(clearance) > MARGIN * allowed)
             return clearance > 0;
@@ -189,7 +192,8 @@ XT_HOT_VOID(locate_points,
         const size_t i = tails[k];
         const point at =
             in_tail(&binomial, uniforms[2 * i] * binomial.areas[3], uniforms[2 * i + 1]);
-        values[i] = (int64_t)at.x, heights[i].real = at.height;
+        values[i] = (int64_t)at.x;
+        heights[i].real = at.height;
     }
 }
 
@@ -234,8 +238,10 @@ XT_HOT_STEP(step_untabulated) {
     int64_t *values = out;
     xt_take_uniforms(source, uniforms, 2 * count);
     XT_BY_FUSING(dialect, judge_points, binomial, uniforms, values, clearances, count);
-    for (size_t i = 0; i < count; i++)
-        accepted[i] = clearances[i].real > margin, is_open[i] = fabs(clearances[i].real) <= margin;
+    for (size_t i = 0; i < count; i++) {
+        accepted[i] = clearances[i].real > margin;
+        is_open[i] = fabs(clearances[i].real) <= margin;
+    }
     for (size_t k = 0, listed = xt_list_places(is_open, count, open); k < listed; k++) {
         const size_t i = open[k];
         accepted[i] =

@@ -123,8 +123,11 @@ static size_t step_many_sticks(xt_source *source, const xt_draw *draw, void *out
                 break;
             *next++ = rest * share;
             rest *= 1 - share;
-            if (++column == breaks)
-                *next++ = rest, rest = 1, column = 0;
+            if (++column == breaks) {
+                *next++ = rest;
+                rest = 1;
+                column = 0;
+            }
         }
     }
     xt_close_buffer(&buffer);

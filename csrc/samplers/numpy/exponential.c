@@ -21,10 +21,12 @@ static void exponential_across(xt_xoshiro *trials, const xt_draw *draw, const xt
 }
 
 void xt_prepare_exponential(xt_draw *draw, size_t count) {
-    if (draw->dialect.legacy)
+    if (draw->dialect.legacy) {
         xt_use_fixed_step(draw, step_legacy, 64);
-    else
-        xt_use_step(draw, step_exponential, 64), draw->across = exponential_across;
+    } else {
+        xt_use_step(draw, step_exponential, 64);
+        draw->across = exponential_across;
+    }
 }
 
 XT_INLINE void negate(double *values, size_t count) {

@@ -7,7 +7,8 @@ typedef struct {
 } fisher;
 
 XT_INLINE size_t prepare_constants(fisher *f, const xt_number *df, xt_dialect dialect) {
-    f->df_above = df[0].real, f->df_below = df[1].real;
+    f->df_above = df[0].real;
+    f->df_below = df[1].real;
     return xt_prepare_chisquare(&f->above, f->df_above, dialect) +
            xt_prepare_chisquare(&f->below, f->df_below, dialect);
 }

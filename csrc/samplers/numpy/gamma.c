@@ -92,8 +92,10 @@ static void prepare(xt_draw *draw, size_t count) {
 /* RandomState's attempts keep their phase until a normal falls below -3 sqrt(d). At these shapes
  * that is too rare to bring a thread into step, yet common enough to throw it out. */
 static bool adjust_sharing(const xt_draw *draw, const xt_source *source, xt_sharing *plan) {
-    if (draw->dialect.legacy && shape_of(draw) > 1.7 && shape_of(draw) < 3)
-        plan->longest_stretch = shape_of(draw) < 2.3 ? 2048 : 8192, plan->lead_in = 64;
+    if (draw->dialect.legacy && shape_of(draw) > 1.7 && shape_of(draw) < 3) {
+        plan->longest_stretch = shape_of(draw) < 2.3 ? 2048 : 8192;
+        plan->lead_in = 64;
+    }
     return true;
 }
 
@@ -102,7 +104,9 @@ void xt_share_as_gammas(const xt_draw *draw, double shape, size_t units, xt_comb
     xt_start_draw(&plan->unit, &xt_generator_standard_gamma, draw->dialect);
     plan->unit.parameters[0].real = shape;
     prepare(&plan->unit, XT_FEWEST_FOR_A_BORDER);
-    plan->units = units, plan->combine = combine, plan->lead_in = XT_GAMMA_LEAD_IN;
+    plan->units = units;
+    plan->combine = combine;
+    plan->lead_in = XT_GAMMA_LEAD_IN;
     adjust_sharing(&plan->unit, NULL, plan);
 }
 

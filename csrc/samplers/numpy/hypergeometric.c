@@ -26,7 +26,7 @@ XT_INLINE double log_weight(const xt_urn *urn, int64_t k, xt_dialect dialect) {
 
 XT_INLINE int64_t smaller(int64_t a, int64_t b) { return a < b ? a : b; }
 
-/* Generator's urn takes half words and its HRUA whole ones, so it promises neither here. */
+/* Generator's urn takes half words and its HRUA whole ones, so it reads none ahead here. */
 XT_INLINE size_t prepare_constants(xt_urn *urn, const xt_number *given, xt_dialect dialect) {
     const int64_t good = given[0].whole, bad = given[1].whole, sample = given[2].whole;
     const int64_t total = good + bad, rarer = smaller(good, bad),
@@ -211,13 +211,16 @@ static size_t step_full_urn(xt_source *source, const xt_draw *draw, void *out, s
         values[made] = good -= pick < good;
         total -= pick < total;
         const int64_t ended = -(int64_t)(total == end);
-        made -= (size_t)ended, total += ended & urn.part, good ^= ended & (good ^ urn.good);
+        made -= (size_t)ended;
+        total += ended & urn.part;
+        good ^= ended & (good ^ urn.good);
     }
     xt_close_buffer(&buffer);
     if (total < all || !made) {
         for (; total > end && !source->stopped;) {
             const int64_t pick = xt_single_u32(source) & mask;
-            good -= pick < good, total -= pick < total;
+            good -= pick < good;
+            total -= pick < total;
         }
         values[made++] = good;
     }

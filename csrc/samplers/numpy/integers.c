@@ -180,10 +180,13 @@ static uint64_t read_narrow(xt_source *source, uint64_t range, int bits, bool ma
     const uint32_t largest = UINT32_MAX >> (32 - bits);
     range &= largest; /* another thread may have changed a bound since its check */
     while (range) {
-        if (source->unit_bits == 0)
-            source->units = xt_single_u32(source), source->unit_bits = 32;
+        if (source->unit_bits == 0) {
+            source->units = xt_single_u32(source);
+            source->unit_bits = 32;
+        }
         uint64_t unit = source->units & largest, product = unit * (range + 1);
-        source->units >>= bits, source->unit_bits -= bits;
+        source->units >>= bits;
+        source->unit_bits -= bits;
         if (masked && (unit & xt_mask_for(range)) <= range)
             return unit & xt_mask_for(range);
         if (!masked && (product & largest) >= (largest - range) % (range + 1))
@@ -197,8 +200,10 @@ XT_INLINE void each_wide(xt_source *source, xt_column low, const uint64_t *range
     xt_buffer buffer;
     uint64_t all_bits = 0;
     size_t certain = 0;
-    for (size_t i = 0; i < count; i++)
-        all_bits |= ranges[i], certain += ranges[i] != 0;
+    for (size_t i = 0; i < count; i++) {
+        all_bits |= ranges[i];
+        certain += ranges[i] != 0;
+    }
     /* A range past 32 bits takes whole words, which cannot be drawn ahead among halves. */
     xt_reader from =
         xt_read_ahead(source, &buffer, all_bits > UINT32_MAX ? 0 : certain, XT_HALF_WORDS);

@@ -50,8 +50,11 @@ XT_INLINE size_t draw_rows(xt_source *source, const xt_draw *draw, xt_number *co
                 counts[i].whole = xt_read_cached_binomial(&from, cache, *binomial, dialect);
             } else {
                 counts[i].whole = xt_read_binomial(&from, binomial, dialect);
-                if (uses_cache)
-                    last.n = binomial->n, last.p = binomial->p, last.regime = binomial->regime;
+                if (uses_cache) {
+                    last.n = binomial->n;
+                    last.p = binomial->p;
+                    last.regime = binomial->regime;
+                }
             }
             if ((trials -= counts[i].whole) <= 0) {
                 memset(counts + i + 1, 0, (width - i - 1) * sizeof *counts);

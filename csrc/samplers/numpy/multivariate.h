@@ -16,8 +16,8 @@ XT_INLINE const xt_rows *xt_rows_of(const xt_draw *draw) {
     return (const xt_rows *)draw->constants;
 }
 
-/* Each prepares the draw, or returns false if the parameters or the memory are not to be had. Its
- * table is to be freed either way. The last two are the hypergeometric, by either method. */
+/* Each prepares the draw, or returns false for unusual parameters or a lack of memory. The
+ * caller frees its table either way. The last two are the hypergeometric, by either method. */
 typedef bool xt_rows_preparer(xt_draw *draw, const xt_rows *rows, xt_dialect dialect);
 xt_rows_preparer xt_prepare_dirichlet, xt_prepare_multinomial, xt_prepare_marginals,
     xt_prepare_counting;

@@ -62,7 +62,8 @@ static size_t step_counting(xt_source *source, const xt_draw *draw, void *out, s
         for (size_t i = 0; i < part; i++) {
             uint32_t *picked = items + i + xt_read_bounded(&from, total - i - 1, true),
                      color = *picked;
-            *picked = items[i], items[i] = color;
+            *picked = items[i];
+            items[i] = color;
             row[color].whole++;
         }
         for (size_t i = 0; part < sample && i < width; i++)

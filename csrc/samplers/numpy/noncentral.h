@@ -18,7 +18,9 @@ typedef struct {
 
 XT_INLINE size_t xt_prepare_noncentral(xt_noncentral *chi, double df, double nonc,
                                        xt_dialect dialect) {
-    chi->table = NULL, chi->df = df, chi->offset = sqrt(nonc);
+    chi->table = NULL;
+    chi->df = df;
+    chi->offset = sqrt(nonc);
     chi->regime = nonc == 0 ? CENTRAL : df > 1 ? WITH_NORMAL : WITH_POISSON;
     if (chi->regime == WITH_POISSON)
         return xt_prepare_poisson(&chi->poisson, nonc / 2.0, dialect) + 1;

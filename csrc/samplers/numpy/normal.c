@@ -12,10 +12,12 @@ static void normal_across(xt_xoshiro *trials, const xt_draw *draw, const xt_colu
 }
 
 void xt_prepare_normal(xt_draw *draw, size_t count) {
-    if (draw->dialect.legacy)
+    if (draw->dialect.legacy) {
         xt_use_step(draw, xt_step_polar, 64); /* but for the spare */
-    else
-        xt_use_step(draw, step_normal, 64), draw->across = normal_across;
+    } else {
+        xt_use_step(draw, step_normal, 64);
+        draw->across = normal_across;
+    }
 }
 
 const xt_distribution xt_generator_standard_normal = {
@@ -115,7 +117,8 @@ static void combine_pairs(const xt_draw *draw, const void *normals, void *out, s
 
 static bool share_as_normals(const xt_draw *draw, const xt_source *source, xt_sharing *plan) {
     xt_prepare_normal(&plan->unit, 0);
-    plan->units = 2, plan->combine = combine_pairs;
+    plan->units = 2;
+    plan->combine = combine_pairs;
     return true;
 }
 

@@ -7,6 +7,8 @@
 #include "poisson_outline.h"
 
 #define XT_LEAST_PTRS_RATE 10
+/* NumPy refuses a rate within ten deviations of the largest count, which is 9.2e18, or 2.1e9 where
+ * RandomState has a narrow long. These round numbers leave room for a rate that is itself drawn. */
 #define XT_LARGEST_RATE 1e18
 #define XT_LARGEST_LEGACY_RATE (XT_NARROW_LONG ? 1e9 : XT_LARGEST_RATE)
 

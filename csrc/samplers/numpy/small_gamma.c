@@ -68,7 +68,8 @@ void xt_complete_gammas(const xt_gamma *gamma, double *values, size_t stride, si
     assert(total <= XT_CHUNK);
     for (size_t i = 0; gamma->border && i < total; i++) {
         const xt_number started = {values[i * stride]};
-        bases[count] = -started.real, places[count] = (uint8_t)i,
+        bases[count] = -started.real;
+        places[count] = (uint8_t)i;
         tails[tail_count] = (uint8_t)count;
         tail_count += -started.real > 1.0 - shape;
         count += started.bits >> 63;

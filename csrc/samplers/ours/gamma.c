@@ -172,8 +172,10 @@ static bool adjust_sharing(const xt_draw *draw, const xt_source *source, xt_shar
     const double shape = draw->parameters[0].real;
     /* Attempts stay three uniforms apart until one is abandoned. At these shapes that is too rare
      * to bring a thread into step, yet common enough to throw it out, so stretches are short. */
-    if (shape > 1.5 && shape < 3)
-        plan->longest_stretch = shape < 2.4 ? 4096 : 16384, plan->lead_in = 64;
+    if (shape > 1.5 && shape < 3) {
+        plan->longest_stretch = shape < 2.4 ? 4096 : 16384;
+        plan->lead_in = 64;
+    }
     return true;
 }
 

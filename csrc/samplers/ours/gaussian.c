@@ -48,7 +48,8 @@ static void scale_both_parts(const xt_column *variance, void *out, size_t count,
                  dialect);
     for (size_t i = 0; variance->stride && i < count; i++) {
         const double scale = sqrt(variance->at[i].real);
-        parts[2 * i] *= scale, parts[2 * i + 1] *= scale;
+        parts[2 * i] *= scale;
+        parts[2 * i + 1] *= scale;
     }
 }
 

@@ -36,7 +36,8 @@ void xt_prepare_torch_integers(xt_draw *draw, xt_dtype dtype, int64_t low, uint6
 XT_INLINE void xt_start_torch_draw(xt_draw *draw, const xt_distribution *row, xt_dtype dtype,
                                    xt_step *step, size_t words_each) {
     xt_start_draw(draw, row, XT_NO_DIALECT);
-    draw->value_size = xt_size_of(dtype), draw->half_words = true;
+    draw->value_size = xt_size_of(dtype);
+    draw->half_words = true;
     draw->constants[XT_COUNT(draw->constants) - 1].whole = dtype;
     xt_use_fixed_step(draw, step, 32 * words_each);
 }

@@ -76,6 +76,7 @@ void xt_prepare_torch_integers(xt_draw *draw, xt_dtype dtype, int64_t low, uint6
     static const xt_distribution ROW = {.nanoseconds = 1};
     assert(range && (wide ? xt_size_of(dtype) >= 4 : range <= UINT32_MAX));
     xt_start_torch_draw(draw, &ROW, dtype, step, wide ? 2 : 1);
-    draw->parameters[LOW].whole = low, draw->parameters[RANGE].bits = range;
+    draw->parameters[LOW].whole = low;
+    draw->parameters[RANGE].bits = range;
     draw->parameters[RECIPROCAL].bits = (wide ? UINT64_MAX : UINT32_MAX) / range;
 }

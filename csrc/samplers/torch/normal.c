@@ -102,7 +102,8 @@ XT_HOT_STEP(step_doubles) {
 #ifdef __linux__ /* where PyTorch's compiler joins the two calls, which may round differently */
             sincos(angle, &sine, &cosine);
 #else
-            sine = sin(angle), cosine = cos(angle);
+            sine = sin(angle);
+            cosine = cos(angle);
 #endif
             group[k] = fma(radius * cosine, deviation, mean);
             group[HALF + k] = fma(radius * sine, deviation, mean);
@@ -120,6 +121,8 @@ void xt_prepare_torch_normal(xt_draw *draw, xt_dtype dtype, double mean, double 
 #ifdef __x86_64__ /* where the vector form would emulate its fused operations */
     variant = variant == XT_NORMAL_GLIBC && !xt_kernels.has_avx2 ? XT_NORMAL_LIBM : variant;
 #endif
-    draw->value_size *= XT_NORMAL_GROUP, draw->dialect.variant = variant;
-    draw->parameters[MEAN].real = mean, draw->parameters[DEVIATION].real = deviation;
+    draw->value_size *= XT_NORMAL_GROUP;
+    draw->dialect.variant = variant;
+    draw->parameters[MEAN].real = mean;
+    draw->parameters[DEVIATION].real = deviation;
 }

@@ -66,7 +66,8 @@ XT_HOT_STEP(step) {
 void xt_prepare_torch_uniform(xt_draw *draw, xt_dtype dtype, double low, double high, int variant) {
     static const xt_distribution ROW = {.nanoseconds = 0.8f};
     xt_start_torch_draw(draw, &ROW, dtype, step, dtype == XT_T_FLOAT64 ? 2 : 1);
-    draw->parameters[LOW].real = low, draw->parameters[HIGH].real = high,
+    draw->parameters[LOW].real = low;
+    draw->parameters[HIGH].real = high;
     draw->dialect.variant = variant % XT_UNIFORM_VARIANTS;
     draw->parameters[END].real = variant < XT_UNIFORM_VARIANTS ? high : NAN;
 }

@@ -106,7 +106,7 @@ static bool read_probabilities(Call *call, Choice *choice) {
         choice->weights = memcpy(choice->sums + count, choice->weights, count * sizeof(double));
     const bool is_float32 =
         PyArray_Check(given) && PyArray_TYPE((PyArrayObject *)given) == NPY_FLOAT;
-    const double tolerance = is_float32 ? 3.45e-4 : 1.49e-8;
+    const double tolerance = is_float32 ? 3.45e-4 : 1.49e-8; /* just under the root of epsilon */
     return expect(call, UNUSUAL_VALUES, P,
                   xt_running_sums(choice->weights, choice->sums, count) &&
                       fabs(choice->sums[count - 1] - 1) + (double)count * DBL_EPSILON <
@@ -250,7 +250,9 @@ static PyObject *choose(Call *call, const Choice *choice) {
 
 static PyObject *draw_choice(Call *call) {
     Choice choice;
-    choice.items = choice.p = NULL, choice.sums = NULL, choice.start = choice.step = 0;
+    choice.items = choice.p = NULL;
+    choice.sums = NULL;
+    choice.start = choice.step = 0;
     bool plain =
         expect_argument(call, REPLACE, read_flag(call->arg[REPLACE], true, &choice.replace)) &&
         expect_argument(call, SHUFFLE, read_flag(call->arg[SHUFFLE], true, &choice.shuffle)) &&

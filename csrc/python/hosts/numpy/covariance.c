@@ -16,17 +16,13 @@ typedef struct {
     double cov[];
 } Key;
 
-/* Products of three numbers between these neither overflow nor underflow. */
-#define SMALLEST 1e-90
-#define LARGEST 1e90
-
 bool is_numpys_own(Decomposition method) {
     return linalg_names && PyDict_GetItemString(linalg_names, DECOMPOSITION_NAMES[method]) ==
                                public_functions[method];
 }
 
-/* Returns the data of a plain array of `count` doubles up to LARGEST, or else NULL. Sets `has_tiny`
- * if one is below SMALLEST but not 0. */
+/* Returns the data of a plain array of `count` doubles up to LARGEST_MODERATE, or else NULL. Sets
+ * `has_tiny` if one is below SMALLEST_MODERATE but not 0. */
 static const double *numbers_in(PyObject *object, size_t count, bool *has_tiny) {
     PyArrayObject *array = (PyArrayObject *)object;
     if (!PyArray_CheckExact(object) || PyArray_TYPE(array) != NPY_DOUBLE ||
@@ -34,9 +30,9 @@ static const double *numbers_in(PyObject *object, size_t count, bool *has_tiny) 
         return NULL;
     const double *numbers = PyArray_DATA(array);
     for (size_t i = 0; i < count; i++) {
-        if (!(fabs(numbers[i]) <= LARGEST))
+        if (!(fabs(numbers[i]) <= LARGEST_MODERATE))
             return NULL;
-        *has_tiny |= numbers[i] != 0 && fabs(numbers[i]) < SMALLEST;
+        *has_tiny |= numbers[i] != 0 && fabs(numbers[i]) < SMALLEST_MODERATE;
     }
     return numbers;
 }
@@ -149,7 +145,9 @@ bool factor_of(PyArrayObject *cov, Decomposition method, bool is_legacy, double 
     if (!bytes)
         return false;
     Key *key = (Key *)PyBytes_AS_STRING(bytes);
-    key->tol = tol, key->method = (int32_t)method, key->is_legacy = is_legacy;
+    key->tol = tol;
+    key->method = (int32_t)method;
+    key->is_legacy = is_legacy;
     memcpy(key->cov, PyArray_DATA(cov), (size_t)PyArray_NBYTES(cov));
     PyObject *entry = recall(bytes);
     if (!entry && (entry = work_out(key, PyArray_DIM(cov, 0)))) {

@@ -7,6 +7,10 @@
  * takes so long that nothing else counts. */
 #define MOST_DIMENSIONS 32
 
+/* Products of three numbers between these neither overflow nor underflow. */
+#define SMALLEST_MODERATE 1e-90
+#define LARGEST_MODERATE 1e90
+
 typedef enum { BY_SVD, BY_EIGH, BY_CHOLESKY, DECOMPOSITIONS } Decomposition;
 extern const char *const DECOMPOSITION_NAMES[DECOMPOSITIONS];
 

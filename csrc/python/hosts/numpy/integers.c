@@ -69,7 +69,8 @@ static bool read_scalar_bounds(Call *call, const uint8_t *places, const IntegerT
                     in_order((bound){type->smallest < 0, (uint64_t)type->smallest}, low) &&
                     in_order(high, (bound){false, type->largest})))
         return false;
-    draw->parameters[LOW].bits = low.bits, draw->parameters[HIGH].bits = high.bits,
+    draw->parameters[LOW].bits = low.bits;
+    draw->parameters[HIGH].bits = high.bits;
     draw->parameters[EXCLUDED].bits = 0;
     return true;
 }
@@ -95,7 +96,7 @@ static void start_integers(const Call *call, xt_draw *draw, const IntegerType *t
     draw->value_size = type->size;
 }
 
-/* Of 32 or 64 bits, for which a fill would start no sooner than this ends. */
+/* One integer of 32 or 64 bits. This takes less time than setting up a fill. */
 XT_INLINE bool draw_one(Call *call, uint64_t low, uint64_t range, uint64_t *value) {
     xt_reader from = xt_read_singly(&call->access.source);
     if (!begin_short_draw(&call->access))
@@ -110,7 +111,8 @@ bool draw_below(Call *call, int64_t bound, int64_t *out, size_t count) {
         return draw_one(call, 0, (uint64_t)bound - 1, (uint64_t *)out);
     xt_draw draw;
     start_integers(call, &draw, &TYPES[0]);
-    draw.parameters[LOW].whole = 0, draw.parameters[HIGH].whole = bound,
+    draw.parameters[LOW].whole = 0;
+    draw.parameters[HIGH].whole = bound;
     draw.parameters[EXCLUDED].whole = 1;
     xt_integers.prepare(&draw, count);
     return run_draw(call, &draw, out, count, DEFAULT_WORKERS);
@@ -159,7 +161,7 @@ XT_INLINE PyObject *draw_integers(Call *call, bool for_trials) {
     Target target = target_of(call, number, EITHER_ORDER);
     xt_draw draw;
     start_integers(call, &draw, type);
-    draw.parameters[LOW].whole = draw.parameters[HIGH].whole = 0,
+    draw.parameters[LOW].whole = draw.parameters[HIGH].whole = 0;
     draw.parameters[EXCLUDED].whole = !endpoint;
     const bool are_single = read_scalar_bounds(call, places, type, &draw);
     if (for_trials || !are_single) {
@@ -184,7 +186,8 @@ static PyObject *integers_for_trials(Call *call) { return draw_integers(call, tr
 static PyObject *tomaxint(Call *call) {
     xt_draw draw;
     xt_start_draw(&draw, &xt_integers, XT_NO_DIALECT);
-    draw.parameters[LOW].whole = 0, draw.parameters[HIGH].whole = LONG_MAX,
+    draw.parameters[LOW].whole = 0;
+    draw.parameters[HIGH].whole = LONG_MAX;
     draw.parameters[EXCLUDED].whole = 0;
     Target target = target_of(call, NPY_INT64, 0);
     return deliver(call, &draw, &target);

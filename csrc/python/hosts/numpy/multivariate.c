@@ -50,8 +50,10 @@ static PyObject *deliver_rows(Call *call, xt_rows_preparer *prepare, int type,
         return decline(call, UNUSUAL_SHAPES, NO_PLACE);
     const size_t width = (size_t)(shape.lengths[shape.axes++] = PyArray_DIM(weights, leading));
     PyArrayObject *out = (PyArrayObject *)PyArray_SimpleNew(shape.axes, shape.lengths, type);
-    if (!out)
-        return drop_complaint(), decline(call, TOO_LARGE, NO_PLACE);
+    if (!out) {
+        drop_complaint();
+        return decline(call, TOO_LARGE, NO_PLACE);
+    }
     const bool trials_vary = trials && PyArray_NDIM(trials);
     if (trials && !trials_vary)
         all_trials = *(const xt_number *)PyArray_DATA(trials);

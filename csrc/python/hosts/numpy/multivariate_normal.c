@@ -5,6 +5,9 @@
 
 enum { MEAN, COV, SIZE, CHECK_VALID, TOL, METHOD };
 
+/* Adding a moderate product to this cannot overflow, which NumPy would report. */
+#define LARGEST_MEAN 1e300
+
 typedef struct {
     Shape shape; /* of the result */
     npy_intp rows, dimensions;
@@ -30,7 +33,8 @@ static bool read_options(Call *call, Request *request) {
     request->shape.axes = 0;
     return expect_argument(call, METHOD, request->method < DECOMPOSITIONS) &&
            expect_argument(call, CHECK_VALID, request->if_invalid <= IGNORE) &&
-           expect_argument(call, TOL, request->tol >= 1e-90 && request->tol <= 1e90) &&
+           expect_argument(call, TOL,
+                           request->tol >= SMALLEST_MODERATE && request->tol <= LARGEST_MODERATE) &&
            expect_argument(call, SIZE, absent(size) || read_shape(size, &request->shape)) &&
            expect(call, OVERRIDDEN, NO_PLACE, is_numpys_own(request->method));
 }
@@ -43,7 +47,7 @@ static bool read_mean(Call *call, Request *request) {
     request->dimensions = plain ? PyArray_SIZE(mean) : 0;
     for (npy_intp i = 0; plain && i < request->dimensions; i++) {
         request->mean[i] = ((double *)PyArray_DATA(mean))[i];
-        plain = expect(call, UNUSUAL_VALUES, MEAN, fabs(request->mean[i]) <= 1e300);
+        plain = expect(call, UNUSUAL_VALUES, MEAN, fabs(request->mean[i]) <= LARGEST_MEAN);
     }
     Py_XDECREF(mean);
     return plain;
@@ -98,8 +102,10 @@ static PyObject *draw_rows(Call *call, Request *request, const Factor *factor) {
     shape->lengths[shape->axes++] = request->dimensions;
     PyObject *normals =
         PyArray_SimpleNew(2, ((npy_intp[]){request->rows, request->dimensions}), NPY_DOUBLE);
-    if (!normals)
-        return drop_complaint(), decline(call, TOO_LARGE, NO_PLACE);
+    if (!normals) {
+        drop_complaint();
+        return decline(call, TOO_LARGE, NO_PLACE);
+    }
     /* As in NumPy, the warning comes after the draw. */
     const bool ok = draw_normals(call, (PyArrayObject *)normals) &&
                     (factor->is_semidefinite || request->if_invalid == IGNORE ||

@@ -99,6 +99,7 @@ static PyObject *normal(Call *call) {
                             call->arg[SELF]);
 }
 
+/* The limits of the rate keep every value far from overflow and underflow in a double. */
 static PyObject *exponential(Call *call) {
     Tensor tensor;
     double rate;
@@ -176,6 +177,9 @@ static PyObject *random_of_dtype(Call *call) {
     return fill_tensor(call, &draw, &tensor);
 }
 
+/* From this range on, PyTorch takes two words for a value. */
+#define LEAST_WIDE_RANGE (1 << 28)
+
 /* An end of None means the dtype's largest integer, included. */
 static PyObject *random_in_range(Call *call, int64_t low, int end_place) {
     Tensor tensor;
@@ -192,7 +196,7 @@ static PyObject *random_in_range(Call *call, int64_t low, int end_place) {
                 low >= INTEGERS[tensor.dtype].least && low < end && end - 1 <= most))
         return PASS;
     const uint64_t range = (uint64_t)end - (uint64_t)low + !has_end;
-    xt_prepare_torch_integers(&draw, tensor.dtype, low, range, range >= 1 << 28);
+    xt_prepare_torch_integers(&draw, tensor.dtype, low, range, range >= LEAST_WIDE_RANGE);
     return fill_tensor(call, &draw, &tensor);
 }
 
@@ -205,8 +209,8 @@ static PyObject *random_between(Call *call) {
                : PASS;
 }
 
-/* PyTorch shuffles from the front, which is our shuffle on the items in reverse. They have 32 bits
- * meanwhile, since it waits for the cache. Widening them overwrites only what it has read. */
+/* PyTorch shuffles from the front, which is our shuffle on the items in reverse. The shuffle is
+ * bound by memory, so it uses 32-bit indices. Widening them overwrites only those already read. */
 static void make_permutation(xt_source *source, void *context) {
     const Tensor *tensor = context;
     const size_t count = tensor->count;

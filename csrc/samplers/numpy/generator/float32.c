@@ -152,8 +152,10 @@ static size_t step_small_gamma(xt_source *source, const xt_draw *draw, void *out
         allowances[tails[k]] += gamma_tail(shape, &bases[tails[k]], dialect);
     for (size_t i = 0; i < attempts; i++)
         bases[i] = powf(bases[i], exponent);
-    for (size_t i = 0; i < attempts; i++)
-        values[made] = bases[i], made += bases[i] <= allowances[i];
+    for (size_t i = 0; i < attempts; i++) {
+        values[made] = bases[i];
+        made += bases[i] <= allowances[i];
+    }
     return made;
 }
 

@@ -25,8 +25,11 @@ XT_INLINE void xt_cache_binomial(xt_binomial_cache *cache, const xt_binomial *bi
                                  xt_dialect dialect) {
     if (!(cache->is_filled = binomial->regime == XT_INVERSION && binomial->p > 0))
         return;
-    cache->n = (long)binomial->n, cache->p = binomial->p, cache->none = binomial->none;
-    cache->q = 1.0 - binomial->p, cache->mean = binomial->n * binomial->p;
+    cache->n = (long)binomial->n;
+    cache->p = binomial->p;
+    cache->none = binomial->none;
+    cache->q = 1.0 - binomial->p;
+    cache->mean = binomial->n * binomial->p;
     cache->bound = (long)xt_inversion_bound(binomial, dialect);
 }
 

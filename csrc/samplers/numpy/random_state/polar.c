@@ -56,7 +56,7 @@ XT_HOT(size_t, step_many, (xt_source * source, double *values, size_t wanted, xt
     return made;
 }
 
-/* From the top 31 bits of both words, and in doubt true. */
+/* Judges by the top 31 bits of both words. A point near the circle counts as inside. */
 XT_INLINE bool may_be_inside(const char *words) {
     const int64_t x = (int64_t)(((const uint64_t *)words)[0] >> 33) - (1 << 30);
     const int64_t y = (int64_t)(((const uint64_t *)words)[1] >> 33) - (1 << 30);
@@ -88,16 +88,19 @@ XT_HOT_VOID(foresee_pairs, (const xt_reader *from, xt_polar_pairs *ahead, xt_dia
         count = XT_UNLIKELY(!inside_circle(&squares[i])) ? i : count;
         ahead->pairs[i].start = i ? ahead->pairs[i - 1].end + gap : from->next;
         ahead->pairs[i].end = (const char *)(words + 2);
-        ahead->pairs[i].first = y, ahead->pairs[i].second = x;
+        ahead->pairs[i].first = y;
+        ahead->pairs[i].second = x;
     }
     for (size_t i = 0; i < count; i++)
         factors[i] = log(squares[i]);
     for (size_t i = 0; i < count; i++) {
         const double factor = xt_polar_factor(squares[i], factors[i]);
-        ahead->pairs[i].first *= factor, ahead->pairs[i].second *= factor;
+        ahead->pairs[i].first *= factor;
+        ahead->pairs[i].second *= factor;
     }
     ahead->pairs[count].start = NULL;
-    ahead->used = 0, ahead->count = count;
+    ahead->used = 0;
+    ahead->count = count;
 }
 
 double xt_read_unforeseen_pair(xt_reader *from, xt_dialect dialect) {
@@ -115,7 +118,8 @@ double xt_read_unforeseen_pair(xt_reader *from, xt_dialect dialect) {
         square = xt_polar_square(x, y, dialect);
     } while (square >= 1 || square == 0);
     const double factor = xt_polar_factor(square, log(square));
-    from->source->spare->waiting = 1, from->source->spare->value = factor * x;
+    from->source->spare->waiting = 1;
+    from->source->spare->value = factor * x;
     return factor * y;
 }
 

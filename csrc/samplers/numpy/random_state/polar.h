@@ -21,10 +21,12 @@ XT_INLINE double xt_read_polar(xt_reader *from, xt_dialect dialect) {
     double value;
     if (spare->waiting) {
         value = spare->value;
-        spare->waiting = 0, spare->value = 0;
+        spare->waiting = 0;
+        spare->value = 0;
     } else if (ahead && ahead->pairs[ahead->used].start == from->next) {
         value = ahead->pairs[ahead->used].first;
-        spare->waiting = 1, spare->value = ahead->pairs[ahead->used].second;
+        spare->waiting = 1;
+        spare->value = ahead->pairs[ahead->used].second;
         from->next = ahead->pairs[ahead->used++].end;
     } else {
         XT_ON_A_COPY(from, value = xt_read_unforeseen_pair(&copy, dialect));
