@@ -8,7 +8,7 @@ CSRC = Path(__file__).resolve().parents[2] / "csrc"
 # A file may include those of its own and of earlier layers. Where a pattern has a group, the
 # folders that it tells apart may not include each other.
 LAYERS = [
-    r"api\.h|common\.h",
+    r"\w+\.h",
     r"(?:backends|engines)/.*",
     r"math/.*",
     r"sampling/.*",

@@ -154,7 +154,7 @@ def test_float32_and_inversion(bit_generator):
             pair.fast("standard_exponential", size, dtype, "inv")
             for name in ("random", "standard_normal", "standard_exponential"):
                 pair.fast(name, size, dtype)
-        for shape in (*CASES["standard_gamma"], (1e-60,)):
+        for shape in (*CASES["standard_gamma"], (2.0**-126,), (2.0**53,)):
             pair.fast("standard_gamma", *shape, size, "f4")
     pair.fast("standard_gamma", np.linspace(0, 3, 3001), dtype="f4")
 

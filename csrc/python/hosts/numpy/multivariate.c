@@ -22,7 +22,7 @@ static PyObject *fill_rows(Call *call, xt_rows_preparer *prepare, xt_rows rows,
     xt_draw draw;
     PyObject *result = NULL;
     if (!prepare(&draw, &rows, dialect_of(call))) {
-        free(draw.table);
+        xt_release(draw.table);
         result = decline(call, UNUSUAL_COMBINATION, NO_PLACE);
     } else if (run_draw(call, &draw, PyArray_DATA(out), rows.count, DEFAULT_WORKERS)) {
         result = Py_NewRef(out);
