@@ -40,8 +40,10 @@ bool run_broadcast(Call *call, xt_draw *draw, const xt_parameter_array *paramete
     ok = ok && run_job(&call->access, &fill.job, RELEASE_GIL);
     if (draw->table)
         xt_release(draw->table);
-    if (call->access.source.scratch)
-        xt_release(call->access.source.scratch), call->access.source.scratch = NULL;
+    if (call->access.source.scratch) {
+        xt_release(call->access.source.scratch);
+        call->access.source.scratch = NULL;
+    }
     return ok;
 }
 

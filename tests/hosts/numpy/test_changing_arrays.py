@@ -1,9 +1,14 @@
 """Another thread may change an array after we have checked it. That must not crash or hang us."""
 
+import sysconfig
 import textwrap
 
 import pytest
 from helpers import run_python
+
+pytestmark = pytest.mark.skipif(
+    bool(sysconfig.get_config_var("Py_GIL_DISABLED")), reason="only the GIL orders the two threads"
+)
 
 # The other thread holds the generator's lock, and gets the GIL only once the call waits for that.
 # So the change always comes between the check and the draw.
