@@ -11,7 +11,16 @@ import sys
 import zipfile
 from pathlib import Path
 
-from support import ROOT, copy_of_source, new_venv, output, pip_install, run, scratch_folder
+from support import (
+    ROOT,
+    copy_of_source,
+    new_venv,
+    output,
+    pip_install,
+    requirements,
+    run,
+    scratch_folder,
+)
 
 LAST_RELEASE = "0f61b89"  # the commit of 0.3.0
 PROGRAMS = ROOT / "tools" / "release"
@@ -101,8 +110,8 @@ def main() -> None:
             run(python.with_name("xotwist"), "run", "-c", IS_ON, cwd=folder)
         check_target_folder(folder, wheel)
         python = new_venv(folder / "upgraded")
-        last_release = f"xotwist[numba,examples] @ git+{ROOT.as_uri()}@{LAST_RELEASE}"
-        pip_install(python, last_release, "pyinstaller")
+        last_release = f"git+{ROOT.as_uri()}@{LAST_RELEASE}"
+        pip_install(python, last_release, *requirements("numba", "examples"), "pyinstaller")
         check_upgrade(folder, python, wheel)
         check_pyinstaller(folder, python)
         shutil.copytree(dist, ROOT / "dist", dirs_exist_ok=True)
