@@ -15,6 +15,7 @@ import numpy as np
 
 import xotwist as xt
 from xotwist._binding import lib, native, workers
+from xotwist._hosts.numpy.host import HOST as NUMPY
 
 Row = dict[str, Any]
 
@@ -79,7 +80,9 @@ class Runner:
     def set_the_scene(self) -> None:
         lib.xt_use_backend(self.contender.backend.encode())
         workers.choose(self.contender.threads)
-        native.install_shortcuts(False)  # which our side may have left on for NumPy's classes
+        # Importing xotwist.random speeds up NumPy's own seeding too, and a peer must not gain.
+        for cls in NUMPY.shortcuts:
+            (cls.patch if self.contender is self.job.ours else cls.unpatch)()
 
     def first_values(self) -> list[bytes]:
         """Pickled, so that types and every bit count, and later calls cannot change them."""

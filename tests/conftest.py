@@ -5,7 +5,7 @@ from hypothesis import HealthCheck, settings
 
 import xotwist as xt
 from xotwist._accelerate.self_check import withdrawals
-from xotwist._binding import lib, native
+from xotwist._binding import lib
 from xotwist._engines import unusual_calls
 
 # The hosts are our references, here and in the processes that tests start.
@@ -56,7 +56,6 @@ def nothing_is_withdrawn():
     The tests that arrange a withdrawal run in a process of their own.
     """
     yield
-    native.install_shortcuts(False)  # NumPy's own code is the next test's reference
     assert not withdrawals
 
 

@@ -32,17 +32,18 @@ NOTICED = 42  # a status that neither pytest nor Python gives
 # Its status is NOTICED if each of the named methods is withdrawn, or without names any one.
 SELF_CHECK = f"""
 import sys
-from xotwist import _hosts
+from xotwist._accelerate import hosts
 named, found = set(sys.argv[1:]), set()
-for cls in (cls for module in _hosts.FOLDERS for cls in _hosts.load(module).classes):
-    cls.untested_release = lambda: "a later release"
-    for method in cls.methods:
+stdlib, numpy, torch = map(hosts.load, ("random", "numpy", "torch"))
+for cls in (stdlib.current_class(), *numpy.classes, torch.operators):
+    cls.host.is_tested = False  # as a later release would be
+    for method in cls.methods.values():
         if names := named & {{method.name, cls.cls.__name__ + "." + method.name}}:
             found |= names
-            if cls.check(method) is not None:
+            if cls.check(method.name) is not None:
                 print(cls.title, method.name, "passed")
                 sys.exit()
-        elif not named and cls.check(method) is None:
+        elif not named and cls.check(method.name) is None:
             sys.exit({NOTICED})
 if named - found:
     sys.exit("there is no method " + " ".join(named - found))

@@ -2,6 +2,8 @@
  * shared binding that names the hosts. */
 #include "python/api.h"
 #include "python/call/binding.h"
+#include "python/call/signals.h"
+#include "python/call/stopwatch.h"
 #include "python/call/workers.h"
 #include "python/patch/patch.h"
 
@@ -24,12 +26,16 @@ static Method method_of(const Family *family, const xt_distribution *row) {
 static bool find_in_family(const Host *host, const Family *family, Py_ssize_t index,
                            Method *found) {
     for (const xt_distribution *const *row = family->distributions; row && *row; row++)
-        if (index-- == 0)
-            return *found = method_of(family, *row), true;
+        if (index-- == 0) {
+            *found = method_of(family, *row);
+            return true;
+        }
     for (const Method *const *table = host->method_tables; *table; table++)
         for (const Method *method = *table; method->name; method++)
-            if (method->family == family && index-- == 0)
-                return *found = *method, true;
+            if (method->family == family && index-- == 0) {
+                *found = *method;
+                return true;
+            }
     return false;
 }
 
@@ -50,6 +56,15 @@ Py_ssize_t slot_offset(PyTypeObject *type, const char *name) {
     return 0;
 }
 
+static PyObject *find_slot(PyObject *module, PyObject *args) {
+    PyTypeObject *cls;
+    const char *name;
+    if (!PyArg_ParseTuple(args, "O!s", &PyType_Type, &cls, &name))
+        return NULL;
+    const Py_ssize_t offset = slot_offset(cls, name);
+    return offset ? PyLong_FromSsize_t(offset) : NULL;
+}
+
 static PyObject *after_fork(PyObject *module, PyObject *unused) {
     note_fork();
     forget_parents_workers();
@@ -58,6 +73,7 @@ static PyObject *after_fork(PyObject *module, PyObject *unused) {
 }
 
 static PyMethodDef module_functions[] = {
+    {"slot_offset", find_slot, METH_VARARGS, "slot_offset(cls, name, /)\n--\n\n"},
     {"after_fork", after_fork, METH_NOARGS,
      "after_fork()\n--\n\nForgets what the parent's other threads were doing."},
     {0},
@@ -79,12 +95,14 @@ static bool populate(PyObject *module) {
             return false;
     return add_functions(module, (PyMethodDef *[]){module_functions, description_functions,
                                                    pass_on_functions, observer_functions,
-                                                   patch_functions, access_functions,
+                                                   activity_functions, stopwatch_functions,
+                                                   patch_functions, signal_functions,
                                                    lock_functions, worker_functions, NULL}) &&
            (kept || (kept = PyDict_New())) &&
            PyModule_AddObjectRef(module, "kept_across_imports", kept) == 0 &&
            PyModule_AddType(module, &lock_type) == 0 &&
-           PyModule_AddType(module, &binding_type) == 0 && prepare_locks() && prepare_observers();
+           PyModule_AddType(module, &binding_type) == 0 && prepare_locks() && prepare_activity() &&
+           prepare_stopwatch() && PyType_Ready(&patch_type) == 0;
 }
 
 /* Our statics hold objects of one interpreter. In another, the GIL that cffi released may even come

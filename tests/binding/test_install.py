@@ -160,7 +160,6 @@ def test_a_users_own_replacements_are_kept():
 def test_numpy_is_patched_however_it_is_imported(statement):
     run(f"""
         import sys, xotwist as xt
-        finders = list(sys.meta_path)
         xt.install()
         assert "numpy" not in sys.modules
         {statement}
@@ -168,8 +167,7 @@ def test_numpy_is_patched_however_it_is_imported(statement):
         assert is_fast(np.random.rand) and is_fast(np.random.default_rng().normal)
         assert np.random.default_rng(42).random() == 0.7739560485559633
         assert is_fast(sys.modules["random"].gauss)
-        assert not [finder for finder in sys.meta_path if "xotwist" in type(finder).__module__]
-        assert "xotwist" not in type(np.random.__loader__).__module__
+        assert vars(np.random.__loader__).keys() == {{"name", "path"}}
         assert native.passed_on() == 0
     """)
 

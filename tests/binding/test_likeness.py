@@ -28,7 +28,7 @@ import xotwist.random as xr
 import xotwist.stdlib as xs
 from xotwist._binding import native
 from xotwist._hosts.numpy.host import GENERATOR, RANDOM_STATE
-from xotwist._hosts.stdlib.host import RANDOM
+from xotwist.stdlib._drop_in import RANDOM
 
 # Each class's module and name, what it is made from, and its methods.
 CLASSES = {
@@ -139,7 +139,7 @@ def forms(module, name):
     return {
         f"{title}.{method.name}": getattr(owner, method.name)
         for title, owner in owners.items()
-        for method in host.methods
+        for method in host.methods.values()
         if hasattr(owner, method.name) and (title != "module" or method.name in module.__all__)
     }
 
@@ -186,7 +186,7 @@ def test_a_drop_ins_methods_look_like_the_hosts(name):
 
 def test_a_signature_is_the_hosts_with_our_additions():
     for name, (host, ours, _, described) in CLASSES.items():
-        for method in described.methods:
+        for method in described.methods.values():
             theirs, found = (
                 list(
                     inspect.signature(

@@ -134,8 +134,10 @@ def test_an_exception_while_an_argument_is_converted(way_in, call):
             def __array__(self, dtype=None, copy=None):
                 signal.raise_signal(signal.SIGALRM)
                 return np.array([0.5, 0.5])
+        asked = []
         class Dtype:
             def __get__(self, instance, owner):
+                asked.append(True)
                 signal.raise_signal(signal.SIGALRM)
                 return np.dtype("f4")
         class WithDtype:
@@ -146,10 +148,13 @@ def test_an_exception_while_an_argument_is_converted(way_in, call):
                 call(npr.default_rng(1))
             except Exception as error:
                 return type(error)
+        def is_swallowed_by_numpy():
+            '''Some releases drop any error of a `dtype` attribute.'''
+            return asked and outcome(call) is outcome(lambda rng: np.dtype(WithDtype))
         from xotwist._binding import native
         call = lambda rng: {call}
         assert outcome(call) is native.call_host_only(outcome, call)
-        assert outcome(call) is TimeoutError or "dtype" in {call!r}
+        assert outcome(call) is TimeoutError or is_swallowed_by_numpy()
     """)
 
 
@@ -251,4 +256,75 @@ def test_a_long_sample_is_of_the_list_as_it_was(way_in):
         found = rng.sample(items, len(items))
         signal.setitimer(signal.ITIMER_REAL, 0)
         assert not items and found == expected
+    """)
+
+
+# A generator, a long call and a short one. `items` is a list to shuffle.
+SHARED = {
+    "numpy.random": ("np.random.RandomState(1)", "rng.randn(N)", "rng.rand()"),
+    "Generator": ("np.random.default_rng(1)", "rng.gamma(0.3, size=N)", "rng.random()"),
+    "an engine": ("xt.MT19937(1)", "rng.gaussian(N)", "rng.uniform()"),
+    "an irregular out": (
+        "xt.Xoshiro256(1)",
+        "rng.gaussian(out=np.empty(2 * N)[::2])",
+        "rng.uniform()",
+    ),
+    "a list": ("xt.Xoshiro256(1)", "rng.shuffle(items) or items", "rng.uniform()"),
+    "streams": ("xt.streams(1, '', 0, range(9))", "rng.gaussian(N // 9)", "rng.uniform()"),
+    "compat": ("xt.compat.like('r', 1)", "rng.uniform(3 * N)", "rng.uniform()"),
+}
+
+
+@pytest.mark.parametrize(("make", "long_call", "short_call"), SHARED.values(), ids=SHARED)
+def test_a_handler_joins_a_thread_that_needs_the_generator(make, long_call, short_call):
+    run_python(f"""
+        import faulthandler, signal, threading, numpy as np, xotwist as xt
+        faulthandler.dump_traceback_later(100, exit=True)
+        xt.install(workers=1)
+        N, rng = 2 * 10**7, {make}
+        items = [*range(N // 2)] if "items" in {long_call!r} else []
+        expected = {long_call}
+        {short_call}
+        rng, stop, items = {make}, threading.Event(), [*range(len(items))]
+        worker = threading.Thread(target=lambda: (stop.wait(), {short_call}))
+        worker.start()
+        signal.signal(signal.SIGALRM, lambda *_: (stop.set(), worker.join()))
+        signal.setitimer(signal.ITIMER_REAL, 0.02)
+        values = {long_call}
+        assert stop.is_set() and np.array_equal(values, expected), "one unbroken stretch"
+    """)
+
+
+@pytest.mark.parametrize("has_thread", [False, True])
+def test_plain_ctrl_c_is_answered_with_or_without_other_threads(has_thread):
+    run_python(f"""
+        import faulthandler, os, subprocess, threading, numpy as np, xotwist as xt
+        faulthandler.dump_traceback_later(100, exit=True)
+        xt.install()
+        rng = np.random.RandomState(1)
+        rng.zipf(2)
+        if {has_thread}:
+            threading.Thread(target=threading.Event().wait, daemon=True).start()
+        try:
+            subprocess.Popen(f"sleep 0.3; kill -INT {{os.getpid()}}", shell=True)
+            rng.zipf(1e4)  # which never ends
+        except KeyboardInterrupt:
+            rng.rand()
+    """)
+
+
+def test_a_handler_joins_a_thread_while_its_own_waits_for_the_lock():
+    run_python("""
+        import faulthandler, signal, threading, xotwist as xt
+        faulthandler.dump_traceback_later(100, exit=True)
+        rng, stop, holds = xt.Xoshiro256(1), threading.Event(), threading.Event()
+        def work():
+            with rng.lock:
+                holds.set(), stop.wait()
+            rng.uniform()
+        (worker := threading.Thread(target=work)).start()
+        holds.wait()
+        signal.signal(signal.SIGALRM, lambda *_: (stop.set(), worker.join()))
+        signal.setitimer(signal.ITIMER_REAL, 0.1)
+        rng.uniform()
     """)

@@ -56,7 +56,7 @@ def test_nothing_is_withdrawn_unless_arranged():
 )
 def test_another_layout_of_random(words, reason):
     slow, info = withdrawn_after(
-        "from xotwist._hosts.stdlib import host as checks\n"
+        "from xotwist._hosts.stdlib import states as checks\n"
         f"real = checks.state_words; checks.state_words = {words}"
     )
     assert slow == both_methods("Random", "module")
@@ -83,7 +83,7 @@ layouts._callbacks = shifted
 @pytest.mark.parametrize("name", ["Generator", "RandomState"])
 def test_another_layout_of_a_class(name):
     slow, info = withdrawn_after(f"""
-from xotwist._hosts.numpy import layouts
+from xotwist._binding import layouts
 real = layouts.memory_of
 layouts.memory_of = lambda probe: bytes(64) if type(probe).__name__ == {name!r} else real(probe)
 """)
@@ -145,27 +145,31 @@ GENERATOR.functions["triangular"] = lambda self, *a, **k: {formula}
 
 
 @pytest.mark.parametrize("way_in", ["import xotwist.stdlib as rng", "xt.install(); rng = random"])
-def test_a_self_check_that_raises_is_not_run_again(way_in):
+def test_a_self_check_that_raises_is_tried_again_ever_less_often(way_in):
     run_python(f"""
-        import random, xotwist as xt
-        tries = []
-        def log(x, real=random._log):
-            if not tries or tries[-1] != "over":
+        import random, sys, xotwist as xt
+        real, tries = random._log, []
+        def log(x):
+            if "xotwist" in sys._getframe(2).f_code.co_filename:
                 tries.append(x)
                 raise LookupError("broken")
             return real(x)
         random._log = log
         {way_in}
-        try:
-            rng.expovariate(1)
-        except LookupError:  # from the host, which was given the call
-            tries.append("over")
+        from xotwist._accelerate.self_check import withdrawals
         from xotwist._binding import native
-        from xotwist._accelerate import self_check
-        assert list(self_check.withdrawals.values()) == ["it raised LookupError('broken')"]
-        rng.seed(1)
-        before = native.passed_on()
-        assert rng.expovariate(1) == 0.1442910641095092 and native.passed_on() == before + 1
+        def passed_on(calls):
+            before = native.passed_on()
+            for _ in range(calls):
+                rng.seed(1)
+                assert rng.expovariate(1) == 0.1442910641095092
+            return native.passed_on() - before
+        assert passed_on(1) == 1
+        assert list(withdrawals.values()) == ["it raised LookupError('broken')"]
+        each_time = len(tries)
+        assert passed_on(99) == 99 and len(tries) == 7 * each_time
+        random._log = real
+        assert passed_on(100) == 27 and not withdrawals
     """)
 
 
@@ -227,18 +231,18 @@ def test_a_first_draw_inside_a_mock(target, result, draw, expected, imported, in
 
 
 NEWER_NUMPY = "import numpy; numpy.__version__ = '2.99.0.dev1'\n"
-NEWER_CPYTHON = "from xotwist._hosts.stdlib import host; host.NEWEST_TESTED.clear()\n"
+NEWER_CPYTHON = "from xotwist._hosts.stdlib import host; host.HOST.is_tested = False\n"
 LONGER_CHECK = "is newer than any that xotwist was tested on"
 
 
 def test_the_long_check_withdraws_nothing_and_starts_no_thread():
     _, info = withdrawn_after(
-        NEWER_NUMPY + NEWER_CPYTHON + "from xotwist._command_line.commands import _present_hosts\n"
-        "for each in _present_hosts(): each.check_every_method()\n"
+        NEWER_NUMPY + NEWER_CPYTHON + "from xotwist._accelerate import hosts\n"
+        "for name in hosts.MODULES: name in hosts.USUAL and hosts.load(name).check()\n"
         "from xotwist._binding import lib; assert not lib.xt_threads_so_far().started",
         notes=True,
     )
-    assert info[0].startswith("CPython 3.") and LONGER_CHECK in info[0]
+    assert info[0].startswith("Python 3.") and LONGER_CHECK in info[0]
     assert info[2].startswith(f"NumPy 2.99.0.dev1 {LONGER_CHECK}")
     assert info[4:] == ["withdrawn: nothing"]
 
@@ -261,10 +265,10 @@ def changed(self, *parameters, **options):
     last, values = parameters[-1], real(self, *parameters, **options)
     return values + ({changed})
 GENERATOR.functions[{name!r}] = changed
-print(GENERATOR.check(next(each for each in GENERATOR.methods if each.name == {name!r})))
+print(GENERATOR.check({name!r}))
 """
     assert run_python(NEWER_NUMPY + change).stdout == "None\n"
-    if not GENERATOR.untested_release():
+    if GENERATOR.host.is_tested:
         assert run_python(change).stdout == ("0\n" if is_new_regime else "None\n")
 
 
@@ -277,7 +281,7 @@ def test_a_cpython_with_a_new_regime():
 
 
 def test_every_method_with_parameters_sweeps_them():
-    methods = [method for host in (GENERATOR, RANDOM_STATE) for method in host.methods]
+    methods = [method for host in (GENERATOR, RANDOM_STATE) for method in host.methods.values()]
     assert [each.name for each in methods if each.limits and "sweep(" not in each.examples] == []
 
 
@@ -316,4 +320,26 @@ def test_binomialvariate_with_each_of_cpythons_fixes(draws_again):
         assert ours == [outcome(random.Random(), n) for n in (9, 100)]
         assert sum(type(each) is tuple for each in ours) == {len(draws_again)}
         assert native.passed_on() == before
+    """)
+
+
+@pytest.mark.parametrize(
+    "first", ["gamma(2.5)", "f(3, 4)", "dirichlet([2, 3])", "multivariate_normal([0], [[1]])"]
+)
+def test_what_builds_on_a_withdrawn_sampler_is_withdrawn(first):
+    run_python(f"""
+        import numpy as np, xotwist as xt
+        from xotwist._accelerate.self_check import withdrawals
+        from xotwist._binding import native
+        from xotwist._hosts.numpy.host import GENERATOR
+        real = GENERATOR.functions["standard_normal"]
+        xt.install()
+        GENERATOR.functions["standard_normal"] = lambda *args, **kwargs: -real(*args, **kwargs)
+        rng = np.random.default_rng(1)
+        rng.random()
+        assert native.passed_on() == 0
+        rng.{first}
+        assert native.passed_on() >= 1
+        reason = withdrawals["numpy.random.Generator.{first.partition("(")[0]}"]
+        assert reason.startswith("it builds on")
     """)

@@ -218,8 +218,9 @@ def listed():
         PRELUDE + "import threadpoolctl; xt.Xoshiro256",
         PRELUDE + "import threadpoolctl; threads_in()",
         "import threadpoolctl, importlib" + PRELUDE + "importlib.reload(threadpoolctl); xt.stream",
+        PRELUDE + "xt.install(); import threadpoolctl",
     ],
-    ids=["first", "before a name", "before a draw", "reloaded"],
+    ids=["first", "before a name", "before a draw", "reloaded", "under install()"],
 )
 def test_threadpoolctl_lists_and_limits_us(start):
     checks = """

@@ -14,7 +14,7 @@ import xotwist.random as xr
 import xotwist.stdlib as xs
 from xotwist._binding import native
 from xotwist._hosts.numpy.host import GENERATOR, RANDOM_STATE
-from xotwist._hosts.stdlib.host import RANDOM
+from xotwist.stdlib._drop_in import RANDOM
 
 OVERRIDDEN = "a subclass or a mock replaces something that this method uses"
 SHAPES = "the shapes are empty, do not fit together or have too many axes"
@@ -85,11 +85,11 @@ ODD = st.sampled_from(
 @settings(max_examples=400)
 @given(data=st.data())
 def test_no_call_is_passed_on_without_one(make, host, data):
-    method = data.draw(st.sampled_from(host.methods))
+    method = data.draw(st.sampled_from([*host.methods.values()]))
     chosen = data.draw(st.lists(st.sampled_from(list(method.defaults) or [""]), unique=True))
     # The host is not called, since it may never return from such arguments.
     generator = make(1)
-    binding = method.bind(type(generator), host, variant=host.check(method))
+    binding = method.bind(type(generator), host, variant=host.check(method.name))
     with xt.profile() as report:
         outcome(binding, generator, **{name: data.draw(ODD) for name in chosen})
     assert not [words for words in texts(report) if "no reason" in words or "None is" in words]

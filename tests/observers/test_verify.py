@@ -50,8 +50,9 @@ import xotwist as xt, xotwist.random as xr, xotwist.stdlib as xs
 from distribution_cases import CASES
 from xotwist._binding import native
 from xotwist._accelerate.examples import examples_in
-from xotwist._hosts.numpy.host import GENERATOR, RANDOM_STATE, examples_of
-from xotwist._hosts.stdlib.host import RANDOM
+from xotwist._hosts.numpy.host import GENERATOR, RANDOM_STATE
+from xotwist._hosts.numpy.classes import examples_of
+from xotwist.stdlib._drop_in import RANDOM
 
 calls = 0
 def call(rng, name, *args, **kwargs):
@@ -63,7 +64,7 @@ def call(rng, name, *args, **kwargs):
 
 random.seed(1), np.random.seed(1)
 for rng in (random, xs, xs.Random(1), xs.Random(xt.Xoshiro256(1)), xs.Random(xt.MT19937(1))):
-    for method in RANDOM.methods:
+    for method in RANDOM.methods.values():
         for example in [each for each in examples_in(method.examples) if not each.sweeps][:3] * 2:
             if method.name != "paretovariate" and 709 not in (arguments := example.arguments)()[0]:
                 call(rng, method.name, *arguments()[0], **arguments()[1])
@@ -71,7 +72,7 @@ kinds = np.random.PCG64, np.random.PCG64DXSM, np.random.MT19937, xt.Xoshiro256, 
 for host, name in ((GENERATOR, "Generator"), (RANDOM_STATE, "RandomState")):
     for module, kind in zip([np.random, xr] * 3, kinds):
         rng = getattr(module, name)(kind(1))
-        for method in host.methods:
+        for method in host.methods.values():
             if method.name != "seed":
                 for example in examples_of(method, variant=1):
                     call(rng, method.name, *example.arguments()[0], **example.arguments()[1])
@@ -125,7 +126,7 @@ def test_every_bit_generator_and_container_is_compared(verify):
         queue = collections.deque(range(9))
         random.shuffle(queue), random.choices(queue, dict.fromkeys(queue, 1).values())
     """)
-    assert (result.returncode, totals(result)) == (0, (4, 0))
+    assert (result.returncode, totals(result)) == (0, (8, 0))  # with the seeding
 
 
 def test_what_has_code_of_its_own_is_not_repeated(verify):
@@ -138,12 +139,11 @@ def test_what_has_code_of_its_own_is_not_repeated(verify):
         rng.choice(Noisy()), rng.normal([Noisy()]), rng.normal()
         random.choice(collections.UserList("a"))
         for _ in range(2):
-            random.gauss(fractions.Fraction(1), 1)
+            random.choices("ab", cum_weights=[fractions.Fraction(1), 2])
     """)
-    assert (result.returncode, result.stdout, totals(result)) == (0, "converted\n" * 2, (1, 4))
-    assert (
-        "  2 of Random.gauss: mu involves a Fraction, which has code of its own\n" in result.stderr
-    )
+    assert (result.returncode, result.stdout, totals(result)) == (0, "converted\n" * 2, (3, 4))
+    words = "Random.choices: cum_weights involves a Fraction, which has code of its own"
+    assert f"  2 of {words}\n" in result.stderr
 
 
 def test_it_says_if_nothing_was_compared(verify):
@@ -174,7 +174,7 @@ def test_a_broken_sampler(verify, tmp_path):
     assert all(
         each in versions for each in (xt.__version__, np.__version__, sys.version.split()[0])
     )
-    assert total == "xotwist compared 2 fast calls with the host's, and 1 differed."
+    assert total == "xotwist compared 6 fast calls with the host's, and 1 differed."
 
 
 @pytest.mark.parametrize(
@@ -252,3 +252,49 @@ def test_threads_and_handlers_that_share_a_generator_are_no_difference(verify):
 def test_beside_a_profile(verify):
     result = verify("random.gauss(), np.random.rand()", "--profile", "--verify")
     assert totals(result) == (2, 0) and re.search(r"Random.gauss +1 ", result.stderr)
+
+
+MAKING = """
+import copy, pickle
+legacy = np.random.RandomState(np.random.MT19937(np.random.SeedSequence(entropy=None)))
+legacy.set_state(legacy.get_state())
+copy.deepcopy(legacy), pickle.loads(pickle.dumps(np.random.default_rng().spawn(2)))
+"""
+
+
+def test_making_and_copying_generators_is_counted_and_compared(verify):
+    result = verify(MAKING, "--profile", "--verify")
+    assert result.returncode == 0 and totals(result)[0] > 15 and totals(result)[1] == 0
+    for row in (
+        "SeedSequence.__init__",
+        "SeedSequence.generate_state",
+        "MT19937.__init__",
+        "MT19937.state",
+    ):
+        assert re.search(rf"{row} +[1-9]\d* +[\d.]+ +0\n", result.stderr), result.stderr
+
+
+@pytest.mark.parametrize("make", ["default_rng(2**32)", "default_rng()", "MT19937(2**32)"])
+def test_a_seed_sequence_that_differs(verify, make):
+    result = verify(f"""
+        np.random.{make}
+        np.random.bit_generator._int_to_uint32_array = lambda n: np.array([n % 1000], "u4")
+        np.random.{make}
+    """)
+    assert (
+        result.returncode == 1 and "differs from the host in SeedSequence.__init__" in result.stderr
+    )
+
+
+def test_tensors_among_the_arguments_of_another_host(verify):
+    pytest.importorskip("torch")
+    result = verify(
+        """
+        import torch
+        random.choice([torch.ones(2), torch.ones(2, device="meta"), torch.ones(2).to_sparse()])
+        np.random.choice(2, p=torch.tensor([0.5, 0.5], dtype=torch.float64))
+    """,
+        "--torch",
+        "--verify",
+    )
+    assert result.returncode == 0 and totals(result)[1] == 1, result.stderr

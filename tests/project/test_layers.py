@@ -53,8 +53,7 @@ def name_of(path: Path) -> str:
 def test_every_include_leads_down() -> None:
     edges = includes()
     assert ("fill/fill.h", "sampling/job.h") in edges
-    wrong = {edge for edge in edges if not may_include(*edge)}
-    assert wrong <= {("python/call/pass_on.c", "python/patch/patch.h")}
+    assert [edge for edge in edges if not may_include(*edge)] == []
 
 
 def test_the_rule_refuses_what_leads_up_or_across() -> None:

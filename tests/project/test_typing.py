@@ -17,7 +17,7 @@ WITH_C_METHODS = [
     "_engines.xoshiro256",
     "_engines.mt19937",
     "mtwist",
-    "_hosts.numpy.generator",
+    "random._generator",
 ]
 
 

@@ -1,24 +1,34 @@
 #include "access.h"
 #include "fill/threads.h"
+#include "method.h"
+#include "signals.h"
 
 /* Well within a person's patience, yet long beside the 5 ms that retaking the GIL can cost. */
 #define SIGNAL_INTERVAL 0.03
 #define SHARING_INTERVAL 0.001
+/* A thread asks for the GIL only once it has waited 5 ms, and each release restarts that wait. */
+#define LOCKED_SHARING_INTERVAL 0.007
 /* A brief job that needs more pieces than this is rejecting nearly everything. */
 #define MOST_BRIEF_PIECES 512
 
-XT_INLINE bool has_our_lock(const Access *access) { return access->lock_kind == &our_lock_kind; }
+XT_INLINE bool has_our_lock(const Access *access) { return Py_IS_TYPE(access->lock, &lock_type); }
 
-static bool call_lock(PyObject *lock, const char *method, PyObject **name) {
-    if (!*name && !(*name = PyUnicode_InternFromString(method)))
-        return false;
-    PyObject *result = PyObject_CallMethodNoArgs(lock, *name);
+/* A lock of an unknown class is used as the host uses it, by `with`. */
+static bool call_lock(const Access *access, bool takes) {
+    static PyObject *names[2];
+    PyObject *result = NULL;
+    if (access->busy_offset == ALWAYS_BUSY)
+        result =
+            takes ? PyObject_CallMethod(access->lock, "__enter__", NULL)
+                  : PyObject_CallMethod(access->lock, "__exit__", "OOO", Py_None, Py_None, Py_None);
+    else if (names[takes] ||
+             (names[takes] = PyUnicode_InternFromString(takes ? "acquire" : "release")))
+        result = PyObject_CallMethodNoArgs(access->lock, names[takes]);
     Py_XDECREF(result);
     return result != NULL;
 }
 
 bool acquire_state(Access *access) {
-    static PyObject *name;
     assert(!access->acquired);
     if (!access->lock) {
 #ifdef Py_GIL_DISABLED
@@ -26,12 +36,11 @@ bool acquire_state(Access *access) {
 #endif
         return access->acquired = true;
     }
-    return access->acquired = has_our_lock(access) ? lock_acquire((Lock *)access->lock)
-                                                   : call_lock(access->lock, "acquire", &name);
+    return access->acquired =
+               has_our_lock(access) ? lock_acquire((Lock *)access->lock) : call_lock(access, true);
 }
 
 void release_state(Access *access) {
-    static PyObject *name;
     if (!access->acquired)
         return;
     access->acquired = false;
@@ -42,17 +51,24 @@ void release_state(Access *access) {
     } else if (has_our_lock(access)) {
         lock_release((Lock *)access->lock);
     } else {
-        PyObject *type, *value, *traceback; /* of a Ctrl-C, say */
-        PyErr_Fetch(&type, &value, &traceback);
-        call_lock(access->lock, "release", &name);
-        PyErr_Restore(type, value, traceback);
+        PyObject *pending = take_exception(); /* of a Ctrl-C, say */
+        if (!call_lock(access, false))
+            Py_XSETREF(access->late_error, take_exception());
+        restore_exception(pending);
     }
+}
+
+PyObject *raise_late_error(Access *access, PyObject *result) {
+    if (result != PASS)
+        Py_XDECREF(result);
+    restore_exception(access->late_error);
+    return NULL;
 }
 
 #ifdef Py_GIL_DISABLED
 /* While our lock's guard is held nobody can take it, so it is enough to see that it is free. */
 bool begin_short_draw(Access *access) {
-    if (has_our_lock(access)) {
+    if (access->lock && has_our_lock(access)) {
         GUARD((Lock *)access->lock);
         if (!((Lock *)access->lock)->owner)
             return true;
@@ -69,42 +85,18 @@ void end_short_draw(Access *access) {
 }
 #endif
 
-/* Releasing the GIL and taking it back is no turn for others: it restarts their wait. Entering a
- * Python function is. */
-static PyObject *empty_function;
-
-bool let_others_run(void) {
-    PyObject *result = PyObject_CallNoArgs(empty_function);
-    Py_XDECREF(result);
-    return result != NULL;
-}
-
-static PyObject *set_empty_function(PyObject *module, PyObject *function) {
-    if (!empty_function)
-        empty_function = Py_NewRef(function);
-    Py_RETURN_NONE;
-}
-
-PyMethodDef access_functions[] = {
-    {"set_empty_function", set_empty_function, METH_O,
-     "set_empty_function(function, /)\n--\n\nTakes a Python function that does nothing."},
-    {0},
-};
-
-/* A handler may draw from this very generator, so it cannot run under a lock that is not
- * re-entrant. */
 static bool answer_signals(Access *access) {
-    if (!access->lock || access->lock_kind->is_reentrant)
-        return PyErr_CheckSignals() == 0;
-    if (PyThread_get_thread_ident() != main_thread)
-        return true;
-    release_state(access);
+    if (has_other_threads())
+        return answer_ctrl_c();
+    release_state(access); /* a handler may draw from this very generator */
     return PyErr_CheckSignals() == 0 && acquire_state(access);
 }
 
 static bool share_gil(Access *access) {
-    if (has_our_lock(access))
-        return let_others_run();
+    if (access->lock) {
+        PyEval_RestoreThread(PyEval_SaveThread());
+        return answer_signals(access);
+    }
     release_state(access);
     return let_others_run() && acquire_state(access);
 }
@@ -147,9 +139,11 @@ bool run_job(Access *access, xt_job *job, GilUse gil_use) {
     }
     if (!acquire_state(access))
         return false;
+    const double sharing = access->lock ? LOCKED_SHARING_INTERVAL : SHARING_INTERVAL;
+    const double interval = gil_use == SHARE_GIL ? sharing : SIGNAL_INTERVAL;
     while (xt_job_goes_on(job, source)) {
         access->detached = access->lock && gil_use == RELEASE_GIL ? PyEval_SaveThread() : NULL;
-        work_for(gil_use == SHARE_GIL ? SHARING_INTERVAL : SIGNAL_INTERVAL, job, source);
+        work_for(interval, job, source);
         if (access->detached)
             PyEval_RestoreThread(access->detached);
         access->detached = NULL;

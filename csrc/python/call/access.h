@@ -11,11 +11,12 @@
 
 typedef struct {
     xt_source source;
-    PyObject *lock; /* or NULL */
-    const LockKind *lock_kind;
-    PyObject *owner; /* of the state */
-    bool acquired;   /* whether we took the lock, rather than saw that it was free */
+    PyObject *lock;         /* or NULL */
+    Py_ssize_t busy_offset; /* in the lock */
+    PyObject *owner;        /* of the state */
+    bool acquired;          /* whether we took the lock, rather than saw that it was free */
     PyThreadState *detached;
+    PyObject *late_error; /* from releasing a lock that is written in Python */
 #ifdef Py_GIL_DISABLED
     PyCriticalSection section;
 #endif
@@ -25,20 +26,30 @@ bool carry_on_unless_interrupted(xt_source *source);
 
 /* Another thread may give the generator a new state meanwhile, so the old one is kept alive. */
 XT_INLINE void open_access(Access *access, xt_engine engine, PyObject *owner, PyObject *lock,
-                           const LockKind *lock_kind) {
+                           Py_ssize_t busy_offset) {
     access->source = (xt_source){.engine = engine, .carry_on = carry_on_unless_interrupted};
-    access->lock = lock, access->lock_kind = lock_kind, access->owner = owner;
-    access->acquired = false, access->detached = NULL;
-    if (lock)
-        Py_INCREF(lock), Py_INCREF(owner);
+    access->lock = lock;
+    access->busy_offset = busy_offset;
+    access->owner = owner;
+    access->acquired = false;
+    access->detached = NULL;
+    access->late_error = NULL;
+    if (lock) {
+        Py_INCREF(lock);
+        Py_INCREF(owner);
+    }
 }
 
-XT_INLINE void close_access(Access *access) {
+PyObject *raise_late_error(Access *access, PyObject *result);
+
+/* Takes the call's result, and returns it. */
+XT_INLINE PyObject *close_access(Access *access, PyObject *result) {
     assert(!access->acquired && !access->detached);
-    if (access->lock) {
-        Py_DECREF(access->lock);
-        Py_DECREF(access->owner);
-    }
+    if (!access->lock)
+        return result;
+    Py_DECREF(access->lock);
+    Py_DECREF(access->owner);
+    return XT_UNLIKELY(access->late_error) ? raise_late_error(access, result) : result;
 }
 
 /* False means that a signal interrupted the wait. */
@@ -52,7 +63,7 @@ void end_short_draw(Access *access);
 #else
 /* Nobody can start to draw while we hold the GIL, so it is enough to see that the lock is free. */
 XT_INLINE bool begin_short_draw(Access *access) {
-    return !XT_UNLIKELY(access->lock && !is_free(access->lock, access->lock_kind)) ||
+    return !XT_UNLIKELY(access->lock && !is_free(access->lock, access->busy_offset)) ||
            acquire_state(access);
 }
 
@@ -68,13 +79,7 @@ typedef enum {
     SHARE_GIL    /* for such work that the host does in Python, between other threads' turns */
 } GilUse;
 
-/* A long job answers signals. False means that an exception is set. */
+/* A long job answers signals, as signals.h says. False means that an exception is set. */
 bool run_job(Access *access, xt_job *job, GilUse gil_use);
-
-/* Does what the interpreter does between two lines: runs signal handlers, and gives a waiting
- * thread its turn. False means that an exception is set. */
-bool let_others_run(void);
-
-extern PyMethodDef access_functions[];
 
 #endif

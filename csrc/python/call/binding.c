@@ -4,6 +4,8 @@
  * the host's function. Under install() it stands behind the host's function, out of sight. */
 #include "binding.h"
 #include "overrides.h"
+#include "stopwatch.h"
+#include <fenv.h>
 
 static PyObject *withdrawn(PyObject *self, PyObject *const *args, Py_ssize_t count,
                            PyObject *keywords, Binding *binding) {
@@ -18,28 +20,46 @@ static Entry *entry_of(const Method *method) {
     return quicker ? quicker : method->family->entry;
 }
 
-PyObject *call_self_check(PyObject *check) {
+static bool is_fit_for_our_python(void) {
+    /* A frame evaluator, such as a tracing compiler's, would take our code for the program's. */
+    const bool has_evaluator =
+        _PyInterpreterState_GetEvalFrameFunc(PyInterpreterState_Get()) != _PyEval_EvalFrameDefault;
+    return !has_evaluator && !Py_IsFinalizing() && rounds_to_nearest();
+}
+
+PyObject *call_our_python(PyObject *function) {
+    if (!is_fit_for_our_python())
+        return NULL;
+    PyThreadState *thread = PyThreadState_Get();
     const double start = profile_clock();
-    PyObject *verdict = PyObject_CallNoArgs(check);
+    PyThreadState_EnterTracing(thread); /* which keeps tracers and profilers from running */
+    PyObject *result = PyObject_CallNoArgs(function);
+    PyThreadState_LeaveTracing(thread);
     discount_seconds_since(start);
-    /* The host may need less. The next call tries again. */
-    if (!verdict &&
+    /* The host may need less. */
+    if (!result &&
         (PyErr_ExceptionMatches(PyExc_RecursionError) || PyErr_ExceptionMatches(PyExc_MemoryError)))
         PyErr_Clear();
-    return verdict;
+    return result;
 }
 
 /* Gives the binding its entry. If it cannot yet, an exception may be set. */
 static bool run_check(Binding *binding) {
-    PyObject *verdict = call_self_check(binding->check);
-    if (!verdict)
-        return false;
+    /* A check that could not run is tried again at the second call, the fourth, and so on. */
+    const size_t waited = binding->unchecked_calls;
+    PyObject *verdict = waited & (waited + 1) ? NULL : call_our_python(binding->check);
     int64_t variant = 0;
-    Entry *entry = read_int(verdict, &variant) ? entry_of(&binding->method) : withdrawn;
-    Py_DECREF(verdict);
+    const bool has_passed = read_int(verdict, &variant), is_withdrawn = verdict == Py_None;
+    Py_XDECREF(verdict);
+    if (!has_passed && !is_withdrawn) {
+        if (!PyErr_Occurred() && is_fit_for_our_python())
+            binding->unchecked_calls++;
+        return false;
+    }
     binding->variant = (int)variant;
+    binding->unchecked_calls = 0;
     FINISH_STORES();
-    binding->entry = entry;
+    binding->entry = has_passed ? entry_of(&binding->method) : withdrawn;
     return true;
 }
 
@@ -60,6 +80,19 @@ PyObject *call_carefully(PyObject *self, PyObject *const *args, Py_ssize_t count
         return call_observed(self, args, count, keywords, binding, reason);
     return reason ? pass_on(self, args, count, keywords, binding, (Why){reason, NO_PLACE})
                   : binding->entry(self, args, count, keywords, binding);
+}
+
+/* A host's arithmetic follows the mode, and our engines' values never change. */
+PyObject *call_in_other_rounding(PyObject *self, PyObject *const *args, Py_ssize_t count,
+                                 PyObject *keywords, Binding *binding) {
+    const int mode = fegetround();
+    const bool is_ours = !binding->check && fesetround(FE_TONEAREST) == 0 && rounds_to_nearest();
+    PyObject *result =
+        is_ours ? binding->entry(self, args, count, keywords, binding)
+                : pass_on(self, args, count, keywords, binding, (Why){OTHER_ROUNDING, NO_PLACE});
+    if (!binding->check)
+        fesetround(mode);
+    return result;
 }
 
 static PyObject *call(PyObject *binding, PyObject *const *args, size_t flagged_count,
@@ -135,11 +168,15 @@ static PyObject *new_binding(PyTypeObject *type, PyObject *args, PyObject *keywo
     Binding *binding = (Binding *)type->tp_alloc(type, 0);
     if (!binding)
         return NULL;
-    binding->vectorcall = call, binding->method = method, binding->variant = variant;
+    binding->vectorcall = call;
+    binding->method = method;
+    binding->variant = variant;
     binding->plain_versions[0] = 1; /* version 0 means unknown, and must not match */
-    binding->owner = Py_NewRef(owner), binding->shown_as = Py_NewRef(shown_as),
+    binding->owner = Py_NewRef(owner);
+    binding->shown_as = Py_NewRef(shown_as);
     binding->tag = Py_NewRef(tag);
-    binding->expected = unless_none(expected), binding->check = unless_none(check);
+    binding->expected = unless_none(expected);
+    binding->check = unless_none(check);
     binding->fallback = unless_none(fallback);
     binding->fallback_with_additions = unless_none(with_additions);
     binding->entry = binding->check ? check_then_call : entry_of(&method);
@@ -214,8 +251,6 @@ static PyMethodDef methods[] = {
      "check_again($self, /)\n--\n\nMakes the next call run `check` first."},
     {"as_built_in_method", as_built_in_method, METH_VARARGS,
      "as_built_in_method($self, cls, doc, /)\n--\n\nIt as a method like list.append."},
-    {"as_prologue", as_prologue, METH_NOARGS,
-     "as_prologue($self, /)\n--\n\nIt as a constant of a function's code."},
     {0},
 };
 

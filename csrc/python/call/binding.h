@@ -3,15 +3,14 @@
 #define XT_BINDING_H
 #include "method.h"
 
-/* The other forms of a Binding, from built_in.c and prologue.c. */
+/* From built_in.c. */
 PyObject *as_built_in_method(PyObject *binding, PyObject *args);
 bool is_our_built_in(PyObject *function);
-PyObject *as_prologue(PyObject *binding, PyObject *unused);
-bool has_prologue(PyObject *function);
 
 extern PyMethodDef description_functions[];
 
-/* Returns the verdict, or NULL if there is none yet. An exception may then be set. */
-PyObject *call_self_check(PyObject *check);
+/* Runs Python code of ours inside a user's call, unseen by tracers. It returns NULL if that cannot
+ * be done now. An exception is then set only if the function lets through one of the program's. */
+PyObject *call_our_python(PyObject *function);
 
 #endif

@@ -3,10 +3,9 @@
 #include "lock.h"
 #include "fill/threads.h"
 
-#define PATIENCE_SECONDS 0.001
+#define SECONDS_BEFORE_QUEUEING 0.001
 
-const LockKind our_lock_kind = {offsetof(Lock, owner), true};
-unsigned long main_thread;
+static unsigned long forking_thread;
 size_t forks;
 
 static PyThread_type_lock never_free; /* timing out on it is a portable sleep */
@@ -16,8 +15,10 @@ static void forget_dead_threads(Lock *lock, unsigned long me) {
     bool forked = lock->forks != forks;
     if (!forked && !((lock->owner || lock->next_in_line) && Py_IsFinalizing()))
         return;
-    if (lock->owner != (forked ? main_thread : me))
-        lock->owner = 0, lock->depth = 0;
+    if (lock->owner != (forked ? forking_thread : me)) {
+        lock->owner = 0;
+        lock->depth = 0;
+    }
     lock->next_in_line = 0;
     lock->forks = forks;
 }
@@ -25,13 +26,13 @@ static void forget_dead_threads(Lock *lock, unsigned long me) {
 static bool take_if_free(Lock *lock, unsigned long me, bool stay_in_line) {
     GUARD(lock);
     forget_dead_threads(lock, me);
-    if (lock->next_in_line == me)
-        lock->next_in_line = 0;
     bool taken = lock->owner == me || (!lock->owner && !lock->next_in_line);
-    if (taken)
-        lock->owner = me, lock->depth++;
-    else if (stay_in_line && !lock->next_in_line)
+    if (taken) {
+        lock->owner = me;
+        lock->depth++;
+    } else if (stay_in_line && !lock->next_in_line) {
         lock->next_in_line = me;
+    }
     UNGUARD(lock);
     return taken;
 }
@@ -56,9 +57,10 @@ static outcome acquire_within(Lock *lock, double seconds) {
         PyThread_acquire_lock_timed(never_free, (PY_TIMEOUT_T)(1e6 * nap), 1);
         PyEval_RestoreThread(thread);
         waited = xt_seconds_now() - start;
+        leave_line(lock, me); /* a handler may wait for a thread that wants this lock */
         if (PyErr_CheckSignals() < 0)
             result = INTERRUPTED;
-        else if (take_if_free(lock, me, waited >= PATIENCE_SECONDS))
+        else if (take_if_free(lock, me, waited >= SECONDS_BEFORE_QUEUEING))
             result = TAKEN;
     }
     leave_line(lock, me);
@@ -133,7 +135,7 @@ static PyObject *new_lock(PyObject *module, PyObject *unused) { return (PyObject
 
 void note_fork(void) {
     forks++;
-    main_thread = PyThread_get_thread_ident();
+    forking_thread = PyThread_get_thread_ident();
 }
 
 PyMethodDef lock_functions[] = {

@@ -23,21 +23,17 @@ typedef struct {
 #define UNGUARD(lock) ((void)0)
 #endif
 
-/* What a short draw must know of a class of locks. */
-typedef struct {
-    Py_ssize_t busy_offset; /* of a word that is 0 only while the lock is free */
-    bool is_reentrant;
-} LockKind;
-
-XT_INLINE bool is_free(PyObject *lock, const LockKind *kind) {
-    return !*(uint64_t *)field_at(lock, kind->busy_offset);
+/* `busy_offset` is that of a word in the lock which is 0 only while it is free. */
+XT_INLINE bool is_free(PyObject *lock, Py_ssize_t busy_offset) {
+    return !*(uint64_t *)field_at(lock, busy_offset);
 }
 
-extern PyTypeObject lock_type;
-extern const LockKind our_lock_kind;
-extern PyMethodDef lock_functions[];
+#define BUSY_IN_OUR_LOCK ((Py_ssize_t)offsetof(Lock, owner))
+/* For a lock of an unknown class. An object's type is never 0. */
+#define ALWAYS_BUSY ((Py_ssize_t)offsetof(PyObject, ob_type))
 
-extern unsigned long main_thread; /* the one that runs signal handlers, if known */
+extern PyTypeObject lock_type;
+extern PyMethodDef lock_functions[];
 
 extern size_t forks; /* how many lie between the first process and this one */
 void note_fork(void);

@@ -24,8 +24,8 @@ typedef struct {
 
 #define MOST_CALLED 5
 
-/* `doc`, `examples`, `builds_on` and `later_variants` are as in xt_distribution, except that the examples of a
- * hand-written method are whole argument lists. */
+/* `doc`, `examples`, `builds_on` and `later_variants` are as in xt_distribution, except that the
+ * examples of a hand-written method are whole argument lists. */
 typedef struct {
     const Family *family;
     const char *name;
@@ -58,11 +58,12 @@ bool find_method(const char *family, Py_ssize_t index, Method *found);
 struct Binding {
     PyObject ob_base;
     vectorcallfunc vectorcall;
-    Entry *entry;                /* the self-check, the family's, or that of a withdrawn method */
-    uint32_t plain_versions[4];  /* of the latest classes that override nothing; see overrides.h */
-    uint32_t overriding_version; /* of the latest that does */
-    Py_ssize_t slot;             /* the offset in self that leads to the state, if any */
-    PyObject *calls;             /* the method's, as a tuple, or NULL for none */
+    Entry *entry; /* the self-check, the family's, or that of a withdrawn method */
+    /* The version tags of the last classes that override nothing, and of the last that overrides
+     * something; see overrides.h. */
+    uint32_t plain_versions[4], overriding_version;
+    Py_ssize_t slot; /* the offset in self that leads to the state, if any */
+    PyObject *calls; /* the method's, as a tuple, or NULL for none */
     int variant;
     int arguments, positional, first_addition;
     /* Where a distribution's arguments are among all, or NO_PLACE. */
@@ -75,6 +76,7 @@ struct Binding {
     /* The constructor's arguments, which src/xotwist/_native.pyi describes. */
     PyObject *owner, *expected, *check, *fallback, *fallback_with_additions, *shown_as, *tag;
     bool is_prologue;
+    size_t unchecked_calls;   /* that were passed on since the self-check could not run */
     Py_ssize_t counted_calls; /* by the profile */
     double seconds;
     PyObject *dict, *weak_references;
@@ -116,11 +118,24 @@ int place_of_keyword(const Binding *binding, PyObject *keyword); /* or -1 */
 bool match_keywords(const Binding *binding, PyObject *const *values, PyObject *keywords,
                     PyObject **arg);
 
+/* In any other mode, one of the two sums is not 1. */
+XT_INLINE bool rounds_to_nearest(void) {
+    static const volatile double TINY = 0x1p-60;
+    const double tiny = TINY;
+    return 1 + tiny == 1 - tiny;
+}
+
+Entry call_in_other_rounding;
+
 XT_INLINE PyObject *run_body(Locator *locate, PyObject *self, PyObject *const *args,
                              Py_ssize_t count, PyObject *keywords, Binding *binding) {
     assert(!(binding->check && is_host_only()));
+    if (XT_UNLIKELY(!rounds_to_nearest()))
+        return call_in_other_rounding(self, args, count, keywords, binding);
     Call call;
-    call.self = self, call.binding = binding, call.why.reason = NO_REASON;
+    call.self = self;
+    call.binding = binding;
+    call.why.reason = NO_REASON;
     memset(call.arg, 0, sizeof call.arg);
     for (Py_ssize_t i = 0; i < XT_MOST_ARGUMENTS && i < count; i++)
         call.arg[i] = args[i];
@@ -129,8 +144,7 @@ XT_INLINE PyObject *run_body(Locator *locate, PyObject *self, PyObject *const *a
                count <= binding->positional &&
                    (!keywords || match_keywords(binding, args + count, keywords, call.arg))) &&
         locate(&call)) {
-        result = binding->method.body(&call);
-        close_access(&call.access);
+        result = close_access(&call.access, binding->method.body(&call));
     }
     if (XT_UNLIKELY(result == PASS))
         return pass_on(self, args, count, keywords, binding, call.why);

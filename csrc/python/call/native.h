@@ -28,6 +28,25 @@
 #define FINISH_STORES() ((void)0)
 #endif
 
+/* The exception that is set, or NULL. It is then no longer set. */
+XT_INLINE PyObject *take_exception(void) {
+    PyObject *type, *value, *traceback;
+    PyErr_Fetch(&type, &value, &traceback);
+    if (type)
+        PyErr_NormalizeException(&type, &value, &traceback);
+    if (traceback)
+        PyException_SetTraceback(value, traceback);
+    Py_XDECREF(type);
+    Py_XDECREF(traceback);
+    return value;
+}
+
+/* Takes over the exception. For NULL it does nothing. */
+XT_INLINE void restore_exception(PyObject *error) {
+    if (error)
+        PyErr_Restore(Py_NewRef(Py_TYPE(error)), error, PyException_GetTraceback(error));
+}
+
 #define AS_CFUNCTION(function) ((PyCFunction)(void (*)(void))(function))
 
 /* The object in a slot or field that lies `offset` bytes into another, or NULL. */
@@ -46,11 +65,15 @@ XT_INLINE bool read_int(PyObject *arg, int64_t *value) {
     if (!arg || !PyLong_CheckExact(arg))
         return false;
 #if PY_VERSION_HEX >= 0x030C0000
-    if (PyUnstable_Long_IsCompact((PyLongObject *)arg))
-        return *value = PyUnstable_Long_CompactValue((PyLongObject *)arg), true;
+    if (PyUnstable_Long_IsCompact((PyLongObject *)arg)) {
+        *value = PyUnstable_Long_CompactValue((PyLongObject *)arg);
+        return true;
+    }
 #else
-    if (Py_SIZE(arg) >= -1 && Py_SIZE(arg) <= 1) /* the sign of one digit; a zero has one too */
-        return *value = Py_SIZE(arg) * (int64_t)((PyLongObject *)arg)->ob_digit[0], true;
+    if (Py_SIZE(arg) >= -1 && Py_SIZE(arg) <= 1) { /* the sign of one digit; a zero has one too */
+        *value = Py_SIZE(arg) * (int64_t)((PyLongObject *)arg)->ob_digit[0];
+        return true;
+    }
 #endif
     *value = PyLong_AsLongLongAndOverflow(arg, &overflow);
     return !overflow;

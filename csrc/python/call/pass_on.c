@@ -1,15 +1,18 @@
-#include "python/patch/patch.h"
+#include "method.h"
 
-/* _observers/reasons.py fills in the argument's {name} and its {value}, or else self's. */
+/* _accelerate/observers/reasons.py fills in the argument's {name} and its {value}, or else self's.
+ */
 const char *const REASON_WORDS[REASONS] = {
     [NO_REASON] = "no reason was given",
     [HOST_ONLY] = "the host's own code was asked for",
     [WITHDRAWN] = "the self-check withdrew this method",
-    [UNCHECKED] = "the self-check ran out of stack or memory",
+    [UNCHECKED] = "the self-check could not run yet",
+    [OTHER_ROUNDING] = "the processor is not set to round to nearest",
     [NO_FAST_PATH] = "xotwist has no fast path for this method",
     [FOREIGN_SELF] = "it was called on {value}",
     [OVERRIDDEN] = "a subclass or a mock replaces something that this method uses",
     [UNKNOWN_STATE] = "the generator is of a kind that has no fast path",
+    [BUSY] = "the generator's lock was not free",
     [WRONG_ARGUMENTS] = "the arguments do not fit the signature",
     [UNUSUAL_ARGUMENT] = "{name} is {value}",
     [UNUSUAL_VALUES] = "{name} holds values that are invalid, extreme or of an unusual type",
@@ -51,7 +54,8 @@ PyObject *pass_on(PyObject *self, PyObject *const *args, Py_ssize_t count, PyObj
     if (PyErr_Occurred())
         return NULL;
     assert(why.reason != NO_REASON);
-    calls_passed_on += why.reason != HOST_ONLY;
+    if (why.reason != HOST_ONLY)
+        calls_passed_on++;
     const bool is_awaited = self && note_passed_on(why);
     PyObject *target = binding->fallback;
     if (!target || (binding->is_prologue && !is_awaited))
@@ -61,7 +65,7 @@ PyObject *pass_on(PyObject *self, PyObject *const *args, Py_ssize_t count, PyObj
         if (place_of_keyword(binding, PyTuple_GET_ITEM(keywords, i)) >= binding->first_addition)
             target = binding->fallback_with_additions;
     if (!self)
-        return call_unpatched(target, args, 0, keywords);
+        return PyObject_Vectorcall(target, args, 0, keywords);
 
     const size_t total = 1 + (size_t)(count + named);
     PyObject *few[1 + XT_MOST_ARGUMENTS];
@@ -70,7 +74,7 @@ PyObject *pass_on(PyObject *self, PyObject *const *args, Py_ssize_t count, PyObj
         return PyErr_NoMemory();
     for (size_t i = 0; i < total; i++)
         all[i] = i ? args[i - 1] : self;
-    PyObject *result = call_unpatched(target, all, 1 + (size_t)count, keywords);
+    PyObject *result = PyObject_Vectorcall(target, all, 1 + (size_t)count, keywords);
     if (all != few)
         PyMem_Free(all);
     return result;

@@ -170,7 +170,7 @@ static PyObject *register_with_threadpoolctl, *controllers;
 static bool meet_threadpoolctl(void) {
     PyObject *base = global_of("threadpoolctl", "LibController");
     if (base && PyType_Check(base) && PyDict_Contains(controllers, base) == 0)
-        Py_XDECREF(call_self_check(register_with_threadpoolctl));
+        Py_XDECREF(call_our_python(register_with_threadpoolctl));
     Py_XDECREF(base);
     return !PyErr_Occurred();
 }

@@ -10,7 +10,7 @@ XT_INLINE bool locate(Call *call) {
 
 XT_INLINE bool find_free_engine(PyObject *self, const Binding *binding, xt_engine *engine) {
     State *state = state_in(self, binding->slot);
-    return state && !state->lock->owner && (*engine = state->engine, true);
+    return state && view_if_free(state, engine);
 }
 
 static PyObject *engine_entry(PyObject *self, PyObject *const *args, Py_ssize_t count,

@@ -42,15 +42,14 @@ static double mt_uniform(void *state) { return xt_mt_next_uniform(BLOCK_AND_POS(
 static void start_xoshiro(void *state, uint64_t seed) { xt_xoshiro_seed(state, seed); }
 static void start_mt(void *state, uint64_t unused) { xt_mt_seed_1998(state, 4357); }
 
-const OurEngine OUR_ENGINES[] = {
+const xt_our_engine xt_our_engines[] = {
     {XT_XOSHIRO256, sizeof(xt_xoshiro), offsetof(xt_xoshiro, half), start_xoshiro, xoshiro_u64,
      xoshiro_u32, xoshiro_uniform, xoshiro_u64},
     {XT_MT19937, sizeof(xt_mt), offsetof(xt_mt, pos), start_mt, mt_u64, mt_u32, mt_uniform,
      mt_word},
-    {0},
 };
 
-static State *new_state(const OurEngine *row, uint64_t seed, bitgen_t *callbacks) {
+static State *new_state(const xt_our_engine *row, uint64_t seed, bitgen_t *callbacks) {
     State *state = PyObject_Malloc(sizeof *state + row->bytes);
     if (!state)
         return (State *)PyErr_NoMemory();
@@ -65,64 +64,56 @@ static State *new_state(const OurEngine *row, uint64_t seed, bitgen_t *callbacks
     return state;
 }
 
-/* BitGenerator.__init__ would make a seed sequence and a lock, and take longer than all else. So we
- * fill in its fields ourselves. They are public, in numpy/random/bit_generator.pxd. */
-static struct {
-    PyTypeObject *base;
-    Py_ssize_t lock, capsule, callbacks, state, seeding;
-} engine_layout;
-
-static PyObject *set_engine_layout(PyObject *module, PyObject *args) {
-    PyTypeObject *engine;
-    if (!PyArg_ParseTuple(args, "O!nnn", &PyType_Type, &engine, &engine_layout.lock,
-                          &engine_layout.capsule, &engine_layout.callbacks) ||
-        !(engine_layout.state = slot_offset(engine, "_state")) ||
-        !(engine_layout.seeding = slot_offset(engine, "_seeding")))
-        return NULL;
-    engine_layout.base = (PyTypeObject *)Py_NewRef(engine->tp_base);
-    Py_RETURN_NONE;
-}
+xt_bit_generator_fields xt_bit_generator_layout;
+xt_engine_class xt_engine_layout;
 
 static bool is_engine_class(PyObject *cls) {
-    return PyType_Check(cls) && engine_layout.base &&
-           PyType_IsSubtype((PyTypeObject *)cls, engine_layout.base) &&
-           ((PyTypeObject *)cls)->tp_basicsize > engine_layout.state;
+    return PyType_Check(cls) && xt_engine_layout.base &&
+           PyType_IsSubtype((PyTypeObject *)cls, xt_engine_layout.base) &&
+           ((PyTypeObject *)cls)->tp_basicsize > xt_engine_layout.state;
 }
 
+/* BitGenerator.__init__ would make a seed sequence and a lock, and take longer than all else. So we
+ * fill in its fields ourselves. They are public, in numpy/random/bit_generator.pxd. */
 static PyObject *new_engine(PyObject *module, PyObject *const *args, Py_ssize_t count) {
     int64_t kind;
     if (count != 3 || !is_engine_class(args[0]) || !read_int(args[1], &kind) ||
         !PyLong_Check(args[2]))
         return PyErr_Format(PyExc_TypeError, "expected an engine class, its kind and a seed");
-    const OurEngine *row = OUR_ENGINES;
-    while (row->start && row->kind != kind)
-        row++;
-    if (!row->start)
+    const xt_our_engine *row = NULL;
+    for (size_t i = 0; i < XT_COUNT(xt_our_engines); i++)
+        if (xt_our_engines[i].kind == kind)
+            row = &xt_our_engines[i];
+    if (!row)
         return PyErr_Format(PyExc_ValueError, "no engine of ours is of this kind");
     PyTypeObject *type = (PyTypeObject *)args[0];
     PyObject *nothing = PyTuple_New(0);
-    PyObject *self = nothing ? engine_layout.base->tp_new(type, nothing, NULL) : NULL;
+    PyObject *self = nothing ? xt_engine_layout.base->tp_new(type, nothing, NULL) : NULL;
     Py_XDECREF(nothing);
     if (!self)
         return NULL;
-    bitgen_t *callbacks = (bitgen_t *)field_at(self, engine_layout.callbacks);
+    bitgen_t *callbacks = (bitgen_t *)field_at(self, xt_bit_generator_layout.callbacks);
     State *state = new_state(row, PyLong_AsUnsignedLongLongMask(args[2]), callbacks);
     PyObject *capsule = state ? PyCapsule_New(callbacks, "BitGenerator", NULL) : NULL;
-    *field_at(self, engine_layout.state) = (PyObject *)state;
+    *field_at(self, xt_engine_layout.state) = (PyObject *)state;
     if (!capsule) {
         Py_DECREF(self);
         return NULL;
     }
-    Py_XSETREF(*field_at(self, engine_layout.capsule), capsule);
-    Py_XSETREF(*field_at(self, engine_layout.lock), Py_NewRef(state->lock));
-    *field_at(self, engine_layout.seeding) = Py_NewRef(args[2]);
+    Py_XSETREF(*field_at(self, xt_bit_generator_layout.capsule), capsule);
+    Py_XSETREF(*field_at(self, xt_bit_generator_layout.lock), Py_NewRef(state->lock));
+    *field_at(self, xt_engine_layout.seeding) = Py_NewRef(args[2]);
     return self;
 }
 
+static PyObject *callbacks_address(PyObject *module, PyObject *capsule) {
+    void *bitgen = PyCapsule_GetPointer(capsule, "BitGenerator");
+    return bitgen ? PyLong_FromVoidPtr(bitgen) : NULL;
+}
+
 PyMethodDef state_functions[] = {
-    {"set_engine_layout", set_engine_layout, METH_VARARGS,
-     "set_engine_layout(engine, lock, capsule, callbacks, /)\n--\n\n"
-     "Names the base class of the engines, and the offsets of BitGenerator's fields."},
+    {"callbacks_address", callbacks_address, METH_O,
+     "callbacks_address(capsule, /)\n--\n\nWhere a bit generator's bitgen_t lies."},
     {"new_engine", AS_CFUNCTION(new_engine), METH_FASTCALL,
      "new_engine(cls, kind, seed, /)\n--\n\n"
      "A xoshiro256** from the 64-bit seed, or an MT19937 in some valid state."},

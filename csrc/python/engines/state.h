@@ -2,6 +2,7 @@
 #ifndef XT_STATE_H
 #define XT_STATE_H
 #include "python/call/method.h"
+#include "python/engines/api.h"
 
 typedef struct {
     PyObject ob_base;
@@ -18,22 +19,14 @@ XT_INLINE State *state_in(PyObject *self, Py_ssize_t offset) {
     return state && Py_IS_TYPE(state, &state_type) ? (State *)state : NULL;
 }
 
-XT_INLINE void open_state(Access *access, State *state) {
-    open_access(access, state->engine, (PyObject *)state, (PyObject *)state->lock, &our_lock_kind);
+XT_INLINE bool view_if_free(const State *state, xt_engine *engine) {
+    *engine = state->engine;
+    return !state->lock->owner;
 }
 
-/* A row for each engine that has a class of ours. The last is empty. */
-typedef struct {
-    xt_engine_kind kind;
-    size_t bytes, cursor_offset;
-    void (*start)(void *memory, uint64_t seed);
-    /* NumPy's callbacks, as in its bitgen_t. */
-    uint64_t (*next_uint64)(void *memory);
-    uint32_t (*next_uint32)(void *memory);
-    double (*next_double)(void *memory);
-    uint64_t (*next_raw)(void *memory);
-} OurEngine;
-
-extern const OurEngine OUR_ENGINES[];
+XT_INLINE void open_state(Access *access, State *state) {
+    open_access(access, state->engine, (PyObject *)state, (PyObject *)state->lock,
+                BUSY_IN_OUR_LOCK);
+}
 
 #endif

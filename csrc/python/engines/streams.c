@@ -15,7 +15,7 @@ XT_INLINE bool locate(Call *call) {
         PyArray_ITEMSIZE(states) != sizeof(xt_xoshiro))
         return expect(call, UNKNOWN_STATE, NO_PLACE, false);
     open_access(&call->access, (xt_engine){XT_XOSHIRO256, NULL, NULL}, (PyObject *)states, lock,
-                &our_lock_kind);
+                BUSY_IN_OUR_LOCK);
     return true;
 }
 

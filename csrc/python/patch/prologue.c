@@ -1,46 +1,50 @@
-/* What the code of a patched Python function tests first on CPython 3.11; see code_patch.py.
+/* CPython 3.11 ignores the vectorcall of a Python function that Python calls. So the function gets
+ * code that first tests a Prologue, as _accelerate/code_patch.py describes.
  *
  * Testing it runs a Binding on the arguments in the function's frame. It is true if that gave a
  * result, which then stands in the place of self. A call in bytecode would cost 10 ns more. */
-#include "python/call/binding.h"
+#include "table.h"
 
 #if PY_VERSION_HEX < 0x030C0000
 #include <internal/pycore_frame.h>
 
 typedef struct {
     PyObject ob_base;
-    Binding *binding; /* never released, like the code that holds this */
+    const Patch *patch;
 } Prologue;
-
-XT_INLINE PyObject *last_constant(PyCodeObject *code) {
-    const Py_ssize_t count = PyTuple_GET_SIZE(code->co_consts);
-    return count ? PyTuple_GET_ITEM(code->co_consts, count - 1) : NULL;
-}
 
 /* An observer must see the end of a call that is passed on, so that runs in a copy of the function.
  * Meanwhile this frame is hidden from warnings, and afterwards from a traceback. */
-static PyObject *call_in_place_of(_PyInterpreterFrame *frame, int count, Binding *binding) {
+static PyObject *call_in_place_of(_PyInterpreterFrame *frame, Binding *binding) {
+    const PyCodeObject *code = frame->f_code;
+    PyObject *keywords = PyTuple_GetSlice(code->co_localsplusnames, code->co_argcount,
+                                          code->co_argcount + code->co_kwonlyargcount);
+    if (!keywords)
+        return NULL;
     _PyCFrame *running = PyThreadState_Get()->cframe;
     running->current_frame = frame->previous;
-    PyObject *result =
-        call_binding(frame->localsplus[0], frame->localsplus + 1, count - 1, NULL, binding);
+    PyObject *result = call_binding(frame->localsplus[0], frame->localsplus + 1,
+                                    code->co_argcount - 1, keywords, binding);
     running->current_frame = frame;
+    Py_DECREF(keywords);
     if (!result && !running->use_tracing && !frame->frame_obj)
         frame->prev_instr = _PyCode_CODE(frame->f_code) - 1; /* as if it had not started */
     return result;
 }
 
+/* It is false wherever a tool has put it, so code that was rewritten runs the host's own body. */
 static int run_prologue(PyObject *self) {
+    const Patch *patch = ((Prologue *)self)->patch;
     _PyInterpreterFrame *frame = PyThreadState_Get()->cframe->current_frame;
-    if (XT_UNLIKELY(!frame || last_constant(frame->f_code) != self))
-        return true; /* a tool is looking at the constants */
-    Binding *binding = ((Prologue *)self)->binding;
+    Binding *binding = patch->binding;
+    if (XT_UNLIKELY(!binding || !frame || (PyObject *)frame->f_code != patch->code_with_prologue))
+        return false;
     PyObject **locals = frame->localsplus;
     if (XT_UNLIKELY(!locals[0]))
         return false; /* a debugger deleted self */
     const int count = frame->f_code->co_argcount + frame->f_code->co_kwonlyargcount;
     PyObject *result = XT_UNLIKELY(detours) && is_observed()
-                           ? call_in_place_of(frame, count, binding)
+                           ? call_in_place_of(frame, binding)
                            : call_binding(locals[0], locals + 1, count - 1, NULL, binding);
     if (!result)
         return -1;
@@ -52,32 +56,72 @@ static int run_prologue(PyObject *self) {
     return true;
 }
 
+/* Code that is saved must open without xotwist. Pickle gets False, and marshal empty bytes. */
+static PyObject *reduce(PyObject *self, PyObject *unused) {
+    return Py_BuildValue("O()", &PyBool_Type);
+}
+
+static int as_no_bytes(PyObject *self, Py_buffer *view, int flags) {
+    return PyBuffer_FillInfo(view, self, "", 0, true, flags);
+}
+
 static PyTypeObject prologue_type = {
     .ob_base = PyVarObject_HEAD_INIT(NULL, 0).tp_name = "xotwist._native.Prologue",
     .tp_basicsize = sizeof(Prologue),
     .tp_flags = Py_TPFLAGS_DEFAULT,
     .tp_as_number = &(PyNumberMethods){.nb_bool = run_prologue},
+    .tp_as_buffer = &(PyBufferProcs){.bf_getbuffer = as_no_bytes},
+    .tp_methods = (PyMethodDef[]){{"__reduce__", reduce, METH_NOARGS, NULL}, {0}},
 };
 
-PyObject *as_prologue(PyObject *self, PyObject *unused) {
-    Binding *binding = (Binding *)self;
+bool prepare_prologue(Patch *patch, Binding *binding, PyObject *add_prologue) {
+    if (patch->way != &by_prologue)
+        return true;
+    binding->is_prologue = true;
+    binding->positional = binding->arguments; /* a frame has them all in a row */
+    if (patch->code_with_prologue)
+        return true;
     Prologue *prologue =
         PyType_Ready(&prologue_type) < 0 ? NULL : PyObject_New(Prologue, &prologue_type);
-    if (prologue) {
-        prologue->binding = (Binding *)Py_NewRef(self);
-        binding->is_prologue = true;
-        binding->positional = binding->arguments; /* a frame has them all in a row */
-    }
-    return (PyObject *)prologue;
+    if (!prologue)
+        return false;
+    prologue->patch = patch;
+    PyObject *code = PyObject_CallFunction(add_prologue, "ON", patch->code, prologue);
+    if (code && !PyCode_Check(code))
+        Py_SETREF(code, PyErr_Format(PyExc_TypeError, "expected a function's code"));
+    patch->code_with_prologue = code;
+    return code;
 }
 
-bool has_prologue(PyObject *function) {
-    PyObject *last = PyFunction_Check(function)
-                         ? last_constant((PyCodeObject *)PyFunction_GET_CODE(function))
-                         : NULL;
-    return last && Py_IS_TYPE(last, &prologue_type);
+/* One that takes any number of arguments gets a vectorcall, which serves its callers in C. */
+static bool claim(Patch *patch) {
+    if (!PyFunction_Check(patch->target))
+        return false;
+    const PyCodeObject *code = (PyCodeObject *)PyFunction_GET_CODE(patch->target);
+    patch->code_with_prologue = NULL;
+    return code->co_argcount && !(code->co_flags & (CO_VARARGS | CO_VARKEYWORDS));
 }
+
+static void apply(Patch *patch) {
+    PyFunctionObject *function = (PyFunctionObject *)patch->target;
+    if (function->func_code != patch->code && function->func_code != patch->code_with_prologue)
+        return;                 /* it has code of the user's own */
+    function->func_version = 0; /* so that callers which were specialised for it look again */
+    Py_SETREF(function->func_code,
+              Py_NewRef(patch->binding ? patch->code_with_prologue : patch->code));
+}
+
+/* This runs the prologue too. So a binding's fallback is a copy of the function instead. */
+static PyObject *call_host(PyObject *patch, PyObject *const *args, size_t flagged_count,
+                           PyObject *keywords) {
+    return PyObject_Vectorcall(((Patch *)patch)->target, args, flagged_count, keywords);
+}
+
+const Way by_prologue = {claim, apply, call_host};
 #else
-PyObject *as_prologue(PyObject *self, PyObject *unused) { Py_RETURN_NOTIMPLEMENTED; }
-bool has_prologue(PyObject *function) { return false; }
+bool prepare_prologue(Patch *patch, Binding *binding, PyObject *add_prologue) { return true; }
+
+static bool claim(Patch *patch) { return false; }
+
+const Way by_prologue = {.claim = claim};
 #endif

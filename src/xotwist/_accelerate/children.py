@@ -3,24 +3,26 @@
 import os
 import sys
 
+from .hosts import ON_REQUEST
 from .import_hook import call_after_import
-from .install import install
+from .install import install_with
 
 SWITCH = "XOTWIST"
 TALLY_FOLDER = "XOTWIST_VERIFY"  # set by `run --verify`
 
 
-def asks_for_torch() -> bool:
-    return os.environ.get(SWITCH) == "torch"
+def requested_hosts() -> frozenset[str]:
+    """The switch is 1, or the name of a host that is not on by default."""
+    return ON_REQUEST & {os.environ.get(SWITCH)}
 
 
-def switch_on_children(torch: bool = False) -> None:
-    os.environ[SWITCH] = "torch" if torch or asks_for_torch() else "1"
+def switch_on_children(requested: frozenset[str] = frozenset()) -> None:
+    os.environ[SWITCH] = min(requested | requested_hosts(), default="1")
 
 
 def switch_on_as_told() -> None:
     """Do in a child what its parent asked for."""
-    install(torch=asks_for_torch())
+    install_with(requested_hosts())
     if folder := os.environ.get(TALLY_FOLDER):
         from .observers import verify
 

@@ -29,27 +29,24 @@ _POP_JUMP_IF_FALSE = 114
 _LOAD_FAST = 124
 _RESUME = 151
 
-# For each function that was ever patched, the host's code and then each of ours.
-_codes: dict[Any, list[CodeType]] = native.kept_across_imports.setdefault("codes", {})
+
+def private_copy(function: Any) -> Any:
+    """Return a copy of a host's function, out of install()'s reach."""
+    code = getattr(native.unpatched(function), "code", function.__code__)
+    twin = FunctionType(
+        code, function.__globals__, None, function.__defaults__, function.__closure__
+    )
+    twin.__kwdefaults__ = function.__kwdefaults__
+    return twin
 
 
-def applies_to(function: object) -> bool:
-    return sys.version_info < (3, 12) and type(function) is FunctionType
+def fallback_for(function: Any) -> Any:
+    """Return what takes the calls that a patched function passes on."""
+    may_get_prologue = sys.version_info < (3, 12) and type(function) is FunctionType
+    return private_copy(function) if may_get_prologue else native.unpatched(function)
 
 
-def original_code(function: Any) -> CodeType:
-    return _codes[function][0] if function in _codes else function.__code__
-
-
-def taking_all_by_place(function: Any) -> Any:
-    """Return a copy of the host's function that takes the arguments as they stand in its frame."""
-    code = original_code(function)
-    count = code.co_argcount + code.co_kwonlyargcount
-    return FunctionType(code.replace(co_argcount=count, co_kwonlyargcount=0), function.__globals__)
-
-
-def with_fast_path(function: Any, binding: native.Binding) -> CodeType:
-    code = original_code(function)
+def add_prologue(code: CodeType, tested: object) -> CodeType:
     prologue = bytes(
         (
             *(_RESUME, 0),
@@ -61,14 +58,12 @@ def with_fast_path(function: Any, binding: native.Binding) -> CodeType:
     )
     body, words = bytearray(code.co_code), len(prologue) // 2
     body[2 * body[::2].index(_RESUME)] = _NOP  # or a debugger would be told of the call twice
-    patched = code.replace(
+    return code.replace(
         co_code=prologue + body,
-        co_consts=(*code.co_consts, binding.as_prologue()),
+        co_consts=(*code.co_consts, tested),
         co_linetable=bytes((0x80 | 13 << 3, 0)) * words + code.co_linetable,  # on the first line
         co_exceptiontable=_shifted(code.co_exceptiontable, words),
     )
-    _codes.setdefault(function, [code]).append(patched)
-    return patched
 
 
 def _shifted(table: bytes, words: int) -> bytes:
@@ -77,13 +72,12 @@ def _shifted(table: bytes, words: int) -> bytes:
     numbers, shifted = [0], bytearray()
     for byte in table:
         numbers[-1] = numbers[-1] << 6 | byte & 63
-        numbers += [] if byte & more_follows else [0]
-    for i, number in enumerate(numbers[:-1]):
-        high, low = divmod(number + words * (i % 2 == 0), 64)
-        shifted += bytes((starts_entry * (i % 4 == 0) | more_follows | high, low))
+        if not byte & more_follows:
+            numbers.append(0)
+    for i in range(0, len(numbers) - 1, 4):
+        start, length, target, depth = numbers[i : i + 4]
+        first = len(shifted)
+        for number in (start + words, length, target + words, depth):
+            shifted += bytes((more_follows | number >> 6, number & 63))
+        shifted[first] |= starts_entry
     return bytes(shifted)
-
-
-def switch(function: Any, code: CodeType) -> None:
-    if any(function.__code__ is known for known in _codes[function]):  # and not a user's own
-        function.__code__ = code

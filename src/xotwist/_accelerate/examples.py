@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     # Returns the arguments and keywords of a call, afresh each time: a shuffle changes its own.
     Arguments = Callable[[], tuple[tuple[Any, ...], dict[str, Any]]]
 
+_evaluate = eval  # a program may mock the built-in name later
+
 # Roots of primes. Their multiples spread evenly over [0, 1), each independently of the others.
 _STRIDES = (2**0.5, 3**0.5, 5**0.5, 7**0.5)
 
@@ -33,7 +35,7 @@ class Example:
             "above": lambda x: nextafter(x, inf),
             "below": lambda x: nextafter(x, -inf),
         }
-        self._make = eval(f"lambda sweep=None: call({text})", scope)
+        self._make = _evaluate(f"lambda sweep=None: call({text})", scope)
         self.arguments: Arguments = self._make
 
     def swept(self, point: Any) -> Arguments:

@@ -1,8 +1,12 @@
-"""Calls a function with a module's name once that is imported, without importing it."""
+"""Calls a function after each import of a module, without importing it."""
 
 from __future__ import annotations
 
 import sys
+from _thread import get_ident
+from types import MethodType, SimpleNamespace
+
+from .._binding import native
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -12,50 +16,66 @@ if TYPE_CHECKING:
     from typing import Any
 
 
-class _Loader:
-    """Stands in for a module's loader until the module starts to run."""
-
-    def __init__(self, loader: Any, finder: _Finder) -> None:
-        self._loader, self._finder = loader, finder
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._loader, name)
-
-    def exec_module(self, module: ModuleType) -> None:
-        module.__loader__ = module.__spec__.loader = self._loader  # type: ignore[union-attr]
-        self._loader.exec_module(module)
-        if self._finder in sys.meta_path:
-            sys.meta_path.remove(self._finder)
-            # The import system would do this next, and the callback may look for the module there.
-            parent, _, child = module.__name__.rpartition(".")
-            if parent:
-                setattr(sys.modules[parent], child, module)
-            self._finder.callback(module.__name__)
-
-
 class _Finder:
-    def __init__(self, name: str, callback: Callable[[str], None]) -> None:
-        self.awaited, self.callback = name, callback
+    def __init__(self) -> None:
+        self.callbacks: dict[str, Callable[[str], object]] = {}
+        self._searches: set[tuple[int, str]] = set()  # another finder may ask us back
 
-    def find_spec(self, name: str, path: Any, target: Any = None) -> ModuleSpec | None:
-        if name != self.awaited:
+    def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
+        if name not in self.callbacks or (search := (get_ident(), name)) in self._searches:
             return None
-        later = sys.meta_path[sys.meta_path.index(self) + 1 :] if self in sys.meta_path else []
-        for finder in later:
-            if hasattr(finder, "find_spec") and (spec := finder.find_spec(name, path, target)):
-                spec.loader = _Loader(spec.loader, self)  # type: ignore[assignment]
-                return spec
-        return None
+        finders = list(sys.meta_path)
+        later = finders[finders.index(self) + 1 :] if self in finders else []
+        try:
+            self._searches.add(search)
+            for finder in later:
+                if hasattr(finder, "find_spec") and (spec := finder.find_spec(name, path, target)):
+                    if hasattr(spec.loader, "exec_module"):
+                        spec.loader = _calling_back(spec.loader)
+                    return spec
+            return None
+        finally:
+            self._searches.discard(search)
 
 
-def call_after_import(name: str, callback: Callable[[str], None]) -> None:
+_finder: _Finder = native.kept_across_imports.setdefault("finder", _Finder())
+
+
+def _calling_back(loader: Any) -> Any:
+    """Return a loader of the same class, which stands in until the module starts to run."""
+    try:
+        twin = object.__new__(type(loader))
+        vars(twin).update(vars(loader))
+    except TypeError:  # it is a class itself, or written in C
+        twin = SimpleNamespace(create_module=loader.create_module)
+    twin.exec_module = MethodType(_exec_module, loader)
+    return twin
+
+
+def _exec_module(loader: Any, module: ModuleType) -> None:
+    name = module.__name__
+    if module.__spec__:
+        module.__loader__ = module.__spec__.loader = loader
+    loader.exec_module(module)
+    if sys.modules.get(name) is module and (callback := _finder.callbacks.get(name)):
+        # The import system would do this next, and the callback may look for the module there.
+        parent, _, child = name.rpartition(".")
+        if parent:
+            setattr(sys.modules[parent], child, module)
+        callback(name)
+
+
+def call_after_import(name: str, callback: Callable[[str], object]) -> None:
+    """If the module is there already, it is called at once too. A module has one callback."""
+    _finder.callbacks[name] = callback
+    if _finder not in sys.meta_path:
+        sys.meta_path.insert(0, _finder)
     if sys.modules.get(name):
         callback(name)
-    else:
-        sys.meta_path.insert(0, _Finder(name, callback))
 
 
 def cancel_after_import(name: str) -> None:
-    for finder in list(sys.meta_path):
-        if getattr(finder, "awaited", None) == name:
-            sys.meta_path.remove(finder)
+    _finder.callbacks.pop(name, None)
+    if not _finder.callbacks and _finder in sys.meta_path:
+        # A new list, since a thread that is walking the old one would skip a finder.
+        sys.meta_path = [finder for finder in sys.meta_path if finder is not _finder]

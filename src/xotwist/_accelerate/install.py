@@ -7,21 +7,28 @@ functions run is changed.
 from __future__ import annotations
 
 import _thread
+import os
+import sys
 
-from .. import _hosts
-from .._binding import native
+from .._binding import native, thread_limits
 from .._binding import workers as _workers
+from . import hosts
 from .import_hook import call_after_import, cancel_after_import
 from .self_check import unless_it_fails
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .host import Host
+    from collections.abc import Iterable
+
+    from .hosts import Host
+
+SKIP = "XOTWIST_SKIP"
 
 _lock = _thread.RLock()
 
-# While installed, each host's module has an entry: the host once it is patched, and None before.
-_installed: dict[str, Host | None] = native.kept_across_imports.setdefault("installed", {})
+# While installed, each host's name has an entry: what was patched, at each import of its module.
+_installed: dict[str, list[Host]] = native.kept_across_imports.setdefault("installed", {})
+_unknown_names: set[str] = set()  # that the user has been told of
 
 
 class Installation:
@@ -34,7 +41,8 @@ class Installation:
         pass
 
     def __exit__(self, *exception: object) -> None:
-        _remove(list(_installed) if _hosts.USUAL[0] in self._added else self._added)
+        was_first = set(self._added) >= hosts.USUAL
+        _remove(list(_installed) if was_first else self._added)
         _workers.choose(self._workers)
 
 
@@ -42,7 +50,8 @@ def install(workers: int | None = None, torch: bool = False) -> Installation:
     """Make `random` and `numpy.random` themselves fast, for the whole process. No number changes.
 
     With `torch=True` it also speeds up PyTorch's draws on the CPU. Neither NumPy nor PyTorch is
-    imported here. Each is patched when the program imports it.
+    imported here. Each is patched when the program imports it. The hosts that the environment
+    variable XOTWIST_SKIP names are left alone.
 
     `workers` sets how many threads share a large fill in this process, or -1 for every core. A
     later call can set it or add PyTorch, and otherwise does nothing.
@@ -50,36 +59,57 @@ def install(workers: int | None = None, torch: bool = False) -> Installation:
     workers = _workers.checked(workers)
     if not isinstance(torch, bool):
         raise TypeError(f"torch must be True or False, not {type(torch).__name__}")
+    return install_with(["torch"] if torch else [], workers)
+
+
+def install_with(requested: Iterable[str], workers: int | None = None) -> Installation:
+    """Install the usual hosts and those that are requested."""
+    wanted, left_alone = hosts.USUAL.union(requested), skipped()
     with _lock:
-        added = [
-            name for name in (_hosts.FOLDERS if torch else _hosts.USUAL) if name not in _installed
-        ]
+        added = [name for name in hosts.MODULES if name in wanted and name not in _installed]
         installation = Installation(added, _workers.chosen())
         if workers:
             _workers.choose(workers)
-        _installed.update(dict.fromkeys(added))
+        _installed.update({name: [] for name in added})
     try:
-        for module in added:
-            call_after_import(module, _patch)
+        call_after_import(thread_limits.MODULE, thread_limits.register)
+        for name in added:
+            if name not in left_alone:
+                call_after_import(hosts.MODULES[name], _patch)
     except BaseException:
         installation.__exit__()
         raise
     return installation
 
 
+def skipped() -> set[str]:
+    """Return the hosts that XOTWIST_SKIP names, and tell the user of any other name."""
+    setting = os.environ.get(SKIP)
+    names = set(setting.lower().replace(",", " ").split()) if type(setting) is str else set()
+    unknown = names - hosts.MODULES.keys() - _unknown_names
+    _unknown_names.update(unknown)
+    if unknown and sys.stderr:
+        shown = ", ".join(repr(name[:40]) for name in sorted(unknown))
+        known = ", ".join(hosts.MODULES)
+        print(f"xotwist ignores {shown} in {SKIP}: the hosts are {known}", file=sys.stderr)
+    return names & hosts.MODULES.keys()
+
+
 def uninstall() -> None:
-    """Undo install(): every function runs the host's own code again."""
+    """Undo install(): the hosts' functions run their own code again."""
     with _lock:
         _remove(list(_installed))
         _workers.choose(None)
 
 
-def _remove(modules: list[str]) -> None:
+def _remove(names: list[str]) -> None:
     with _lock:
-        for module in modules:
-            cancel_after_import(module)
-            if host := _installed.pop(module, None):
+        for name in names:
+            cancel_after_import(hosts.MODULES[name])
+            for host in _installed.pop(name, ()):
                 host.unpatch()
+        if not _installed:
+            cancel_after_import(thread_limits.MODULE)
 
 
 def is_installed() -> bool:
@@ -90,15 +120,12 @@ def is_installed() -> bool:
 install.__module__ = uninstall.__module__ = is_installed.__module__ = "xotwist"  # pickles name them
 
 
-def load_host(module: str) -> Host | None:
-    """Return None if it must be left alone. The module may be the program's own, by that name."""
-    return unless_it_fails(f"{module} under install()", lambda: _hosts.load(module))
-
-
 def _patch(module: str) -> None:
     # This must not fail the program's import.
-    host = load_host(module)
+    name = next(name for name, each in hosts.MODULES.items() if each == module)
+    host = hosts.load(name)
     with _lock:
-        if host and module in _installed:
-            _installed[module] = host
-            unless_it_fails(f"{module} under install()", host.patch)
+        if host and name in _installed:
+            if host not in _installed[name]:
+                _installed[name].append(host)
+            unless_it_fails(hosts.title_of(name), host.patch)

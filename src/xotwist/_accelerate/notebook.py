@@ -3,15 +3,15 @@
 import contextlib
 import os
 
-from .children import SWITCH, asks_for_torch, switch_on_children
-from .install import install
+from .children import SWITCH, requested_hosts, switch_on_children
+from .install import install_with
 
 _undo = contextlib.ExitStack()
 
 
 def load_ipython_extension(shell: object) -> None:
     """Switch xotwist on, here and in the processes that are started from now on."""
-    _undo.enter_context(install(torch=asks_for_torch()))
+    _undo.enter_context(install_with(requested_hosts()))
     _undo.callback(_put_back, os.environ.get(SWITCH))
     switch_on_children()
 

@@ -7,43 +7,40 @@ than any that we tested it is a long one, of about a tenth of a second.
 
 from __future__ import annotations
 
-import sys
-
 from .._binding import native
+from .._binding.layouts import MismatchError
 from .._signals import reraise_if_from_handler
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable
-    from typing import Any, TypeVar
+    from collections.abc import Callable
+    from typing import Any, Final, Literal, TypeVar
 
     from .._binding.methods import FastMethod, Function
     from .examples import Arguments
-    from .host import HostClass
+    from .host_class import HostClass
 
     T = TypeVar("T")
     # A label, the number of a crafted block, and calls that are made one after another from it.
     Run = tuple[str, int, list[Arguments]]
+    # The variant that equals the host's, None for a method that is withdrawn, or NOT_YET.
+    Verdict = int | Literal[False] | None
+
+# Our own code failed, as it may amid a program's mocks. A later try may do better.
+NOT_YET: Final = False
 
 # The reason for each method or layout that was given up, by its name.
 withdrawals: dict[str, str] = native.kept_across_imports.setdefault("withdrawals", {})
 
 
-class MismatchError(Exception):
-    """The host is not as a fast method needs it. The text says how."""
+def unless_it_fails(title: str, work: Callable[[], T]) -> T | Literal[False] | None:
+    """Return what `work` does in host-only mode, or withdraw `title`.
 
-
-def unless_it_fails(title: str, work: Callable[[], T]) -> T | None:
-    """Return what `work` does in host-only mode. If it fails, withdraw `title` and return None.
-
-    An exception that was sent to this thread, as by a signal handler, is no failure. It reaches the
-    program, as does a lack of stack or memory, and nothing is withdrawn.
+    The result is then None for a MismatchError, and NOT_YET for any other error. An exception that
+    was sent to this thread, as by a signal handler, is no failure, and reaches the program.
     """
-    # Inside torch.compile, every function that runs is traced unless it is marked.
-    if keep_from_tracing := getattr(sys.modules.get("torch._dynamo"), "disable", None):
-        work = keep_from_tracing(work)
     errors: list[Exception] = []
-    for _ in range(2):  # a failure comes again, which tells it from most that was sent
+    for _ in range(2):  # Try twice: a real failure repeats, and an asynchronous exception does not.
         try:
             result = native.call_host_only(work)
         except MismatchError as mismatch:
@@ -51,8 +48,6 @@ def unless_it_fails(title: str, work: Callable[[], T]) -> T | None:
             result = None
         except Exception as error:
             reraise_if_from_handler(error)
-            if isinstance(error, RecursionError | MemoryError):
-                raise
             errors.append(error)
             continue
         if errors:
@@ -61,81 +56,58 @@ def unless_it_fails(title: str, work: Callable[[], T]) -> T | None:
     if type(errors[0]) is not type(errors[1]):
         raise errors[0]
     withdrawals[title] = f"it raised {errors[0]!r}"
-    return None
+    return NOT_YET
 
 
-class Comparison:
-    """Runs a fast method and the host's on two generators. Each host says how."""
+def matching_variant(host_class: HostClass, method: FastMethod) -> int:
+    """Return the variant of the method that equals the host's, or raise MismatchError."""
+    faults = []
+    pair = _Pair(host_class, method)
+    for variant in range(method.later_variants + 1):
+        fast = method.bind(host_class.checked_class, variant=variant)
+        agreed = 0
+        for run in host_class.runs(method, variant, not host_class.host.is_tested):
+            if fault := pair.difference(fast, *run):
+                break
+            agreed += len(run[2])
+        else:
+            if not agreed:
+                raise RuntimeError("no call was compared")
+            return variant
+        # An error that does not repeat was sent to this thread, and is no verdict.
+        if repr(pair.difference(fast, *run)) != repr(fault):
+            raise fault
+        faults.append(fault)
+    raise faults[0]
 
-    def __init__(self, host: HostClass) -> None:
-        self.host = host
 
-    def is_possible(self, method: FastMethod) -> bool:
-        """Prove what the method relies on. What fails is withdrawn under a name of its own."""
-        raise NotImplementedError
+class _Pair:
+    """Runs a fast method and the host's on two generators."""
 
-    def new_generator(self) -> Any:
-        """Return one whose class has only the host's own functions, whatever is mocked."""
-        raise NotImplementedError
+    def __init__(self, host_class: HostClass, method: FastMethod) -> None:
+        self._host_class, self._method = host_class, method
+        self._hosts_function = native.unpatched(host_class.functions[method.name])
+        self._generators = [None, None]
 
-    def restart(self, generator: Any, block: int) -> None:
-        """Give it the crafted block of that number."""
-        raise NotImplementedError
-
-    def state(self, generator: Any) -> object:
-        raise NotImplementedError
-
-    def runs(self, method: FastMethod, variant: int, is_long: bool) -> Iterable[Run]:
-        raise NotImplementedError
-
-    def fingerprint(self, value: Any) -> object:
-        """Return what is equal for two values just when their types and bits are."""
-        return repr(value)
-
-    def variant_of(self, method: FastMethod) -> int | None:
-        """Return the variant of the method that equals the host's, or raise MismatchError."""
-        if not self.is_possible(method):
-            return None
-        pair = self.new_generator(), self.new_generator()
-        is_long = self.host.untested_release() is not None
-        faults = []
-        for variant in range(method.later_variants + 1):
-            fast = method.bind(type(pair[0]), variant=variant)
-            for run in self.runs(method, variant, is_long):
-                if fault := self._difference(method.name, fast, pair, *run):
-                    break
-            else:
-                return variant
-            # An error that does not come again was sent to this thread, and is no verdict.
-            if repr(self._difference(method.name, fast, pair, *run)) != repr(fault):
-                raise fault
-            faults.append(fault)
-        raise faults[0]
-
-    def _difference(
-        self,
-        name: str,
-        fast: Function,
-        pair: tuple[Any, Any],
-        label: str,
-        block: int,
-        calls: list[Arguments],
+    def difference(
+        self, fast: Function, label: str, block: int, calls: list[Arguments]
     ) -> Exception | None:
-        ours, hosts = pair
-        self.restart(ours, block)
-        self.restart(hosts, block)
+        host_class, call = self._host_class, f"{self._method.name}({label})"
+        start = host_class.start_at(self._method, block)
+        self._generators = [start.twin(host_class.checked_class, old) for old in self._generators]
+        ours, hosts = self._generators
         for arguments in calls:
             found = self._outcome(fast, ours, arguments)
             if found is fast:
-                return MismatchError(f"the fast path did not take {name}({label})")
-            expected = self._outcome(self.host.functions[name], hosts, arguments)
+                return MismatchError(f"the fast path did not take {call}")
+            expected = self._outcome(self._hosts_function, hosts, arguments)
             errors = [error for error in (found, expected) if isinstance(error, Exception)]
             if errors and type(found) is not type(expected):
                 return errors[0]
             if not errors and found != expected:
-                return MismatchError(f"{name}({label}) gives other values than the host's")
-        if self.state(ours) != self.state(hosts):
-            return MismatchError(f"{name}({label}) leaves another state than the host's")
+                return MismatchError(f"{call} gives other values than the host's")
+        if host_class.host.state_of(ours) != host_class.host.state_of(hosts):
+            return MismatchError(f"{call} leaves another state than the host's")
         return None
 
     def _outcome(self, function: Function, generator: Any, arguments: Arguments) -> object:
@@ -147,4 +119,5 @@ class Comparison:
             return error
         if result is function:
             return result
-        return self.fingerprint(args if result is None else result)  # None means in place
+        # None means in place.
+        return self._host_class.fingerprint(args if result is None else result)

@@ -1,5 +1,6 @@
 """The compiled module, and the way its fast methods reach callers. Nothing here knows a host."""
 
+import _signal  # type: ignore[import-not-found]
 import os
 import sys
 
@@ -20,7 +21,7 @@ if _registration == lib.XT_IN_ANOTHER_INTERPRETER:
     raise ImportError("xotwist runs in one interpreter of a process, and this is a second one")
 if _registration != lib.XT_REGISTERED:
     raise ImportError("xotwist could not start; the cause is printed above")
-native.set_empty_function(_let_others_run)
+native.prepare_signals(_signal.getsignal, _signal.default_int_handler, _let_others_run)
 choose_backend()
 workers.start()
 

@@ -37,15 +37,17 @@ class FastMethod:
         self._required = [name for name, _, default in fields[1] if default is REQUIRED]
         self._by_place = [name for name, passing, _ in fields[1] if passing <= BY_PLACE]
 
-    def bind(self, owner: type, host: object = None, **options: Any) -> native.Binding:
-        tag = SimpleNamespace(host=host, method=self, owner=owner)  # which observers are given
+    def bind(self, owner: type, host_class: object = None, **options: Any) -> native.Binding:
+        # Observers are given the tag.
+        tag = SimpleNamespace(host_class=host_class, method=self, owner=owner)
         return native.Binding(self.family, self.index, owner, tag=tag, **options)
 
     def as_built_in(self, binding: native.Binding, cls: type, doc: str | None) -> Any:
         """Return the binding as a built-in method of `cls`, with its signature for `help`."""
         parts = ["$self"]
         for name, passing, default in self.arguments:
-            parts += ["*"] * (passing == BY_NAME and "*" not in parts)
+            if passing == BY_NAME and "*" not in parts:
+                parts.append("*")
             parts.append(name if default is REQUIRED else f"{name}={default!r}")
         parts.insert(1 + sum(passing == BY_PLACE for _, passing, _ in self.arguments), "/")
         return binding.as_built_in_method(cls, f"{self.name}({', '.join(parts)})\n--\n\n{doc}")

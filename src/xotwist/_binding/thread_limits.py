@@ -10,6 +10,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+MODULE = "threadpoolctl"
+
 
 class _Count(int):
     """The count that threadpoolctl reads, and hands back to restore it.
@@ -50,7 +52,7 @@ def controllers() -> dict[type, type]:
     return known
 
 
-def register(module_name: str = "threadpoolctl") -> None:
+def register(module_name: str = MODULE) -> None:
     """Register once. Do nothing for a module that is absent, a mock, or of another design."""
     module = modules.get(module_name)
     names: dict[str, Any] = module.__dict__ if type(module) is type(native) else {}

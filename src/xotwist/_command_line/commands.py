@@ -4,9 +4,9 @@ import argparse
 import importlib.util
 import sys
 
-from .. import MT19937, Engine, Xoshiro256, __version__, _hosts, backend, backends
-from .._accelerate.host import Host
-from .._accelerate.install import load_host
+from .. import MT19937, Engine, Xoshiro256, __version__, backend, backends
+from .._accelerate import hosts
+from .._accelerate.install import SKIP, skipped
 from .._accelerate.self_check import withdrawals
 from .._binding import workers
 from .output import writing
@@ -32,22 +32,25 @@ def write_bytes(engine: Engine, count: int | None) -> None:
         count = None if count is None else count - len(piece)
 
 
-def _present_hosts() -> list[Host]:
-    modules = [*_hosts.USUAL, *["torch"] * bool(importlib.util.find_spec("torch"))]
-    return [host for module in modules if (host := load_host(module))]
-
-
 def print_info() -> None:
     print(f"xotwist {__version__}\nbackend: {backend()}\nusable: {', '.join(backends())}")
     print(f"workers: {workers.describe()}")
-    hosts = _present_hosts()
-    if torch := sys.modules.get("torch"):
-        print(f"torch: {getattr(torch, '__version__', 'of no known version')}")
-    for host in hosts:
-        if release := host.classes[0].untested_release():
+    if left_alone := skipped():
+        print(f"skipped: {', '.join(sorted(left_alone))}, by {SKIP}")
+    for name, module in hosts.MODULES.items():
+        if name in left_alone or not importlib.util.find_spec(module):
+            continue
+        host = hosts.load(name)
+        if name in hosts.ON_REQUEST:
+            version = getattr(sys.modules.get(module), "__version__", "of no known version")
+            print(f"{name}: {version}")
+        if not host:
+            continue
+        if not host.is_tested:
+            release = f"{host.library} {host.version}"
             print(f"{release} is newer than any that xotwist was tested on, so each of its methods")
             print("  gets a longer check at its first use, of about a tenth of a second")
-        host.check_every_method()
+        host.check()
     print(f"withdrawn: {len(withdrawals) or 'nothing'}")
     for name, reason in withdrawals.items():
         print(f"  {name}: {reason}")

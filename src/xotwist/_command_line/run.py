@@ -12,11 +12,12 @@ from importlib.machinery import BuiltinImporter, SourceFileLoader, SourcelessFil
 from _xotwist_start import extra_modules, finder_of, give_way_to
 
 from .._accelerate.children import (
-    asks_for_torch,
     reach_multiprocessing_anywhere,
+    requested_hosts,
     switch_on_children,
 )
-from .._accelerate.install import install
+from .._accelerate.hosts import ON_REQUEST
+from .._accelerate.install import install_with
 from .._binding import workers
 
 TYPE_CHECKING = False
@@ -33,13 +34,13 @@ PROGRAM is a script, an installed command such as pytest, -m module, or -c code.
   --workers N  share large fills among N threads, or -1 for every core
   --torch      also speed up PyTorch's draws on the CPU"""
 
-_FLAGS = ("--profile", "--verify", "--torch")
+_FLAGS = ("--profile", "--verify", *(f"--{name}" for name in ON_REQUEST))
 
 
 def main() -> None:
     options, form, target, arguments = _read_command(sys.argv[2:])
-    switch_on_children("--torch" in options)
-    install(options.get("--workers"), asks_for_torch())
+    switch_on_children(ON_REQUEST & {name.removeprefix("--") for name in options})
+    install_with(requested_hosts(), options.get("--workers"))
     reach_multiprocessing_anywhere()
     if "--verify" in options:
         from .._accelerate.observers import verify

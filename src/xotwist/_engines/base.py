@@ -11,20 +11,19 @@ from numpy.random.bit_generator import ISeedSequence, ISpawnableSeedSequence
 from numpy.typing import NDArray
 
 from .. import _arguments
-from .._arguments import Integers, Size
-from .._binding import ffi, native
-from .._files import access
-from .._hosts.numpy.layouts import bit_generator_fields
+from .._arguments import File, Format, Integers, Size
+from .._binding import ffi, lib, native
+from .._binding.layouts import pointer_to
 from .._signals import reraise_if_from_handler
+from .bit_generator import describe_fields
 from .unusual_calls import add_draws, bind_family
 
 if TYPE_CHECKING:
     from .draws import EngineDraws as BitGenerator
 else:
-    from numpy.random import BitGenerator
+    from .bit_generator import BitGenerator
 
 Seed: TypeAlias = SupportsIndex | Integers | ISeedSequence | None
-Format: TypeAlias = Literal["json", "mtwist", "libstdc++", "libc++"]
 
 
 class Engine(BitGenerator):
@@ -231,7 +230,7 @@ class Engine(BitGenerator):
     def __reduce__(self) -> tuple[Any, ...]:
         return copyreg.__newobj__, (type(self),), self.__getstate__()  # type: ignore[attr-defined]
 
-    def save(self, file: access.File, format: Format = "json") -> None:
+    def save(self, file: File, format: Format = "json") -> None:
         """Write the engine to a path, atomically, or to an open text file. See `xotwist.load`.
 
         "json" holds everything. "mtwist", "libstdc++" and "libc++" hold an MT19937's words alone.
@@ -260,6 +259,11 @@ class Engine(BitGenerator):
         return draw() if size is None else draw(size).astype(np.uint64, copy=False)
 
 
-native.set_engine_layout(Engine, *bit_generator_fields())
+describe_fields()
+lib.xt_engine_layout = {
+    "base": pointer_to(BitGenerator),
+    "state": native.slot_offset(Engine, "_state"),
+    "seeding": native.slot_offset(Engine, "_seeding"),
+}
 DRAWS = bind_family(Engine, "engine", slot="_state")
 add_draws(Engine, DRAWS)

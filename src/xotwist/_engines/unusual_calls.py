@@ -40,8 +40,7 @@ def _bind(owner: type, method: FastMethod, slot: str) -> native.Binding:
         if "workers" in given:
             given["workers"] = checked_workers(given["workers"])
         handle: Any = {"shuffle": _shuffle, "fill_bytes": _fill_bytes}.get(method.name, _draw)
-        with self._rows[0] if is_streams else self.lock:
-            return handle(method, fast.__get__(self), len(self) if is_streams else None, **given)
+        return handle(method, fast.__get__(self), len(self) if is_streams else None, **given)
 
     unusual.__name__, unusual.__doc__ = method.name, method.doc
     fast = method.bind(owner, slot=slot, fallback=unusual, shown_as=unusual)
@@ -116,10 +115,20 @@ def _draw(
     def fill(plain: Any) -> None:
         fast(**parameters, out=plain, workers=workers)
 
-    # The rows of Streams are drawn together, and threads need large pieces.
-    most = array.size if rows is not None else SCRATCH if workers in (None, 1) else SCRATCH << 4
+    # The rows of Streams are drawn together, and helper threads need large pieces.
+    piece = SCRATCH if workers in (None, 1) else SCRATCH << 4
+    most = array.size if rows is not None else piece_length(piece, array.size)
     _fill_any_layout(fill, array, dtype, most)
     return result.item() if size is None and out is None and rows is None else result
+
+
+def piece_length(usual: int, total: int) -> int:
+    """Return how many of a draw's values to make at a time.
+
+    Another thread could draw between two pieces. Holding the lock meanwhile is no cure, since a
+    signal handler could then wait for that thread for ever.
+    """
+    return max(total, 1) if native.has_other_threads() else usual
 
 
 def _fill_any_layout(

@@ -9,11 +9,10 @@ import secrets
 import stat
 import sys
 from collections.abc import Iterator
-from typing import IO, Any, TypeAlias
+from typing import IO, Any
 
+from .._arguments import File as File
 from .._signals import reraise_if_from_handler
-
-File: TypeAlias = str | os.PathLike[str] | IO[str]
 
 _MOST_LINKS = 64  # more than Linux, macOS or Windows will follow
 _DESCRIPTORS = re.compile(r"(?:/dev|/proc/(?P<process>\d+)(?:/task/\d+)?)/fd")

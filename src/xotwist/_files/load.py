@@ -2,7 +2,7 @@
 
 from typing import Any, Literal, TypeVar, overload
 
-from .._engines.base import Format
+from .._arguments import Format
 from .._engines.mt19937 import MT19937
 from . import access, bit_generators, fields, json_text, kinds, sharing, study, text_states, trials
 from .fields import Record

@@ -6,7 +6,8 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from .._engines.base import Engine, Format
+from .._arguments import Format
+from .._engines.base import Engine
 from .._engines.mt19937 import check_block
 from .._engines.streams import Streams
 from . import access, bit_generators, fields, json_text, kinds, sharing, study, text_states, trials

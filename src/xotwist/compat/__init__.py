@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from .. import _arguments
 from .._arguments import Integers
 from .._engines.base import Engine
+from .._engines.unusual_calls import piece_length
 from . import _r_draws, _r_seed, _seeds, _sorting, _uniforms
 
 __all__ = ["Emulation", "like"]
@@ -108,9 +109,9 @@ class Emulation:
         if count is None:
             return float(draw(self.engine, 1)[0])
         values = np.empty(_arguments.integer(count, "count"))
-        with self.engine.lock:
-            for start in range(0, len(values), _PIECE):
-                values[start : start + _PIECE] = draw(self.engine, min(_PIECE, len(values) - start))
+        piece = piece_length(_PIECE, len(values))
+        for start in range(0, len(values), piece):
+            values[start : start + piece] = draw(self.engine, min(piece, len(values) - start))
         return values
 
     def _require(self, draw: str) -> None:

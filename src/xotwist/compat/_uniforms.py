@@ -25,8 +25,7 @@ def low_word_first(engine: Engine, count: int) -> Any:
 
 
 def own_without_zeros(engine: Engine, count: int) -> Any:
-    with engine.lock:
-        values = engine.uniform(count)
-        while missing := count - int(np.count_nonzero(values)):
-            values = np.append(values[values != 0], engine.uniform(missing))
+    values = engine.uniform(count)
+    while missing := count - int(np.count_nonzero(values)):
+        values = np.append(values[values != 0], engine.uniform(missing))
     return values

@@ -1,10 +1,8 @@
 """Generator and default_rng. Their types are in generator.pyi."""
 
-import functools
 from abc import ABCMeta
 from typing import Any
 
-from .._binding import native
 from .._hosts.numpy import own
 from .._hosts.numpy.host import GENERATOR
 from . import _stand_in as stand_in
@@ -24,10 +22,6 @@ class Generator(own.Generator, metaclass=ABCMeta):
     def __subclasshook__(cls, other: type) -> Any:
         return stand_in.claims(cls, Generator, other)
 
-    @functools.wraps(own.Generator.spawn, assigned=["__doc__"])
-    def spawn(self, n_children: int) -> Any:
-        return native.call_with_shortcuts(super().spawn, n_children)
-
     def __reduce__(self) -> tuple[Any, ...]:
         return stand_in.reduce(self, Generator, None)
 
@@ -45,14 +39,12 @@ def default_rng(seed: Any = None) -> Generator:
     and a Generator is returned as it is. `default_rng(xotwist.Xoshiro256(seed))` is faster still.
     """
     if type(seed) is int or seed is None:
-        return Generator(native.call_with_shortcuts(own.PCG64, seed))
+        return Generator(own.PCG64(seed))
     if isinstance(seed, own.Generator):
         return seed
     if isinstance(seed, own.RandomState):
         return Generator(seed._bit_generator)
-    return Generator(
-        seed if hasattr(seed, "capsule") else native.call_with_shortcuts(own.PCG64, seed)
-    )
+    return Generator(seed if hasattr(seed, "capsule") else own.PCG64(seed))
 
 
 default_rng.__module__ = "xotwist.random"  # pickles name it

@@ -11,12 +11,13 @@ from typing import Any
 from .._accelerate.install import is_installed
 from .._accelerate.self_check import unless_it_fails
 from .._binding import native
+from .._binding.layouts import pointer_to
 from .._binding.methods import FastMethod
 from .._engines.base import Engine
 from .._engines.mt19937 import MT19937
 from .._hosts.numpy import own
 from .._hosts.numpy.host import RANDOM_STATE
-from .._hosts.numpy.layouts import proven
+from .._hosts.numpy.layouts import LAYOUTS, proven
 from . import _random_state as random_state
 
 _rand = own.GLOBAL_GENERATOR
@@ -37,7 +38,7 @@ def _reseed_if_due() -> None:
 def _bind(method: FastMethod) -> native.Binding:
     def before_first_call() -> int | None:
         _reseed_if_due()
-        return RANDOM_STATE.check(method)
+        return RANDOM_STATE.check(method.name)
 
     return RANDOM_STATE.bind(method, own.RandomState, check=before_first_call)
 
@@ -52,8 +53,9 @@ class _Forwarding(own.RandomState):
         return repr(_rand)
 
 
-_methods = {method.name: method for method in RANDOM_STATE.methods}
-_seed_twister = RANDOM_STATE.bind(_methods.pop("seed"), own.RandomState)
+_methods = dict(RANDOM_STATE.methods)
+_seed_method = _methods.pop("seed", None)
+_seed_twister = _seed_method and RANDOM_STATE.bind(_seed_method, own.RandomState)
 _bindings = {name: _bind(method) for name, method in _methods.items()}
 
 # The fast methods, and the rest, all bound to NumPy's global generator.
@@ -66,7 +68,7 @@ def seed(seed: Any = None) -> None:
     if isinstance(_rand._bit_generator, MT19937):
         random_state.seed_generator(_rand, seed)
         native.tell_of_seeding(_rand, seed is None)
-    elif type(seed) is int and type(_rand._bit_generator) is own.MT19937:
+    elif _seed_twister and type(seed) is int and type(_rand._bit_generator) is own.MT19937:
         _seed_twister(_rand, seed)
     else:
         own.MODULE_FUNCTIONS["seed"](seed)
@@ -128,6 +130,8 @@ def _was_left_unseeded() -> bool:
 
 
 def _watch_seeding() -> None:
+    if "RandomState" not in proven():  # the watchers read its bit generator
+        return
     setters = [vars(own.RandomState)[name] for name in ("__init__", "set_state")]
     setters += [vars(cls)[name] for cls in own.BIT_GENERATORS for name in ("__init__", "state")]
     for setter in (*setters, vars(own.MT19937)["_legacy_seeding"]):
@@ -135,9 +139,8 @@ def _watch_seeding() -> None:
     for function in own.MODULE_FUNCTIONS.values():
         if type(function) is type(own.RandomState.seed):  # and not a mock
             native.watch_seeding(function, False)
-    if native.kept_across_imports.get("watched") is not _rand:
-        native.kept_across_imports["watched"] = _rand
-        native.set_global_generator(_rand)
+    if LAYOUTS.global_generator != pointer_to(_rand):
+        LAYOUTS.global_generator = pointer_to(_rand)
         native.tell_of_seeding(_rand, _was_left_unseeded())
 
 
@@ -145,14 +148,16 @@ def _after_fork() -> None:
     if native.repeats_parent():
         for binding in _bindings.values():
             binding.check_again()
+    # Another thread of the parent may have been drawing. NumPy sees to a lock of its own class.
     lock = _rand._bit_generator.lock
+    if not hasattr(lock, "_at_fork_reinit"):
+        return
     if lock.acquire(blocking=False):
         lock.release()
-    else:  # another thread of the parent was drawing
+    else:
         lock._at_fork_reinit()
 
 
-if "RandomState" in proven():  # the watchers read its bit generator
-    unless_it_fails("reseeding after a fork", _watch_seeding)
+unless_it_fails("reseeding after a fork", _watch_seeding)
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_after_fork)

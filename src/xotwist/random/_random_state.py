@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from .._binding import native
 from .._engines.mt19937 import MT19937, WORDS, check_block, state_dict
 from .._hosts.numpy import own
 from .._hosts.numpy.host import RANDOM_STATE
@@ -25,7 +24,7 @@ def seed_generator(generator: Any, /, seed: Any = None) -> None:
             MT19937.seed(engine, seed)
         else:
             # NumPy reads the seed, so that a bad one gets NumPy's error.
-            reader = native.call_with_shortcuts(_Host, 0)
+            reader = _Host(0)
             reader.seed(seed)
             engine._restart_at(state_dict(*reader.get_state()[1:3]))
         _Host.set_state(generator, engine.state)  # drops the spare Gaussian
@@ -35,7 +34,7 @@ def get_state(generator: Any, /, legacy: bool = True) -> Any:
     """Return the state in NumPy's form, the spare Gaussian included."""
     engine = generator._bit_generator
     if not isinstance(engine, MT19937):
-        return native.call_with_shortcuts(_Host.get_state, generator, legacy)
+        return _Host.get_state(generator, legacy)
     with engine.lock:
         state = _Host.get_state(generator, False)
     words = state["state"]
@@ -49,7 +48,7 @@ def get_state(generator: Any, /, legacy: bool = True) -> Any:
 def set_state(generator: Any, /, state: Any) -> None:
     """Set a state from `get_state`, ours or NumPy's. An error changes nothing."""
     if isinstance(generator._bit_generator, (own.MT19937, MT19937)):
-        native.call_with_shortcuts(_Host.set_state, generator, _checked_twister_state(state))
+        _Host.set_state(generator, _checked_twister_state(state))
         return
     before = _Host.get_state(generator, False)
     try:
@@ -70,7 +69,7 @@ def _checked_twister_state(state: Any) -> tuple[Any, ...]:
         and [*map(type, parts)] == [str, np.ndarray, int, int, float]
         and (parts[0], parts[1].dtype, parts[1].shape) == ("MT19937", np.uint32, (WORDS,))
     ):
-        reader = native.call_with_shortcuts(_Host, 0)  # it raises what NumPy raises for the state
+        reader = _Host(0)  # it raises what NumPy raises for the state
         reader.set_state(state)
         parts = reader.get_state()
     check_block(parts[1], parts[2])
@@ -106,4 +105,3 @@ class RandomState(own.RandomState, metaclass=ABCMeta):
 
 
 stand_in.add_methods(RandomState, RANDOM_STATE)
-native.make_with_shortcuts(RandomState)

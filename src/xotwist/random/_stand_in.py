@@ -5,9 +5,10 @@ import inspect
 from collections.abc import Callable
 from typing import Any
 
-from .._accelerate.host import HostClass
+from .._accelerate.host_class import HostClass
+from .._binding import native
 from .._binding.methods import FastMethod
-from .._hosts.numpy import own, shortcuts
+from .._hosts.numpy import own
 
 ADDITIONS = {
     "dtype": "dtype : float64 or float32\n    The precision of the draw, its scale and its shift.",
@@ -24,8 +25,8 @@ def add_methods(
     `with_additions` takes the method and the arguments of such a call that uses an addition.
     """
     expected: dict[str, tuple[object, ...]] = {}
-    for method in host.methods:
-        options = {"expected": expected, "fallback": getattr(cls, method.name)}
+    for method in host.methods.values():
+        options = {"expected": expected, "fallback": native.unpatched(getattr(cls, method.name))}
         if with_additions and method.additions:
             options["fallback_with_additions"] = functools.partial(with_additions, method)
             options["shown_as"] = _WithAdditions(host.functions[method.name], method)
@@ -65,7 +66,6 @@ def claims(cls: type, stand_in: type, other: type) -> Any:
 
 
 def reduce(generator: Any, stand_in: type, state: object) -> tuple[Any, ...]:
-    shortcuts.switch_on()  # NumPy copies the bit generator after this call has ended
     arguments = (generator._bit_generator,)
     if type(generator) is stand_in:
         return stand_in, arguments, state
@@ -77,7 +77,6 @@ def reduce(generator: Any, stand_in: type, state: object) -> tuple[Any, ...]:
 
 def restore_attributes(generator: object, state: Any) -> Any:
     """Return NumPy's part of a pickled state, after setting a subclass's own attributes."""
-    shortcuts.switch_on()  # for the bit generators that are unpickled after this one
     if type(state) is not tuple or len(state) != 2:
         return state
     for name, value in state[1].items():

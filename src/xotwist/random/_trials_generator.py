@@ -82,7 +82,7 @@ def _row_by_row(method: FastMethod, generator: Any, /, *args: Any, **kwargs: Any
     return result
 
 
-def _bind(method: FastMethod, hosts: FastMethod) -> native.Binding:
+def _bind(method: FastMethod) -> native.Binding:
     def unusual(self: Any, /, *args: Any, **kwargs: Any) -> Any:
         return _row_by_row(method, self, *args, **kwargs)
 
@@ -92,17 +92,12 @@ def _bind(method: FastMethod, hosts: FastMethod) -> native.Binding:
     return method.bind(
         TrialsGenerator,
         slot="_rows",
-        check=lambda: GENERATOR.check(hosts),  # its verdict and its variant hold here too
+        check=lambda: GENERATOR.check(method.name),  # its verdict and its variant hold here too
         fallback=unusual,
         fallback_with_additions=unusual,
         shown_as=unusual,
     )
 
 
-def _add_draws() -> None:
-    hosts = {method.name: method for method in family("generator")}
-    for method in family("trials_generator"):
-        setattr(TrialsGenerator, method.name, _bind(method, hosts[method.name]))
-
-
-_add_draws()
+for _method in family("trials_generator"):
+    setattr(TrialsGenerator, _method.name, _bind(_method))

@@ -17,34 +17,35 @@ TYPE_CHECKING = False
 
 _inst = _SharedRandom()
 
-betavariate = _inst.betavariate
-choice = _inst.choice
-choices = _inst.choices
-expovariate = _inst.expovariate
-gammavariate = _inst.gammavariate
-gauss = _inst.gauss
-getrandbits = _inst.getrandbits
-getstate = _inst.getstate
-lognormvariate = _inst.lognormvariate
-normalvariate = _inst.normalvariate
-paretovariate = _inst.paretovariate
-randbytes = _inst.randbytes
-randint = _inst.randint
-random = _inst.random
-randrange = _inst.randrange
-sample = _inst.sample
-seed = _inst.seed
-setstate = _inst.setstate
-shuffle = _inst.shuffle
-triangular = _inst.triangular
-uniform = _inst.uniform
-vonmisesvariate = _inst.vonmisesvariate
-weibullvariate = _inst.weibullvariate
-if sys.version_info >= (3, 12):
-    binomialvariate = _inst.binomialvariate
-
-if not TYPE_CHECKING:
+if TYPE_CHECKING:
+    betavariate = _inst.betavariate
+    choice = _inst.choice
+    choices = _inst.choices
+    expovariate = _inst.expovariate
+    gammavariate = _inst.gammavariate
+    gauss = _inst.gauss
+    getrandbits = _inst.getrandbits
+    getstate = _inst.getstate
+    lognormvariate = _inst.lognormvariate
+    normalvariate = _inst.normalvariate
+    paretovariate = _inst.paretovariate
+    randbytes = _inst.randbytes
+    randint = _inst.randint
+    random = _inst.random
+    randrange = _inst.randrange
+    sample = _inst.sample
+    seed = _inst.seed
+    setstate = _inst.setstate
+    shuffle = _inst.shuffle
+    triangular = _inst.triangular
+    uniform = _inst.uniform
+    vonmisesvariate = _inst.vonmisesvariate
+    weibullvariate = _inst.weibullvariate
+    if sys.version_info >= (3, 12):
+        binomialvariate = _inst.binomialvariate
+else:
     __all__ = list(_host.__all__)
+    globals().update({name: getattr(_inst, name) for name in __all__ if hasattr(_inst, name)})
 
     def _adopt(name: str, value: object) -> object:
         """Return our counterpart of one of the host's names: a method, function or constant."""
@@ -57,3 +58,4 @@ if not TYPE_CHECKING:
     for _name, _value in vars(_host).items():
         if not _name.startswith("__") and _name not in globals():
             globals()[_name] = _adopt(_name, _value)
+    del _host  # or Python would empty that module at exit, while a destructor may still draw

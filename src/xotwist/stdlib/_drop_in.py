@@ -7,11 +7,13 @@ import sys
 from abc import ABCMeta
 from types import FunctionType
 
-from .._accelerate.code_patch import original_code
-from .._binding import native
-from .._hosts.stdlib.host import GLOBAL_GENERATOR, RANDOM
+from .._accelerate.code_patch import private_copy
+from .._binding import lib, native
+from .._hosts.stdlib.host import HOST
 from .._signals import reraise_if_from_handler
 from ._primitives import Primitives, seed_number
+
+RANDOM = HOST.current_class()
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,7 +22,7 @@ if TYPE_CHECKING:
 
     from .._engines.base import Engine
 else:
-    from .._hosts.stdlib.host import CPythonsRandom
+    CPythonsRandom = RANDOM.cls
 
 _SEED_TYPES = frozenset({int, type(None), str, bytes, float})
 _seed_in_place: Any = CPythonsRandom.__base__.seed  # type: ignore[union-attr]
@@ -123,7 +125,7 @@ class SharedRandom(Random):
     __slots__ = ()
 
     def __init__(self) -> None:
-        self._xotwist_holder = GLOBAL_GENERATOR
+        self._xotwist_holder = RANDOM.global_generator
 
     def seed(self, a: Any = None, version: int = 2) -> None:
         """Reseed the functions of `random` and ours, as random.seed does."""
@@ -189,23 +191,17 @@ def _on_engine(cls: type[Random], source: Any, attributes: dict[str, Any] | None
 _on_engine.__module__ = "xotwist.stdlib"
 
 
-def _private_copy(function: Any) -> Any:
-    """Return CPython's function under our module's name, and out of install()'s reach."""
-    twin = FunctionType(original_code(function), function.__globals__, None, function.__defaults__)
-    twin.__kwdefaults__, twin.__module__ = function.__kwdefaults__, Random.__module__
-    return twin
-
-
 def _add_methods() -> None:
     expected: dict[str, tuple[object, ...]] = {
         "_randbelow": RANDOM.expected["_randbelow"],
         "gauss_next": tuple(vars(cls)["gauss_next"] for cls in (Random, SharedRandom)),
     }
-    for method in RANDOM.methods:
+    for method in RANDOM.methods.values():
         hosts = RANDOM.functions[method.name]
         # CPython's `random` and `getrandbits` are built-in methods, so ours are too.
         is_built_in = type(hosts) is not FunctionType
-        fallback = vars(Primitives)[method.name] if is_built_in else _private_copy(hosts)
+        fallback = vars(Primitives)[method.name] if is_built_in else private_copy(hosts)
+        fallback.__module__ = Random.__module__
         ours = RANDOM.bind(
             method,
             Random,
@@ -219,5 +215,5 @@ def _add_methods() -> None:
         setattr(Random, method.name, ours)
 
 
-native.set_our_random_class(Random)
+lib.xt_random_layout.gauss_next = native.slot_offset(Random, "gauss_next")
 _add_methods()

@@ -4,10 +4,6 @@ from __future__ import annotations
 
 import _random
 import sys
-from operator import index
-
-from .._binding import native
-from .._hosts.stdlib.host import CPythonsRandom
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -29,46 +25,47 @@ class Primitives(_random.Random):
     _xotwist_engine: Engine  # set if the holder is a State
     _xotwist_seed: object  # the last, from which `engine` gets its seed sequence
 
+    # This and the two that draw use no global name. At exit Python empties the module, and a
+    # destructor may still call them, as it may call the built-in ones.
+    def _xotwist_built_in(self) -> Any:
+        """Return what has the methods that come after ours, or None if the state is an engine's."""
+        holder = getattr(self, "_xotwist_holder", self)
+        if holder is self:
+            return super()
+        return None if hasattr(self, "_xotwist_engine") else super(type(holder), holder)
+
     def seed(self, n: object = None, /) -> None:
-        if built_in := _built_in(self):
+        if built_in := self._xotwist_built_in():
             built_in.seed(n)
             self._xotwist_seed = n
         else:
             self._xotwist_engine._seed_as_cpython(None if n is None else seed_number(n))
 
     def getstate(self) -> tuple[int, ...]:
-        if built_in := _built_in(self):
+        if built_in := self._xotwist_built_in():
             return built_in.getstate()  # type: ignore[no-any-return]
         return self._xotwist_engine._as_cpython_state()
 
     def setstate(self, state: Any, /) -> None:
-        if built_in := _built_in(self):
+        if built_in := self._xotwist_built_in():
             built_in.setstate(_refusing_zeros(state))
         else:
             self._xotwist_engine._set_cpython_state(state)
 
     def random(self) -> float:
-        if built_in := _built_in(self):
+        if built_in := self._xotwist_built_in():
             return built_in.random()  # type: ignore[no-any-return]
         return self._xotwist_engine.uniform()
 
     def getrandbits(self, k: int, /) -> int:
-        if built_in := _built_in(self):
+        if built_in := self._xotwist_built_in():
             return built_in.getrandbits(k)  # type: ignore[no-any-return]
-        k = index(k)
+        k = range(k).stop  # operator.index
         if not 0 <= k < 2**63:
             return super().getrandbits(k)  # for CPython's exception
         words = self._xotwist_engine.next_u32(-(-k // 32))
         words[-1:] >>= -k % 32
         return int.from_bytes(words.astype("<u4").tobytes(), "little")
-
-
-def _built_in(generator: Primitives) -> Any:
-    """Return what has the methods that come after ours, or None if the state is an engine's."""
-    holder = getattr(generator, "_xotwist_holder", generator)
-    if holder is generator:
-        return super(Primitives, generator)
-    return super(CPythonsRandom, holder) if type(holder) is not native.State else None
 
 
 def seed_number(seed: object) -> int:

@@ -2,6 +2,7 @@
 
 import copy
 import functools
+import operator
 import pickle
 import threading
 from unittest import mock
@@ -14,20 +15,21 @@ from hypothesis import strategies as st
 from numpy.random import MT19937, PCG64, RandomState, SeedSequence
 
 import xotwist as xt
-import xotwist.random as xr
+import xotwist.random
 from xotwist._binding import native
-from xotwist._hosts.numpy import own, shortcuts
+from xotwist._hosts.numpy import own
+from xotwist._hosts.numpy.host import HOST
 
 
-def shortcuts_in(work):
-    """Assert that `work` gives under install() what NumPy alone does, down to its pickle."""
-    assert shortcuts.check()
-    with xt.install():
-        before = native.shortcuts_taken()
-        expected = native.call_host_only(outcome, lambda: pickle.dumps(work()))
-        assert native.shortcuts_taken() == before
+def shortcuts_in(work, may_raise=False):
+    """Assert that `work` gives what NumPy alone does, down to its pickle. Count the shortcuts."""
+    expected = native.call_host_only(outcome, lambda: pickle.dumps(work()))
+    assert may_raise or not isinstance(expected[0], type), expected
+    assert outcome(lambda: pickle.dumps(work())) == expected
+    with xt.profile() as report:
         assert outcome(lambda: pickle.dumps(work())) == expected
-    return native.shortcuts_taken() - before
+    rows = [row for row in report.rows if row.method.startswith(("SeedSequence.", "MT19937."))]
+    return sum(row.calls - row.passed_on for row in rows)
 
 
 EDGES = st.builds(
@@ -62,13 +64,15 @@ def test_a_sequence_and_its_words(entropy, spawn_key, pool_size):
     pool_size=st.sampled_from([4, 3, 256, 257, 4.0, None]),
 )
 def test_unusual_sequences(args, keywords, pool_size):
-    shortcuts_in(lambda: SeedSequence(*args, pool_size=pool_size, **keywords))
+    shortcuts_in(lambda: SeedSequence(*args, pool_size=pool_size, **keywords), may_raise=True)
 
 
 @pytest.mark.parametrize("count", [-1, 2.0, True, np.int64(3), None, 3])
 @pytest.mark.parametrize("dtype", [None, "i4", ">u4", ">u8", "Q", "I", float, "nothing"])
 def test_unusual_words(count, dtype):
-    shortcuts_in(lambda: functools.partial(SeedSequence(1).generate_state)(count, dtype))
+    shortcuts_in(
+        lambda: functools.partial(SeedSequence(1).generate_state)(count, dtype), may_raise=True
+    )
 
 
 def used(generator):
@@ -109,7 +113,7 @@ def test_getting_and_setting_a_state():
         states = first.get_state(), first.get_state(legacy=False)
         return states, [(second.set_state(state), second.randn(700)) for state in states]
 
-    assert shortcuts_in(work) == 8
+    assert shortcuts_in(work) == 6
 
 
 KEY = np.arange(1, 625, dtype="u4")
@@ -158,42 +162,55 @@ def test_unseeded_ones_take_the_systems_entropy_as_numpy_does():
         assert shortcuts_in(lambda: (SeedSequence(pool_size=5), used(RandomState()))) >= 3
 
 
-def test_without_install_only_the_drop_ins_take_them():
-    ours, numpys = xr.RandomState(1), RandomState(1)
+def test_they_are_on_under_install_and_once_the_drop_in_is_imported():
+    run_python("""
+        import ctypes, numpy as np, xotwist as xt
+        from xotwist._binding import native
+        classes = np.random.SeedSequence, np.random.MT19937
+        targets = [vars(cls)["__init__"] for cls in classes] + [vars(classes[1])["state"]]
+        header = object.__basicsize__
+        def memory():
+            slots = [ctypes.pythonapi.PyType_GetSlot(ctypes.py_object(cls), 60) for cls in classes]
+            sizes = [type(each).__basicsize__ - header for each in targets]
+            return slots, list(map(ctypes.string_at, [id(each) + header for each in targets], sizes))
+        before = memory()
+        with xt.install():
+            assert all(map(native.is_fast, targets)) and memory() != before
+        assert memory() == before
+        import xotwist.random
+        with xt.install():
+            pass
+        assert all(map(native.is_fast, targets))
+    """)
 
-    def taken_by(module, generator):
-        counts = []
-        for work in (
-            lambda: module.default_rng(1),
-            functools.partial(module.default_rng(1).spawn, 1),
-            lambda: module.RandomState(1),
-            generator.get_state,
-            functools.partial(generator.set_state, generator.get_state()),
-        ):
-            before = native.shortcuts_taken()
-            work()
-            counts.append(native.shortcuts_taken() - before)
-        return counts
 
-    assert taken_by(xr, ours) == [2, 2, 2, 1, 1]
-    assert taken_by(np.random, numpys) == [0] * 5
+def test_an_object_that_is_initialised_again():
+    def work():
+        sequence, twister = SeedSequence(1), MT19937(1)
+        sequence.spawn(2), twister.random_raw(5)
+        sequence.__init__(2), twister.__init__(seed=2)
+        return sequence, twister
+
+    assert shortcuts_in(work) >= 3
+
+
+def test_every_one_passes_its_self_check():
+    assert [cls.check(name) for cls in HOST.shortcuts for name in cls.methods] == [0] * 4
 
 
 @pytest.mark.parametrize("sets", [False, True])
 def test_the_state_waits_for_another_threads_lock_if_numpys_does(sets):
-    def waits():
+    def waits(way):
         twister = MT19937(1)
         work = (setattr, twister, "state", twister.state) if sets else (getattr, twister, "state")
-        thread = threading.Thread(target=work[0], args=work[1:])
+        thread = threading.Thread(target=way, args=work)
         with twister.lock:
             thread.start(), thread.join(1)
             waited = thread.is_alive()
         thread.join()
         return waited
 
-    expected = waits()
-    with xt.install():
-        assert waits() == expected
+    assert waits(operator.call) == waits(native.call_host_only)
 
 
 def test_nothing_leaks():
@@ -218,25 +235,5 @@ def test_they_are_withdrawn_if_numpy_differs():
         expected = np.random.default_rng(2**32).random()
         xt.install()
         assert np.random.default_rng(2**32).random() == expected
-        assert "differs" in self_check.withdrawals["making and restoring NumPy's generators"]
+        assert "another state" in self_check.withdrawals["numpy.random.SeedSequence.__init__"]
     """)
-
-
-@pytest.mark.parametrize(
-    "work",
-    [
-        lambda: xr.SeedSequence(1).spawn(2),
-        lambda: xr.PCG64(1),
-        lambda: copy.deepcopy(xr.RandomState(MT19937(1))).get_state(),
-    ],
-)
-def test_a_swapped_import_takes_them_without_install(work):
-    expected = native.call_host_only(lambda: pickle.dumps(work()))
-    native.install_shortcuts(False)
-    before = native.shortcuts_taken()
-    RandomState(1)
-    assert native.shortcuts_taken() == before
-    assert pickle.dumps(work()) == expected
-    before = native.shortcuts_taken()
-    SeedSequence(1)
-    assert native.shortcuts_taken() == before + 1

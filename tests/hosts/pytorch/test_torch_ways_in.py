@@ -10,8 +10,8 @@ from helpers import run_python
 from torch_pair import torch
 
 import xotwist as xt
-from xotwist._accelerate.self_check import MismatchError
 from xotwist._binding import native
+from xotwist._binding.layouts import MismatchError
 
 IS_HOOKED = """
 import torch
@@ -71,8 +71,8 @@ torch.bernoulli(torch.rand(99, generator=torch.Generator())), torch.rand(3)
 def test_the_verification_reports_a_difference():
     code = """
 import torch
-from xotwist._hosts.torch.host import OPERATORS
-OPERATORS._verdicts["normal_"] = 2  # a build that we do not have
+from xotwist._hosts.torch.host import HOST
+HOST.operators._verdicts["normal_"] = 2  # a build that we do not have
 torch.randn(999)
 """
     result = python("-m", "xotwist", "run", "--torch", "--verify", "-c", code)
@@ -104,18 +104,18 @@ def test_info_and_a_torch_that_must_be_left_alone(change, reason):
 
 
 def test_a_moved_boundary_is_seen_by_the_long_check(monkeypatch):
-    from xotwist._hosts.torch.host import OPERATORS, _TorchComparison
+    from xotwist._hosts.torch.host import HOST
 
-    method = next(each for each in OPERATORS.methods if each.name == "random_.to")
-    real = OPERATORS.functions[method.name]
+    method = HOST.operators.methods["random_.to"]
+    real = HOST.operators.functions[method.name]
 
     def changed(generator, tensor, end):
         return real(generator, tensor, end - (10**4 < end < 10**6))
 
-    monkeypatch.setitem(OPERATORS.functions, method.name, changed)
-    monkeypatch.setattr(OPERATORS, "untested_release", lambda: "a later release")
+    monkeypatch.setitem(HOST.operators.functions, method.name, changed)
+    monkeypatch.setattr(HOST, "is_tested", False)
     with pytest.raises(MismatchError, match=r"sweep.* other values"):
-        _TorchComparison(OPERATORS).variant_of(method)
+        HOST.operators.variant_of(method)
 
 
 def test_a_first_use_inside_compiled_code_and_modes():

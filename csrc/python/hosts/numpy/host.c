@@ -4,16 +4,18 @@
 
 #include "samplers/numpy/table.h"
 
-XT_INLINE bool locate_by(const ClassLayout *layout, Call *call) {
+xt_layouts xt_numpy_layouts;
+
+XT_INLINE bool locate_by(const xt_class_layout *layout, Call *call) {
     xt_engine engine;
-    const LockKind *lock_kind = view_state(layout, call->self, &engine);
     PyObject *attributes = call->binding->calls ? attributes_of(call->self) : NULL;
-    if (!expect(call, UNKNOWN_STATE, NO_PLACE, lock_kind) ||
+    if (!expect(call, UNKNOWN_STATE, NO_PLACE, view_state(layout, call->self, &engine)) ||
         !expect(call, OVERRIDDEN, NO_PLACE,
                 !attributes || !hides_any(attributes, call->binding->calls)))
         return false;
-    open_access(&call->access, engine, *field_at(call->self, layout->bit_generator),
-                *field_at(call->self, layout->lock), lock_kind);
+    PyObject *lock = *field_at(call->self, layout->lock);
+    open_access(&call->access, engine, *field_at(call->self, layout->bit_generator), lock,
+                busy_offset_of(lock));
     if (layout->spare)
         call->access.source.spare = (xt_spare *)field_at(call->self, layout->spare);
     if (layout->binomial_cache)
@@ -22,21 +24,23 @@ XT_INLINE bool locate_by(const ClassLayout *layout, Call *call) {
     return true;
 }
 
-XT_INLINE bool is_free_by(const ClassLayout *layout, PyObject *self, xt_engine *engine) {
-    const LockKind *lock_kind = view_state(layout, self, engine);
-    return lock_kind && is_free(*field_at(self, layout->lock), lock_kind);
+XT_INLINE bool is_free_by(const xt_class_layout *layout, PyObject *self, xt_engine *engine) {
+    PyObject *lock = *field_at(self, layout->lock);
+    return view_state(layout, self, engine) && is_free(lock, busy_offset_of(lock));
 }
 
-XT_INLINE bool in_generator(Call *call) { return locate_by(&generator_layout, call); }
-XT_INLINE bool in_random_state(Call *call) { return locate_by(&random_state_layout, call); }
+XT_INLINE bool in_generator(Call *call) { return locate_by(&xt_numpy_layouts.generator, call); }
+XT_INLINE bool in_random_state(Call *call) {
+    return locate_by(&xt_numpy_layouts.random_state, call);
+}
 
 XT_INLINE bool free_in_generator(PyObject *self, const Binding *binding, xt_engine *engine) {
-    return is_free_by(&generator_layout, self, engine);
+    return is_free_by(&xt_numpy_layouts.generator, self, engine);
 }
 
 XT_INLINE bool free_in_random_state(PyObject *self, const Binding *binding, xt_engine *engine) {
     return !(binding->calls && attributes_of(self)) &&
-           is_free_by(&random_state_layout, self, engine);
+           is_free_by(&xt_numpy_layouts.random_state, self, engine);
 }
 
 static PyObject *generator_entry(PyObject *self, PyObject *const *args, Py_ssize_t count,
@@ -60,19 +64,33 @@ static PyObject *random_state_uniform_entry(PyObject *self, PyObject *const *arg
                        binding);
 }
 
+/* A shortcut opens no state, and leaves every subclass to NumPy. */
+XT_INLINE bool is_numpys_own(Call *call) {
+    open_access(&call->access, (xt_engine){0}, call->self, NULL, 0);
+    return expect(call, FOREIGN_SELF, NO_PLACE,
+                  Py_IS_TYPE(call->self, (PyTypeObject *)call->binding->owner));
+}
+
+static PyObject *shortcut_entry(PyObject *self, PyObject *const *args, Py_ssize_t count,
+                                PyObject *keywords, Binding *binding) {
+    return run_body(is_numpys_own, self, args, count, keywords, binding);
+}
+
+const Family seed_sequence_family = {"seed_sequence", .entry = shortcut_entry};
+const Family twister_family = {"twister", .entry = shortcut_entry};
 const Family generator_family = {"generator", generator_entry, generator_uniform_entry,
                                  xt_generator_distributions, draw_numpy_distribution};
 const Family random_state_family = {"random_state", random_state_entry, random_state_uniform_entry,
                                     xt_random_state_distributions, draw_numpy_distribution};
 
 const Host numpy_host = {
-    .families = (const Family *const[]){&generator_family, &random_state_family,
-                                        &trials_generator_family, NULL},
-    .method_tables = (const Method *const[]){plain_methods, integer_methods, choice_methods,
-                                             permutation_methods, multivariate_methods,
-                                             multivariate_normal_methods, seeding_methods, NULL},
-    .function_tables = (PyMethodDef *const[]){layout_functions, seeding_functions,
-                                              shortcut_functions, seed_sequence_functions,
-                                              twister_functions, covariance_functions, NULL},
-    .start = prepare_shortcuts,
+    .families =
+        (const Family *const[]){&generator_family, &random_state_family, &trials_generator_family,
+                                &seed_sequence_family, &twister_family, NULL},
+    .method_tables =
+        (const Method *const[]){plain_methods, integer_methods, choice_methods, permutation_methods,
+                                multivariate_methods, multivariate_normal_methods,
+                                seed_sequence_methods, twister_methods, NULL},
+    .function_tables = (PyMethodDef *const[]){seeding_functions, covariance_functions, NULL},
+    .start = name_twister_keys,
 };

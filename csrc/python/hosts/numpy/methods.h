@@ -8,8 +8,8 @@
 
 extern const Family generator_family, random_state_family, trials_generator_family;
 extern const Method plain_methods[], integer_methods[], choice_methods[], permutation_methods[],
-    multivariate_methods[], multivariate_normal_methods[], seeding_methods[];
-extern PyMethodDef layout_functions[], seeding_functions[], covariance_functions[];
+    multivariate_methods[], multivariate_normal_methods[];
+extern PyMethodDef seeding_functions[], covariance_functions[];
 
 /* The body of every row of a distribution. */
 Body draw_numpy_distribution;

@@ -2,18 +2,10 @@
  * the constants that NumPy took from it. */
 #include "shortcuts.h"
 
-#include "python/patch/patch.h"
-
 #define DEFAULT_POOL 4
 #define MOST_WORDS 256 /* of a pool, and of the entropy and the spawn key together */
 
-static PyTypeObject *sequence_class;
-static PyObject *names_in_module;
-static initproc hosts_init;
-static vectorcallfunc hosts_generate_state;
-static struct {
-    Py_ssize_t entropy, spawn_key, pool_size, pool;
-} offsets;
+#define FIELD(self, name) field_at(self, xt_numpy_layouts.sequence.name)
 
 /* The multiplier changes with every word that is hashed. */
 typedef struct {
@@ -40,15 +32,15 @@ static void fill_pool(uint32_t *pool, size_t size, const uint32_t *words, size_t
     }
 }
 
-bool is_seed_sequence(PyObject *object) { return Py_IS_TYPE(object, sequence_class); }
-
 bool generate_words(PyObject *sequence, uint32_t *out, size_t count) {
-    PyObject *field = is_seed_sequence(sequence) ? *field_at(sequence, offsets.pool) : NULL;
+    PyObject *field = is_seed_sequence(sequence) ? *FIELD(sequence, pool) : NULL;
     const uint32_t *pool = field ? words_of_array(field) : NULL;
     const size_t size = pool ? (size_t)PyArray_SIZE((PyArrayObject *)field) : 0;
     Hasher hasher = {0x8B51F9DD, 0x58F38DED};
-    for (size_t i = 0, from = 0; size && i < count; i++, from = from + 1 < size ? from + 1 : 0)
+    for (size_t i = 0, from = 0; size && i < count; i++) {
         out[i] = hash_word(&hasher, pool[from]);
+        from = from + 1 < size ? from + 1 : 0;
+    }
     return size;
 }
 
@@ -58,7 +50,10 @@ typedef struct {
 } Entropy;
 
 static bool append(Entropy *entropy, uint32_t word) {
-    return entropy->count < MOST_WORDS && (entropy->words[entropy->count++] = word, true);
+    if (entropy->count == MOST_WORDS)
+        return false;
+    entropy->words[entropy->count++] = word;
+    return true;
 }
 
 /* Its words, the lowest first, without leading zeros. The number 0 is one word. */
@@ -104,90 +99,60 @@ static bool start_sequence(PyObject *self, PyObject *given, PyObject *spawn_key,
     if (!pool)
         return false;
     fill_pool(PyArray_DATA((PyArrayObject *)pool), pool_size, entropy.words, entropy.count);
-    Py_XSETREF(*field_at(self, offsets.pool), pool);
-    Py_XSETREF(*field_at(self, offsets.entropy), Py_NewRef(given));
-    Py_XSETREF(*field_at(self, offsets.spawn_key), Py_NewRef(spawn_key));
-    *(Py_ssize_t *)field_at(self, offsets.pool_size) = (Py_ssize_t)pool_size;
+    Py_XSETREF(*FIELD(self, pool), pool);
+    Py_XSETREF(*FIELD(self, entropy), Py_NewRef(given));
+    Py_XSETREF(*FIELD(self, spawn_key), Py_NewRef(spawn_key));
+    *(Py_ssize_t *)FIELD(self, pool_size) = (Py_ssize_t)pool_size;
     return true;
 }
 
-static bool init_quickly(PyObject *self, PyObject *args, PyObject *keywords) {
-    PyObject *given = PyTuple_GET_SIZE(args) ? PyTuple_GET_ITEM(args, 0) : NULL;
-    PyObject *spawn_key = NULL, *name, *value;
+/* Fresh entropy comes from whatever NumPy would call, also if a test has replaced that. */
+static PyObject *fresh_entropy(int64_t pool_size) {
+    PyObject *randbits = PyDict_GetItemString(xt_numpy_layouts.sequence.names, "randbits");
+    return randbits ? PyObject_CallFunction(randbits, "i", 32 * (int)pool_size) : NULL;
+}
+
+static PyObject *init(Call *call) {
+    enum { ENTROPY, SPAWN_KEY, POOL_SIZE, CHILDREN };
+    PyObject **arg = call->arg;
     int64_t pool_size = DEFAULT_POOL;
-    for (Py_ssize_t next = 0; keywords && PyDict_Next(keywords, &next, &name, &value);) {
-        if (is_text(name, "spawn_key") && PyTuple_CheckExact(value))
-            spawn_key = value;
-        else if (is_text(name, "entropy") && !given)
-            given = value;
-        else if (!is_text(name, "pool_size") || !read_int(value, &pool_size))
-            return false;
-    }
-    if (PyTuple_GET_SIZE(args) > 1 || pool_size < DEFAULT_POOL || pool_size > MOST_WORDS)
-        return false;
-    /* Fresh entropy comes from whatever NumPy would call, also if a test has replaced that. */
-    PyObject *randbits = absent(given) ? PyDict_GetItemString(names_in_module, "randbits") : NULL;
-    given =
-        randbits ? PyObject_CallFunction(randbits, "i", 32 * (int)pool_size) : Py_XNewRef(given);
-    spawn_key = spawn_key ? Py_NewRef(spawn_key) : PyTuple_New(0);
+    if (!expect(call, UNKNOWN_STATE, NO_PLACE, *FIELD(call->self, pool) == Py_None) ||
+        !expect_argument(call, SPAWN_KEY, !arg[SPAWN_KEY] || PyTuple_CheckExact(arg[SPAWN_KEY])) ||
+        !expect_argument(call, CHILDREN, !arg[CHILDREN]) ||
+        !expect_argument(call, POOL_SIZE,
+                         (!arg[POOL_SIZE] || read_int(arg[POOL_SIZE], &pool_size)) &&
+                             pool_size >= DEFAULT_POOL && pool_size <= MOST_WORDS))
+        return PASS;
+    PyObject *entropy = absent(arg[ENTROPY]) ? fresh_entropy(pool_size) : Py_NewRef(arg[ENTROPY]);
+    PyObject *spawn_key = arg[SPAWN_KEY] ? Py_NewRef(arg[SPAWN_KEY]) : PyTuple_New(0);
     const bool started =
-        given && spawn_key && start_sequence(self, given, spawn_key, (size_t)pool_size);
-    Py_XDECREF(given);
+        entropy && spawn_key && start_sequence(call->self, entropy, spawn_key, (size_t)pool_size);
+    Py_XDECREF(entropy);
     Py_XDECREF(spawn_key);
-    return started;
+    return started ? Py_NewRef(Py_None) : decline(call, UNUSUAL_VALUES, ENTROPY);
 }
 
-static int init(PyObject *self, PyObject *args, PyObject *keywords) {
-    if (is_seed_sequence(self) && may_take_shortcut() && init_quickly(self, args, keywords))
-        return count_shortcut(), 0;
-    return PyErr_Occurred() ? -1 : hosts_init(self, args, keywords);
-}
-
-static PyObject *generate_quickly(PyObject *self, PyObject *length, PyObject *dtype) {
-    const int type = read_dtype(dtype, NPY_UINT32);
+static PyObject *generate_state(Call *call) {
+    const int type = read_dtype(call->arg[1], NPY_UINT32);
     int64_t count;
-    if (!read_int(length, &count) || count < 0 || count > 1 << 20 ||
-        (type != NPY_UINT32 && (type != NPY_UINT64 || xt_big_endian())))
-        return NULL;
+    if (!expect_argument(call, 0,
+                         read_int(call->arg[0], &count) && count >= 0 && count <= 1 << 20) ||
+        !expect_argument(call, 1, type == NPY_UINT32 || (type == NPY_UINT64 && !xt_big_endian())))
+        return PASS;
     PyArrayObject *out = (PyArrayObject *)PyArray_SimpleNew(1, &(npy_intp){(npy_intp)count}, type);
-    if (out && !generate_words(self, PyArray_DATA(out), (size_t)PyArray_NBYTES(out) / 4))
-        Py_CLEAR(out);
-    return (PyObject *)out;
+    if (!out || generate_words(call->self, PyArray_DATA(out), (size_t)PyArray_NBYTES(out) / 4))
+        return (PyObject *)out;
+    Py_DECREF(out);
+    return decline(call, UNKNOWN_STATE, NO_PLACE);
 }
 
-static PyObject *generate_state(PyObject *function, PyObject *const *args, size_t flagged_count,
-                                PyObject *keywords) {
-    const Py_ssize_t count = PyVectorcall_NARGS(flagged_count);
-    const bool names_dtype = keywords && PyTuple_GET_SIZE(keywords) == 1 && count == 2 &&
-                             is_text(PyTuple_GET_ITEM(keywords, 0), "dtype");
-    if ((names_dtype || (!keywords && (count == 2 || count == 3))) && is_seed_sequence(args[0]) &&
-        may_take_shortcut()) {
-        PyObject *words =
-            generate_quickly(args[0], args[1], count + names_dtype == 3 ? args[2] : NULL);
-        if (words)
-            return count_shortcut(), words;
-    }
-    return PyErr_Occurred() ? NULL : hosts_generate_state(function, args, flagged_count, keywords);
-}
-
-void patch_seed_sequence(PyTypeObject *cls, PyObject *function, PyObject *module_names) {
-    sequence_class = (PyTypeObject *)Py_NewRef(cls), names_in_module = Py_NewRef(module_names);
-    hosts_init = cls->tp_init;
-    replace_init(cls, init);
-    /* It is called from NumPy's C code, which even on CPython 3.11 goes through this pointer. */
-    if ((hosts_generate_state = PyVectorcall_Function(function)))
-        set_vectorcall(Py_NewRef(function), generate_state);
-}
-
-static PyObject *set_sequence_layout(PyObject *module, PyObject *args) {
-    return PyArg_ParseTuple(args, "nnnn", &offsets.entropy, &offsets.spawn_key, &offsets.pool_size,
-                            &offsets.pool)
-               ? Py_NewRef(Py_None)
-               : NULL;
-}
-
-PyMethodDef seed_sequence_functions[] = {
-    {"set_sequence_layout", set_sequence_layout, METH_VARARGS,
-     "set_sequence_layout(entropy, spawn_key, pool_size, pool, /)\n--\n\n"},
+const Method seed_sequence_methods[] = {
+    {&seed_sequence_family, "__init__", init,
+     SIGNATURE({"entropy", XT_NONE}, {"spawn_key", XT_NONE, .passing = XT_BY_NAME},
+               {"pool_size", XT_WHOLE(DEFAULT_POOL), .passing = XT_BY_NAME},
+               {"n_children_spawned", XT_WHOLE(0), .passing = XT_BY_NAME}),
+     .examples = "0; 2**32, spawn_key=(3, 2**40), pool_size=4; [2**128 + 5, 0, 7], pool_size=5"},
+    {&seed_sequence_family, "generate_state", generate_state,
+     SIGNATURE({"n_words", XT_REQUIRED}, {"dtype", XT_TEXT("uint32")}), .examples = "9; 3, 'u8'"},
     {0},
 };

@@ -217,7 +217,7 @@ static PyObject *betavariate(Call *call) {
 
 #if PY_VERSION_HEX >= 0x030C0000
 static PyObject *call_math(const char *function, double x) {
-    return PyObject_CallMethod(math_module, function, "d", x);
+    return PyObject_CallMethod(xt_random_layout.math, function, "d", x);
 }
 
 /* Only a uniform of 0 leads here, which no argument foretells. So this one error is raised after

@@ -2,11 +2,8 @@
 #include "python/call/overrides.h"
 #include "spare.h"
 
-PyTypeObject *cpython_random_class, *deque_class;
-PyObject *math_module, *gauss_next_name;
-Py_ssize_t gauss_next_offset;
-
-static Py_ssize_t holder_offset, engine_offset;
+xt_random_classes xt_random_layout;
+PyObject *gauss_next_name;
 
 /* Our Random has a slot that may name an engine's State, or a random.Random to draw from. */
 XT_INLINE PyObject *holder_of_state(PyObject *self, const Binding *binding) {
@@ -14,8 +11,8 @@ XT_INLINE PyObject *holder_of_state(PyObject *self, const Binding *binding) {
     return other ? other : self;
 }
 
-XT_INLINE bool is_random_object(PyObject *holder, PyObject *self) {
-    return holder == self || Py_IS_TYPE(holder, cpython_random_class);
+XT_INLINE bool is_random_object(PyObject *holder, PyObject *self, const Binding *binding) {
+    return holder == self || Py_IS_TYPE(holder, ((PyTypeObject *)binding->owner)->tp_base);
 }
 
 XT_INLINE xt_engine view_inside(PyObject *object) {
@@ -29,8 +26,8 @@ XT_INLINE bool locate(Call *call) {
     if (attributes && !holds_only_spare(self, (PyDictObject *)attributes) &&
         !expect(call, OVERRIDDEN, NO_PLACE, !hides_any(attributes, call->binding->calls)))
         return false;
-    if (is_random_object(holder, self))
-        open_access(&call->access, view_inside(holder), holder, NULL, NULL);
+    if (is_random_object(holder, self, call->binding))
+        open_access(&call->access, view_inside(holder), holder, NULL, 0);
     else if (expect(call, UNKNOWN_STATE, NO_PLACE, Py_IS_TYPE(holder, &state_type)))
         open_state(&call->access, (State *)holder);
     else
@@ -40,11 +37,10 @@ XT_INLINE bool locate(Call *call) {
 
 XT_INLINE bool find_free_engine(PyObject *self, const Binding *binding, xt_engine *engine) {
     PyObject *holder = holder_of_state(self, binding);
-    if (is_random_object(holder, self))
-        return *engine = view_inside(holder), true;
-    State *state = (State *)holder;
-    return Py_IS_TYPE(holder, &state_type) && !state->lock->owner &&
-           (*engine = state->engine, true);
+    if (!is_random_object(holder, self, binding))
+        return Py_IS_TYPE(holder, &state_type) && view_if_free((State *)holder, engine);
+    *engine = view_inside(holder);
+    return true;
 }
 
 static PyObject *stdlib_entry(PyObject *self, PyObject *const *args, Py_ssize_t count,
@@ -59,51 +55,34 @@ static PyObject *stdlib_uniform_entry(PyObject *self, PyObject *const *args, Py_
 
 const Family stdlib_family = {"stdlib", stdlib_entry, .uniform_entry = stdlib_uniform_entry};
 
-static PyObject *set_random_class(PyObject *module, PyObject *args) {
-    PyObject *cpythons, *math, *deque;
-    if (!PyArg_ParseTuple(args, "O!OO!", &PyType_Type, &cpythons, &math, &PyType_Type, &deque) ||
-        !(gauss_next_name = PyUnicode_InternFromString("gauss_next")))
-        return NULL;
-    cpython_random_class = (PyTypeObject *)Py_NewRef(cpythons), math_module = Py_NewRef(math);
-    deque_class = (PyTypeObject *)Py_NewRef(deque);
-    Py_RETURN_NONE;
-}
-
-static PyObject *set_our_random_class(PyObject *module, PyObject *args) {
-    PyTypeObject *ours;
-    if (!PyArg_ParseTuple(args, "O!", &PyType_Type, &ours) ||
-        !(gauss_next_offset = slot_offset(ours, "gauss_next")) ||
-        !(holder_offset = slot_offset(ours, "_xotwist_holder")) ||
-        !(engine_offset = slot_offset(ours, "_xotwist_engine")))
-        return NULL;
-    Py_RETURN_NONE;
+static bool name_the_spare(PyObject *module) {
+    return (gauss_next_name = PyUnicode_InternFromString("gauss_next"));
 }
 
 /* In one step, so that no thread draws a word from both. What stays behind is another stream. */
 static PyObject *move_state(PyObject *module, PyObject *args) {
     PyObject *self, *state, *engine;
-    if (!PyArg_ParseTuple(args, "O!O!O", cpython_random_class, &self, &state_type, &state, &engine))
+    Py_ssize_t holder_at, engine_at;
+    if (!PyArg_ParseTuple(args, "OO!O", &self, &state_type, &state, &engine) ||
+        !(holder_at = slot_offset(Py_TYPE(self), "_xotwist_holder")) ||
+        !(engine_at = slot_offset(Py_TYPE(self), "_xotwist_engine")))
         return NULL;
     RandomObject *random = (RandomObject *)self;
     xt_mt *moved = (xt_mt *)((State *)state)->memory, other;
     Py_BEGIN_CRITICAL_SECTION(self);
-    if (!*field_at(self, holder_offset)) {
+    if (!*field_at(self, holder_at)) {
         memcpy(moved->block, random->block, sizeof moved->block);
         moved->pos = random->pos;
         xt_mt_seed_by_array(&other, moved->block, XT_MT_WORDS);
         memcpy(random->block, other.block, sizeof other.block);
-        Py_XSETREF(*field_at(self, engine_offset), Py_NewRef(engine));
-        *field_at(self, holder_offset) = Py_NewRef(state);
+        Py_XSETREF(*field_at(self, engine_at), Py_NewRef(engine));
+        *field_at(self, holder_at) = Py_NewRef(state);
     }
     Py_END_CRITICAL_SECTION();
     Py_RETURN_NONE;
 }
 
 static PyMethodDef functions[] = {
-    {"set_random_class", set_random_class, METH_VARARGS,
-     "set_random_class(cls, math, deque, /)\n--\n\n"},
-    {"set_our_random_class", set_our_random_class, METH_VARARGS,
-     "set_our_random_class(cls, /)\n--\n\n"},
     {"move_state", move_state, METH_VARARGS,
      "move_state(generator, state, engine, /)\n--\n\n"
      "Moves the state of one of our Randoms into an MT19937's, unless it has moved already."},
@@ -115,4 +94,5 @@ const Host stdlib_host = {
     .method_tables = (const Method *const[]){stdlib_number_methods, stdlib_distribution_methods,
                                              stdlib_sequence_methods, NULL},
     .function_tables = (PyMethodDef *const[]){functions, NULL},
+    .start = name_the_spare,
 };

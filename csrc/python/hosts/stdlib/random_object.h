@@ -3,6 +3,7 @@
 #define XT_RANDOM_OBJECT_H
 #include "numpy_values.h"
 #include "python/engines/state.h"
+#include "python/hosts/stdlib/api.h"
 
 /* A _random.Random. The layout is private, so _hosts/stdlib/host.py proves it before any use. */
 typedef struct {
@@ -14,9 +15,7 @@ extern const Family stdlib_family;
 extern const Method stdlib_number_methods[], stdlib_distribution_methods[],
     stdlib_sequence_methods[];
 
-extern PyTypeObject *cpython_random_class, *deque_class;
-extern PyObject *math_module, *gauss_next_name;
-extern Py_ssize_t gauss_next_offset; /* of that slot in our Random */
+extern PyObject *gauss_next_name;
 
 /* Whether sums and differences of two such integers are exact as doubles. */
 XT_INLINE bool is_exact_in_sums(int64_t whole) {
@@ -35,11 +34,13 @@ XT_INLINE bool read_float(PyObject *arg, double *value) {
 }
 
 XT_INLINE bool read_int_at(Call *call, int place, int64_t low, int64_t high, int64_t *value) {
-    int64_t numpys; /* or the caller's could not stay in a register */
-    const bool is_integer =
-        read_int(call->arg[place], value) ||
-        (read_numpy_int64(call->arg[place], &numpys) && (*value = numpys, true));
-    return expect_argument(call, place, is_integer && *value >= low && *value <= high);
+    if (!read_int(call->arg[place], value)) {
+        int64_t numpys; /* a temporary lets the caller's variable stay in a register */
+        if (!expect_argument(call, place, read_numpy_int64(call->arg[place], &numpys)))
+            return false;
+        *value = numpys;
+    }
+    return expect_argument(call, place, *value >= low && *value <= high);
 }
 
 /* getrandbits(bits) for 1 <= bits <= 64: whole words low first, then the top of the last word. */

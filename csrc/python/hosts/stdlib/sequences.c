@@ -2,6 +2,7 @@
 #include "random_object.h"
 
 #include "python/call/shuffles.h"
+#include "python/call/signals.h"
 #include "sampling/pick_set.h"
 
 /* The length of a sequence whose indexing runs no user code, else -1. */
@@ -9,7 +10,7 @@ XT_INLINE Py_ssize_t plain_length(PyObject *arg) {
     if (arg && (PyList_CheckExact(arg) || PyTuple_CheckExact(arg)))
         return Py_SIZE(arg);
     if (!arg || !(PyUnicode_CheckExact(arg) || PyRange_Check(arg) || PyBytes_CheckExact(arg) ||
-                  Py_IS_TYPE(arg, deque_class) || is_plain_array(arg)))
+                  Py_IS_TYPE(arg, xt_random_layout.deque) || is_plain_array(arg)))
         return -1;
     Py_ssize_t length = PySequence_Size(arg);
     if (length < 0)
@@ -94,7 +95,7 @@ static PyObject *shuffle_deque(Call *call, PyObject *deque) {
 
 static PyObject *shuffle(Call *call) {
     PyObject *items = call->arg[0];
-    if (items && Py_IS_TYPE(items, deque_class))
+    if (items && Py_IS_TYPE(items, xt_random_layout.deque))
         return shuffle_deque(call, items);
     if (items && !PyList_CheckExact(items) && is_row_of_numbers(items))
         return shuffle_array(call, XT_PARTNER_TOP_BITS, items, 0, false);
@@ -150,11 +151,6 @@ static PyObject *pick_sample(Call *call, PyObject *population, const sampling *f
     return revealed(result);
 }
 
-static bool has_other_threads(void) {
-    PyThreadState *ours = PyThreadState_Get();
-    return PyInterpreterState_ThreadHead(ours->interp) != ours || PyThreadState_Next(ours);
-}
-
 static PyObject *sample(Call *call) {
     Py_ssize_t length = plain_length(call->arg[0]);
     int64_t count;
@@ -171,11 +167,12 @@ static PyObject *sample(Call *call) {
         PyMem_Calloc(pooled ? (size_t)length * sizeof *from.pool : xt_pick_set_bytes(&from.set), 1);
     if (!memory)
         return PyErr_NoMemory();
-    from.pool = pooled ? memory : NULL, from.set.entries = memory;
+    from.pool = pooled ? memory : NULL;
+    from.set.entries = memory;
     /* CPython's pool is a copy, which another thread cannot change in its turn. */
     const bool copies = pooled && count > MOST_POOLED_IN_ONE_TURN &&
                         PyList_CheckExact(call->arg[0]) && has_other_threads();
-    const bool has_slow_middle = pooled && Py_IS_TYPE(call->arg[0], deque_class);
+    const bool has_slow_middle = pooled && Py_IS_TYPE(call->arg[0], xt_random_layout.deque);
     PyObject *population =
         copies || has_slow_middle ? PySequence_List(call->arg[0]) : Py_NewRef(call->arg[0]);
     PyObject *result = population ? pick_sample(call, population, &from, (size_t)count) : NULL;
@@ -196,9 +193,12 @@ typedef struct {
 /* Sets `saw_numpys` if the weight is NumPy's scalar. */
 XT_INLINE bool read_weight(PyObject *weights, Py_ssize_t i, double *weight, bool *saw_numpys) {
     PyObject *item = item_at(weights, (uint64_t)i);
-    double numpys; /* or the caller's could not stay in a register */
-    bool plain = read_float(item, weight) ||
-                 (read_numpy_number(item, &numpys) && (*weight = numpys, *saw_numpys = true));
+    double numpys; /* a temporary lets the caller's variable stay in a register */
+    bool plain = read_float(item, weight);
+    if (!plain && read_numpy_number(item, &numpys)) {
+        *weight = numpys;
+        plain = *saw_numpys = true;
+    }
     if (!item)
         drop_complaint();
     Py_XDECREF(item);
@@ -300,8 +300,8 @@ static PyObject *choices(Call *call) {
     cumulative weights = {.given = running};
     const int place = absent(relative) ? 2 : 1;
     PyObject *given = call->arg[place];
-    const bool needs_list =
-        place == 1 && (Py_IS_TYPE(given, &PyDictValues_Type) || Py_IS_TYPE(given, deque_class));
+    const bool needs_list = place == 1 && (Py_IS_TYPE(given, &PyDictValues_Type) ||
+                                           Py_IS_TYPE(given, xt_random_layout.deque));
     if (!(given = needs_list ? PySequence_List(given) : Py_NewRef(given)))
         return NULL;
     /* NumPy may report an underflow in the product of a tiny total and a uniform. */

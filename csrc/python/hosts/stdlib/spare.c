@@ -2,10 +2,10 @@
 
 PyDictKeysObject *keys_with_spare_first;
 
-/* Takes the value of gauss_next, and sets those keys if it proves the place. */
+/* Caches the shared keys if `gauss_next`, whose value is `spare`, is the first value. */
 static void look_for_spare(PyObject *holder, PyDictObject *attributes, PyObject *spare) {
     /* The dict has one entry, so a match proves the place. The class keeps its keys for ever. */
-    if (Py_IS_TYPE(holder, cpython_random_class) && attributes->ma_values &&
+    if (Py_IS_TYPE(holder, xt_random_layout.cls) && attributes->ma_values &&
         attributes->ma_used == 1 && *first_value(attributes) == spare)
         keys_with_spare_first = attributes->ma_keys;
 }

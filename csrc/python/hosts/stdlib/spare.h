@@ -49,7 +49,7 @@ XT_INLINE PyObject *exchange_spare(const Call *call, PyObject *value) {
     PyObject *holder = call->access.lock ? call->self : call->access.owner, *held;
     if (holder == call->self && call->binding->slot) {
         Py_BEGIN_CRITICAL_SECTION(holder);
-        held = exchange_at(field_at(holder, gauss_next_offset), value);
+        held = exchange_at(field_at(holder, xt_random_layout.gauss_next), value);
         Py_END_CRITICAL_SECTION();
         return held;
     }

@@ -36,8 +36,7 @@ bool in_torch_generator(Call *call) {
     TorchGenerator *inside = is_plain ? inside_of(call->self) : NULL;
     if (!expect(call, UNKNOWN_STATE, NO_PLACE, inside && inside->class_table == proven_class))
         return false;
-    open_access(&call->access, (xt_engine){XT_MT19937, inside->block, NULL}, call->self, NULL,
-                NULL);
+    open_access(&call->access, (xt_engine){XT_MT19937, inside->block, NULL}, call->self, NULL, 0);
     return true;
 }
 

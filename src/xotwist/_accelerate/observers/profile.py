@@ -76,13 +76,13 @@ class Report:
 
 
 def _note_reason(tag: Any, sentence: str, name: str | None, *value: object) -> None:
-    if not tag.host:
+    if not tag.host_class:
         return  # an engine's unusual call, which is still our own work
     key = title_of(tag), sentence, name, *(type(each).__name__ for each in value)
     with _lock:
         for report in _running:
             known = report._reasons.get(key) or Reason(
-                in_words(sentence, name, *value), 0, *caller()
+                in_words(tag.host_class, sentence, name, *value), 0, *caller()
             )
             report._reasons[key] = Reason(known.text, known.calls + 1, known.file, known.line)
 

@@ -3,11 +3,14 @@
 import sys
 from typing import Any
 
+from ..host_class import HostClass
+
 _MISSING = object()
 
 
 def title_of(tag: Any) -> str:
-    return f"{tag.host.name_of(tag.owner) if tag.host else tag.owner.__name__}.{tag.method.name}"
+    owner = tag.host_class.name_of(tag.owner) if tag.host_class else tag.owner.__name__
+    return f"{owner}.{tag.method.name}"
 
 
 def caller() -> tuple[str, int]:
@@ -21,16 +24,11 @@ def caller() -> tuple[str, int]:
     return frame.f_code.co_filename, frame.f_lineno
 
 
-def in_words(sentence: str, name: str | None, value: object = _MISSING) -> str:
-    return sentence.format(name=name, value=described(value))
+def in_words(host: HostClass, sentence: str, name: str | None, value: object = _MISSING) -> str:
+    return sentence.format(name=name, value=described(host, value))
 
 
-def is_tensor(value: object) -> bool:
-    name = f"{type(value).__module__}.{type(value).__name__}"
-    return name in ("torch.Tensor", "torch.nn.parameter.Parameter")
-
-
-def described(value: object) -> str:
+def described(host: HostClass, value: object) -> str:
     """No code of the value's own runs."""
     cls = type(value)
     if value is _MISSING:
@@ -45,8 +43,8 @@ def described(value: object) -> str:
         return f"the class {value.__name__}"  # type: ignore[attr-defined]
     if cls.__module__ == "numpy" and cls.__name__ == "ndarray":
         return f"an array of {value.dtype} with shape {value.shape}"  # type: ignore[attr-defined]
-    if is_tensor(value):
-        return f"a tensor of {value.dtype} with shape {tuple(value.shape)}"  # type: ignore[attr-defined]
+    if cls in host.value_types:
+        return host.described(value)
     if cls.__module__ == "numpy" and cls.__name__.startswith(("int", "uint", "float")):
         return repr(value)
     for base in cls.__mro__[1:]:

@@ -2,9 +2,11 @@
 
 import sys
 from collections import deque
+from functools import partial
 from typing import Any
 
-from .reasons import described, is_tensor
+from ..host_class import HostClass
+from .reasons import described
 
 _SCALARS = frozenset({type(None), bool, int, float, complex, str, bytes, range})
 _CONTAINERS = frozenset({list, tuple, deque, type({}.values())})
@@ -22,53 +24,57 @@ def _is_array(value: object) -> bool:
     return type(value).__name__ == "ndarray" and _is_numpys(value, "ndarray")
 
 
-def _for_tensors() -> Any:
-    return sys.modules["xotwist._hosts.torch.copies"]  # the host whose call this is
-
-
-def foreign_part(value: Any, *, items_are_moved: bool, depth: int = 0) -> str | None:
+def foreign_part(
+    host: HostClass, value: Any, *, items_are_moved: bool, depth: int = 0
+) -> str | None:
     """Describe what in an argument has code of its own, which a second call would run again."""
     cls = type(value)
+    if cls is dict and not items_are_moved:
+        value, cls = [*value.items()], list
     if cls in _CONTAINERS and depth < _DEEPEST:
         if items_are_moved or set(map(type, value)) <= _SCALARS:
             return None
-        parts = (foreign_part(item, items_are_moved=False, depth=depth + 1) for item in value)
+        parts = (foreign_part(host, item, items_are_moved=False, depth=depth + 1) for item in value)
         return next(filter(None, parts), None)
     if cls is type and value.__module__ in ("builtins", "numpy"):  # a dtype
         return None
     if (
         cls in _SCALARS
         or _is_array(value)
-        or is_tensor(value)
+        or cls in host.value_types
         or _is_numpys(value, "generic")
         or _is_numpys(value, "dtype")
     ):
         return None
-    return described(value)
+    return described(host, value)
 
 
-def copies(values: tuple[Any, ...], most_items: float) -> list[Any]:
-    """Copy tensors, and lists, deques and arrays up to that size. Each is copied once."""
+def copies(host: HostClass, values: tuple[Any, ...], most_items: float) -> list[Any]:
+    """Copy the host's own values, and lists, deques and arrays up to that size, each just once."""
     made: dict[int, Any] = {}
     for value in values:
         if type(value) in (list, deque) and len(value) <= most_items:
             made[id(value)] = value.copy()
         elif _is_array(value) and value.size <= most_items:
             made[id(value)] = value.copy(order="K")
-        elif is_tensor(value):
-            made[id(value)] = _for_tensors().copy_of_tensor(value)
+        elif type(value) in host.value_types:
+            made[id(value)] = host.copy_of(value)
     return [made.get(id(value), value) for value in values]
 
 
-def same(first: Any, second: Any) -> bool:
+def same(host: HostClass, first: Any, second: Any) -> bool:
     """Whether the types and bits are equal. Other objects must be the very same."""
     cls = type(first)
-    if is_tensor(first) and is_tensor(second):
-        return bool(_for_tensors().same_tensors(first, second))
-    if first is second or cls is not type(second):
-        return first is second
+    if first is second:
+        return True
+    if cls in host.value_types and type(second) in host.value_types:
+        return host.fingerprint(first) == host.fingerprint(second)
+    if cls is not type(second):
+        return False
+    if cls is dict:
+        return same(host, [*first.items()], [*second.items()])
     if cls in (list, tuple, deque):
-        return len(first) == len(second) and all(map(same, first, second))
+        return len(first) == len(second) and all(map(partial(same, host), first, second))
     if cls in (float, complex):
         return repr(first) == repr(second)
     if cls in _SCALARS:
@@ -82,19 +88,19 @@ def same(first: Any, second: Any) -> bool:
     ):
         return False
     if first.dtype.names:  # the bytes between its fields are no part of it
-        return all(same(first[name], second[name]) for name in first.dtype.names)
+        return all(same(host, first[name], second[name]) for name in first.dtype.names)
     if first.dtype.hasobject:
-        return same(first.tolist(), second.tolist())
+        return same(host, first.tolist(), second.tolist())
     if first.dtype.char in "gG":  # a long double has unused bytes
         return bool(((first == second) | ((first != first) & (second != second))).all())
     return bool(first.tobytes() == second.tobytes())
 
 
-def first_difference(first: Any, second: Any) -> tuple[str, Any, Any]:
+def first_difference(host: HostClass, first: Any, second: Any) -> tuple[str, Any, Any]:
     """Return where two values that are not the same first differ, and what each has there."""
-    if is_tensor(first) and is_tensor(second):
-        return _for_tensors().first_difference(first, second)  # type: ignore[no-any-return]
-    if (
+    if type(first) in host.value_types and type(second) in host.value_types:
+        pairs = zip(host.items_of(first), host.items_of(second), strict=True)
+    elif (
         _is_array(first)
         and _is_array(second)
         and (first.shape, first.dtype) == (second.shape, second.dtype)
@@ -104,19 +110,21 @@ def first_difference(first: Any, second: Any) -> tuple[str, Any, Any]:
         pairs = zip(first, second, strict=True)
     else:
         return "", first, second
-    unequal = ((f" at item {i}", *pair) for i, pair in enumerate(pairs) if not same(*pair))
+    unequal = ((f" at item {i}", *pair) for i, pair in enumerate(pairs) if not same(host, *pair))
     return next(unequal, ("", first, second))
 
 
-def shown(value: Any) -> str:
+def shown(host: HostClass, value: Any) -> str:
     if type(value) in (list, tuple):
-        items = [*map(_shown_briefly, value[:_MOST_SHOWN]), *["..."] * (len(value) > _MOST_SHOWN)]
+        items = [_shown_briefly(host, item) for item in value[:_MOST_SHOWN]]
+        if len(value) > _MOST_SHOWN:
+            items.append("...")
         return f"[{', '.join(items)}]"
     if _is_array(value) and value.size <= _MOST_SHOWN and not value.dtype.hasobject:
         return f"array({value.tolist()}, {value.dtype})"
-    return _shown_briefly(value)
+    return _shown_briefly(host, value)
 
 
-def _shown_briefly(value: Any) -> str:
+def _shown_briefly(host: HostClass, value: Any) -> str:
     is_short = type(value) in (range, complex) or (type(value) is bytes and len(value) <= 20)
-    return repr(value) if is_short else described(value)
+    return repr(value) if is_short else described(host, value)

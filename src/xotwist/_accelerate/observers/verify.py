@@ -18,6 +18,8 @@ from ... import __version__, backend
 from ..._binding import native
 from ..._signals import reraise_if_from_handler
 from ..children import TALLY_FOLDER
+from ..host_class import HostClass
+from ..state import State
 from . import tally, values
 from .reasons import caller, title_of
 from .report import counted, print_last
@@ -84,54 +86,66 @@ class _Call:
         self,
         tag: Any,
         binding: Any,
-        start: object,
+        start: State,
         given: tuple[Any, ...],
         names: list[str],
         keywords: int,
     ) -> None:
         self.tag, self.binding, self.start = tag, binding, start
+        self.host: HostClass = tag.host_class
         self.names, self.by_place = names, len(given) - keywords
         is_in_place = tag.method.name == "shuffle" or "out" in names
         self.most_copied = math.inf if is_in_place else ALWAYS_COPIED
-        self.had_other_threads = _has_other_threads()
-        self.given = tuple(values.copies(given, self.most_copied))
+        self.had_other_threads = native.has_other_threads()
+        self.given = tuple(values.copies(self.host, given, self.most_copied))
 
-    def repeat(self, way: Callable[..., Any]) -> _Outcome:
-        copies = self.tag.host.copies()
-        arguments = values.copies(self.given, self.most_copied)
+    def repeat(self, way: Callable[..., Any], generator: Any) -> _Outcome:
+        arguments = values.copies(self.host, self.given, self.most_copied)
+        args = arguments[: self.by_place]
         keywords = dict(zip(self.names[self.by_place :], arguments[self.by_place :], strict=True))
-        with copies.twin(self.tag.owner, self.start) as twin, _without_our_warnings():
-            result, kind = None, None
+        # The operating system would give another seed the second time.
+        if (seed := self.host.seed_taken(self.tag.method, generator)) is not None:
+            first = args[0] if args else keywords.pop(self.tag.method.arguments[0][0], None)
+            args = [seed if first is None else first]
+        twin = self.start.twin(self.tag.owner)
+        result, kind = None, None
+        with _without_our_warnings():
             try:
-                result = way(self.binding, twin, *arguments[: self.by_place], **keywords)
+                result = way(self.binding, twin, *args, **keywords)
             except (ArithmeticError, LookupError, MemoryError, TypeError, ValueError) as error:
                 reraise_if_from_handler(error)
                 kind = type(error)
-            return _Outcome(result, kind, arguments, copies.snapshot(twin, self.tag.method))
+        return _Outcome(result, kind, arguments, self.host.host.state_of(twin))
 
     def difference(self, ours: _Outcome, hosts: _Outcome) -> tuple[str, str, str] | None:
         """Return what differs, and how it is on each side."""
         if ours.error is not hosts.error:
             said = (
-                f"raised {each.error.__name__}" if each.error else values.shown(each.result)
+                f"raised {each.error.__name__}"
+                if each.error
+                else values.shown(self.host, each.result)
                 for each in (ours, hosts)
             )
             return "the outcome", next(said), next(said)
         titles = ["the result", *(f"{name}, after the call," for name in self.names)]
         pairs = zip([ours.result, *ours.arguments], [hosts.result, *hosts.arguments], strict=True)
         for title, pair in zip(titles, pairs, strict=True):
-            if not values.same(*pair):
-                place, *both = values.first_difference(*pair)
-                return title + place, values.shown(both[0]), values.shown(both[1])
+            if not values.same(self.host, *pair):
+                place, *both = values.first_difference(self.host, *pair)
+                return (
+                    title + place,
+                    values.shown(self.host, both[0]),
+                    values.shown(self.host, both[1]),
+                )
         if ours.state != hosts.state:
-            shown = self.tag.host.copies().shown
-            return "the final state", shown(ours.state), shown(hosts.state)
+            return "the final state", str(ours.state), str(hosts.state)
         return None
 
     def __str__(self) -> str:
         prefixes = [""] * self.by_place + [f"{name}=" for name in self.names[self.by_place :]]
         shown = (
-            prefix + values.shown(value) for prefix, value in zip(prefixes, self.given, strict=True)
+            prefix + values.shown(self.host, value)
+            for prefix, value in zip(prefixes, self.given, strict=True)
         )
         return f"{title_of(self.tag)}({', '.join(shown)})"
 
@@ -139,16 +153,16 @@ class _Call:
 def _before_call(
     tag: Any, binding: Any, generator: Any, given: tuple[Any, ...], keywords: tuple[str, ...] | None
 ) -> Callable[[Any, Any], None] | None:
-    if not tag.host:
+    if not (host := tag.host_class):
         return None  # the rows of trials.generator(), which no host can draw
-    copies, keywords = tag.host.copies(), keywords or ()
-    if not _tally() or (start := copies.snapshot(generator, tag.method)) is None:
+    keywords = keywords or ()
+    if not _tally() or (start := host.host.state_of(generator)) is None:
         return None  # the second means that the call will be passed on
     by_place = [name for name, _, _ in tag.method.arguments] + ["an argument"] * len(given)
     names = [*by_place[: len(given) - len(keywords)], *keywords]
     for name, value in zip(names, given, strict=True):
-        is_moved = copies.only_moves_items(tag.method, name)
-        if foreign := values.foreign_part(value, items_are_moved=is_moved):
+        is_moved = host.only_moves_items(tag.method, name)
+        if foreign := values.foreign_part(host, value, items_are_moved=is_moved):
             words = f"{title_of(tag)}: {name} involves {foreign}, which has code of its own"
             return lambda *outcome: _count(words)
     call = _Call(tag, binding, start, given, names, len(keywords))
@@ -158,13 +172,12 @@ def _before_call(
 def _after_call(
     call: _Call, generator: Any, given: tuple[Any, ...], result: object, error: BaseException | None
 ) -> None:
-    tag, title = call.tag, title_of(call.tag)
-    state = tag.host.copies().snapshot(generator, tag.method)
+    title, state = title_of(call.tag), call.host.host.state_of(generator)
     ours = _Outcome(result, type(error) if error else None, list(given), state)
     if error and not isinstance(error, ArithmeticError | ValueError):
         _count(f"{title}: it was cut short by {type(error).__name__}")
         return
-    hosts = call.repeat(native.call_host_only)
+    hosts = call.repeat(native.call_host_only, generator)
     if not (difference := call.difference(ours, hosts)):
         _count(COMPARED)
     elif (
@@ -173,20 +186,18 @@ def _after_call(
         and title.endswith(("bits", "bytes"))
     ):
         _count(f"{title}: the host cannot draw as many")
-    elif _others_may_have_run(call) and not call.difference(call.repeat(operator.call), hosts):
+    elif _others_may_have_run(call) and not call.difference(
+        call.repeat(operator.call, generator), hosts
+    ):
         _count(f"{title}: another thread or a signal handler stepped in")
     else:
         _report_difference(call, *difference)
 
 
-def _has_other_threads() -> bool:
-    return len(sys._current_frames()) > 1
-
-
 def _others_may_have_run(call: _Call) -> bool:
     handlers = set(map(id, filter(callable, map(_signal.getsignal, range(1, _signal.NSIG)))))
     handlers.discard(id(_signal.default_int_handler))
-    return call.had_other_threads or _has_other_threads() or bool(handlers)
+    return call.had_other_threads or native.has_other_threads() or bool(handlers)
 
 
 def _count(words: str) -> None:
@@ -195,15 +206,15 @@ def _count(words: str) -> None:
 
 
 def _report_difference(call: _Call, what: str, ours: str, hosts: str) -> None:
-    numpy = getattr(sys.modules.get("numpy"), "__version__", "not imported")
+    host = call.host.host
+    releases = {"Python": sys.version.split()[0], host.library: host.version}
     lines = [
         f"xotwist differs from the host in {call}",
         "  called at {}:{}".format(*caller()),
         f"  in {what.removesuffix(',')}",
         f"  xotwist:  {ours}",
         f"  the host: {hosts}",
-        f"  xotwist {__version__} ({backend()}), Python {sys.version.split()[0]}, NumPy {numpy}"
-        + (f", PyTorch {torch.__version__}" if (torch := sys.modules.get("torch")) else ""),
+        f"  xotwist {__version__} ({backend()}), {', '.join(map(' '.join, releases.items()))}",
     ]
     _count(DIFFERED)
     if counts := _tally():

@@ -5,39 +5,30 @@ checked against NumPy's public methods. What fails its proof is left to NumPy's 
 """
 
 import functools
-import math
-import struct
-import threading
 from collections.abc import Callable
+from math import exp, log, log1p, sqrt
+from struct import Struct, pack
 from typing import Any
 
-from ..._accelerate.self_check import MismatchError, withdrawals
+from ..._accelerate.self_check import withdrawals
 from ..._binding import ffi, lib, native
+from ..._binding.layouts import (
+    WORD,
+    MismatchError,
+    memory_of,
+    offset_of,
+    offset_of_field,
+    pointer_to,
+)
+from ..._engines.bit_generator import describe_fields
 from . import own
 
-native.import_numpy()
-
-WORD = 8  # bytes of a pointer
-_BINOMIAL_CACHE = struct.Struct("idldd8xl32xd")  # as in csrc/samplers/numpy/random_state/
+LAYOUTS = lib.xt_numpy_layouts
+SPARE = Struct("id")  # whether one waits, and its value
+_BINOMIAL_CACHE = Struct("idldd8xl32xd")  # as in csrc/samplers/numpy/random_state/
 
 # Where a RandomState keeps what is not in its bit generator, with the spare Gaussian first.
 random_state_extras: list[slice] = []
-
-
-def memory_of(instance: object) -> Any:
-    return ffi.buffer(ffi.cast("char *", id(instance)), type(instance).__basicsize__)
-
-
-def offset_of(instance: object, content: bytes, name: str) -> int:
-    memory = bytes(memory_of(instance))
-    offsets = [i for i in range(0, len(memory), WORD) if memory.startswith(content, i)]
-    if len(offsets) != 1:
-        raise MismatchError(f"{name} is in {len(offsets)} places")
-    return offsets[0]
-
-
-def offset_of_field(instance: object, value: object, name: str) -> int:
-    return offset_of(instance, struct.pack("P", id(value)), name)
 
 
 def _callbacks(bit_generator: Any) -> Any:
@@ -47,16 +38,6 @@ def _callbacks(bit_generator: Any) -> Any:
 
 def state_address(bit_generator: Any) -> int:
     return int(_callbacks(bit_generator)[0])
-
-
-def bit_generator_fields() -> tuple[int, int, int]:
-    """Return the offsets of the lock, the capsule and the bitgen_t in any BitGenerator."""
-    probe: Any = own.SFC64(0)
-    return (
-        offset_of_field(probe, probe.lock, "the lock"),
-        offset_of_field(probe, probe.capsule, "the capsule"),
-        native.callbacks_address(probe.capsule) - id(probe),
-    )
 
 
 def _inside(instance: object, address: int, kind: str) -> Any:
@@ -105,7 +86,7 @@ def _philox_view(probe: Any) -> tuple[Any, Any]:
     return state, ffi.addressof(state, "half")
 
 
-def _prove_bit_generator(cls: Any, kind: int, view: Callable[[Any], tuple[Any, Any]]) -> None:
+def _prove_bit_generator(cls: Any, kind: int, view: Callable[[Any], tuple[Any, Any]]) -> object:
     probe, twin = own.Generator(cls(1)), own.Generator(cls(1))
     for generator in (probe, twin):
         generator.integers(2**32, dtype="u4")  # now half a word waits
@@ -118,8 +99,17 @@ def _prove_bit_generator(cls: Any, kind: int, view: Callable[[Any], tuple[Any, A
         raise MismatchError("its state is not where we write it")
     state = state_address(probe.bit_generator)
     words_offset, cursor_offset = (int(ffi.cast("uintptr_t", at)) - state for at in (words, cursor))
-    native.recognise_bit_generator(
-        probe.bit_generator.capsule, kind, words_offset != 0, cursor_offset
+    if cls is own.MT19937:
+        LAYOUTS.twister = (
+            pointer_to(cls),
+            pointer_to(probe.bit_generator),
+            state - id(probe.bit_generator),
+        )
+    return (
+        kind,
+        words_offset != 0,
+        cursor_offset,
+        ffi.cast("void *", _callbacks(probe.bit_generator)[1]),
     )
 
 
@@ -132,15 +122,15 @@ def comparable(state: Any) -> object:
 def _prove_spare(probe: Any) -> int:
     value = 0.3
     probe.set_state(probe.get_state(legacy=False) | {"has_gauss": 1, "gauss": value})
-    offset = offset_of(probe, struct.pack("d", value), "the spare Gaussian") - WORD
+    offset = offset_of(probe, pack("d", value), "the spare Gaussian") - WORD
     memory = memory_of(probe)
-    if struct.unpack_from("i", memory, offset) != (1,):
+    if SPARE.unpack_from(memory, offset)[0] != 1:
         raise MismatchError("the spare Gaussian has no flag before it")
-    struct.pack_into("id", memory, offset, 0, 2 * value)
+    SPARE.pack_into(memory, offset, 0, 2 * value)
     state = probe.get_state(legacy=False)
     if (state["has_gauss"], state["gauss"]) != (0, 2 * value):
         raise MismatchError("the spare Gaussian is not where we write it")
-    random_state_extras[:] = [slice(offset, offset + 2 * WORD)]
+    random_state_extras[:] = [slice(offset, offset + SPARE.size)]
     return offset
 
 
@@ -149,16 +139,16 @@ def _prove_binomial_cache(probe: Any) -> int:
     n, p = 10**9, 1e-8
 
     def filled_by(none: float) -> tuple[float, ...]:
-        return 1, p, n, none, 1 - p, int(n * p + 10 * math.sqrt(n * p * (1 - p) + 1)), n * p
+        return 1, p, n, none, 1 - p, int(n * p + 10 * sqrt(n * p * (1 - p) + 1)), n * p
 
     probe.binomial(n, p)
-    offset = offset_of(probe, struct.pack("d", p), "the binomial's cache") - WORD
+    offset = offset_of(probe, pack("d", p), "the binomial's cache") - WORD
     found = [_BINOMIAL_CACHE.unpack_from(memory_of(probe), offset)]
     probe.binomial(1, 0.5), probe.multinomial(n, [p, 1 - p])
     found.append(_BINOMIAL_CACHE.unpack_from(memory_of(probe), offset))
     if found[0] == found[1]:
         return 0
-    if found != [filled_by(math.exp(n * log)) for log in (math.log(1 - p), math.log1p(-p))]:
+    if found != [filled_by(exp(n * each)) for each in (log(1 - p), log1p(-p))]:
         raise MismatchError("its binomial and multinomial share a cache in an unknown way")
     random_state_extras.append(slice(offset, offset + _BINOMIAL_CACHE.size))
     return offset
@@ -167,19 +157,21 @@ def _prove_binomial_cache(probe: Any) -> int:
 def _prove_class(cls: Any) -> None:
     bit_generator = own.PCG64(1)
     probe, is_random_state = cls(bit_generator), cls is own.RandomState
-    native.set_class_layout(
-        is_random_state,
+    layout = (
         offset_of_field(probe, bit_generator, "the bit generator"),
         offset_of(probe, bytes(ffi.buffer(_callbacks(bit_generator))), "the bitgen_t"),
         offset_of_field(probe, bit_generator.lock, "the lock"),
         _prove_spare(probe) if is_random_state else 0,
         _prove_binomial_cache(probe) if is_random_state else 0,
     )
+    setattr(LAYOUTS, "random_state" if is_random_state else "generator", layout)
 
 
 def _describe_lock() -> None:
     """Look for a word of NumPy's lock that is 0 just while it is free, to save taking it."""
     lock: Any = own.PCG64(1).lock
+    if type(lock).__module__ != "_thread":
+        return
 
     def zero_words() -> set[int]:
         memory = bytes(memory_of(lock))
@@ -192,37 +184,54 @@ def _describe_lock() -> None:
     candidates = zero_words()
     with lock:
         candidates -= zero_words()
-        if reentrant := lock.acquire(blocking=False):
+        if lock.acquire(blocking=False):
             candidates -= zero_words()
             lock.release()
             candidates -= zero_words()
     candidates &= zero_words()
-    native.set_lock_layout(
-        type(lock), min(candidates, default=0), reentrant, threading.main_thread().ident or 0
-    )
+    if candidates:
+        LAYOUTS.lock.busy = min(candidates)
+        LAYOUTS.lock.cls = pointer_to(type(lock))
 
 
-PROOFS: dict[str, Callable[[], None]] = {
-    "MT19937": lambda: _prove_bit_generator(own.MT19937, lib.XT_MT19937, _twister_view),
-    "PCG64": lambda: _prove_bit_generator(own.PCG64, lib.XT_PCG64, _pcg_view),
-    "PCG64DXSM": lambda: _prove_bit_generator(own.PCG64DXSM, lib.XT_PCG64DXSM, _pcg_view),
-    "SFC64": lambda: _prove_bit_generator(own.SFC64, lib.XT_SFC64, _sfc_view),
-    "Philox": lambda: _prove_bit_generator(own.Philox, lib.XT_PHILOX, _philox_view),
-    "Generator": lambda: _prove_class(own.Generator),
-    "RandomState": lambda: _prove_class(own.RandomState),
+def check_global_lock() -> None:
+    cls = type(own.GLOBAL_GENERATOR._bit_generator.lock)
+    if cls.__module__ not in ("_thread", native.__name__):
+        withdrawals["the quick test of the global generator's lock"] = (
+            f"it is a {cls.__name__}, so each of numpy.random's functions takes it, which is slower"
+        )
+
+
+_VIEWS = {
+    "MT19937": (lib.XT_MT19937, _twister_view),
+    "PCG64": (lib.XT_PCG64, _pcg_view),
+    "PCG64DXSM": (lib.XT_PCG64DXSM, _pcg_view),
+    "SFC64": (lib.XT_SFC64, _sfc_view),
+    "Philox": (lib.XT_PHILOX, _philox_view),
 }
 
 
 @functools.cache
 def proven() -> set[str]:
     """Run every proof, once, and return the names of the classes that passed."""
-    _describe_lock()
-    passed = set()
-    for name, proof in PROOFS.items():
+    own.refuse_mocked_arrays()
+    passed, rows = set(), []
+    for cls in (*own.BIT_GENERATORS, own.Generator, own.RandomState):
         try:
-            native.call_host_only(proof)
-            passed.add(name)
+            if cls in own.BIT_GENERATORS:
+                rows.append(native.call_host_only(_prove_bit_generator, cls, *_VIEWS[cls.__name__]))
+            else:
+                native.call_host_only(_prove_class, cls)
+            passed.add(cls.__name__)
         except MismatchError as error:
-            withdrawals[f"the layout of numpy.random.{name}"] = str(error)
-    native.recognise_our_engines()
+            withdrawals[f"the layout of numpy.random.{cls.__name__}"] = str(error)
+    rows += [
+        (each.kind, False, each.cursor_offset, each.next_uint64) for each in lib.xt_our_engines
+    ]
+    for i, row in enumerate(rows):
+        LAYOUTS.bit_generators[i] = row
     return passed
+
+
+describe_fields()
+native.call_host_only(_describe_lock)  # now, before a library such as gevent can bring its own

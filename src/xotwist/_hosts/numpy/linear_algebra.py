@@ -7,30 +7,35 @@ calls the ufuncs behind them. Those give NaNs where the functions raise.
 from typing import Any
 
 import numpy.linalg
-from numpy._core import multiarray, numeric
-from numpy.linalg import _linalg, _umath_linalg
 
 from ..._binding import native
+from ..._binding.layouts import MismatchError
 from . import own
 
+_NAMES = vars(numpy.linalg)
+_allclose, _dot = own.find("_core.numeric", "allclose"), own.find("_core.multiarray", "dot")
 
-def _cholesky(cov: Any) -> Any:
-    with own.errstate(all="ignore"):  # it is the one that fails for ordinary input
-        return _umath_linalg.cholesky_lo(cov)
+
+def _private(module: str, *names: str) -> Any:
+    for name in names:
+        if found := getattr(_NAMES.get(module), name, None):
+            return found
+    raise MismatchError(f"this NumPy has no linalg.{module}.{names[0]}")
 
 
 def _gives_back(cov: Any, values: Any, vectors: Any, tol: float) -> bool:
     """NumPy's own test of a decomposition, for a covariance that the C code cannot clear."""
     with own.errstate(all="ignore"):
-        return numeric.allclose(multiarray.dot(vectors.T * values, vectors), cov, tol, tol)
+        return bool(_allclose(_dot(vectors.T * values, vectors), cov, tol, tol))
 
 
 def introduce() -> None:
-    ufuncs = vars(_umath_linalg)
-    svd = ufuncs.get("svd_f") or ufuncs["svd_n_f"]  # its name before NumPy 2.1
-    native.set_linear_algebra(
-        vars(numpy.linalg),
-        (_linalg.svd, _linalg.eigh, _linalg.cholesky),
-        (svd, ufuncs["eigh_lo"], _cholesky),
-        _gives_back,
-    )
+    svd = _private("_umath_linalg", "svd_f", "svd_n_f")  # the second before NumPy 2.1
+    eigh, cholesky = (_private("_umath_linalg", name) for name in ("eigh_lo", "cholesky_lo"))
+
+    def quiet_cholesky(cov: Any) -> Any:
+        with own.errstate(all="ignore"):  # it is the one that fails for ordinary input
+            return cholesky(cov)
+
+    functions = tuple(_private("_linalg", name) for name in ("svd", "eigh", "cholesky"))
+    native.set_linear_algebra(_NAMES, functions, (svd, eigh, quiet_cholesky), _gives_back)

@@ -1,94 +1,107 @@
-"""Adds the shortcuts of csrc/python/hosts/numpy/shortcuts.h to NumPy's classes, and checks them."""
+"""SeedSequence and MT19937, whose fast methods make a generator and move its state."""
 
 import functools
-import pickle
-import struct
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Iterator
+from struct import pack, unpack
+from typing import TYPE_CHECKING, Any
 
-from numpy.random import bit_generator
+from ..._accelerate.examples import examples_in
+from ..._accelerate.state import State
+from ..._binding import lib
+from ..._binding.layouts import WORD, memory_of, offset_of, offset_of_field, pointer_to
+from ..._binding.methods import FastMethod
+from . import own
+from .classes import NumpyClass
+from .layouts import LAYOUTS, proven
+from .states import crafted_words, memory_of_words
 
-from ..._accelerate.self_check import MismatchError, unless_it_fails
-from ..._binding import native
-from . import layouts, own
+if TYPE_CHECKING:
+    from ..._accelerate.self_check import Run
 
-_Sequence: Any = own.SeedSequence
-
-
-def _describe_layouts() -> None:
-    sequence = _Sequence(2**70, spawn_key=(1,), pool_size=37)
-    entropy, spawn_key, pool = (
-        layouts.offset_of_field(sequence, getattr(sequence, name), name)
-        for name in ("entropy", "spawn_key", "pool")
-    )
-    pool_size = layouts.offset_of(sequence, struct.pack("n", 37), "pool_size")
-    native.set_sequence_layout(entropy, spawn_key, pool_size, pool)
-    model = own.MT19937(sequence)
-    native.set_twister_layout(
-        model,
-        layouts.offset_of_field(model, sequence, "the seed sequence"),
-        layouts.offset_of_field(model, model.lock, "the lock"),
-        native.callbacks_address(model.capsule) - id(model),
-    )
+_SEQUENCE_FIELDS = ("entropy", "spawn_key", "pool")
 
 
-def _contents(instance: Any, *fields: str) -> list[object]:
+def _contents(instance: Any, fields: tuple[str, ...]) -> list[object]:
     """Return all of its memory, with names for the addresses that differ between instances."""
-    memory = bytes(layouts.memory_of(instance))
-    names = {id(instance) + offset: f"self + {offset}" for offset in range(0, 256, layouts.WORD)}
+    names = {id(instance) + offset: f"self + {offset}" for offset in range(0, 256, WORD)}
     names |= {id(getattr(instance, name)): name for name in fields}
-    words = memoryview(memory)[object.__basicsize__ :].cast("P")
+    words = memoryview(bytes(memory_of(instance)))[object.__basicsize__ :].cast("P")
     return [names.get(word, word) for word in words]
 
 
-def _sequence(*args: Any, **kwargs: Any) -> object:
-    sequence = _Sequence(*args, **kwargs)
-    # On CPython 3.11 only a call from C takes the shortcut, as NumPy's own calls are.
-    generate = functools.partial(sequence.generate_state)
-    words = generate(9), generate(3, "u8")
-    return _contents(sequence, "entropy", "spawn_key", "pool"), pickle.dumps((sequence, words))
+class _Blank(State):
+    """An object whose __init__ has not run."""
+
+    def twin(self, cls: Any, old: Any = None) -> Any:
+        return cls.__new__(cls)
 
 
-def _twister() -> object:
-    twister = own.MT19937(7)
-    made = _contents(twister, "_seed_seq", "lock", "capsule")
-    twister.random_raw(3)
-    state = twister.state
-    state["state"]["key"][5] ^= 1
-    twister.state = state
-    return made, pickle.dumps(state), twister.random_raw(9).tolist()
+class _Sequence(State):
+    def __init__(self, sequence: Any) -> None:
+        entropy, spawn_key, pool = (getattr(sequence, name) for name in _SEQUENCE_FIELDS)
+        layout = pool.dtype.str, pool.shape, pool.tobytes()
+        super().__init__((entropy, spawn_key, layout, _contents(sequence, _SEQUENCE_FIELDS)))
+        self._sequence = sequence
+
+    def twin(self, cls: Any, old: Any = None) -> Any:
+        return self._sequence  # which generate_state only reads
 
 
-_EXAMPLES: dict[str, Callable[[], object]] = {
-    "SeedSequence(0)": lambda: _sequence(0),
-    "a child of a SeedSequence": lambda: _sequence(2**32, spawn_key=(3, 2**40), pool_size=4),
-    "a SeedSequence of many words": lambda: _sequence([2**128 + 5, 0, 7], pool_size=5),
-    "MT19937(7)": _twister,
-}
+class _Twister(State):
+    """Its words are those of the state, and then all else that its __init__ sets."""
+
+    def twin(self, cls: Any, old: Any = None) -> Any:
+        twister = old or cls(0)
+        memory = memory_of_words(twister, cls)
+        memory[:] = self.words[: len(memory)]
+        return twister
 
 
-def _compare() -> bool:
-    if "MT19937" not in layouts.proven():
-        return False
-    _describe_layouts()
-    for name, example in _EXAMPLES.items():
-        if native.try_shortcuts(example) != example():
-            raise MismatchError(f"{name} differs from NumPy's")
-    return True
+def state_of(instance: Any) -> State:
+    if type(instance) is own.SeedSequence:
+        return _Blank(None) if instance.pool is None else _Sequence(instance)
+    if instance.lock is None:
+        return _Blank(None)
+    memory, at = memory_of(instance), lib.xt_bit_generator_layout.callbacks
+    (address,) = unpack("P", memory[at : at + WORD])
+    if address - id(instance) != LAYOUTS.twister.state:
+        return _Blank("a Twister whose bitgen_t does not lead to its state")
+    functions, rest = memory[at + WORD : at + 5 * WORD], memory[own.BitGenerator.__basicsize__ :]
+    return _Twister(memory_of_words(instance, own.MT19937)[:] + functions + rest)
 
 
 @functools.cache
-def check() -> bool:
-    return bool(unless_it_fails("making and restoring NumPy's generators", _compare))
+def _describe_sequence() -> None:
+    sequence: Any = own.SeedSequence(2**70, spawn_key=(1,), pool_size=37)
+    offsets = {
+        name: offset_of_field(sequence, getattr(sequence, name), name) for name in _SEQUENCE_FIELDS
+    }
+    LAYOUTS.sequence = offsets | {
+        "pool_size": offset_of(sequence, pack("n", 37), "pool_size"),
+        "names": pointer_to(own.SEQUENCE_MODULE_NAMES),
+        "cls": pointer_to(own.SeedSequence),
+    }
 
 
-def switch_on() -> None:
-    """Let every caller take them, until uninstall()."""
-    native.install_shortcuts(True)
+class ShortcutClass(NumpyClass):
+    value_types = (own.SeedSequence,)
 
+    def is_proven(self, method: FastMethod) -> bool:
+        _describe_sequence()
+        return self.cls is own.SeedSequence or "MT19937" in proven()
 
-native.add_shortcuts(
-    check,
-    *(own.SeedSequence, vars(own.SeedSequence)["generate_state"], vars(bit_generator)),
-    *(own.MT19937, vars(own.MT19937)["state"]),
-)
+    def start_at(self, method: FastMethod, block: int) -> State:
+        if method.name == "__init__":
+            return _Blank(None)
+        if self.cls is own.MT19937:
+            return _Twister(crafted_words(block))
+        return _Sequence(own.SeedSequence(2**70, pool_size=5))
+
+    def runs(self, method: FastMethod, variant: int, is_long: bool) -> Iterator["Run"]:
+        for example in examples_in(method.examples, arange=own.arange):
+            yield example.text, 0, [example.arguments]
+
+    def seed_taken(self, method: FastMethod, generator: Any) -> Any:
+        if method.name != "__init__":
+            return None
+        return generator.entropy if self.cls is own.SeedSequence else generator.seed_seq

@@ -1,4 +1,4 @@
 """CPython's random, as a host."""
 
 # Before any module of this package starts, since under install() this import leads back to them.
-import random  # noqa: F401
+__import__("random")

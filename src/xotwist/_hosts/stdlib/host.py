@@ -1,18 +1,18 @@
-"""The descriptor of CPython's random: its own functions, its layout and its self-check."""
+"""CPython's random: its own functions, and their self-check."""
 
 from __future__ import annotations
 
-import _random
 import math
-import random
 import sys
 from _collections import deque  # type: ignore[import-not-found]
 from types import FunctionType
 
-from ..._accelerate.examples import crafted_block, examples_in
-from ..._accelerate.host import Host, HostClass
-from ..._accelerate.self_check import Comparison, withdrawals
-from ..._binding import ffi, native
+from ..._accelerate.examples import examples_in
+from ..._accelerate.host_class import HostClass
+from ..._accelerate.self_check import withdrawals
+from ..._binding import lib
+from ..._binding.layouts import pointer_to
+from .states import BuiltInRandom, crafted_state, layout_fault, state_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from ..._accelerate.self_check import Run
+    from ..._accelerate.state import State
     from ..._binding.methods import FastMethod, Function
 
 # The last number of the newest release that the tests ran on, in each series of CPython 3.
@@ -29,59 +30,40 @@ CALLS_FROM_A_BLOCK = 60
 LONG_CHECK_CALLS = 12_000  # shared among a method's examples
 SWEPT_CALLS = 2000
 
-# A test may have mocked `random.Random`, or a method, just when we are imported. So the class comes
-# from the module's own generator, and a function counts only if the module defined it.
-GLOBAL_GENERATOR: Any = random._inst
-CPythonsRandom: Any = type(GLOBAL_GENERATOR)
 
-
-def _own_functions() -> dict[str, Function]:
-    bound = {name: getattr(value, "__func__", None) for name, value in vars(random).items()}
+def _own_functions(cls: type, module_names: dict[str, Any]) -> dict[str, Function]:
+    """A test may have mocked a method, so a function counts only if the module defined it."""
+    bound = {name: getattr(value, "__func__", None) for name, value in module_names.items()}
     defined = {
         name: function
-        for name, function in (*bound.items(), *vars(CPythonsRandom).items())
+        for name, function in (*bound.items(), *vars(cls).items())
         if type(function) is FunctionType
-        and function.__globals__ is vars(random)
+        and function.__globals__ is module_names
         and function.__name__ == name
     }
-    helpers = {name: vars(_random.Random)[name] for name in ("random", "getrandbits")}
+    helpers = {name: vars(cls.__mro__[1])[name] for name in ("random", "getrandbits")}
     return defined | helpers | {"_randbelow": defined["_randbelow_with_getrandbits"]}
 
 
-def state_words(generator: _random.Random) -> Any:
-    """Return the memory in which we expect the position, and then the 624 words."""
-    return ffi.cast("uint32_t(*)[625]", id(generator) + object.__basicsize__)[0]
+class RandomClass(HostClass):
+    def __init__(self, host: _Stdlib, module_names: dict[str, Any]) -> None:
+        self.global_generator = module_names["_inst"]
+        cls = type(self.global_generator)  # a test may have mocked the name `Random`
+        if cls.__mro__[1].__basicsize__ != BuiltInRandom.__basicsize__:
+            raise TypeError("its Random is not CPython's")
+        super().__init__(host, "random.Random", cls, "stdlib", _own_functions(cls, module_names))
+        own = {name: self.functions[name] for name in ("_randbelow", *self.methods)}
+        self.checked_class = type("Pristine", (cls.__mro__[1],), own)
+        lib.xt_random_layout.cls = pointer_to(cls)
 
-
-def _layout_fault() -> str | None:
-    if _random.Random.__basicsize__ < object.__basicsize__ + 4 * 625:
-        return "the object is too small"
-    generator, block = _random.Random(0), crafted_block(0)
-    generator.setstate((*block, 7))
-    words = state_words(generator)
-    if list(words) != [7, *block]:
-        return "its state is not where we read it"
-    words[0], words[624] = 9, 1
-    if generator.getstate() != (*block[:-1], 1, 9):
-        return "its state is not where we write it"
-    return None
-
-
-class _StdlibComparison(Comparison):
-    def is_possible(self, method: FastMethod) -> bool:
-        if fault := _layout_fault():
+    def variant_of(self, method: FastMethod) -> int | None:
+        if fault := layout_fault():
             withdrawals["the layout of random.Random"] = fault
-        return not fault
+            return None
+        return super().variant_of(method)
 
-    def new_generator(self) -> Any:
-        return _Pristine(0)
-
-    def restart(self, generator: Any, block: int) -> None:
-        generator.setstate((*crafted_block(block), 0))
-        generator.gauss_next = None
-
-    def state(self, generator: Any) -> object:
-        return generator.getstate(), generator.gauss_next
+    def start_at(self, method: FastMethod, block: int) -> State:
+        return crafted_state(block)
 
     def runs(self, method: FastMethod, variant: int, is_long: bool) -> Iterator[Run]:
         examples = examples_in(method.examples)
@@ -93,25 +75,39 @@ class _StdlibComparison(Comparison):
             elif is_long:
                 yield example.text, 0, [example.swept(point) for point in range(SWEPT_CALLS)]
 
-
-def _untested_release() -> str | None:
-    major, minor, micro = sys.version_info[:3]
-    return f"CPython {major}.{minor}.{micro}" if micro > NEWEST_TESTED.get(minor, -1) else None
+    def only_moves_items(self, method: FastMethod, argument: str) -> bool:
+        return argument in ("population", "seq", "x")
 
 
-native.set_random_class(CPythonsRandom, math, deque)
-RANDOM = HostClass(
-    "random.Random",
-    CPythonsRandom,
-    "stdlib",
-    _own_functions(),
-    _StdlibComparison,
-    _untested_release,
-)
-HOST = Host(RANDOM)
+class _Stdlib:
+    library = "Python"
+    version = "{}.{}.{}".format(*sys.version_info)
+    is_tested = sys.version_info[2] <= NEWEST_TESTED.get(sys.version_info[1], -1)
+    state_of = staticmethod(state_of)
 
-_Pristine = type(
-    "_Pristine",
-    (_random.Random,),
-    {name: RANDOM.functions[name] for name in ("_randbelow", *(m.name for m in RANDOM.methods))},
-)
+    def __init__(self) -> None:
+        self._classes: dict[type, RandomClass] = {}
+
+    def current_class(self) -> RandomClass:
+        """Each import or reload of `random` makes a new class, with new functions."""
+        # We keep no module, or Python would empty it at exit while a destructor may still draw.
+        module_names = vars(__import__("random"))
+        cls = type(module_names["_inst"])
+        if cls not in self._classes:
+            self._classes[cls] = RandomClass(self, module_names)
+        return self._classes[cls]
+
+    def patch(self) -> None:
+        self.current_class().patch()
+
+    def unpatch(self) -> None:
+        for cls in self._classes.values():
+            cls.unpatch()
+
+    def check(self) -> None:
+        self.current_class().check_every_method()
+
+
+lib.xt_random_layout.deque = pointer_to(deque)
+lib.xt_random_layout.math = pointer_to(math)
+HOST = _Stdlib()

@@ -1,4 +1,4 @@
-"""The descriptor of PyTorch: its own kernels, the hook in its dispatcher, and the self-check."""
+"""PyTorch: its own kernels, the hook in its dispatcher, and the self-check."""
 
 import warnings
 from collections.abc import Iterator
@@ -7,9 +7,12 @@ from typing import TYPE_CHECKING, Any
 import torch
 
 from ..._accelerate.examples import crafted_block, examples_in
-from ..._accelerate.host import Host, HostClass, release_if_newer
-from ..._accelerate.self_check import Comparison, MismatchError, withdrawals
+from ..._accelerate.host_class import HostClass
+from ..._accelerate.hosts import is_at_most
+from ..._accelerate.self_check import withdrawals
+from ..._accelerate.state import State
 from ..._binding import native
+from ..._binding.layouts import MismatchError
 from ..._binding.methods import FastMethod, family
 
 if not hasattr(getattr(torch, "library", None), "get_kernel"):
@@ -43,25 +46,42 @@ class _Examples:
         return evenly.to(dtype)
 
 
-class _TorchComparison(Comparison):
-    def is_possible(self, method: FastMethod) -> bool:
-        return True  # or this module could not have been imported
+class _Copy(State):
+    def twin(self, cls: Any, old: Any = None) -> Any:
+        generator = old or cls()
+        with layout.undisturbed():
+            layout.set_state(generator, self.words)
+        return generator
+
+
+class _Operators(HostClass):
+    """Its methods are registered with the dispatcher, in front of PyTorch's CPU kernels."""
+
+    _library: torch.library.Library | None = None
+    value_types = layout.TENSOR_CLASSES
 
     def variant_of(self, method: FastMethod) -> int | None:
         with layout.undisturbed():
             return super().variant_of(method)
 
-    def new_generator(self) -> Any:
-        return layout.Generator()
-
-    def restart(self, generator: Any, block: int) -> None:
-        layout.set_state(generator, layout.with_block(_FRESH_STATE, crafted_block(block)))
-
-    def state(self, generator: Any) -> object:
-        return layout.state_of(generator)
+    def start_at(self, method: FastMethod, block: int) -> State:
+        return _Copy(layout.with_block(_FRESH_STATE, crafted_block(block)))
 
     def fingerprint(self, value: Any) -> object:
-        return bytes(layout.memory_of(value))
+        with layout.undisturbed():
+            return bytes(layout.memory_of(value))
+
+    def copy_of(self, value: Any) -> Any:
+        """A dense tensor keeps its order in memory."""
+        with layout.undisturbed(), torch.no_grad():
+            return value.clone()
+
+    def items_of(self, value: Any) -> list[Any]:
+        with layout.undisturbed():
+            return list(value.flatten().tolist())
+
+    def described(self, value: Any) -> str:
+        return f"a tensor of {value.dtype} with shape {tuple(value.shape)}"
 
     def runs(self, method: FastMethod, variant: int, is_long: bool) -> Iterator["Run"]:
         helpers = _Examples(LONG_CHECK_VALUES if is_long else VALUES)
@@ -80,12 +100,6 @@ class _TorchComparison(Comparison):
                     points = range(turn, SWEPT_CALLS, 10)
                     yield example.text, turn, [example.swept(point) for point in points]
 
-
-class _Operators(HostClass):
-    """Its methods are registered with the dispatcher, in front of PyTorch's CPU kernels."""
-
-    _library: torch.library.Library | None = None
-
     def name_of(self, owner: type) -> str:
         return "torch"
 
@@ -93,15 +107,15 @@ class _Operators(HostClass):
         if self._library:
             return
         self._library = torch.library.Library("aten", "IMPL")
-        for method in self.methods:
+        for method in self.methods.values():
             if _key_of(method) in _python_kernels:
                 withdrawals[f"torch.{method.name}"] = "the program has a kernel of its own for it"
                 continue
-            if method not in self._patches:
-                binding = self.bind(method, self.cls)
-                self._patches[method] = native.as_torch_kernel(binding, torch.default_generator)
+            if method.name not in self._bindings:
+                self._bindings[method.name] = self.bind(method, self.cls)
+            kernel = native.as_torch_kernel(self._bindings[method.name], torch.default_generator)
             with warnings.catch_warnings(action="ignore"):  # of the override
-                self._library.impl(method.name, self._patches[method], "CPU")
+                self._library.impl(method.name, kernel, "CPU")
             _python_kernels.discard(_key_of(method))  # or the program could not add its own
 
     def unpatch(self) -> None:
@@ -126,8 +140,19 @@ def _own_kernels() -> dict[str, "Function"]:
     }
 
 
-def _untested_release() -> str | None:
-    return release_if_newer("PyTorch", torch.__version__, NEWEST_TESTED)
+class _Torch:
+    library = "PyTorch"
+    version = str(torch.__version__)
+    is_tested = is_at_most(version, NEWEST_TESTED)
+
+    def __init__(self) -> None:
+        self.operators = _Operators(self, "torch", layout.Generator, "torch", _own_kernels())
+        self.patch, self.unpatch = self.operators.patch, self.operators.unpatch
+        self.check = self.operators.check_every_method
+
+    def state_of(self, generator: Any) -> State | None:
+        with layout.undisturbed():
+            return _Copy(layout.state_of(generator)) if generator.device.type == "cpu" else None
 
 
 # PyTorch's list of the kernels that Python code has registered.
@@ -137,7 +162,4 @@ with layout.undisturbed():
     layout.prove()
     _FRESH_STATE = layout.state_of(layout.Generator())
 
-OPERATORS = _Operators(
-    "torch", layout.Generator, "torch", _own_kernels(), _TorchComparison, _untested_release
-)
-HOST = Host(OPERATORS)
+HOST = _Torch()

@@ -10,8 +10,8 @@ from collections.abc import Iterator
 
 import torch
 
-from ..._accelerate.self_check import MismatchError
 from ..._binding import ffi, native
+from ..._binding.layouts import MismatchError
 
 # In the order of csrc/samplers/torch/dtypes.h.
 DTYPES = {
@@ -22,6 +22,7 @@ DTYPES = {
     )
 }
 Generator = type(torch.default_generator)  # a test may have mocked the usual name
+TENSOR_CLASSES = torch._tensor.Tensor, torch.nn.parameter.Parameter
 
 # The start of get_state(): the seed, `left`, whether it is seeded, `next`, and the block.
 STATE = struct.Struct("QiiQ624Q")
@@ -71,8 +72,14 @@ def prove() -> None:
         raise MismatchError("its generator's mutex is not where we take it")
     tensor = torch._C.TensorBase
     accessors = tensor.dtype.__get__, tensor.numel, tensor.data_ptr, tensor.is_contiguous
-    classes = torch._tensor.Tensor, torch.nn.parameter.Parameter
     native.describe_tensors(
-        (*classes, tuple(DTYPES.values()), *accessors, tensor.size, tensor.stride, tensor.dim)
+        (
+            *TENSOR_CLASSES,
+            tuple(DTYPES.values()),
+            *accessors,
+            tensor.size,
+            tensor.stride,
+            tensor.dim,
+        )
     )
     native.recognise_torch_generator(probe, torch.get_num_threads)

@@ -1,0 +1,39 @@
+"""Looks into the memory of objects, to find the layouts that the C code is told of."""
+
+from __future__ import annotations
+
+import sys
+
+from . import ffi, native
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+WORD = 8  # bytes of a pointer
+
+
+class MismatchError(Exception):
+    """An object or a host is not as our code needs it. The text says how."""
+
+
+def memory_of(instance: object) -> Any:
+    return ffi.buffer(ffi.cast("char *", id(instance)), type(instance).__basicsize__)
+
+
+def offset_of(instance: object, content: bytes, name: str) -> int:
+    memory = bytes(memory_of(instance))
+    offsets = [i for i in range(0, len(memory), WORD) if memory.startswith(content, i)]
+    if len(offsets) != 1:
+        raise MismatchError(f"{name} is in {len(offsets)} places")
+    return offsets[0]
+
+
+def offset_of_field(instance: object, value: object, name: str) -> int:
+    return offset_of(instance, id(value).to_bytes(WORD, sys.byteorder), name)
+
+
+def pointer_to(value: object) -> Any:
+    """Return its address, for a struct of the C code's. The object then lives for good."""
+    native.kept_across_imports.setdefault("pointed to", {})[id(value)] = value
+    return ffi.cast("void *", id(value))
