@@ -8,7 +8,7 @@ import enum
 from typing import TYPE_CHECKING, Any, SupportsIndex
 
 from . import _arguments
-from ._arguments import Integers
+from ._arguments import File, Integers
 from ._binding import lib, native
 from ._engines.base import DRAWS, Seed
 from ._engines.mt19937 import MT19937, WORDS, state_dict
@@ -101,11 +101,11 @@ class State(MT19937):
         def drand(self) -> float: ...
         def ldrand(self) -> float: ...
 
-    def savestate(self, file: access.File) -> None:
+    def savestate(self, file: File) -> None:
         """Write the bytes of mts_savestate to a path, atomically, or to an open text file."""
         self.save(file, "mtwist")
 
-    def loadstate(self, file: access.File) -> None:
+    def loadstate(self, file: File) -> None:
         """Read the first state at a path, or the next in an open text file.
 
         A damaged file raises ValueError and leaves this state as it was.

@@ -11,7 +11,6 @@ import sys
 from collections.abc import Iterator
 from typing import IO, Any
 
-from .._arguments import File as File
 from .._signals import reraise_if_from_handler
 
 _MOST_LINKS = 64  # more than Linux, macOS or Windows will follow

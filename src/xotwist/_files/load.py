@@ -2,7 +2,7 @@
 
 from typing import Any, Literal, TypeVar, overload
 
-from .._arguments import Format
+from .._arguments import File, Format
 from .._engines.mt19937 import MT19937
 from . import access, bit_generators, fields, json_text, kinds, sharing, study, text_states, trials
 from .fields import Record
@@ -11,12 +11,12 @@ T = TypeVar("T")
 
 
 @overload
-def load(file: access.File, format: Format = "json", *, expect: type[T]) -> T: ...
+def load(file: File, format: Format = "json", *, expect: type[T]) -> T: ...
 @overload
-def load(file: access.File, format: Literal["mtwist", "libstdc++", "libc++"]) -> MT19937: ...
+def load(file: File, format: Literal["mtwist", "libstdc++", "libc++"]) -> MT19937: ...
 @overload
-def load(file: access.File, format: Format = "json") -> Any: ...
-def load(file: access.File, format: Format = "json", *, expect: type = object) -> Any:
+def load(file: File, format: Format = "json") -> Any: ...
+def load(file: File, format: Format = "json", *, expect: type = object) -> Any:
     """Return what was saved at a path or in an open text file, with xotwist's classes.
 
     A path gives its first checkpoint. An open file is read to the end of its next and no further.

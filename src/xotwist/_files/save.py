@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from .._arguments import Format
+from .._arguments import File, Format
 from .._engines.base import Engine
 from .._engines.mt19937 import check_block
 from .._engines.streams import Streams
@@ -35,7 +35,7 @@ _ADVICE = {
 }
 
 
-def save(file: access.File, rng: Savable, format: Format = "json") -> None:
+def save(file: File, rng: Savable, format: Format = "json") -> None:
     """Write a generator or a study to a path, atomically, or to an open text file.
 
     `rng` is an engine, one of NumPy's bit generators, a Streams, or a Random, Generator or

@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Iterator
 from typing import IO, NamedTuple
 
+from .._arguments import File
 from . import access
 
 WORDS = 624
@@ -28,7 +29,7 @@ def is_text_format(format: object) -> bool:
     return format != "json"
 
 
-def write(file: access.File, key: list[int], pos: int, format: str) -> None:
+def write(file: File, key: list[int], pos: int, format: str) -> None:
     if format == "libc++":
         numbers = _last_words(key, pos)
     else:
