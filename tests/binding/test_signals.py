@@ -279,7 +279,7 @@ SHARED = {
 def test_a_handler_joins_a_thread_that_needs_the_generator(make, long_call, short_call):
     run_python(f"""
         import faulthandler, signal, threading, numpy as np, xotwist as xt
-        faulthandler.dump_traceback_later(100, exit=True)
+        faulthandler.dump_traceback_later(60, exit=True)
         xt.install(workers=1)
         N, rng = 2 * 10**7, {make}
         items = [*range(N // 2)] if "items" in {long_call!r} else []
@@ -299,7 +299,7 @@ def test_a_handler_joins_a_thread_that_needs_the_generator(make, long_call, shor
 def test_plain_ctrl_c_is_answered_with_or_without_other_threads(has_thread):
     run_python(f"""
         import faulthandler, os, subprocess, threading, numpy as np, xotwist as xt
-        faulthandler.dump_traceback_later(100, exit=True)
+        faulthandler.dump_traceback_later(60, exit=True)
         xt.install()
         rng = np.random.RandomState(1)
         rng.zipf(2)
@@ -316,7 +316,7 @@ def test_plain_ctrl_c_is_answered_with_or_without_other_threads(has_thread):
 def test_a_handler_joins_a_thread_while_its_own_waits_for_the_lock():
     run_python("""
         import faulthandler, signal, threading, xotwist as xt
-        faulthandler.dump_traceback_later(100, exit=True)
+        faulthandler.dump_traceback_later(60, exit=True)
         rng, stop, holds = xt.Xoshiro256(1), threading.Event(), threading.Event()
         def work():
             with rng.lock:

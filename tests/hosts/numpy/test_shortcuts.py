@@ -172,7 +172,8 @@ def test_they_are_on_under_install_and_once_the_drop_in_is_imported():
         def memory():
             slots = [ctypes.pythonapi.PyType_GetSlot(ctypes.py_object(cls), 60) for cls in classes]
             sizes = [type(each).__basicsize__ - header for each in targets]
-            return slots, list(map(ctypes.string_at, [id(each) + header for each in targets], sizes))
+            starts = [id(each) + header for each in targets]
+            return slots, list(map(ctypes.string_at, starts, sizes))
         before = memory()
         with xt.install():
             assert all(map(native.is_fast, targets)) and memory() != before
