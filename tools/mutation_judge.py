@@ -21,4 +21,4 @@ def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
 def pytest_runtest_logreport(report: pytest.TestReport) -> None:
     # A test whose setup failed has judged nothing. The teardown looks for withdrawals.
     if report.failed and report.when != "setup":
-        pytest.exit(report.nodeid, NOTICED)
+        os._exit(NOTICED)

@@ -41,11 +41,16 @@ def test_coverage_is_excused_only_at_exact_places(tool, capsys):
         assert judge([(place, False), (other, False)], table + printed)
 
 
+FAILING_TEARDOWN = "import pytest\n@pytest.fixture(autouse=True)\ndef last(): yield; 1 / 0\n"
+
+
 @needs_fork
 @pytest.mark.parametrize(
     ("source", "verdict"),
     [
         ("def test_it(): assert False", "noticed"),
+        (FAILING_TEARDOWN + "def test_it(): pass", "noticed"),
+        (FAILING_TEARDOWN + "def test_it(): assert False", "noticed"),
         ("def test_it(): pass", "SURVIVED"),
         ("def test_it(: pass", "BROKE"),
         ("def test_it(no_such_fixture): pass", "BROKE"),
