@@ -225,3 +225,13 @@ def test_a_generator_follows_its_engine_through_anything(cls):
 def test_the_base_class_cannot_be_made():
     with pytest.raises(TypeError, match="Xoshiro256"):
         xt.Engine(1)
+
+
+@pytest.mark.parametrize("copier", [copy.deepcopy, lambda x: pickle.loads(pickle.dumps(x))])
+def test_copies_share_a_seed_sequence_as_numpys_do(cls, copier):
+    def spawn_keys(cls):
+        sequence = np.random.SeedSequence(1)
+        twins = copier([cls(sequence), cls(sequence)])
+        return [twin.spawn(1)[0].seed_seq.spawn_key for twin in twins]
+
+    assert spawn_keys(cls) == spawn_keys(np.random.PCG64) == [(0,), (1,)]

@@ -38,7 +38,6 @@ class Engine(BitGenerator):
     _state: native.State
     # A seed sequence, or the entropy to make one from when it is first needed.
     _seeding: Any
-    _SAVED_NAME: ClassVar[str]
     _ALGORITHM: ClassVar[str]  # as its state dict names it
     _KIND: ClassVar[int]
     _WORD_BITS: ClassVar[int]
@@ -216,7 +215,7 @@ class Engine(BitGenerator):
 
     def __getstate__(self) -> tuple[Any, ...]:
         with self.lock:
-            state = self.state, copy.copy(self.seed_seq)
+            state = self.state, self.seed_seq
         return (*state, vars(self)) if getattr(self, "__dict__", None) else state
 
     def __setstate__(self, saved: Any) -> None:

@@ -33,7 +33,6 @@ class MT19937(Engine):
     __module__ = "xotwist"
     __slots__ = ()
 
-    _SAVED_NAME = "MT19937"
     _ALGORITHM = "MT19937"
     _KIND = lib.XT_MT19937
     _WORD_BITS = 32

@@ -27,7 +27,6 @@ class Xoshiro256(Engine):
     __module__ = "xotwist"
     __slots__ = ()
 
-    _SAVED_NAME = "Xoshiro256"
     _ALGORITHM = "Xoshiro256"
     _KIND = lib.XT_XOSHIRO256
     _WORD_BITS = 64
