@@ -146,7 +146,6 @@ def generator() -> Iterator[str]:
     yield (
         IMPORTS.format("", "ArrayLike, ")
         .replace("SupportsIndex, ", "")
-        .replace("from ..", "from ...")
         .replace("from typing", "from abc import ABCMeta\nfrom typing")
     )
     yield "\nclass Generator(np.random.Generator, metaclass=ABCMeta):\n"
