@@ -21,7 +21,7 @@ XT_INLINE void affine_cases(xt_column shift, xt_column scale, double *values, si
         affine_loop(shift.at, 1, scale.at, 0, values, count, dialect);
     else if (scale.stride)
         affine_loop(shift.at, 0, scale.at, 1, values, count, dialect);
-    else if (dialect.fuses || count == 1)
+    else if (xt_fuses(dialect) || count == 1)
         affine_loop(shift.at, 0, scale.at, 0, values, count, dialect);
     else
         xt_kernels.affine(values, count, shift.at->real, scale.at->real);

@@ -46,7 +46,7 @@ static const example EXAMPLES[] = {
     {"gamma_one", true, true, &xt_our_gamma, .parameters = {{1}, {1}}},
     {"gamma_large", true, true, &xt_our_gamma, .parameters = {{7.5}, {2}}},
     {"bytes", true, false, .row = &xt_our_bytes},
-    {"integers_bool", true, false, INTEGERS(0, 2, 1), .dialect.variant = XT_BOOLEAN},
+    {"integers_bool", true, false, INTEGERS(0, 2, 1), .dialect = {XT_BOOLEAN << XT_VARIANT_SHIFT}},
     {"integers_uint8", true, false, INTEGERS(5, 200, 1)},
     {"integers_uint16", true, false, INTEGERS(5, 200, 2)},
     {"integers_uint32", true, true, INTEGERS(5, 10000000, 4)},
@@ -57,12 +57,12 @@ static const example EXAMPLES[] = {
     {"exponential32", false, true, .row = &xt_standard_exponential32},
     /* Single values take no table, so these compare the tables with the plain samplers. */
     {"inversion", false, true, &xt_random_state_binomial, .parameters = {{.whole = 10}, {0.3}},
-     .dialect.legacy = true},
+     .dialect = {XT_LEGACY}},
     {"btpe", false, true, &xt_random_state_binomial, .parameters = {{.whole = 1000}, {0.3}},
-     .dialect.legacy = true},
+     .dialect = {XT_LEGACY}},
     {"products", false, true, &xt_random_state_poisson, .parameters = {{4}},
-     .dialect.legacy = true},
-    {"ptrs", false, true, &xt_random_state_poisson, .parameters = {{100}}, .dialect.legacy = true},
+     .dialect = {XT_LEGACY}},
+    {"ptrs", false, true, &xt_random_state_poisson, .parameters = {{100}}, .dialect = {XT_LEGACY}},
 };
 
 static uint64_t filled[2 * LONG_FILL], singles[2 * LONG_FILL];

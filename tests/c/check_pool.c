@@ -21,12 +21,12 @@ typedef struct {
 static const example EXAMPLES[] = {
     {.row = &xt_generator_random},
     {.row = &xt_numpy_standard_cauchy},
-    {.row = &xt_random_state_standard_normal, .dialect.legacy = true},
-    {&xt_random_state_gamma, .parameters = {{1.9}, {1}}, .dialect.legacy = true},
+    {.row = &xt_random_state_standard_normal, .dialect = {XT_LEGACY}},
+    {&xt_random_state_gamma, .parameters = {{1.9}, {1}}, .dialect = {XT_LEGACY}},
     {&xt_random_state_beta, .parameters = {{2}, {3}},
-     .dialect.legacy = true}, /* whose joins often fail */
+     .dialect = {XT_LEGACY}}, /* whose joins often fail */
     {&xt_generator_normal, .parameters = {{0}, {1}}, .has_array = true},
-    {&xt_random_state_poisson, .has_array = true, .dialect.legacy = true},
+    {&xt_random_state_poisson, .has_array = true, .dialect = {XT_LEGACY}},
     {.parameters = {{0.5}, {0.5}, {0.5}}, .prepare_rows = xt_prepare_dirichlet},
     {.parameters = {{0.2}, {0.3}, {0.5}}, .prepare_rows = xt_prepare_multinomial},
 };
@@ -55,7 +55,7 @@ static void fill(const example *what, size_t workers, outcome *result) {
                         : what->row->prepare(&draw, COUNT);
     } else {
         const xt_rows rows = {WIDTH, COUNT, what->parameters, 0, {&TRIALS, 0}, result->values};
-        what->prepare_rows(&draw, &rows, (xt_dialect){.legacy = true});
+        what->prepare_rows(&draw, &rows, (xt_dialect){XT_LEGACY});
     }
     xt_fill run;
     xt_start_fill(&run, &draw, what->has_array ? arrays : NULL, result->values, COUNT,

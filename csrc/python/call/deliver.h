@@ -98,8 +98,9 @@ PyObject *deliver_bytes(Call *call, Py_ssize_t length);
 
 /* Of a call of one of NumPy's methods. Only a RandomState keeps a spare normal. */
 XT_INLINE xt_dialect dialect_of(const Call *call) {
-    return (xt_dialect){call->access.source.spare != NULL, xt_numpy.fuses != 0,
-                        call->binding->variant};
+    const xt_dialect of_build =
+        xt_with_fusing(xt_of_variant(call->binding->variant), xt_numpy.fuses);
+    return xt_with_legacy(of_build, call->access.source.spare);
 }
 
 /* Picks the row for the call's dtype and method, and starts its draw. Returns false to pass on. */

@@ -35,8 +35,8 @@ XT_INLINE bool xt_johnk_accepts(const xt_beta *beta, const double uniforms[2], d
     const double a = beta->a.shape, b = beta->b.shape, u = uniforms[0], v = uniforms[1];
     *value = x / (x + y);
     if (XT_UNLIKELY(x == 0 || y == 0)) {
-        bool older_way = dialect.legacy || dialect.variant;
-        if (!dialect.legacy && u + v == 0)
+        bool older_way = xt_is_legacy(dialect) || xt_variant(dialect);
+        if (!xt_is_legacy(dialect) && u + v == 0)
             return false;
         if (!older_way || x + y == 0)
             *value = xt_ratio_from_logs(log(u) / a, log(v) / b, older_way);

@@ -32,7 +32,7 @@ XT_INLINE size_t xt_start_binomial(xt_binomial *binomial, int64_t trials, double
                                    xt_dialect dialect) {
     const double n = binomial->n = (double)trials;
     binomial->flipped = p > 0.5;
-    if (!dialect.legacy && (trials == 0 || p == 0)) {
+    if (!xt_is_legacy(dialect) && (trials == 0 || p == 0)) {
         binomial->regime = XT_NO_SUCCESS;
         return 0;
     }

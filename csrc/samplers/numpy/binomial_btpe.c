@@ -107,7 +107,7 @@ static bool accepts(const xt_binomial *binomial, point at, double u, double v, x
     if (log_height < bounds.low || log_height > bounds.high)
         return log_height < bounds.low;
     double log_ratio = legacy_log_ratio(binomial, y, dialect);
-    if (dialect.legacy || fabs(log_height - log_ratio) > series_doubt(binomial, y))
+    if (xt_is_legacy(dialect) || fabs(log_height - log_ratio) > series_doubt(binomial, y))
         return !(log_height > log_ratio);
     int64_t count;
     return xt_ask_numpy_binomial((int64_t)binomial->n, binomial->p, (double[]){u, v}, 2, &count);

@@ -44,8 +44,9 @@ bool xt_inversion_attempt(const xt_binomial *binomial, double u, int64_t *count,
     *count = k;
     if (u < sum - margin && (k == 0 || u > sum - probability + margin))
         return true;
-    return dialect.legacy ? legacy_attempt(binomial, u, count, dialect)
-                          : xt_ask_numpy_binomial((int64_t)binomial->n, binomial->p, &u, 1, count);
+    return xt_is_legacy(dialect)
+               ? legacy_attempt(binomial, u, count, dialect)
+               : xt_ask_numpy_binomial((int64_t)binomial->n, binomial->p, &u, 1, count);
 }
 
 XT_INLINE bool attempt_in_cell(const xt_draw *draw, double u, const uint32_t *cell,

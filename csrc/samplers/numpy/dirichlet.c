@@ -166,12 +166,13 @@ bool xt_prepare_dirichlet(xt_draw *draw, const xt_rows *rows, xt_dialect dialect
     const xt_number *alpha = rows->weights;
     const xt_limit limit = XT_REALS(XT_SMALLEST_BETA, DBL_MAX);
     double largest = 0;
-    xt_start_rows(draw, &ROWS[dialect.legacy], rows, dialect);
+    xt_start_rows(draw, &ROWS[xt_is_legacy(dialect)], rows, dialect);
     for (size_t i = 0; i < rows->width; i++) {
-        if (!xt_within(&limit, alpha[i]) && (dialect.legacy || alpha[i].bits != 0))
+        if (!xt_within(&limit, alpha[i]) && (xt_is_legacy(dialect) || alpha[i].bits != 0))
             return false;
         largest = xt_greater(largest, alpha[i].real);
     }
-    return largest > 0 && (!dialect.legacy && largest < 0.1 ? prepare_sticks
-                                                            : prepare_gammas)(draw, rows, dialect);
+    return largest > 0 &&
+           (!xt_is_legacy(dialect) && largest < 0.1 ? prepare_sticks : prepare_gammas)(draw, rows,
+                                                                                       dialect);
 }

@@ -21,7 +21,7 @@ static void exponential_across(xt_xoshiro *trials, const xt_draw *draw, const xt
 }
 
 void xt_prepare_exponential(xt_draw *draw, size_t count) {
-    if (draw->dialect.legacy) {
+    if (xt_is_legacy(draw->dialect)) {
         xt_use_fixed_step(draw, step_legacy, 64);
     } else {
         xt_use_step(draw, step_exponential, 64);
@@ -93,7 +93,7 @@ const xt_distribution xt_random_state_exponential = {EXPONENTIAL};
 static void pareto(const xt_column *parameters, void *out, size_t count, xt_dialect dialect) {
     const xt_column a = *parameters;
     double *values = out;
-    if (dialect.legacy) {
+    if (xt_is_legacy(dialect)) {
         for (size_t i = 0; i < count; i++)
             values[i] = exp(values[i] / xt_real(a, i)) - 1;
         return;
@@ -117,7 +117,7 @@ const xt_distribution xt_numpy_weibull = {.name = "weibull", WITH_EXPONENT, .fin
 /* One libm function a pass: the processor then overlaps the calls. */
 static void power(const xt_column *parameters, void *out, size_t count, xt_dialect dialect) {
     double *values = out;
-    if (dialect.legacy) {
+    if (xt_is_legacy(dialect)) {
         for (size_t i = 0; i < count; i++)
             values[i] = 1 - exp(-values[i]);
     } else {

@@ -86,13 +86,13 @@ static void prepare(xt_draw *draw, size_t count) {
     else if (xt_use_gamma_borders(draw, count, (xt_gamma *[]){(xt_gamma *)draw->constants, NULL}))
         draw->step = step_tabulated;
     else if (shape_of(draw) < 1 && shape_of(draw) > 0 && count > FEW)
-        draw->step = draw->dialect.legacy ? step_small_random_state : step_small_generator;
+        draw->step = xt_is_legacy(draw->dialect) ? step_small_random_state : step_small_generator;
 }
 
 /* RandomState's attempts keep their phase until a normal falls below -3 sqrt(d). At these shapes
  * that is too rare to bring a thread into step, yet common enough to throw it out. */
 static bool adjust_sharing(const xt_draw *draw, const xt_source *source, xt_sharing *plan) {
-    if (draw->dialect.legacy && shape_of(draw) > 1.7 && shape_of(draw) < 3) {
+    if (xt_is_legacy(draw->dialect) && shape_of(draw) > 1.7 && shape_of(draw) < 3) {
         plan->longest_stretch = shape_of(draw) < 2.3 ? 2048 : 8192;
         plan->lead_in = 64;
     }

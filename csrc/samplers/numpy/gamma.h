@@ -14,9 +14,9 @@ typedef struct {
 } xt_gamma;
 
 XT_INLINE size_t xt_prepare_gamma(xt_gamma *gamma, double shape, xt_dialect dialect) {
-    shape = xt_greater(shape, 0); /* so that it ends with any shape that another thread writes */
     double d = shape - 1.0 / 3.0, c = 1.0 / sqrt(9 * fabs(d));
-    *gamma = (xt_gamma){shape, d, c, c * c * (1.0 / 12), (d + 100) * 0x1p-46, NULL};
+    /* The clamp lets the sampler end with any shape that another thread writes. */
+    *gamma = (xt_gamma){xt_greater(shape, 0), d, c, c * c * (1.0 / 12), (d + 100) * 0x1p-46, NULL};
     return shape > 1 ? 1 + xt_normal_words(dialect) : shape == 1 ? 1 : shape > 0 ? 2 : 0;
 }
 
@@ -78,7 +78,7 @@ XT_INLINE bool xt_use_gamma_borders(xt_draw *draw, size_t count, xt_gamma *const
 /* The second number of an attempt, as the table takes it. RandomState's exponential is a function
  * of one uniform, so its table is in terms of that. */
 XT_INLINE double xt_read_gamma_allowance(xt_reader *from, xt_dialect dialect) {
-    return dialect.legacy ? xt_read_uniform(from) : read_ziggurat(from, false, dialect);
+    return xt_is_legacy(dialect) ? xt_read_uniform(from) : read_ziggurat(from, false, dialect);
 }
 
 bool xt_small_gamma_accepts(double shape, double u, double allowance, xt_dialect dialect);

@@ -11,7 +11,7 @@ XT_INLINE bool is_searched(const geometric *constants) { return constants->p >= 
 XT_INLINE size_t prepare_constants(geometric *constants, const xt_number *given,
                                    xt_dialect dialect) {
     double p = constants->p = given->real;
-    constants->log_q = is_searched(constants) ? 0 : dialect.legacy ? log(1 - p) : log1p(-p);
+    constants->log_q = is_searched(constants) ? 0 : xt_is_legacy(dialect) ? log(1 - p) : log1p(-p);
     return 1;
 }
 
@@ -34,7 +34,7 @@ XT_INLINE int64_t from_uniform(const geometric *constants, double u) {
 }
 
 XT_INLINE int64_t sample_value(xt_reader *from, const geometric *constants, xt_dialect dialect) {
-    if (!dialect.legacy && !is_searched(constants))
+    if (!xt_is_legacy(dialect) && !is_searched(constants))
         return from_exponential(xt_read_exponential(from, dialect), constants->log_q);
     return from_uniform(constants, xt_read_uniform(from));
 }
@@ -85,7 +85,7 @@ XT_HOT_STEP(step_exponentials) {
 
 static void prepare(xt_draw *draw, size_t count) {
     prepare_sampler(draw, count);
-    if (draw->dialect.legacy || is_searched((const geometric *)draw->constants))
+    if (xt_is_legacy(draw->dialect) || is_searched((const geometric *)draw->constants))
         tabulate(draw, count);
     else
         draw->step = step_exponentials;

@@ -18,7 +18,7 @@ XT_INLINE double log_weight(const xt_urn *urn, int64_t k, xt_dialect dialect) {
     const int64_t cells[] = {k, urn->rarer - k, urn->part - k, urn->commoner - urn->part + k};
     double sum = 0;
     for (size_t i = 0; i < XT_COUNT(cells); i++)
-        sum += dialect.legacy        ? xt_legacy_log_gamma((double)(cells[i] + 1), dialect)
+        sum += xt_is_legacy(dialect) ? xt_legacy_log_gamma((double)(cells[i] + 1), dialect)
                : urn->log_factorials ? urn->log_factorials[cells[i]]
                                      : log_factorial(cells[i], dialect);
     return sum;
@@ -37,20 +37,21 @@ XT_INLINE size_t prepare_constants(xt_urn *urn, const xt_number *given, xt_diale
                     rarer,
                     total - rarer,
                     part,
-                    .from_urn = dialect.legacy ? sample <= 10 : part < 10};
+                    .from_urn = xt_is_legacy(dialect) ? sample <= 10 : part < 10};
     if (urn->from_urn)
-        return dialect.legacy && rarer > 0;
+        return xt_is_legacy(dialect) && rarer > 0;
     const double p = (double)rarer / (double)total;
-    const double q = dialect.legacy ? 1.0 - p : (double)urn->commoner / (double)total;
-    const double drawn = (double)(dialect.legacy ? sample : part);
+    const double q = xt_is_legacy(dialect) ? 1.0 - p : (double)urn->commoner / (double)total;
+    const double drawn = (double)(xt_is_legacy(dialect) ? sample : part);
     const double deviation =
         sqrt((double)(total - part) * drawn * p * q / (double)(total - 1) + 0.5);
-    urn->centre = dialect.legacy ? xt_mad((double)part, p, 0.5, dialect) : (double)part * p + 0.5;
+    urn->centre =
+        xt_is_legacy(dialect) ? xt_mad((double)part, p, 0.5, dialect) : (double)part * p + 0.5;
     urn->width = xt_mad(1.7155277699214135, deviation, 0.8989161620588988, dialect);
     urn->end = xt_lesser((double)smaller(part, rarer) + 1, floor(urn->centre + 16 * deviation));
     int64_t mode = (int64_t)((double)(part + 1) * (double)(rarer + 1) / (double)(total + 2));
     urn->log_weight_of_mode = log_weight(urn, mode, dialect);
-    return dialect.legacy ? 2 : 0;
+    return xt_is_legacy(dialect) ? 2 : 0;
 }
 
 XT_INLINE int64_t good_among(const xt_urn *urn, int64_t rarer_in_part) {
@@ -106,7 +107,7 @@ XT_INLINE int64_t from_legacy_urn(xt_reader *from, const xt_urn *urn) {
 
 XT_INLINE int64_t sample_value(xt_reader *from, const xt_urn *urn, xt_dialect dialect) {
     if (urn->from_urn)
-        return dialect.legacy ? from_legacy_urn(from, urn) : from_generators_urn(from, urn);
+        return xt_is_legacy(dialect) ? from_legacy_urn(from, urn) : from_generators_urn(from, urn);
     for (double uniforms[2];;) {
         xt_read_pair(from, uniforms);
         double x = point_of(urn, uniforms);
@@ -260,7 +261,7 @@ static void prepare(xt_draw *draw, size_t count) {
     if (!urn->from_urn) {
         draw->table = tabulate(urn, count, draw->dialect);
         xt_use_step(draw, draw->table ? step_tabulated : draw->step, 128);
-    } else if (draw->dialect.legacy) {
+    } else if (xt_is_legacy(draw->dialect)) {
         if (count > 4 && urn->sample <= urn->rarer)
             xt_use_fixed_step(draw, step_full_legacy_urn, 64 * (size_t)urn->sample);
     } else if (urn->part > 0 && urn->rarer > 0) {

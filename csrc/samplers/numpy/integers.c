@@ -18,7 +18,7 @@ XT_INLINE uint64_t range_of(const xt_draw *draw) {
     return given[HIGH].bits - given[EXCLUDED].bits - given[LOW].bits;
 }
 
-XT_INLINE bool is_masked(const xt_draw *draw) { return draw->dialect.legacy; }
+XT_INLINE bool is_masked(const xt_draw *draw) { return xt_is_legacy(draw->dialect); }
 
 XT_INLINE uint64_t unit_mask(size_t unit_size) { return UINT64_MAX >> (64 - 8 * unit_size); }
 
@@ -167,7 +167,7 @@ static void prepare(xt_draw *draw, size_t count) {
     draw->half_words = unit_bits < 64;
     if (range == 0)
         xt_use_fixed_step(draw, step_constant, 0);
-    else if (draw->dialect.variant == XT_BOOLEAN)
+    else if (xt_variant(draw->dialect) == XT_BOOLEAN)
         xt_use_fixed_step(draw, step_bool, 1);
     else if ((range & (range + 1)) == 0) /* a power of two rejects nothing */
         xt_use_fixed_step(draw, step_integer, unit_bits);
@@ -224,7 +224,7 @@ static void each(xt_source *source, const xt_draw *draw, const xt_column *given,
         each_wide(source, low, ranges, out, count, size, true);
     else if (size >= 4)
         each_wide(source, low, ranges, out, count, size, false);
-    int bits = draw->dialect.variant == XT_BOOLEAN ? 1 : 8 * (int)size;
+    int bits = xt_variant(draw->dialect) == XT_BOOLEAN ? 1 : 8 * (int)size;
     for (size_t i = 0; size < 4 && i < count; i++)
         write_value(out, i, size,
                     (uint64_t)xt_whole(low, i) +
@@ -234,7 +234,7 @@ static void each(xt_source *source, const xt_draw *draw, const xt_column *given,
 static void across(xt_xoshiro *trials, const xt_draw *draw, const xt_column *given, void *out,
                    size_t count) {
     const size_t size = draw->value_size;
-    const int narrow_bits = draw->dialect.variant == XT_BOOLEAN ? 1 : 8 * (int)size;
+    const int narrow_bits = xt_variant(draw->dialect) == XT_BOOLEAN ? 1 : 8 * (int)size;
     xt_source source = {0};
     for (size_t i = 0; i < count; i++) {
         const uint64_t low = (uint64_t)xt_whole(given[LOW], i);

@@ -10,14 +10,14 @@ typedef struct {
 XT_INLINE size_t prepare_constants(logseries *constants, const xt_number *given,
                                    xt_dialect dialect) {
     double p = given->real;
-    *constants = (logseries){p, dialect.legacy ? log(1.0 - p) : log1p(-p), NULL};
+    *constants = (logseries){p, xt_is_legacy(dialect) ? log(1.0 - p) : log1p(-p), NULL};
     return 1;
 }
 
 /* The value is 1 if the first uniform is above this, and 2 if it is above its square. */
 XT_INLINE double level_of(const logseries *constants, double u, xt_dialect dialect) {
     const double exponent = constants->log_q * u;
-    return dialect.legacy ? 1.0 - exp(exponent) : -expm1(exponent);
+    return xt_is_legacy(dialect) ? 1.0 - exp(exponent) : -expm1(exponent);
 }
 
 XT_INLINE int64_t sample_value(xt_reader *from, const logseries *constants, xt_dialect dialect) {

@@ -13,7 +13,8 @@ XT_INLINE bool has_rows_of_parameters(const xt_rows *rows) {
 
 /* Until NumPy 2.5, RandomState took these binomials from Generator. */
 XT_INLINE xt_dialect dialect_of_binomials(const xt_draw *draw) {
-    return xt_with_legacy(draw->dialect, draw->dialect.legacy && draw->dialect.variant == 0);
+    return xt_with_legacy(draw->dialect,
+                          xt_is_legacy(draw->dialect) && xt_variant(draw->dialect) == 0);
 }
 
 /* A multinomial is a binomial for each outcome, among the trials and the probability left. The
@@ -111,8 +112,9 @@ bool xt_prepare_multinomial(xt_draw *draw, const xt_rows *rows, xt_dialect diale
     for (size_t i = 0; !has_rows_of_parameters(rows) && !always_draws && i + 1 < width; i++)
         always_draws = rows->weights[i].real > 0 && rows->trials.at->whole > 0;
     xt_use_step(draw, step, always_draws ? 64 : 0);
-    const int64_t most =
-        dialect.legacy && XT_NARROW_LONG ? 4 * (int64_t)XT_MOST_NARROW_VARIANCE : XT_MOST_TRIALS;
+    const int64_t most = xt_is_legacy(dialect) && XT_NARROW_LONG
+                             ? 4 * (int64_t)XT_MOST_NARROW_VARIANCE
+                             : XT_MOST_TRIALS;
     return xt_all_within(&(xt_limit)XT_WHOLES(0, most), rows->trials.at,
                          rows->trials.stride ? rows->count : 1);
 }

@@ -12,7 +12,7 @@ static void normal_across(xt_xoshiro *trials, const xt_draw *draw, const xt_colu
 }
 
 void xt_prepare_normal(xt_draw *draw, size_t count) {
-    if (draw->dialect.legacy) {
+    if (xt_is_legacy(draw->dialect)) {
         xt_use_step(draw, xt_step_polar, 64); /* but for the spare */
     } else {
         xt_use_step(draw, step_normal, 64);
@@ -108,7 +108,7 @@ static size_t step_legacy_cauchy(xt_source *source, const xt_draw *draw, void *o
 }
 
 static void prepare_cauchy(xt_draw *draw, size_t count) {
-    xt_use_step(draw, draw->dialect.legacy ? step_legacy_cauchy : step_cauchy, 128);
+    xt_use_step(draw, xt_is_legacy(draw->dialect) ? step_legacy_cauchy : step_cauchy, 128);
 }
 
 static void combine_pairs(const xt_draw *draw, const void *normals, void *out, size_t count) {

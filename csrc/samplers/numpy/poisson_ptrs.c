@@ -43,7 +43,7 @@ static bool exactly_accepts(const xt_poisson *poisson, double u, double v, xt_di
     if (is_squeezed(poisson, point, v))
         return true;
     const int64_t count = xt_cast_as_numpy(point.count);
-    if (is_cut_off(point, v) || count < 0 || (dialect.legacy && xt_overflows_long(count)))
+    if (is_cut_off(point, v) || count < 0 || (xt_is_legacy(dialect) && xt_overflows_long(count)))
         return false;
     double k = (double)count, inverse = 1 / k, height = height_of(poisson, point, v);
     double clearance = log_scaled_probability(poisson->rate, k, inverse) -
@@ -53,8 +53,8 @@ static bool exactly_accepts(const xt_poisson *poisson, double u, double v, xt_di
     if (fabs(clearance) > rounding_of(poisson->rate, k) + cube * cube * (1.0 / 1680))
         return clearance > 0;
     int64_t value;
-    return dialect.legacy ? legacy_accepts(poisson, k, point.edge, v, dialect)
-                          : xt_ask_numpy_poisson(poisson->rate, (double[]){u, v}, &value);
+    return xt_is_legacy(dialect) ? legacy_accepts(poisson, k, point.edge, v, dialect)
+                                 : xt_ask_numpy_poisson(poisson->rate, (double[]){u, v}, &value);
 }
 
 /* ln P(k) is about -deviance - ln(2 pi (k + 1/6)) / 2, by Gosper's form of Stirling's. */

@@ -19,7 +19,7 @@ double xt_read_small_gamma(xt_reader *from, double shape, xt_dialect dialect) {
 }
 
 bool xt_small_gamma_accepts(double shape, double base, double allowance, xt_dialect dialect) {
-    allowance = dialect.legacy ? -log(1.0 - allowance) : allowance;
+    allowance = xt_is_legacy(dialect) ? -log(1.0 - allowance) : allowance;
     if (base > 1.0 - shape)
         allowance += xt_gamma_tail(shape, &base, dialect);
     return pow(base, 1.0 / shape) <= allowance;
@@ -42,8 +42,8 @@ static double least_uniform(const void *gamma, double base, xt_dialect dialect) 
 /* The base errs by 2^-52, and so the power by 2^-52 / shape of itself, which is under 3e-12. */
 void xt_trace_gamma_border(xt_gamma *gamma, xt_border *border, xt_dialect dialect) {
     const double turns[] = {1 - gamma->shape, 1 - gamma->shape * exp(-1.0)};
-    xt_trace_border(border, dialect.legacy ? least_uniform : least_exponential, gamma, turns, 2,
-                    1e-9, dialect);
+    xt_trace_border(border, xt_is_legacy(dialect) ? least_uniform : least_exponential, gamma, turns,
+                    2, 1e-9, dialect);
     gamma->border = border;
 }
 

@@ -11,7 +11,7 @@ XT_INLINE size_t prepare_constants(vonmises *constants, const xt_number *given,
                                    xt_dialect dialect) {
     double kappa = given[1].real;
     *constants = (vonmises){given[0].real, kappa, 1 / kappa + kappa, REJECTION};
-    if (kappa < 1e-8 || (kappa > 1e6 && !dialect.legacy)) {
+    if (kappa < 1e-8 || (kappa > 1e6 && !xt_is_legacy(dialect))) {
         constants->regime = kappa < 1 ? FLAT : WRAPPED_NORMAL;
         constants->s = sqrt(1 / kappa);
         return 1;

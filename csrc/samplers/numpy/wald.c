@@ -12,7 +12,7 @@ XT_INLINE size_t prepare_constants(wald *constants, const xt_number *given, xt_d
 
 /* NumPy 2.3.4 gave Generator a form of the smaller root that does not cancel. */
 XT_INLINE double smaller_root(double mean, double scale, double y, xt_dialect dialect) {
-    if (dialect.legacy || dialect.variant)
+    if (xt_is_legacy(dialect) || xt_variant(dialect))
         return xt_mad(mean / (2 * scale), y - sqrt(xt_mad(4 * scale, y, y * y, dialect)), mean,
                       dialect);
     return mean * (1 - 2 / (1 + sqrt(1 + 4 * scale / y)));

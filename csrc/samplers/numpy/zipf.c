@@ -9,7 +9,7 @@ typedef struct {
 } zipf;
 
 XT_INLINE size_t prepare_constants(zipf *constants, const xt_number *a, xt_dialect dialect) {
-    const bool older_way = dialect.legacy || dialect.variant;
+    const bool older_way = xt_is_legacy(dialect) || xt_variant(dialect);
     const double exponent = a->real - 1.0;
     *constants = (zipf){exponent, -1.0 / exponent, pow(2.0, exponent),
                         older_way ? 0 : pow(0x1p63, -exponent), !older_way && a->real >= 1025};
@@ -40,7 +40,7 @@ XT_INLINE bool attempt_pair(const zipf *constants, const zipf_table *table,
     if (XT_UNLIKELY(!*value)) {
         x = floor(pow(xt_mad(uniforms[0], constants->least_uniform, 1 - uniforms[0], dialect),
                       constants->root));
-        if (XT_UNLIKELY(!(x >= 1 && x <= (dialect.legacy ? (double)LONG_MAX : 0x1p63))))
+        if (XT_UNLIKELY(!(x >= 1 && x <= (xt_is_legacy(dialect) ? (double)LONG_MAX : 0x1p63))))
             return false;
         *value = xt_cast_as_numpy(x);
     }

@@ -57,11 +57,11 @@ XT_HOT_VOID(make_groups, (const xt_draw *draw, const uint32_t *words, float *out
             (draw, words, out, groups)) {
     const float mean = (float)draw->parameters[MEAN].real;
     const float deviation = (float)draw->parameters[DEVIATION].real;
-    if (draw->dialect.variant == XT_NORMAL_GLIBC)
+    if (xt_variant(draw->dialect) == XT_NORMAL_GLIBC)
         make_floats(words, out, groups, mean, deviation, XT_NORMAL_GLIBC);
-    else if (draw->dialect.variant == XT_NORMAL_CEPHES_FUSED)
+    else if (xt_variant(draw->dialect) == XT_NORMAL_CEPHES_FUSED)
         make_floats(words, out, groups, mean, deviation, XT_NORMAL_CEPHES_FUSED);
-    else if (draw->dialect.variant == XT_NORMAL_CEPHES_UNFUSED)
+    else if (xt_variant(draw->dialect) == XT_NORMAL_CEPHES_UNFUSED)
         make_floats(words, out, groups, mean, deviation, XT_NORMAL_CEPHES_UNFUSED);
     else
         make_floats(words, out, groups, mean, deviation, XT_NORMAL_LIBM);
@@ -122,7 +122,7 @@ void xt_prepare_torch_normal(xt_draw *draw, xt_dtype dtype, double mean, double 
     variant = variant == XT_NORMAL_GLIBC && !xt_kernels.has_avx2 ? XT_NORMAL_LIBM : variant;
 #endif
     draw->value_size *= XT_NORMAL_GROUP;
-    draw->dialect.variant = variant;
+    draw->dialect = xt_of_variant(variant);
     draw->parameters[MEAN].real = mean;
     draw->parameters[DEVIATION].real = deviation;
 }

@@ -55,7 +55,7 @@ XT_INLINE void scale(const xt_draw *draw, const uint32_t *words, void *out, size
 XT_HOT_STEP(step) {
     xt_buffer buffer;
     const size_t count = xt_take_words_of(source, draw, &buffer, wanted);
-    if (draw->dialect.variant == XT_UNIFORM_FUSED)
+    if (xt_variant(draw->dialect) == XT_UNIFORM_FUSED)
         scale(draw, buffer.words, out, count, true);
     else
         scale(draw, buffer.words, out, count, false);
@@ -68,6 +68,6 @@ void xt_prepare_torch_uniform(xt_draw *draw, xt_dtype dtype, double low, double 
     xt_start_torch_draw(draw, &ROW, dtype, step, dtype == XT_T_FLOAT64 ? 2 : 1);
     draw->parameters[LOW].real = low;
     draw->parameters[HIGH].real = high;
-    draw->dialect.variant = variant % XT_UNIFORM_VARIANTS;
+    draw->dialect = xt_of_variant(variant % XT_UNIFORM_VARIANTS);
     draw->parameters[END].real = variant < XT_UNIFORM_VARIANTS ? high : NAN;
 }

@@ -18,7 +18,7 @@ _Static_assert(sizeof(constants_type) <= sizeof(((xt_draw *)0)->constants), "too
 
 /* No sampler of RandomState's takes half words, so such a file gets no code for that dialect. */
 XT_INLINE bool is_random_states(const xt_draw *draw) {
-    return WORD_FORM == XT_WHOLE_WORDS && draw->dialect.legacy;
+    return WORD_FORM == XT_WHOLE_WORDS && xt_is_legacy(draw->dialect);
 }
 
 /* Samples until the words that are certain run out. `stride` is 0 if all values share constants. */
@@ -27,7 +27,7 @@ XT_INLINE size_t sample_run(xt_source *source, const constants_type *constants, 
     xt_buffer buffer;
     xt_reader from = xt_read_ahead(source, &buffer, certain, WORD_FORM);
     xt_polar_pairs pairs;
-    if (dialect.legacy)
+    if (xt_is_legacy(dialect))
         xt_look_ahead_for_pairs(&from, &pairs);
     size_t made = 0;
     do

@@ -14,7 +14,7 @@ XT_INLINE size_t stages_in_dialect(xt_source *source, const xt_draw *draw, value
     xt_buffer buffer;
     xt_reader from = xt_read_ahead(source, &buffer, wanted * draw->least_bits / 64, XT_WHOLE_WORDS);
     xt_polar_pairs pairs;
-    if (dialect.legacy)
+    if (xt_is_legacy(dialect))
         xt_look_ahead_for_pairs(&from, &pairs);
     size_t made = 0;
     for (size_t count; xt_words_ahead(&from); made += count) {
@@ -42,6 +42,6 @@ XT_HOT_STEP(random_states_stages) {
 
 static size_t step_in_stages(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
     assert(draw->least_bits >= 64);
-    return (draw->dialect.legacy ? random_states_stages : generators_stages)(
+    return (xt_is_legacy(draw->dialect) ? random_states_stages : generators_stages)(
         source, draw, out, xt_min(wanted, 2 * XT_BLOCK));
 }

@@ -90,9 +90,8 @@ static Why bounds_fit(const Binding *binding, const xt_column *given, size_t cou
 }
 
 static void start_integers(const Call *call, xt_draw *draw, const IntegerType *type) {
-    const xt_dialect dialect = {is_legacy(call),
-                                .variant = type->type == NPY_BOOL ? XT_BOOLEAN : 0};
-    xt_start_draw(draw, &xt_integers, dialect);
+    const xt_dialect dialect = xt_of_variant(type->type == NPY_BOOL ? XT_BOOLEAN : 0);
+    xt_start_draw(draw, &xt_integers, xt_with_legacy(dialect, is_legacy(call)));
     draw->value_size = type->size;
 }
 

@@ -9,7 +9,7 @@ typedef int32_t signed_word;
 XT_INLINE float read_uniform(xt_reader *from) { return xt_top24(xt_read_u32(from)); }
 
 XT_INLINE float real_mad(float a, float b, float c, xt_dialect dialect) {
-    return XT_RARELY(dialect.fuses) ? fmaf(a, b, c) : a * b + c;
+    return XT_RARELY(xt_fuses(dialect)) ? fmaf(a, b, c) : a * b + c;
 }
 
 #define read_word xt_read_u32
