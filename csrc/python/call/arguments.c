@@ -16,7 +16,7 @@ bool is_numpy_usable_for(PyObject *arg) {
     if (is_builtin(arg) && strncmp(Py_TYPE(arg)->tp_name, "numpy.", 6) == 0 &&
         PyDict_GetItemString(PyImport_GetModuleDict(), "numpy._core._multiarray_umath") &&
         !load_numpy_api())
-        drop_complaint();
+        clear_conversion_error();
     return has_numpy_api;
 }
 
@@ -32,7 +32,7 @@ bool read_numpy_integer(PyObject *arg, int64_t *value) {
     PyObject *plain = PyNumber_Index(arg);
     bool ok = read_int(plain, value);
     Py_XDECREF(plain);
-    drop_complaint();
+    clear_conversion_error();
     return ok;
 }
 
@@ -115,7 +115,7 @@ int read_dtype(PyObject *dtype, int missing) {
     if (!PyType_CheckExact(dtype) && !PyUnicode_CheckExact(dtype) && !PyArray_DescrCheck(dtype))
         return NPY_NOTYPE;
     if (!PyArray_DescrConverter(dtype, &descr)) {
-        drop_complaint();
+        clear_conversion_error();
         return NPY_NOTYPE;
     }
     bool plain = PyDataType_ISNOTSWAPPED(descr) && !PyDataType_HASFIELDS(descr);
@@ -212,7 +212,7 @@ static PyArrayObject *convert_argument(Call *call, int place, int type, int flag
     PyObject *arg = call->arg[place];
     PyArrayObject *array = arg ? (PyArrayObject *)convert(arg, type, flags) : NULL;
     if (!array)
-        drop_complaint();
+        clear_conversion_error();
     const bool is_container =
         arg && (PyArray_CheckExact(arg) || PyList_CheckExact(arg) || PyTuple_CheckExact(arg));
     if (expect(call, is_container ? UNUSUAL_VALUES : UNUSUAL_ARGUMENT, place, array) &&

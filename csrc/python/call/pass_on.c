@@ -80,7 +80,7 @@ PyObject *pass_on(PyObject *self, PyObject *const *args, Py_ssize_t count, PyObj
     return result;
 }
 
-void drop_complaint(void) {
+void clear_conversion_error(void) {
     PyObject *type, *value, *traceback;
     PyErr_Fetch(&type, &value, &traceback);
     const bool is_complaint = !traceback && PyErr_GivenExceptionMatches(type, PyExc_Exception);

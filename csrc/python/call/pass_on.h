@@ -47,7 +47,7 @@ PyObject *pass_on(PyObject *self, PyObject *const *args, Py_ssize_t count, PyObj
 
 /* After a failed attempt to read an argument: forgets the exception if it is one that the host will
  * raise in its own words. One from Python code, such as a signal handler, stays. */
-void drop_complaint(void);
+void clear_conversion_error(void);
 
 extern const char *const REASON_WORDS[REASONS];
 extern PyMethodDef pass_on_functions[];

@@ -27,7 +27,7 @@ bool let_others_run(void) {
     Py_XDECREF(result);
     /* The function itself may lack the stack, and then has no traceback. */
     if (!result && PyErr_ExceptionMatches(PyExc_RecursionError))
-        drop_complaint();
+        clear_conversion_error();
     return !PyErr_Occurred();
 }
 

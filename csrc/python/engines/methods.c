@@ -45,7 +45,7 @@ bool view_plain_bytes(Call *call, Py_buffer *view, xt_draw *draw) {
                    (PyArray_CheckExact(buffer) && PyArray_ISINTEGER((PyArrayObject *)buffer)));
     if (!takes_any_bytes ||
         PyObject_GetBuffer(buffer, view, PyBUF_WRITABLE | PyBUF_C_CONTIGUOUS) < 0) {
-        drop_complaint();
+        clear_conversion_error();
         return expect_argument(call, 0, false);
     }
     xt_start_draw(draw, &xt_our_bytes, XT_NO_DIALECT);

@@ -199,7 +199,7 @@ PyObject *deliver_broadcast(Call *call, xt_draw *draw, const Target *target,
         /* Allocating first refuses an absurd shape before every parameter in it is checked. */
         PyArrayObject *out = target_array(call, target, -1, &all.shape);
         if (!expect(call, TOO_LARGE, NO_PLACE, out)) {
-            drop_complaint(); /* NumPy may have another error to raise first */
+            clear_conversion_error(); /* NumPy may have another error to raise first */
         } else if ((PyObject *)out != PASS) {
             if (all_valid(call, &all, PyArray_SIZE(out), rules->valid, rules->context))
                 result = fill(call, draw, &all, out);

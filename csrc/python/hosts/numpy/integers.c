@@ -47,7 +47,7 @@ static bool read_bound(PyObject *arg, bool less_one, bound *result) {
     PyObject *reduced = whole ? PyNumber_Subtract(whole, less_one ? Py_True : Py_False) : NULL;
     *result = (bound){false, reduced ? PyLong_AsUnsignedLongLong(reduced) : 0};
     bool fits = !PyErr_Occurred();
-    drop_complaint();
+    clear_conversion_error();
     Py_XDECREF(whole);
     Py_XDECREF(reduced);
     return fits;

@@ -51,7 +51,7 @@ static PyObject *deliver_rows(Call *call, xt_rows_preparer *prepare, int type,
     const size_t width = (size_t)(shape.lengths[shape.axes++] = PyArray_DIM(weights, leading));
     PyArrayObject *out = (PyArrayObject *)PyArray_SimpleNew(shape.axes, shape.lengths, type);
     if (!out) {
-        drop_complaint();
+        clear_conversion_error();
         return decline(call, TOO_LARGE, NO_PLACE);
     }
     const bool trials_vary = trials && PyArray_NDIM(trials);

@@ -103,7 +103,7 @@ static PyObject *draw_rows(Call *call, Request *request, const Factor *factor) {
     PyObject *normals =
         PyArray_SimpleNew(2, ((npy_intp[]){request->rows, request->dimensions}), NPY_DOUBLE);
     if (!normals) {
-        drop_complaint();
+        clear_conversion_error();
         return decline(call, TOO_LARGE, NO_PLACE);
     }
     /* As in NumPy, the warning comes after the draw. */

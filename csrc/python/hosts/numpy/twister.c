@@ -51,7 +51,7 @@ static bool copy_under_lock(Call *call, xt_mt *to, const xt_mt *from) {
         released = PyObject_CallMethodNoArgs(lock, release_name);
     }
     if (!taken)
-        drop_complaint();
+        clear_conversion_error();
     Py_XDECREF(taken);
     Py_XDECREF(released);
     return expect(call, BUSY, NO_PLACE, released);
@@ -73,7 +73,7 @@ static PyObject *get_state(Call *call) {
 static PyObject *entry_of(PyObject *dict, PyObject *key) {
     PyObject *entry = dict && PyDict_CheckExact(dict) ? PyObject_GetItem(dict, key) : NULL;
     if (!entry)
-        drop_complaint();
+        clear_conversion_error();
     return entry;
 }
 

@@ -14,7 +14,7 @@ XT_INLINE Py_ssize_t plain_length(PyObject *arg) {
         return -1;
     Py_ssize_t length = PySequence_Size(arg);
     if (length < 0)
-        drop_complaint();
+        clear_conversion_error();
     return length;
 }
 
@@ -200,7 +200,7 @@ XT_INLINE bool read_weight(PyObject *weights, Py_ssize_t i, double *weight, bool
         plain = *saw_numpys = true;
     }
     if (!item)
-        drop_complaint();
+        clear_conversion_error();
     Py_XDECREF(item);
     return plain;
 }

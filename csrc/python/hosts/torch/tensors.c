@@ -76,7 +76,7 @@ bool read_tensor(Call *call, int place, Tensor *tensor) {
                             type == PyTuple_GET_ITEM(parts, PARAMETER)) &&
         read_plain_tensor(call, place, tensor))
         return true;
-    drop_complaint();
+    clear_conversion_error();
     return false;
 }
 
