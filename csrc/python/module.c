@@ -1,7 +1,8 @@
 /* Adds the types and functions of python/ to the module that cffi made. It is the only file of the
  * shared binding that names the hosts. */
+#include "python/call/binding.h" /* first, since Python.h must come before the system's headers */
+
 #include "python/api.h"
-#include "python/call/binding.h"
 #include "python/call/signals.h"
 #include "python/call/stopwatch.h"
 #include "python/call/workers.h"
