@@ -12,9 +12,9 @@ and its warnings and tracebacks name the lines that they always did.
 from __future__ import annotations
 
 import sys
-from types import FunctionType
 
 from .._binding import native
+from .._binding.basic_types import FunctionType
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

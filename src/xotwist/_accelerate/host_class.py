@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from types import MethodDescriptorType
-
 from .._binding import native
+from .._binding.basic_types import MethodDescriptorType
 from .._binding.methods import FastMethod, family
 from . import code_patch, self_check
 from .self_check import NOT_YET, unless_it_fails, withdrawals

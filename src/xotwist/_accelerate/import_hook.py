@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import sys
 from _thread import get_ident
-from types import MethodType, SimpleNamespace
 
 from .._binding import native
+from .._binding.basic_types import MethodType, SimpleNamespace
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from types import SimpleNamespace
-
 from . import native
+from .basic_types import SimpleNamespace
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -35,13 +35,14 @@ _leader = 0  # the process that reports
 
 def lead() -> None:
     """Verify this process and its children, and report when it exits."""
+    import shutil  # now, since the program may have a module of that name
     import tempfile
 
     global _leader
     _leader, folder = os.getpid(), tempfile.mkdtemp(prefix="xotwist-")
     os.environ[TALLY_FOLDER] = folder
     join(folder)
-    atexit.register(_finish, folder)
+    atexit.register(_finish, folder, shutil.rmtree)
 
 
 def join(folder: str) -> None:
@@ -224,14 +225,12 @@ def _report_difference(call: _Call, what: str, ours: str, hosts: str) -> None:
         raise SystemExit(1)
 
 
-def _finish(folder: str) -> None:
-    import shutil
-
+def _finish(folder: str, remove_tree: Callable[..., None]) -> None:
     if os.getpid() != _leader:
         return
     native.set_verifier(None)
     counts, differences = tally.read(folder)
-    shutil.rmtree(folder, ignore_errors=True)
+    remove_tree(folder, ignore_errors=True)
     differed = counts.pop(DIFFERED, 0)
     compared = counts.pop(COMPARED, 0) + differed
     outcome = f"{differed:,} differed" if differed else "all were equal"

@@ -5,12 +5,12 @@ from __future__ import annotations
 import math
 import sys
 from _collections import deque  # type: ignore[import-not-found]
-from types import FunctionType
 
 from ..._accelerate.examples import examples_in
 from ..._accelerate.host_class import HostClass
 from ..._accelerate.self_check import withdrawals
 from ..._binding import lib
+from ..._binding.basic_types import FunctionType
 from ..._binding.layouts import pointer_to
 from .states import BuiltInRandom, crafted_state, layout_fault, state_of
 

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import _random
-from types import MemberDescriptorType
 
 from ..._accelerate.examples import crafted_block
 from ..._accelerate.state import State
 from ..._binding import ffi, native
+from ..._binding.basic_types import MemberDescriptorType
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
