@@ -19,9 +19,9 @@ MUTATIONS = {
         samplers/numpy/exponential.c             sqrt({2.0 -> 2.000001} * values[i])
         samplers/numpy/exponential.c             xt_real(a, i)) - {1 -> 1.000001};
         samplers/numpy/gamma.h                   c * c * ({1.0 -> 0.5} / 12)
-        samplers/numpy/gamma.h                   xt_mad(shape, excess, {1.0 -> 1.000001} - shape)
+        samplers/numpy/gamma.h                   xt_mad(shape, excess, {1.0 -> 1.000001} - shape,
         samplers/numpy/geometric.c               sums[count++] = {1 -> 1.0001} - rest
-        samplers/numpy/hypergeometric.c          deviation, {0.8989161620588988 -> 0.9})
+        samplers/numpy/hypergeometric.c          deviation, {0.8989161620588988 -> 0.9},
         samplers/numpy/hypergeometric.c          {1.0 -> 2.0} / 12 - 1 / (360
         samplers/numpy/integers.c                (largest - range) % (range + {1 -> 2})
         samplers/numpy/inverse_transforms.c      upper = {2.0 -> 2.000001} - u - u
@@ -30,7 +30,7 @@ MUTATIONS = {
         samplers/numpy/multinomial.c             double rest = {1 -> 1.001};
         samplers/numpy/multivariate_hypergeometric.c total - i - {1 -> 2}, true)
         samplers/numpy/negative_binomial.c       ({1 -> 1.001} - given[1].real) /
-        samplers/numpy/noncentral.h              nonc / {2.0 -> 2.01})
+        samplers/numpy/noncentral.h              nonc / {2.0 -> 2.01},
         samplers/numpy/normal.c                  / normals[2 * i + {1 -> 0}]
         samplers/numpy/poisson.h                 + {0.43 -> 0.431},
         samplers/numpy/poisson.h                 (v * OUTLINE_LEVELS) - {doubt[0] -> doubt[0] + 3}
@@ -39,7 +39,7 @@ MUTATIONS = {
         samplers/numpy/poisson_ptrs.c            (k + {1.0 -> 2.0} / 6)
         math/rough.h                             ({0.4229 -> 0.44} - 0.1592 * f)
         samplers/numpy/fisher.c                  below * {f->df_above -> f->df_below});
-        samplers/numpy/small_gamma.c             gamma, turns, {2 -> 1}, 1e-9);
+        samplers/numpy/small_gamma.c             gamma, turns, {2 -> 1}, 1e-9,
         sampling/border.c                        : {margin -> -margin} * (1 + fabs(y));
         samplers/numpy/negative_binomial.c       (1 - {XT_ROUGH_EXP_ERROR -> 0.05})
         samplers/numpy/zipf.c                    xt_lesser(end + margin, 1) * CELLS) + {1 -> 0};
@@ -55,7 +55,7 @@ MUTATIONS = {
         samplers/ours/words.c                    last = {0x1.921fb4p+1f -> 4};
         fill/streams.c                           (draw->value_size < {4 -> 0} ? 1
         fill/streams.c                           (length == 1 || {!has_any_array(fill) -> 1})
-        python/engines/streams.c                 if ({copies -> 0})
+        python/engines/streams.c                 return {target->out -> 0} ||
     """,
     "engines/test_workers.py": """
         fill/stretches.c                         if ({!is_same_place(began, place_of(shared->source)) -> 0})
@@ -78,10 +78,10 @@ MUTATIONS = {
         samplers/r/r_sample.c                    words[1] >> {16 -> 17}
     """,
     "hosts/stdlib": """
-        python/hosts/stdlib/distributions.c      sqrt({-2.0 -> -2.000001} * log(1.0 - u2))
-        python/hosts/stdlib/distributions.c      z * z / {4.0 -> 4.1} <=
-        python/hosts/stdlib/distributions.c      xt_read_uniform(from) > {0.5 -> 0.52};
-        python/hosts/stdlib/distributions.c      sqrt({2.0 -> 2.000001} * alpha - 1.0)
+        samplers/stdlib/continuous.h             sqrt({-2.0 -> -2.000001} * log(1.0 - u2))
+        samplers/stdlib/continuous.h             z * z / {4.0 -> 4.1} <=
+        samplers/stdlib/continuous.c             xt_read_uniform(from) > {0.5 -> 0.52};
+        samplers/stdlib/continuous.c             sqrt({2.0 -> 2.000001} * alpha - 1.0)
         python/hosts/stdlib/distributions.c      1.0 - u, {-1.0 -> -1.000001} / alpha
     """,
     "hosts/numpy/test_binomial_cache.py hosts/numpy/test_numpy_corners.py": """
@@ -97,14 +97,14 @@ MUTATIONS = {
     "hosts/numpy/test_multivariate_normal.py": """
         python/hosts/numpy/covariance.c          < {0.999 -> 1.5} * key->tol
         python/hosts/numpy/covariance.c          values[k] >= {-key->tol -> 0};
-        python/hosts/numpy/covariance.c          < {SMALLEST -> 0};
+        python/hosts/numpy/covariance.c          < {SMALLEST_MODERATE -> 0};
         python/hosts/numpy/covariance.c          >= {MOST_REMEMBERED -> 9999})
     """,
     "hosts/numpy/test_shortcuts.py": """
         python/hosts/numpy/seed_sequence.c       small >> {32 -> 33} == 0
         python/hosts/numpy/seed_sequence.c       if (sign <= {0 -> -2} ||
         python/hosts/numpy/twister.c             == {XT_MT_WORDS -> 9} &&
-        python/hosts/numpy/shortcuts.c           && {!is_installed -> 0})
+        python/hosts/numpy/seed_sequence.c       {*FIELD(call->self, pool) == Py_None -> 1})
     """,
     "hosts/numpy/test_numpy_corners.py hosts/numpy/test_numpy_argument_forms.py": """
         engines/philox/philox.c                  blocks <= {UINT64_MAX - state->counter[0] -> UINT64_MAX})
@@ -123,25 +123,39 @@ MUTATIONS = {
         samplers/torch/integers.c                word = {(uint64_t)words[0] << 32 -> (uint64_t)words[0] << 31} |
     """,
     "hosts/numpy/test_forks.py": """
-        python/hosts/numpy/seeding.c             if (status == {0 -> 1})
-        python/hosts/numpy/seeding.c             note_seeding(call->access.owner, {false -> true})
-        python/hosts/numpy/seeding.c             note_seeding(self, {from_system -> true})
+        python/patch/table.c                     patch->watcher && {!only_reads -> 1})
+        python/hosts/numpy/twister.c             note_seeding(twister, {false -> true})
+        python/hosts/numpy/twister.c             note_seeding(call->self, {false -> true})
+        python/hosts/numpy/twister.c             note_seeding(self, {absent(seed) -> true})
     """,
     "binding/test_withdrawals.py": """
-        _accelerate/self_check.py                if {self.state(ours) != self.state(hosts) -> False}:
+        _accelerate/self_check.py                if {host_class.host.state_of(ours) != host_class.host.state_of(hosts) -> False}:
         _accelerate/self_check.py                and {found != expected -> False}:
+    """,
+    "binding/test_withdrawals.py::test_what_builds_on_a_withdrawn_sampler_is_withdrawn": """
+        _accelerate/host_class.py                for base in {method.builds_on -> ()}:
+    """,
+    "binding/test_first_use.py::test_single_values_while_numpy_makes_mocks_for_arrays binding/test_first_use.py::test_the_engines_ignore_the_rounding_mode": """
+        python/call/method.h                     return {1 + tiny == 1 - tiny -> 1};
+        python/call/binding.c                    {waited & (waited + 1) -> waited} ?
+    """,
+    "binding/test_imports.py binding/test_moving_hosts.py": """
+        _accelerate/import_hook.py               in {self._searches -> ()}:
+        _accelerate/install.py                   not in {left_alone -> ()}:
+        python/call/access.h                     XT_UNLIKELY({access->late_error -> 0})
     """,
     "binding/test_signals.py": """
         _signals.py                              if {_is_handler(entry.tb_frame) -> False}:
         python/call/pass_on.c                    = {!traceback -> 1} &&
         python/hosts/stdlib/sequences.c          if ({list -> 0}) PyObject_GC_UnTrack
         python/hosts/stdlib/sequences.c          copies = {pooled -> 0} &&
-        python/call/access.c                     {SHARING_INTERVAL -> 9} : SIGNAL_INTERVAL
+        python/call/access.c                     if ({has_other_threads() -> 0})
+        python/call/access.c                     : {SHARING_INTERVAL -> 9};
     """,
     "binding/test_host_only.py binding/test_likeness.py": """
         python/call/binding.c                    binding->check && {is_host_only() -> 0} ?
         python/call/overrides.c                  if ({splits_bases(type, (PyTypeObject *)binding->owner) -> 0})
-        _accelerate/code_patch.py                number + {words -> 0} *
+        _accelerate/code_patch.py                (start + {words -> 0},
     """,
     "observers": """
         _accelerate/observers/verify.py          if {ours.state != hosts.state -> False}:
@@ -215,14 +229,14 @@ MOVES = {
         samplers/numpy/generator/ziggurat.h      : {EXPONENTIAL_TAIL -> 1.000001 * EXPONENTIAL_TAIL} -
     """,
     "gammavariate betavariate": """
-        python/hosts/stdlib/distributions.c      if (alpha >= {1 -> 1.0001})
-        python/hosts/stdlib/distributions.c      u1 > {1e-7 -> 1e-6}
+        samplers/stdlib/continuous.c             if (alpha >= {1 -> 1.0001})
+        samplers/stdlib/continuous.c             u1 > {1e-7 -> 1e-6}
     """,
     "vonmisesvariate": """
         python/hosts/stdlib/distributions.c      if (kappa <= {1e-6 -> 2e-6})
     """,
     "binomialvariate": """
-        python/hosts/stdlib/distributions.c      n * rarer < {10 -> 10.001}
+        samplers/stdlib/binomial.c               if (n * p < {10 -> 10.001})
     """,
     "sample": """
         python/hosts/stdlib/sequences.c          length <= {21 -> 22} + set_size
