@@ -129,7 +129,7 @@ static PyObject *multivariate_hypergeometric(Call *call) {
     "20, [0.3, 0, 0.2, 0.5], 5 * many; 1000, [0.6, 0.3, 0.1, 0], many; " \
     "0, [0.5, 0.5]; 64, [30 / 64, 34 / 64], many; " \
     "64, [above(30 / 64), 0.5], many; 9, [0.5, 0.5], 9; " \
-    "9, [above(0.5), 0.4], 9; 9, [0, 0.5, 0.5]; " \
+    "9, [above(0.5), 0.4], 9; 9, [0, 1e-9, 0.5, 0.4]; " \
     "sweep(1, 10**7), [1 / (1 + sweep(1e-12, 1e12)), 0], 9"
 
 const Method multivariate_methods[] = {
