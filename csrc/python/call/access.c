@@ -67,7 +67,7 @@ PyObject *raise_late_error(Access *access, PyObject *result) {
 
 #ifdef Py_GIL_DISABLED
 /* While our lock's guard is held nobody can take it, so it is enough to see that it is free. */
-bool begin_short_draw(Access *access) {
+bool begin_locked_draw(Access *access) {
     if (access->lock && has_our_lock(access)) {
         GUARD((Lock *)access->lock);
         if (!((Lock *)access->lock)->owner)
@@ -77,7 +77,7 @@ bool begin_short_draw(Access *access) {
     return acquire_state(access);
 }
 
-void end_short_draw(Access *access) {
+void end_locked_draw(Access *access) {
     if (access->acquired)
         release_state(access);
     else if (!access->source.stopped) /* which may have lost the lock already */

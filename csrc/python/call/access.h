@@ -58,8 +58,25 @@ void release_state(Access *access);
 
 /* No Python code may run between these two. False means that an exception is set. */
 #ifdef Py_GIL_DISABLED
-bool begin_short_draw(Access *access);
-void end_short_draw(Access *access);
+bool begin_locked_draw(Access *access);
+void end_locked_draw(Access *access);
+
+/* A draw that never waits can hold the object's mutex without the upkeep of a critical section. */
+XT_INLINE bool try_mutex_of(PyObject *object) {
+    uint8_t unlocked = _Py_UNLOCKED;
+    return _Py_atomic_compare_exchange_uint8(&object->ob_mutex._bits, &unlocked, _Py_LOCKED);
+}
+
+XT_INLINE bool begin_short_draw(Access *access) {
+    return (!access->lock && try_mutex_of(access->owner)) || begin_locked_draw(access);
+}
+
+XT_INLINE void end_short_draw(Access *access) {
+    if (access->lock || XT_UNLIKELY(access->acquired || access->source.stopped))
+        end_locked_draw(access);
+    else
+        PyMutex_Unlock(&access->owner->ob_mutex);
+}
 #else
 /* Nobody can start to draw while we hold the GIL, so it is enough to see that the lock is free. */
 XT_INLINE bool begin_short_draw(Access *access) {

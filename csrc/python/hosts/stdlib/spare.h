@@ -48,6 +48,13 @@ PyObject *exchange_by_name(PyObject *holder, PyDictObject *attributes, PyObject 
 XT_INLINE PyObject *exchange_spare(const Call *call, PyObject *value) {
     PyObject *holder = call->access.lock ? call->self : call->access.owner, *held;
     if (holder == call->self && call->binding->slot) {
+#ifdef Py_GIL_DISABLED
+        if (try_mutex_of(holder)) {
+            held = exchange_at(field_at(holder, xt_random_layout.gauss_next), value);
+            PyMutex_Unlock(&holder->ob_mutex);
+            return held;
+        }
+#endif
         Py_BEGIN_CRITICAL_SECTION(holder);
         held = exchange_at(field_at(holder, xt_random_layout.gauss_next), value);
         Py_END_CRITICAL_SECTION();
