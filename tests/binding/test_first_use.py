@@ -17,7 +17,6 @@ WAYS_IN = {
 # `use` calls each method, and makes each kind of generator. Until then none is checked.
 USES = """
 import contextlib, ctypes, os, sys, warnings, numpy as np
-from pickle import dumps
 from unittest import mock
 from distribution_cases import CASES
 ARGUMENTS = {name: cases[0] for name, cases in CASES.items()} | {
@@ -48,6 +47,11 @@ def use():
             results.append(function(*arguments))
         except Exception as error:
             results.append(type(error))
+def dumps(value):  # pickle would import, which fails at exit
+    if type(value) is tuple:
+        return b"".join(map(dumps, value))
+    content = value.tobytes() if hasattr(value, "tobytes") else repr(value).encode()
+    return type(value).__name__.encode() + content
 def show(write=os.write, dumps=dumps, results=results, digest=__import__("zlib").crc32):
     write(1, b" ".join([b"%x" % digest(dumps(each)) for each in results]))
 """
@@ -68,7 +72,7 @@ def modules_as(value, names):
 OTHERS = "torch torch._dynamo ctypes re threading struct math zlib multiprocessing.process signal"
 TRACER = """
 def trace(frame, event, argument):
-    if ("_accelerate" if WAY == "swapped" else "xotwist") in frame.f_code.co_filename:
+    if ("_accelerate" if WAY == "swapped" else "xotwist") in frame.f_globals.get("__name__", ""):
         raise TimeoutError
 sys.set{kind}(trace), use(), sys.set{kind}(None), show()
 """

@@ -332,6 +332,7 @@ def test_what_builds_on_a_withdrawn_sampler_is_withdrawn(first):
         from xotwist._accelerate.self_check import withdrawals
         from xotwist._binding import native
         from xotwist._hosts.numpy.host import GENERATOR
+        GENERATOR.host.is_tested = False
         real = GENERATOR.functions["standard_normal"]
         xt.install()
         GENERATOR.functions["standard_normal"] = lambda *args, **kwargs: -real(*args, **kwargs)

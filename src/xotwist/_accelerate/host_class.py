@@ -77,14 +77,22 @@ class HostClass:
         return self._verdicts.get(name)
 
     def check_every_method(self) -> None:
-        for name in self.methods:
+        def check_from_the_ground(name: str) -> None:
+            for base in self.methods[name].builds_on:
+                if base in self.methods:
+                    check_from_the_ground(base)
             self.check(name)
+
+        for name in self.methods:
+            check_from_the_ground(name)
 
     def _find_verdict(self, method: FastMethod) -> Verdict:
         title = f"{self.title}.{method.name}"
         withdrawals.pop(title, None)  # by an earlier try
         for base in method.builds_on:
-            if base in self.methods and type(verdict := self.check(base)) is not int:
+            # Each costs a millisecond or two, which a release that we tested is spared.
+            is_due = base in self._verdicts or (base in self.methods and not self.host.is_tested)
+            if is_due and type(verdict := self.check(base)) is not int:
                 if f"{self.title}.{base}" in withdrawals:  # and not a layout, which is listed once
                     withdrawals[title] = f"it builds on {base}"
                 return verdict
