@@ -139,7 +139,7 @@ MUTATIONS = {
         python/call/method.h                     return {1 + tiny == 1 - tiny -> 1};
         python/call/binding.c                    {waited & (waited + 1) -> waited} ?
     """,
-    "binding/test_imports.py binding/test_moving_hosts.py": """
+    "binding/test_import_hook.py binding/test_moving_hosts.py": """
         _accelerate/import_hook.py               in {self._searches -> ()}:
         _accelerate/install.py                   not in {left_alone -> ()}:
         python/call/access.h                     XT_UNLIKELY({access->late_error -> 0})
