@@ -1,11 +1,15 @@
 """A helper takes at most 4 MB of address space. Were it to call malloc, glibc would add 64 MB."""
 
+import ctypes
 import sys
 
 import pytest
 from helpers import TESTS, run_python
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+pytestmark = pytest.mark.skipif(
+    sys.platform != "linux" or hasattr(ctypes.CDLL(None), "__asan_init"),
+    reason="needs /proc, and an address space that no sanitizer has added to",
+)
 
 PRELUDE = f"""
 import resource, sys, numpy as np, xotwist as xt, xotwist.random as xr
