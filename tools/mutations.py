@@ -129,7 +129,7 @@ MUTATIONS = {
         python/hosts/numpy/twister.c             note_seeding(self, {absent(seed) -> true})
     """,
     "binding/test_withdrawals.py": """
-        _accelerate/self_check.py                if {host_class.host.state_of(ours) != host_class.host.state_of(hosts) -> False}:
+        _accelerate/self_check.py                if {host_class.state_of(ours) != host_class.state_of(hosts) -> False}:
         _accelerate/self_check.py                and {found != expected -> False}:
     """,
     "binding/test_withdrawals.py::test_what_builds_on_a_withdrawn_sampler_is_withdrawn": """

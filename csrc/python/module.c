@@ -8,8 +8,9 @@
 #include "python/call/workers.h"
 #include "python/patch/patch.h"
 
-extern const Host engines_host, numpy_host, stdlib_host, torch_host;
-static const Host *const HOSTS[] = {&engines_host, &numpy_host, &stdlib_host, &torch_host};
+extern const Host engines_host, numpy_host, stdlib_host, torch_host, scipy_host;
+static const Host *const HOSTS[] = {&engines_host, &numpy_host, &stdlib_host, &torch_host,
+                                    &scipy_host};
 
 static Method method_of(const Family *family, const xt_distribution *row) {
     return (Method){family,

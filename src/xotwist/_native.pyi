@@ -51,6 +51,7 @@ class Binding:
     fallback: takes the calls that are passed on. Without it, the binding returns itself.
     fallback_with_additions: takes those that use an addition. Without it there are none.
     shown_as: has the attributes that the binding shows.
+    data: whatever else a method needs that takes its arguments as they come.
     tag: what the profile and the verification are told of its calls.
     """
 
@@ -68,6 +69,7 @@ class Binding:
         shown_as: object = ...,
         tag: object = ...,
         variant: int = ...,
+        data: object = ...,
     ) -> Self: ...
     def __call__(self, /, *args: Any, **kwargs: Any) -> Any: ...
     def __get__(self, instance: object, owner: type | None = None, /) -> Any: ...
@@ -110,6 +112,13 @@ def set_linear_algebra(
 
 # CPython's
 def move_state(generator: object, state: State, engine: object, /) -> None: ...
+
+# SciPy's
+def lean_all(real: Callable[..., Any], /) -> Callable[..., Any]: ...
+def lean_logical_and(real: Callable[..., Any], /) -> Callable[..., Any]: ...
+def lean_check_random_state(
+    real: Callable[..., Any], generator: type, random_state: type, /
+) -> Callable[..., Any]: ...
 
 # PyTorch's
 def read_torch_generator(generator: Any, /) -> tuple[int, int, int, bytes] | None: ...

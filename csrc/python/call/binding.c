@@ -9,13 +9,13 @@
 
 static PyObject *withdrawn(PyObject *self, PyObject *const *args, Py_ssize_t count,
                            PyObject *keywords, Binding *binding) {
-    const Reason reason = binding->method.body ? WITHDRAWN : NO_FAST_PATH;
+    const Reason reason = binding->method.body || binding->method.entry ? WITHDRAWN : NO_FAST_PATH;
     return pass_on(self, args, count, keywords, binding, (Why){reason, NO_PLACE});
 }
 
 static Entry *entry_of(const Method *method) {
     if (!method->body)
-        return withdrawn;
+        return method->entry ? method->entry : withdrawn;
     Entry *quicker = method->is_uniform ? method->family->uniform_entry : NULL;
     return quicker ? quicker : method->family->entry;
 }
@@ -152,15 +152,16 @@ static PyObject *unless_none(PyObject *object) { return absent(object) ? NULL : 
 static PyObject *new_binding(PyTypeObject *type, PyObject *args, PyObject *keywords) {
     static char *names[] = {"family",   "index", "owner",    "slot",
                             "expected", "check", "fallback", "fallback_with_additions",
-                            "shown_as", "tag",   "variant",  NULL};
+                            "shown_as", "tag",   "variant",  "data",
+                            NULL};
     const char *family, *slot = NULL;
     Py_ssize_t index;
     PyObject *owner, *expected = NULL, *check = NULL, *fallback = NULL, *with_additions = NULL,
-                     *shown_as = Py_None, *tag = Py_None;
+                     *shown_as = Py_None, *tag = Py_None, *data = NULL;
     int variant = 0;
-    if (!PyArg_ParseTupleAndKeywords(args, keywords, "snO!|$zO!OOOOOi", names, &family, &index,
+    if (!PyArg_ParseTupleAndKeywords(args, keywords, "snO!|$zO!OOOOOiO", names, &family, &index,
                                      &PyType_Type, &owner, &slot, &PyDict_Type, &expected, &check,
-                                     &fallback, &with_additions, &shown_as, &tag, &variant))
+                                     &fallback, &with_additions, &shown_as, &tag, &variant, &data))
         return NULL;
     Method method;
     if (!find_method(family, index, &method))
@@ -175,6 +176,7 @@ static PyObject *new_binding(PyTypeObject *type, PyObject *args, PyObject *keywo
     binding->owner = Py_NewRef(owner);
     binding->shown_as = Py_NewRef(shown_as);
     binding->tag = Py_NewRef(tag);
+    binding->data = Py_XNewRef(data);
     binding->expected = unless_none(expected);
     binding->check = unless_none(check);
     binding->fallback = unless_none(fallback);
@@ -195,7 +197,7 @@ static int visit_references(PyObject *self, visitproc visit, void *arg) {
     PyObject *held[] = {binding->owner,    binding->expected, binding->check,
                         binding->fallback, binding->shown_as, binding->fallback_with_additions,
                         binding->dict,     binding->calls,    binding->stores,
-                        binding->tag};
+                        binding->tag,      binding->data};
     for (size_t i = 0; i < XT_COUNT(held); i++)
         Py_VISIT(held[i]);
     for (int i = 0; i < binding->arguments; i++)

@@ -37,6 +37,7 @@ typedef struct {
     int later_variants;
     /* What the host's method reaches through self, where a subclass or a mock may step in. */
     const char *calls[MOST_CALLED], *stores;
+    Entry *entry; /* in place of a body, for a method that reads its arguments as they come */
 } Method;
 
 #define SIGNATURE(...) \
@@ -74,7 +75,7 @@ struct Binding {
     PyObject *keywords[XT_MOST_ARGUMENTS]; /* interned; NULL where positional only */
     PyObject *stores;
     /* The constructor's arguments, which src/xotwist/_native.pyi describes. */
-    PyObject *owner, *expected, *check, *fallback, *fallback_with_additions, *shown_as, *tag;
+    PyObject *owner, *expected, *check, *fallback, *fallback_with_additions, *shown_as, *tag, *data;
     bool is_prologue;
     size_t unchecked_calls;   /* that were passed on since the self-check could not run */
     Py_ssize_t counted_calls; /* by the profile */

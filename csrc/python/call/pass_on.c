@@ -17,6 +17,7 @@ const char *const REASON_WORDS[REASONS] = {
     [UNUSUAL_ARGUMENT] = "{name} is {value}",
     [UNUSUAL_VALUES] = "{name} holds values that are invalid, extreme or of an unusual type",
     [UNUSUAL_COMBINATION] = "the arguments are invalid or extreme in this combination",
+    [UNUSUAL_CALL] = "the distribution or its arguments are unusual, or invalid",
     [UNUSUAL_SHAPES] = "the shapes are empty, do not fit together or have too many axes",
     [OVERLAP] = "{name} overlaps itself or a parameter in memory",
     [TOO_LARGE] = "the draw is larger than the fast path takes",
@@ -49,6 +50,22 @@ bool match_keywords(const Binding *binding, PyObject *const *values, PyObject *k
     return true;
 }
 
+PyObject *call_with_self(PyObject *function, PyObject *self, PyObject *const *args,
+                         Py_ssize_t count, PyObject *keywords) {
+    const size_t total = 1 + (size_t)(count + (keywords ? PyTuple_GET_SIZE(keywords) : 0));
+    PyObject *few[1 + XT_MOST_ARGUMENTS];
+    PyObject **all = total <= XT_COUNT(few) ? few : PyMem_Malloc(total * sizeof *all);
+    if (!all)
+        return PyErr_NoMemory();
+    all[0] = self;
+    for (size_t i = 1; i < total; i++)
+        all[i] = args[i - 1];
+    PyObject *result = PyObject_Vectorcall(function, all, 1 + (size_t)count, keywords);
+    if (all != few)
+        PyMem_Free(all);
+    return result;
+}
+
 PyObject *pass_on(PyObject *self, PyObject *const *args, Py_ssize_t count, PyObject *keywords,
                   Binding *binding, Why why) {
     if (PyErr_Occurred())
@@ -64,20 +81,8 @@ PyObject *pass_on(PyObject *self, PyObject *const *args, Py_ssize_t count, PyObj
     for (Py_ssize_t i = 0; binding->fallback_with_additions && i < named; i++)
         if (place_of_keyword(binding, PyTuple_GET_ITEM(keywords, i)) >= binding->first_addition)
             target = binding->fallback_with_additions;
-    if (!self)
-        return PyObject_Vectorcall(target, args, 0, keywords);
-
-    const size_t total = 1 + (size_t)(count + named);
-    PyObject *few[1 + XT_MOST_ARGUMENTS];
-    PyObject **all = total <= XT_COUNT(few) ? few : PyMem_Malloc(total * sizeof *all);
-    if (!all)
-        return PyErr_NoMemory();
-    for (size_t i = 0; i < total; i++)
-        all[i] = i ? args[i - 1] : self;
-    PyObject *result = PyObject_Vectorcall(target, all, 1 + (size_t)count, keywords);
-    if (all != few)
-        PyMem_Free(all);
-    return result;
+    return self ? call_with_self(target, self, args, count, keywords)
+                : PyObject_Vectorcall(target, args, 0, keywords);
 }
 
 void clear_conversion_error(void) {

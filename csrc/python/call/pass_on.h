@@ -20,6 +20,7 @@ typedef enum {
     UNUSUAL_ARGUMENT,
     UNUSUAL_VALUES,
     UNUSUAL_COMBINATION,
+    UNUSUAL_CALL,
     UNUSUAL_SHAPES,
     OVERLAP,
     TOO_LARGE,
@@ -44,6 +45,9 @@ typedef struct Binding Binding;
  * its caller. */
 PyObject *pass_on(PyObject *self, PyObject *const *args, Py_ssize_t count, PyObject *keywords,
                   Binding *binding, Why why);
+
+PyObject *call_with_self(PyObject *function, PyObject *self, PyObject *const *args,
+                         Py_ssize_t count, PyObject *keywords);
 
 /* After a failed attempt to read an argument: forgets the exception if it is one that the host will
  * raise in its own words. One from Python code, such as a signal handler, stays. */

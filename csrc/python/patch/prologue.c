@@ -13,20 +13,61 @@ typedef struct {
     const Patch *patch;
 } Prologue;
 
-/* An observer must see the end of a call that is passed on, so that runs in a copy of the function.
- * Meanwhile this frame is hidden from warnings, and afterwards from a traceback. */
-static PyObject *call_in_place_of(_PyInterpreterFrame *frame, Binding *binding) {
+#define MOST_GATHERED 16
+
+/* The arguments in a frame, as a vectorcall has them. */
+typedef struct {
+    PyObject *values[MOST_GATHERED], *keywords;
+    Py_ssize_t count; /* by place, with self */
+} Gathered;
+
+/* A frame has those by place, those by name, and then any *args and **kwargs. */
+static bool gather(const _PyInterpreterFrame *frame, Gathered *all) {
     const PyCodeObject *code = frame->f_code;
-    PyObject *keywords = PyTuple_GetSlice(code->co_localsplusnames, code->co_argcount,
-                                          code->co_argcount + code->co_kwonlyargcount);
-    if (!keywords)
-        return NULL;
+    PyObject *const *locals = frame->localsplus;
+    Py_ssize_t end = code->co_argcount + code->co_kwonlyargcount, total = 0;
+    PyObject *rest = code->co_flags & CO_VARARGS ? locals[end++] : NULL;
+    PyObject *named = code->co_flags & CO_VARKEYWORDS ? locals[end++] : NULL, *name;
+    for (Py_ssize_t i = 0; i < end; i++)
+        if (!locals[i])
+            return false; /* a debugger deleted it */
+    if ((rest && !PyTuple_CheckExact(rest)) || (named && !PyDict_CheckExact(named)))
+        return false;
+    const Py_ssize_t by_name = code->co_kwonlyargcount + (named ? PyDict_GET_SIZE(named) : 0);
+    all->count = code->co_argcount + (rest ? PyTuple_GET_SIZE(rest) : 0);
+    all->keywords = NULL;
+    if (all->count + by_name > MOST_GATHERED ||
+        (by_name && !(all->keywords = PyTuple_New(by_name))))
+        return false;
+    for (; total < all->count; total++)
+        all->values[total] = total < code->co_argcount
+                                 ? locals[total]
+                                 : PyTuple_GET_ITEM(rest, total - code->co_argcount);
+    for (Py_ssize_t i = 0, next = 0; i < by_name; i++, total++) {
+        if (i < code->co_kwonlyargcount) {
+            name = PyTuple_GET_ITEM(code->co_localsplusnames, code->co_argcount + i);
+            all->values[total] = locals[code->co_argcount + i];
+        } else {
+            PyDict_Next(named, &next, &name, &all->values[total]);
+        }
+        PyTuple_SET_ITEM(all->keywords, i, Py_NewRef(name));
+    }
+    return true;
+}
+
+/* The host's code may run within this call: in a copy of the function, if an observer must see its
+ * end, or because the method calls it. Meanwhile this frame is hidden from warnings, and afterwards
+ * from a traceback. */
+static PyObject *call_in_place_of(_PyInterpreterFrame *frame, Binding *binding) {
+    Gathered all;
+    if (!gather(frame, &all))
+        return PyErr_Occurred() ? NULL : Py_NewRef(binding);
     _PyCFrame *running = PyThreadState_Get()->cframe;
     running->current_frame = frame->previous;
-    PyObject *result = call_binding(frame->localsplus[0], frame->localsplus + 1,
-                                    code->co_argcount - 1, keywords, binding);
+    PyObject *result =
+        call_binding(all.values[0], all.values + 1, all.count - 1, all.keywords, binding);
     running->current_frame = frame;
-    Py_DECREF(keywords);
+    Py_XDECREF(all.keywords);
     if (!result && !running->use_tracing && !frame->frame_obj)
         frame->prev_instr = _PyCode_CODE(frame->f_code) - 1; /* as if it had not started */
     return result;
@@ -43,7 +84,7 @@ static int run_prologue(PyObject *self) {
     if (XT_UNLIKELY(!locals[0]))
         return false; /* a debugger deleted self */
     const int count = frame->f_code->co_argcount + frame->f_code->co_kwonlyargcount;
-    PyObject *result = XT_UNLIKELY(detours) && is_observed()
+    PyObject *result = binding->method.entry || (XT_UNLIKELY(detours) && is_observed())
                            ? call_in_place_of(frame, binding)
                            : call_binding(locals[0], locals + 1, count - 1, NULL, binding);
     if (!result)
@@ -93,13 +134,13 @@ bool prepare_prologue(Patch *patch, Binding *binding, PyObject *add_prologue) {
     return code;
 }
 
-/* One that takes any number of arguments gets a vectorcall, which serves its callers in C. */
+/* One that does not name its self gets a vectorcall, which serves its callers in C. */
 static bool claim(Patch *patch) {
     if (!PyFunction_Check(patch->target))
         return false;
     const PyCodeObject *code = (PyCodeObject *)PyFunction_GET_CODE(patch->target);
     patch->code_with_prologue = NULL;
-    return code->co_argcount && !(code->co_flags & (CO_VARARGS | CO_VARKEYWORDS));
+    return code->co_argcount;
 }
 
 static void apply(Patch *patch) {

@@ -27,14 +27,15 @@ _RETURN_VALUE = 83
 _LOAD_CONST = 100
 _POP_JUMP_IF_FALSE = 114
 _LOAD_FAST = 124
+_COPY_FREE_VARS = 149
 _RESUME = 151
 
 
-def private_copy(function: Any) -> Any:
-    """Return a copy of a host's function, out of install()'s reach."""
+def private_copy(function: Any, names: dict[str, Any] | None = None) -> Any:
+    """Return a copy of a host's function, out of install()'s reach. It may get other globals."""
     code = getattr(native.unpatched(function), "code", function.__code__)
     twin = FunctionType(
-        code, function.__globals__, None, function.__defaults__, function.__closure__
+        code, names or function.__globals__, None, function.__defaults__, function.__closure__
     )
     twin.__kwdefaults__ = function.__kwdefaults__
     return twin
@@ -56,7 +57,11 @@ def add_prologue(code: CodeType, tested: object) -> CodeType:
             *(_RETURN_VALUE, 0),
         )
     )
-    body, words = bytearray(code.co_code), len(prologue) // 2
+    body = bytearray(code.co_code)
+    if body[0] == _COPY_FREE_VARS:  # a frame must have them before a debugger can look at it
+        prologue = bytes(body[:2]) + prologue
+        body[0] = _NOP
+    words = len(prologue) // 2
     body[2 * body[::2].index(_RESUME)] = _NOP  # or a debugger would be told of the call twice
     return code.replace(
         co_code=prologue + body,

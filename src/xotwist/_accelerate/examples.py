@@ -43,12 +43,12 @@ class Example:
 
         def arguments() -> Any:
             strides = iter(_STRIDES)
-            return self._make(lambda low, high: _between(low, high, point * next(strides) % 1))
+            return self._make(lambda low, high: between(low, high, point * next(strides) % 1))
 
         return arguments
 
 
-def _between(low: float, high: float, share: Any) -> Any:
+def between(low: float, high: float, share: Any) -> Any:
     """Points lie densest about 1, and thin out over the decades. Integer bounds give integers."""
     start, end = asinh(log(low)), asinh(log(high))
     growth = e ** (start + (end - start) * share)

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from .._binding import native
 from .._binding.basic_types import MethodDescriptorType
-from .._binding.methods import FastMethod, family
+from .._binding.methods import FastMethod
 from . import code_patch, self_check
 from .self_check import NOT_YET, unless_it_fails, withdrawals
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Container, Iterable
     from typing import Any
 
     from .hosts import Host
@@ -24,13 +24,18 @@ class HostClass:
     """
 
     def __init__(
-        self, host: Host, title: str, cls: type, family_name: str, functions: dict[str, Any]
+        self,
+        host: Host,
+        title: str,
+        cls: type,
+        methods: list[FastMethod],
+        functions: dict[str, Any],
     ) -> None:
         self.host, self.title, self.cls, self.functions = host, title, cls, functions
         self.checked_class = cls  # one that has only the host's own functions, whatever is mocked
         self.methods: dict[str, FastMethod] = {}
         self._unserved: list[FastMethod] = []  # patched only so that a profile shows them
-        for method in family(family_name):
+        for method in methods:
             if method.name not in functions:
                 if method.examples is not None:
                     withdrawals[f"{title}.{method.name}"] = "it is missing, or was replaced"
@@ -41,6 +46,7 @@ class HostClass:
         # What a class must have under each name, for a fast method to skip calling it.
         self.expected = {name: (function,) for name, function in functions.items()}
         self._verdicts: dict[str, Verdict] = {}
+        self.options: dict[str, Any] = {}  # for each of its bindings
         self._bindings: dict[str, native.Binding] = {}
 
     def bind(self, method: FastMethod, owner: type, **options: Any) -> native.Binding:
@@ -52,7 +58,7 @@ class HostClass:
             "fallback": native.unpatched(function),
             "shown_as": function,
         }
-        return method.bind(owner, self, **defaults | options)
+        return method.bind(owner, self, **defaults | self.options | options)
 
     def patch(self) -> None:
         for method in (*self.methods.values(), *self._unserved):
@@ -115,9 +121,15 @@ class HostClass:
         """Return the state in which a run starts: that of the crafted block with this number."""
         raise NotImplementedError
 
+    def call_example(self, function: Any, generator: Any, args: Any, kwargs: Any) -> Any:
+        return function(generator, *args, **kwargs)
+
+    def state_of(self, generator: Any) -> State | None:
+        return self.host.state_of(generator)
+
     # For the profile and `--verify`, which know Python's and NumPy's values themselves.
 
-    value_types: tuple[type, ...] = ()  # the host's own, which the next three take
+    value_types: Container[type] = ()  # the host's own, which the next three take
 
     def copy_of(self, value: Any) -> Any:
         return value
@@ -136,6 +148,14 @@ class HostClass:
         """Whether no code of the items in that argument can run."""
         return False
 
-    def seed_taken(self, method: FastMethod, generator: Any) -> Any:
-        """After a constructor: what can stand in for its first argument, if that was None."""
-        return None
+    def generator_of(self, instance: Any, args: Any, kwargs: Any) -> Any:
+        """Return what a call draws from."""
+        return instance
+
+    def hidden_arguments(self, instance: Any, generator: Any) -> dict[str, Any]:
+        """Return what else a call uses, by name, that could have code of the program's own."""
+        return {}
+
+    def on_twin(self, method: FastMethod, instance: Any, twin: Any, args: Any, kwargs: Any) -> Any:
+        """Return self, and the other arguments, with which a call is repeated on the twin."""
+        return twin, args, kwargs

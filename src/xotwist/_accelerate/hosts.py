@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 
 
 # The module whose import brings each host into a program, and its folder in _hosts.
-MODULES = {"random": "random", "numpy": "numpy.random", "torch": "torch"}
+MODULES = {"random": "random", "numpy": "numpy.random", "scipy": "scipy.stats", "torch": "torch"}
 _FOLDERS = {"random": "stdlib"}
 ON_REQUEST = frozenset({"torch"})
 USUAL = MODULES.keys() - ON_REQUEST

@@ -64,7 +64,7 @@ def matching_variant(host_class: HostClass, method: FastMethod) -> int:
     faults = []
     pair = _Pair(host_class, method)
     for variant in range(method.later_variants + 1):
-        fast = method.bind(host_class.checked_class, variant=variant)
+        fast = method.bind(host_class.checked_class, variant=variant, **host_class.options)
         agreed = 0
         for run in host_class.runs(method, variant, not host_class.host.is_tested):
             if fault := pair.difference(fast, *run):
@@ -106,14 +106,14 @@ class _Pair:
                 return errors[0]
             if not errors and found != expected:
                 return MismatchError(f"{call} gives other values than the host's")
-        if host_class.host.state_of(ours) != host_class.host.state_of(hosts):
+        if host_class.state_of(ours) != host_class.state_of(hosts):
             return MismatchError(f"{call} leaves another state than the host's")
         return None
 
     def _outcome(self, function: Function, generator: Any, arguments: Arguments) -> object:
         args, kwargs = arguments()
         try:
-            result = function(generator, *args, **kwargs)
+            result = self._host_class.call_example(function, generator, args, kwargs)
         except (ArithmeticError, ValueError) as error:  # as from the logarithm of a crafted 0
             reraise_if_from_handler(error)
             return error

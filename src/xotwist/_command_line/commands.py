@@ -38,7 +38,7 @@ def print_info() -> None:
     if left_alone := skipped():
         print(f"skipped: {', '.join(sorted(left_alone))}, by {SKIP}")
     for name, module in hosts.MODULES.items():
-        if name in left_alone or not importlib.util.find_spec(module):
+        if name in left_alone or not importlib.util.find_spec(module.partition(".")[0]):
             continue
         host = hosts.load(name)
         if name in hosts.ON_REQUEST:

@@ -7,7 +7,6 @@ import functools
 import math
 import operator
 import os
-import re
 import sys
 import threading
 import warnings
@@ -16,6 +15,7 @@ from typing import Any, NamedTuple
 
 from ... import __version__, backend
 from ..._binding import native
+from ..._binding.basic_types import SimpleNamespace
 from ..._signals import reraise_if_from_handler
 from ..children import TALLY_FOLDER
 from ..host_class import HostClass
@@ -26,7 +26,6 @@ from .report import counted, print_last
 
 COMPARED, DIFFERED = "compared", "differed"  # any other words in a tally are a reason for neither
 ALWAYS_COPIED = 1000  # items of an argument that the call should only read
-_IGNORE_OURS = ("ignore", None, Warning, re.compile(re.escape(__name__)), 0)
 
 _folder: str | None = None
 _tallies: dict[int, tally.Tally] = {}  # by process, since a forked child needs its own
@@ -65,12 +64,15 @@ def _without_our_warnings() -> Iterator[None]:
     other threads too, and make it forget which ones it has shown.
     """
     filters: Any = getattr(warnings, "_get_filters", lambda: warnings.filters)()  # from 3.14
-    filters.insert(0, _IGNORE_OURS)
+    thread = threading.get_ident()
+    in_this_thread = SimpleNamespace(match=lambda module: threading.get_ident() == thread)
+    ignoring = ("ignore", None, Warning, in_this_thread, 0)
+    filters.insert(0, ignoring)
     try:
         yield
     finally:
         with contextlib.suppress(ValueError):  # another thread may have reset them
-            filters.remove(_IGNORE_OURS)
+            filters.remove(ignoring)
 
 
 class _Outcome(NamedTuple):
@@ -100,23 +102,20 @@ class _Call:
         self.had_other_threads = native.has_other_threads()
         self.given = tuple(values.copies(self.host, given, self.most_copied))
 
-    def repeat(self, way: Callable[..., Any], generator: Any) -> _Outcome:
+    def repeat(self, way: Callable[..., Any], instance: Any) -> _Outcome:
         arguments = values.copies(self.host, self.given, self.most_copied)
         args = arguments[: self.by_place]
         keywords = dict(zip(self.names[self.by_place :], arguments[self.by_place :], strict=True))
-        # The operating system would give another seed the second time.
-        if (seed := self.host.seed_taken(self.tag.method, generator)) is not None:
-            first = args[0] if args else keywords.pop(self.tag.method.arguments[0][0], None)
-            args = [seed if first is None else first]
         twin = self.start.twin(self.tag.owner)
+        first, args, keywords = self.host.on_twin(self.tag.method, instance, twin, args, keywords)
         result, kind = None, None
         with _without_our_warnings():
             try:
-                result = way(self.binding, twin, *args, **keywords)
+                result = way(self.binding, first, *args, **keywords)
             except (ArithmeticError, LookupError, MemoryError, TypeError, ValueError) as error:
                 reraise_if_from_handler(error)
                 kind = type(error)
-        return _Outcome(result, kind, arguments, self.host.host.state_of(twin))
+        return _Outcome(result, kind, arguments, self.host.state_of(twin))
 
     def difference(self, ours: _Outcome, hosts: _Outcome) -> tuple[str, str, str] | None:
         """Return what differs, and how it is on each side."""
@@ -152,33 +151,42 @@ class _Call:
 
 
 def _before_call(
-    tag: Any, binding: Any, generator: Any, given: tuple[Any, ...], keywords: tuple[str, ...] | None
+    tag: Any, binding: Any, instance: Any, given: tuple[Any, ...], keywords: tuple[str, ...] | None
 ) -> Callable[[Any, Any], None] | None:
     if not (host := tag.host_class):
         return None  # the rows of trials.generator(), which no host can draw
     keywords = keywords or ()
-    if not _tally() or (start := host.host.state_of(generator)) is None:
+    count = len(given) - len(keywords)
+    by_name = dict(zip(keywords, given[count:], strict=True))
+    generator = host.generator_of(instance, given[:count], by_name)
+    if not _tally() or (start := host.state_of(generator)) is None:
         return None  # the second means that the call will be passed on
     by_place = [name for name, _, _ in tag.method.arguments] + ["an argument"] * len(given)
-    names = [*by_place[: len(given) - len(keywords)], *keywords]
-    for name, value in zip(names, given, strict=True):
+    names = [*by_place[:count], *keywords]
+    hidden = host.hidden_arguments(instance, generator).items()
+    for name, value in (*zip(names, given, strict=True), *hidden):
         is_moved = host.only_moves_items(tag.method, name)
         if foreign := values.foreign_part(host, value, items_are_moved=is_moved):
             words = f"{title_of(tag)}: {name} involves {foreign}, which has code of its own"
             return lambda *outcome: _count(words)
     call = _Call(tag, binding, start, given, names, len(keywords))
-    return functools.partial(_after_call, call, generator, given)
+    return functools.partial(_after_call, call, instance, generator, given)
 
 
 def _after_call(
-    call: _Call, generator: Any, given: tuple[Any, ...], result: object, error: BaseException | None
+    call: _Call,
+    instance: Any,
+    generator: Any,
+    given: tuple[Any, ...],
+    result: object,
+    error: BaseException | None,
 ) -> None:
-    title, state = title_of(call.tag), call.host.host.state_of(generator)
+    title, state = title_of(call.tag), call.host.state_of(generator)
     ours = _Outcome(result, type(error) if error else None, list(given), state)
     if error and not isinstance(error, ArithmeticError | ValueError):
         _count(f"{title}: it was cut short by {type(error).__name__}")
         return
-    hosts = call.repeat(native.call_host_only, generator)
+    hosts = call.repeat(native.call_host_only, instance)
     if not (difference := call.difference(ours, hosts)):
         _count(COMPARED)
     elif (
@@ -188,7 +196,7 @@ def _after_call(
     ):
         _count(f"{title}: the host cannot draw as many")
     elif _others_may_have_run(call) and not call.difference(
-        call.repeat(operator.call, generator), hosts
+        call.repeat(operator.call, instance), hosts
     ):
         _count(f"{title}: another thread or a signal handler stepped in")
     else:

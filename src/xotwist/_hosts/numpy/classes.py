@@ -12,7 +12,7 @@ from ..._accelerate.host_class import HostClass
 from ..._accelerate.state import State
 from ..._binding import ffi, lib
 from ..._binding.layouts import MismatchError
-from ..._binding.methods import FastMethod
+from ..._binding.methods import FastMethod, family
 from . import linear_algebra, own
 from .layouts import proven
 from .states import crafted_state
@@ -62,7 +62,9 @@ class NumpyClass(HostClass):
     """NumPy's classes cannot be changed, so they have only their own functions."""
 
     def __init__(self, host: "Host", cls: type, family_name: str) -> None:
-        super().__init__(host, f"numpy.random.{cls.__name__}", cls, family_name, dict(vars(cls)))
+        super().__init__(
+            host, f"numpy.random.{cls.__name__}", cls, family(family_name), dict(vars(cls))
+        )
 
     def is_proven(self, method: FastMethod) -> bool:
         """Prove what the method relies on. A layout is withdrawn under a name of its own."""

@@ -17,6 +17,9 @@ class _Numpy:
     library = "NumPy"
     version = numpy.__version__
     is_tested = is_at_most(version, NEWEST_TESTED)
+    # For the hosts that draw from NumPy's generators.
+    crafted_state = staticmethod(states.crafted_state)
+    refuse_mocks = staticmethod(own.refuse_mocked_arrays)
 
     def __init__(self) -> None:
         self.generator = DrawingClass(self, own.Generator, "generator")

@@ -101,7 +101,10 @@ class ShortcutClass(NumpyClass):
         for example in examples_in(method.examples, arange=own.arange):
             yield example.text, 0, [example.arguments]
 
-    def seed_taken(self, method: FastMethod, generator: Any) -> Any:
-        if method.name != "__init__":
-            return None
-        return generator.entropy if self.cls is own.SeedSequence else generator.seed_seq
+    def on_twin(self, method: FastMethod, instance: Any, twin: Any, args: Any, kwargs: Any) -> Any:
+        """The operating system would give another seed the second time."""
+        if method.name == "__init__":
+            first = args[0] if args else kwargs.pop(method.arguments[0][0], None)
+            taken = instance.entropy if self.cls is own.SeedSequence else instance.seed_seq
+            args = [taken if first is None else first]
+        return twin, args, kwargs

@@ -12,6 +12,7 @@ from ..._accelerate.self_check import withdrawals
 from ..._binding import lib
 from ..._binding.basic_types import FunctionType
 from ..._binding.layouts import pointer_to
+from ..._binding.methods import family
 from .states import BuiltInRandom, crafted_state, layout_fault, state_of
 
 TYPE_CHECKING = False
@@ -51,7 +52,9 @@ class RandomClass(HostClass):
         cls = type(self.global_generator)  # a test may have mocked the name `Random`
         if cls.__mro__[1].__basicsize__ != BuiltInRandom.__basicsize__:
             raise TypeError("its Random is not CPython's")
-        super().__init__(host, "random.Random", cls, "stdlib", _own_functions(cls, module_names))
+        super().__init__(
+            host, "random.Random", cls, family("stdlib"), _own_functions(cls, module_names)
+        )
         own = {name: self.functions[name] for name in ("_randbelow", *self.methods)}
         self.checked_class = type("Pristine", (cls.__mro__[1],), own)
         lib.xt_random_layout.cls = pointer_to(cls)

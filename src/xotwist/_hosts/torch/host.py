@@ -146,7 +146,9 @@ class _Torch:
     is_tested = is_at_most(version, NEWEST_TESTED)
 
     def __init__(self) -> None:
-        self.operators = _Operators(self, "torch", layout.Generator, "torch", _own_kernels())
+        self.operators = _Operators(
+            self, "torch", layout.Generator, family("torch"), _own_kernels()
+        )
         self.patch, self.unpatch = self.operators.patch, self.operators.unpatch
         self.check = self.operators.check_every_method
 

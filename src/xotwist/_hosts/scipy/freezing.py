@@ -1,0 +1,3 @@
+"""Freezing a distribution."""
+
+FUNCTIONS = ()

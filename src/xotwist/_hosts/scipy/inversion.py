@@ -1,0 +1,3 @@
+"""Draws by the inverse of a distribution function: truncnorm, and rv_discrete(values=...)."""
+
+FUNCTIONS = ()

@@ -1,0 +1,3 @@
+"""rvs of the multivariate distributions."""
+
+FUNCTIONS = ()
