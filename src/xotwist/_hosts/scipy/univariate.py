@@ -100,6 +100,9 @@ def _examples_of_row(dist: Any, row: rows.Row, is_long: bool) -> Iterator[Exampl
     for shares, options in points:
         shapes = _shapes_at(row, shares)
         yield f"{shapes}, {options}", functools.partial(call, dist, *shapes, **options)
+    arrays = map(np.array, zip(*(_shapes_at(row, shares) for shares, _ in points), strict=True))
+    size = len(points) if row.is_ordered else (9, len(points))
+    yield "arrays", functools.partial(call, dist, *arrays, loc=np.arange(len(points)), size=size)
 
 
 class ContinuousRvs(_Rvs):
