@@ -29,6 +29,7 @@ import jobs
 import limits
 import pytorch
 import report
+import scipy_stats
 import sizes
 import threads
 import verdicts
@@ -47,6 +48,7 @@ except ImportError as error:
 
 PACKAGES = [
     "numpy",
+    "scipy",
     "torch",
     "numba",
     "parallel-numpy-rng",
@@ -168,6 +170,7 @@ def choose_tasks(arguments: argparse.Namespace) -> list[Task]:
         *interface.on_other_bit_generators(),
         *sizes.table(arguments.all_sizes),
         *limits.table(),
+        *scipy_stats.table(),
         *pytorch.table(),
     ]
     if arguments.rows:
@@ -198,6 +201,7 @@ def run(tasks: list[Task], rounds: int) -> Row:
             *interface.table(),
             *interface.on_other_bit_generators(),
             *whole_programs.table(),
+            *scipy_stats.table(),
         )
     )
     means = list(verdicts.means(rows, counts))

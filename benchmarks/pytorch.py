@@ -1,21 +1,15 @@
-"""PyTorch under install(torch=True), beside PyTorch alone.
+"""PyTorch under install(torch=True), beside PyTorch alone."""
 
-Each side is one process that serves all the rows, so nothing was ever installed in the peer's.
-"""
-
-import functools
-import json
-import subprocess
-import sys
 from collections.abc import Iterator
-from dataclasses import dataclass
 
+import served
 from generators import MILLION
-from measure import Contender, Job
+from measure import Job
 
 from xotwist._binding import lib
 
 GROUP = "pytorch"
+HOST = served.Host("PyTorch", "torch", __name__)
 
 SERVER = """
 import gc, json, sys, time, zlib, torch
@@ -74,38 +68,9 @@ ROWS = [
 ON_ALL_CORES = [("x.normal_()", MILLION, 20), ("transformer()", 1, 1)]
 
 
-@functools.cache
-def server(side: str) -> subprocess.Popen[str]:
-    command = [sys.executable, "-c", SERVER, side]
-    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
-
-
-@dataclass
-class Call:
-    side: str
-    request: tuple[str, int, int]
-    values: str = ""
-
-    def seconds(self) -> str:
-        print(json.dumps(self.request), file=server(self.side).stdin, flush=True)
-        self.values, seconds = server(self.side).stdout.readline().split()
-        return seconds
-
-
 def job(threads: int, call: str, values: int, calls: int, *targets: float) -> Job:
-    ours, host = (
-        Contender(
-            side,
-            f"pytorch.Call({side!r}, {(call, threads, calls)})",
-            "rng.seconds()",
-            *side_targets,
-            same_values=side != "ours",
-            needs=("pytorch", "torch"),
-        )
-        for side, side_targets in [("ours", ()), ("PyTorch", targets)]
-    )
     name = call + ", on all cores" * (threads > 1)
-    return Job(GROUP, name, values, ours, [host], outcome="rng.values", self_timed=True)
+    return served.job(HOST, GROUP, name, values, (call, threads, calls), *targets)
 
 
 def table() -> Iterator[Job]:

@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Iterable, Iterator, Sequence
 
 import interface
+import scipy_stats
 import sizes
 import verdicts
 import whole_programs
@@ -17,6 +18,11 @@ SECTIONS = {
     "distributions": "Distributions",
     "threads": "All cores, beside our own one thread",
     "campaigns": "One value for each of 20,000 trials",
+    scipy_stats.GROUP: "SciPy",
+    scipy_stats.SINGLE: "SciPy, single values",
+    scipy_stats.SIZED: "SciPy, 100 values",
+    scipy_stats.ARRAYS: "SciPy, a parameter of 100 values",
+    scipy_stats.MULTIVARIATE: "SciPy, multivariate",
     "pytorch": "PyTorch",
     "yours": "Your calls",
 }
@@ -169,6 +175,7 @@ def long_tables(results: Row) -> str:
         return [row for row in rows if row["group"] == group]
 
     placed = (*SECTIONS, *interface.MEANS, *interface.OTHER_MEANS, sizes.GROUP)
+    placed += (scipy_stats.EVERY,)  # which has only its mean shown
     others = [row for row in rows if row["group"] not in placed]
     return "".join(
         [

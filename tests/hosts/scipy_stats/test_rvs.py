@@ -275,7 +275,7 @@ def test_mocks(owner, name, replacement):
 
 def test_a_subclass_sees_what_scipy_would_give_it():
     def described(arrays):
-        return [(fingerprint(each), each.flags.owndata) for each in arrays]
+        return [(fingerprint(each), each.flags.num) for each in arrays]
 
     class Mine(type(stats.gamma)):
         def _argcheck(self, a):

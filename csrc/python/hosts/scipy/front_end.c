@@ -6,7 +6,9 @@
 #define MOST_PARAMETERS 12
 /* NumPy's private flag of a broadcast array, writing to which is deprecated. */
 #define WARNS_ON_WRITE INT_MIN
-enum { BROADCASTS_READ_ONLY, BROADCASTS_WRITABLE }; /* the variants */
+/* The variants, for what np.broadcast_arrays gives. NumPy 2.0 makes a view even of an array that
+ * has the shape already. */
+enum { WRITABLE_VIEWS, READ_ONLY_VIEWS, VIEWS_OF_ALL };
 
 static PyObject *array_without_axes(int type, xt_number number) {
     PyObject *array = PyArray_SimpleNew(0, NULL, type);
@@ -37,21 +39,22 @@ static PyObject *as_array(PyObject *arg) {
     return read_real(arg, &number.real) || is_flat_list(arg) ? PyArray_FROM_O(arg) : NULL;
 }
 
-/* Takes over the array, which has no axes. */
-static PyObject *spread(PyObject *single, PyArrayObject *like, int variant) {
+/* Takes over the array, which has no axes or those of `like`. */
+static PyObject *spread(PyObject *given, PyArrayObject *like, int variant) {
     static const npy_intp NO_STRIDES[NPY_MAXDIMS];
-    PyArrayObject *array = (PyArrayObject *)single;
-    const bool is_writable = variant == BROADCASTS_WRITABLE && PyArray_ISWRITEABLE(array);
+    PyArrayObject *array = (PyArrayObject *)given;
+    const bool is_writable = variant != READ_ONLY_VIEWS && PyArray_ISWRITEABLE(array);
     PyObject *view = PyArray_NewFromDescr(
         &PyArray_Type, (PyArray_Descr *)Py_NewRef(PyArray_DESCR(array)), PyArray_NDIM(like),
-        PyArray_DIMS(like), NO_STRIDES, PyArray_DATA(array), 0, NULL);
+        PyArray_DIMS(like), PyArray_NDIM(array) ? PyArray_STRIDES(array) : NO_STRIDES,
+        PyArray_DATA(array), 0, NULL);
     if (!view) {
-        Py_DECREF(single);
+        Py_DECREF(given);
         return NULL;
     }
     if (is_writable)
         PyArray_ENABLEFLAGS((PyArrayObject *)view, NPY_ARRAY_WRITEABLE | WARNS_ON_WRITE);
-    if (PyArray_SetBaseObject((PyArrayObject *)view, single) < 0)
+    if (PyArray_SetBaseObject((PyArrayObject *)view, given) < 0)
         Py_CLEAR(view);
     return view;
 }
@@ -106,8 +109,11 @@ PyObject *argcheck_rvs(PyObject *self, PyObject *const *args, Py_ssize_t count, 
         made++;
     bool is_plain = made == count && have_one_shape(arrays, count, &like) &&
                     (size = size_as_tuple(args[count], like));
+    bool is_mixed = false;
     for (Py_ssize_t i = 0; is_plain && like && i < count; i++)
-        if (PyArray_NDIM((PyArrayObject *)arrays[i]) == 0)
+        is_mixed |= PyArray_NDIM((PyArrayObject *)arrays[i]) == 0;
+    for (Py_ssize_t i = 0; is_plain && is_mixed && i < count; i++)
+        if (PyArray_NDIM((PyArrayObject *)arrays[i]) == 0 || binding->variant == VIEWS_OF_ALL)
             is_plain = (arrays[i] = spread(arrays[i], like, binding->variant));
     PyObject *shapes = is_plain ? PyList_New(count - 2) : NULL;
     for (Py_ssize_t i = 0; shapes && i < count - 2; i++)

@@ -45,7 +45,7 @@ static const Method methods[] = {
     {&family, "rvs", ANY_ARGUMENTS, .entry = rvs},
     {&family, "discrete_rvs", ANY_ARGUMENTS, .entry = discrete_rvs},
     {&family, "frozen_rvs", ANY_ARGUMENTS, .entry = frozen_rvs},
-    {&family, "argcheck_rvs", ANY_ARGUMENTS, .entry = argcheck_rvs, .later_variants = 1},
+    {&family, "argcheck_rvs", ANY_ARGUMENTS, .entry = argcheck_rvs, .later_variants = 2},
     {0},
 };
 

@@ -182,8 +182,8 @@ class ArgcheckRvs(FastFunction):
         yield "arrays", lambda: call(dist, grid, grid, 1.5, size=(4, 2, 3))
 
     def fingerprint(self, value: Any) -> object:
-        is_broadcast = isinstance(value, np.ndarray) and 0 in value.strides
-        return super().fingerprint(value), value.flags.num if is_broadcast else None
+        flags = value.flags.num if isinstance(value, np.ndarray) else None
+        return super().fingerprint(value), flags
 
 
 FUNCTIONS = ContinuousRvs, DiscreteRvs, FrozenRvs, ArgcheckRvs
