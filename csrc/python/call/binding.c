@@ -20,7 +20,7 @@ static Entry *entry_of(const Method *method) {
     return quicker ? quicker : method->family->entry;
 }
 
-static bool is_fit_for_our_python(void) {
+bool is_fit_for_our_python(void) {
     /* A frame evaluator, such as a tracing compiler's, would take our code for the program's. */
     const bool has_evaluator =
         _PyInterpreterState_GetEvalFrameFunc(PyInterpreterState_Get()) != _PyEval_EvalFrameDefault;

@@ -12,5 +12,6 @@ extern PyMethodDef description_functions[];
 /* Runs Python code of ours inside a user's call, unseen by tracers. It returns NULL if that cannot
  * be done now. An exception is then set only if the function lets through one of the program's. */
 PyObject *call_our_python(PyObject *function);
+bool is_fit_for_our_python(void);
 
 #endif

@@ -1,5 +1,6 @@
 /* SciPy as a host. Its functions have no generator as self, and take any arguments. */
 #include "methods.h"
+#include "python/call/binding.h"
 #include "python/call/overrides.h"
 
 bool is_as_scipy_made_it(PyObject *self, PyObject *guards, PyObject *skipped_methods) {
@@ -22,9 +23,7 @@ static PyObject *in_python(PyObject *self, PyObject *const *args, Py_ssize_t cou
                            PyObject *keywords, Binding *binding) {
     if (!is_as_scipy_made_it(self, data_of(binding, GUARDS), data_of(binding, SKIPPED_METHODS)))
         return PASS_ON(OVERRIDDEN);
-    if (!rounds_to_nearest())
-        return PASS_ON(OTHER_ROUNDING);
-    if (Py_IsFinalizing())
+    if (!is_fit_for_our_python())
         return PASS_ON(UNCHECKED);
     PyThreadState *thread = PyThreadState_Get();
     PyThreadState_EnterTracing(thread); /* which keeps tracers and profilers from running */

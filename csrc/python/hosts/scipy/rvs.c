@@ -1,10 +1,11 @@
 /* The three forms of rvs. A common distribution with plain parameters is drawn directly, by its row
  * in _hosts/scipy/rows.py. Any other call goes on in SciPy's own code. */
 #include "methods.h"
+#include "python/call/binding.h"
 #include "python/call/overrides.h"
 
 /* The items of a payload, and of a row. Their Python classes explain them. */
-enum { ROWS, OTHERWISE };
+enum { CHECKED_ROWS, ROW_CHECKS, OTHERWISE };
 enum {
     ROW_GUARDS,
     ROW_SKIPPED,
@@ -77,10 +78,20 @@ static bool has_usual_parser(PyObject *dist, PyObject *usual) {
     return is_usual;
 }
 
+/* A row is checked at its first use. None is ever removed, so no reference is needed. */
+static PyObject *row_of(PyObject *cls, PyObject *payload) {
+    PyObject *row = PyDict_GetItemWithError(ITEM(payload, CHECKED_ROWS), cls), *check;
+    if (!row && (check = PyDict_GetItemWithError(ITEM(payload, ROW_CHECKS), cls))) {
+        Py_XDECREF(call_our_python(check));
+        row = PyErr_Occurred() ? NULL : PyDict_GetItemWithError(ITEM(payload, CHECKED_ROWS), cls);
+    }
+    return row == Py_None ? NULL : row;
+}
+
 static bool start_request(Request *request, PyObject *dist, const Binding *binding) {
-    /* No row is ever removed, so no reference is needed. */
-    PyObject *row =
-        PyDict_GetItemWithError(ITEM(data_of(binding, PAYLOAD), ROWS), (PyObject *)Py_TYPE(dist));
+    /* A metaclass could hash it in Python. */
+    PyObject *cls = (PyObject *)Py_TYPE(dist);
+    PyObject *row = PyType_CheckExact(cls) ? row_of(cls, data_of(binding, PAYLOAD)) : NULL;
     *request = (Request){.dist = dist, .row = row, .scale.single = 1};
     if (row)
         request->names = PyTuple_GET_SIZE(ITEM(row, NAMES));
@@ -324,6 +335,8 @@ static PyObject *go_on(PyObject *self, PyObject *const *args, Py_ssize_t count, 
         return PASS_ON(UNUSUAL_CALL);
     if (!is_as_scipy_made_it(self, data_of(binding, GUARDS), data_of(binding, SKIPPED_METHODS)))
         return PASS_ON(OVERRIDDEN);
+    if (!is_fit_for_our_python())
+        return PASS_ON(UNCHECKED);
     return call_with_self(otherwise, self, args, count, keywords);
 }
 

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from ..._accelerate.self_check import Run
 
 # A class or a module's dict, a name, and what must still stand there.
-Guard = tuple[Any, str, object]
+Guard = tuple[Any, str, Any]
 # A label, and a function that makes the call's arguments afresh: those by place, with self first,
 # and those by name. The self-check adds `random_state`.
 Example = tuple[str, Callable[[], tuple[tuple[Any, ...], dict[str, Any]]]]
@@ -33,12 +33,13 @@ def is_scipys(value: object) -> bool:
     return type(value) is FunctionType and value.__globals__["__name__"].startswith("scipy.")
 
 
+def _look_up(cls: type, name: str) -> Any:
+    return next(vars(base)[name] for base in cls.__mro__ if name in vars(base))
+
+
 def guards_on(cls: type, names: str) -> list[Guard]:
     """For the methods that a fast form skips."""
-    found = [
-        (cls, name, next(vars(base)[name] for base in cls.__mro__ if name in vars(base)))
-        for name in names.split()
-    ]
+    found = [(cls, name, _look_up(cls, name)) for name in names.split()]
     for _, name, function in found:
         if not is_scipys(function):
             raise MismatchError(f"{cls.__name__}.{name} was replaced before xotwist saw it")
@@ -61,23 +62,31 @@ def packed(guards: Iterable[Guard]) -> tuple[object, ...]:
     return tuple(part for guard in distinct.values() for part in guard)
 
 
+def refuse_mocks(guards: Iterable[Guard]) -> None:
+    """Put a self-check off. It would fail amid a program's mocks, or call them."""
+    NUMPY.refuse_mocks()
+    for home, name, value in guards:
+        if (home.get(name) if type(home) is dict else _look_up(home, name)) is not value:
+            raise RuntimeError(f"{name} is replaced")
+
+
 class _OwnTypes:
-    """The classes whose instances have no code of the program's, as far as `--verify` can tell."""
+    """The classes whose instances have no code of the program's, for `--verify`."""
 
     def __contains__(self, cls: Any) -> bool:
         return is_plain_generator(cls) or str(cls.__module__).startswith("scipy.stats.")
 
 
 class FastFunction(HostClass):
-    """A subclass stands for one function. Its __init__ finds what it needs of SciPy's, and may raise
-    if that is gone, which withdraws only this function.
+    """A subclass stands for one function. Its __init__ finds what it needs of SciPy's. It may
+    raise if that is gone, which withdraws only this function.
 
     `payload` is our function, which takes the same arguments as SciPy's. It runs no code of the
     program's, and for a call that it does not take it returns NotImplemented before it draws. It is
     not called if a guard fails, or if the instance has its own attribute for a skipped method.
     """
 
-    entry: ClassVar[str] = "in_python"  # in csrc/python/hosts/scipy/host.c
+    entry = "in_python"  # in csrc/python/hosts/scipy/host.c
     draws: ClassVar[bool] = True  # whether it takes `random_state`
     value_types = _OwnTypes()
 
@@ -94,12 +103,13 @@ class FastFunction(HostClass):
         method.name = self.name = name
         ((_, _, function),) = guards_on(cls, name)
         super().__init__(host, f"scipy.stats.{cls.__name__}", cls, [method], {name: function})
-        self.options = {"data": (packed(guards), interned(skipped_methods), payload)}
+        self.guards = list(guards)  # a subclass may add those that only its examples need
+        self.options = {"data": (packed(self.guards), interned(skipped_methods), payload)}
         parameters = function.__code__.co_varnames[1 : function.__code__.co_argcount]
         self._place = parameters.index("random_state") if "random_state" in parameters else None
 
     def examples(self, is_long: bool) -> Iterable[Example]:
-        """Yield calls that the fast form takes, and that give no warning but a floating-point one."""
+        """Yield calls that the fast form takes. They may give only floating-point warnings."""
         raise NotImplementedError
 
     def runs(self, method: FastMethod, variant: int, is_long: bool) -> Iterator["Run"]:
@@ -108,7 +118,7 @@ class FastFunction(HostClass):
                 yield label, block, [arguments] * (4 if is_long and self.draws else 1)
 
     def variant_of(self, method: FastMethod) -> int | None:
-        NUMPY.refuse_mocks()
+        refuse_mocks(self.guards)
         with np.errstate(all="ignore"):
             return super().variant_of(method)
 

@@ -13,6 +13,7 @@ if is_at_most(scipy.__version__, (1, 12, 99)):
 
 from . import freezing, inversion, multivariate, univariate
 from .function import FastFunction
+from .row_checks import CHECKED_ROWS, ROW_CHECKS, prepare_rows
 from .states import state_of
 
 NEWEST_TESTED = (1, 18, 1)
@@ -25,6 +26,7 @@ class _Scipy:
     state_of = staticmethod(state_of)
 
     def __init__(self) -> None:
+        prepare_rows(self)
         self.functions: list[FastFunction] = []
         for module in (univariate, freezing, inversion, multivariate):
             for make in module.FUNCTIONS:
@@ -43,6 +45,8 @@ class _Scipy:
     def check(self) -> None:
         for function in self.functions:
             function.check_every_method()
+        for cls in ROW_CHECKS.keys() - CHECKED_ROWS:
+            ROW_CHECKS[cls]()
 
 
 HOST = _Scipy()

@@ -59,7 +59,7 @@ _SKIPPED = "rvs _rvs _argcheck _argcheck_rvs"
 class Row(NamedTuple):
     """As csrc/python/hosts/scipy/rvs.c reads it."""
 
-    guards: tuple[object, ...]
+    guards: tuple[Any, ...]
     skipped_methods: tuple[str, ...]
     parser: tuple[object, object]  # the code and the defaults of its _parse_args_rvs
     names: tuple[str, ...]  # of that parser's arguments
@@ -75,6 +75,12 @@ class Row(NamedTuple):
 def distribution(name: str) -> Any:
     """Return it from its defining module. A test may have mocked the usual name."""
     return vars(stats._continuous_distns).get(name) or vars(stats._discrete_distns)[name]
+
+
+def private(name: str) -> Any:
+    """Return one like it, which has none of the attributes that a program may have set."""
+    dist = distribution(name)
+    return type(dist)(**dist._ctor_param)
 
 
 def row_of(name: str) -> Row:
@@ -105,7 +111,7 @@ def row_of(name: str) -> Row:
         domains,
         (*draws[0], *draws[1]),
         tuple(... if _is_domain(each) else each for each in arguments),
-        np._core.umath.exp if name == "lognorm" else None,
+        vars(np)["_core"].umath.exp if name == "lognorm" else None,
         generic.rvs.__globals__["check_random_state"],
         is_discrete,
         name == "randint",
