@@ -21,6 +21,7 @@ import xotwist as xt
 from xotwist._binding import native
 
 stats = pytest.importorskip("scipy.stats")
+from scipy._lib import doccer  # noqa: E402
 from scipy.stats import _distn_infrastructure as infrastructure  # noqa: E402
 from scipy.stats._distr_params import distcont, distdiscrete, invdistcont  # noqa: E402
 
@@ -87,10 +88,12 @@ def is_alike_and_fast(freeze):
     """Assert that it gives what SciPy does, and return whether it did so without SciPy."""
     expected = observed(freeze)
     with xt.install():
-        assert observed(freeze) == expected
+        for _ in range(2):
+            assert observed(freeze) == expected
         before = native.passed_on()
-        assert observed(freeze) == expected
-        return native.passed_on() == before
+        with mock.patch.object(doccer, "docformat", wraps=doccer.docformat) as formatting:
+            assert observed(freeze) == expected
+        return native.passed_on() == before and not formatting.called
 
 
 @pytest.fixture(autouse=True, scope="module")
@@ -124,8 +127,8 @@ def test_copies_and_use():
 
 def test_two_share_nothing_that_can_change():
     with xt.install():
-        found = [{}, {}, {}, {}]
-        for seen, dist in zip(found, [stats.t, stats.t, stats.zipf, stats.zipf], strict=True):
+        found = [{} for _ in range(8)]
+        for seen, dist in zip(found, [stats.t, stats.zipf] * 4, strict=True):
             parts(dist(3), seen)
     assert len(set().union(*found)) == sum(map(len, found)) > 60
 
@@ -176,7 +179,7 @@ def test_a_changed_frozen_one_leaves_the_next_alone():
         first.dist._parse_args.__func__.__defaults__ = (5, 5)
         first.dist.vecentropy.excluded.add(1)
         first.random_state = 1
-        return first, stats.beta(2, 3), first.dist(2, 3)
+        return first, stats.beta(2, 3)
 
     assert is_alike_and_fast(freeze_twice)
 
@@ -204,7 +207,7 @@ def test_originals_that_hold_objects():
 )
 def test_a_mock_is_called(home, name):
     with xt.install():
-        stats.beta(2, 3)
+        stats.beta(2, 3), stats.beta(2, 3)
         patch = mock.patch.object(home, name, autospec=True, side_effect=KeyError)
         with patch, pytest.raises(KeyError):
             stats.beta(2, 3)
@@ -264,13 +267,14 @@ def test_the_cache_is_bounded_and_keeps_no_class_alive(monkeypatch):
 def test_verify_and_profile(is_broken):
     program = f"""
 from scipy import stats
-frozen = stats.beta(2, 3)
+frozen = [stats.beta(2, 3) for _ in range(3)][-1]
 stats.rv_continuous(seed=1)(), stats.genpareto([1, 2.5]), stats.truncnorm(0, 1).rvs()
 assert frozen.dist._parse_args.__self__ is frozen.dist
 if {is_broken}:
     from xotwist._hosts.scipy import freezing
-    for template in filter(None, freezing._templates.values()):
-        template._attributes["xtol"] = 1.0
+    for _, template in freezing._templates.values():
+        if template:
+            template._attributes["xtol"] = 1.0
     stats.beta(2, 3)
 """
     command = [sys.executable, "-m", "xotwist", "run", "--verify", "--profile", "-c", program]

@@ -10,6 +10,7 @@ from scipy.stats import _distn_infrastructure as infrastructure
 from ..._accelerate.state import State
 from ..._binding import native
 from ..._binding.basic_types import FunctionType, MethodType
+from ..._binding.layouts import MismatchError
 from ..._binding.methods import FastMethod
 from ..._signals import reraise_if_from_handler
 from .function import Example, FastFunction, call, is_scipys
@@ -45,7 +46,7 @@ _USUAL_SUPPORT = _GENERIC._get_support
 
 # Both go by the version of a class, so they keep no class alive, and any change to it is seen.
 _verdicts: dict[int, bool] = {}
-_templates: dict[tuple[object, ...], Template | None] = {}
+_templates: dict[tuple[object, ...], tuple[dict[str, Any], Template | None]] = {}
 
 
 def _remember(cache: dict[Any, Any], key: object, value: Any) -> Any:
@@ -70,21 +71,30 @@ def _is_built_by_scipy_alone(cls: type) -> bool:
     return True
 
 
-def _template_for(dist: Any, version: int) -> Template | None:
+def _template_of(model: Any, parameters: dict[str, Any]) -> Template | None:
+    try:
+        return Template(model, parameters)
+    except MismatchError:
+        return None
+
+
+def _one_like(dist: Any, version: int) -> Any:
+    """Return a new distribution from the same arguments, or None if they are unusual."""
     own = dist.__dict__
     if "_updated_ctor_param" in own or type(own.get("_ctor_param")) is not dict:
         return None
     parameters = dist._updated_ctor_param()
-    # By address, since 0, 0.0 and -0.0 are equal.
+    # By address, since 0, 0.0 and -0.0 are equal. Each entry keeps those objects alive.
     key = (version, *parameters, *map(id, parameters.values()))
-    if template := _templates.get(key):
-        return template
-    is_plain = IMMUTABLE.issuperset(map(type, parameters.values()))
-    if key in _templates or not is_plain or parameters["seed"] is not None:
+    known = _templates.get(key)
+    if known and known[1]:
+        return known[1].make(type(dist), np.random.mtrand._rand)
+    if not IMMUTABLE.issuperset(map(type, parameters.values())) or parameters["seed"] is not None:
         return None
-    _remember(_templates, key, None)  # which stays if the next line raises
-    template = _templates[key] = Template(type(dist)(**parameters), parameters)
-    return template
+    new = type(dist)(**parameters)
+    # A template waits for the second time, since it would slow a distribution that is frozen once.
+    _remember(_templates, key, (parameters, _template_of(new, parameters) if known else None))
+    return new
 
 
 def _is_plain_data(value: Any) -> bool:
@@ -102,9 +112,8 @@ def _freeze(self: Any, dist: Any = None, /, *args: Any, **kwds: Any) -> Any:
     if not is_safe or type(self) not in _FROZEN or "dist" in kwds:
         return NotImplemented
     try:
-        if not (template := _template_for(dist, version)):
+        if (new := _one_like(dist, version)) is None:
             return NotImplemented
-        new = template.make(cls, np.random.mtrand._rand)
         shapes = new._parse_args(*args, **kwds)[0]
         if cls._get_support is _USUAL_SUPPORT:
             low, high = new._get_support()
@@ -149,11 +158,16 @@ class Freezing(FastFunction):
 
     def examples(self, is_long: bool) -> Iterator[Example]:
         # Not SciPy's own instances, which a program may have changed.
-        continuous = _CONTINUOUS(a=0.0, name="gamma", shapes="a")
-        yield "continuous", functools.partial(call, continuous, 2.5, scale=3)
-        yield "discrete", functools.partial(call, _DISCRETE(b=9, shapes="n, p"), 5, p=0.5)
+        calls = {
+            "continuous": call(_CONTINUOUS(a=0.0, name="gamma", shapes="a"), 2.5, scale=3),
+            "discrete": call(_DISCRETE(b=9, shapes="n, p"), 5, p=0.5),
+        }
         if is_long:
-            yield "no shapes", functools.partial(call, _CONTINUOUS(momtype=0, longname="A long"))
+            calls["no shapes"] = call(_CONTINUOUS(momtype=0, longname="A long"))
+        for label, (args, kwargs) in calls.items():
+            for _ in range(2):  # The third time uses the template.
+                _one_like(args[0], native.version_of_class_of(args[0]))
+            yield label, functools.partial(call, *args, **kwargs)
 
     def start_at(self, method: FastMethod, block: int) -> State:
         return _Contents(None)

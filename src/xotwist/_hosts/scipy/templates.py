@@ -25,7 +25,6 @@ class Template:
     """It holds neither the model nor its class, and shares only what cannot be changed."""
 
     def __init__(self, model: Any, parameters: dict[str, Any]) -> None:
-        self._parameters = parameters  # alive, so that their addresses stay theirs
         self._texts: list[tuple[str, tuple[str, str]]] = []
         self._parsers: list[tuple[str, Any, Any]] = []
         self._vectorized: list[tuple[str, dict[str, Any], str | None, bool]] = []
