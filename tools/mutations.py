@@ -97,8 +97,8 @@ MUTATIONS = {
     "hosts/numpy/test_multivariate_normal.py": """
         python/hosts/numpy/covariance.c          < {0.999 -> 1.5} * key->tol
         python/hosts/numpy/covariance.c          values[k] >= {-key->tol -> 0};
-        python/hosts/numpy/covariance.c          < {SMALLEST_MODERATE -> 0};
-        python/hosts/numpy/covariance.c          >= {MOST_REMEMBERED -> 9999})
+        python/hosts/numpy/covariance.c          *has_tiny |= {tiny >> 63 -> 0};
+        python/hosts/numpy/covariance.c          >= {MOST_REMEMBERED -> 9999} ||
     """,
     "hosts/numpy/test_shortcuts.py": """
         python/hosts/numpy/seed_sequence.c       small >> {32 -> 33} == 0

@@ -41,7 +41,7 @@ def test_calls_reasons_and_callers():
         line = sys._getframe().f_lineno + 1
         rng.normal(np.ma.ones(2)), random.choice(collections.UserList("a"))
         rng.normal(np.ma.ones(3)), rng.normal(np.array(True))
-        rng.multivariate_normal(np.zeros(33), np.eye(33))
+        rng.multivariate_normal(np.zeros(2), np.ma.array(np.eye(2)))
         xt.Xoshiro256(1).uniform(out=np.empty(4)[::2]), xs.random(), random.random()
     random.gauss(), xs.gauss()
     assert counts(report) == {

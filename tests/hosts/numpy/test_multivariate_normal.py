@@ -19,6 +19,13 @@ each_way = pytest.mark.parametrize(("kind", "method"), WAYS)
 INDEFINITE = [[1, 2], [2, 1]]
 
 
+def blas_is_readable():
+    threadpoolctl = pytest.importorskip("threadpoolctl")
+    blas = np.show_config("dicts")["Build Dependencies"]["blas"]["name"]
+    layers = {each.get("threading_layer") for each in threadpoolctl.threadpool_info()}
+    return sys.platform != "win32" and "openblas" in blas and "openmp" not in layers
+
+
 def pair_of(kind):
     return Pair(kind, lambda: np.random.PCG64(1), odd=True)
 
@@ -121,13 +128,36 @@ def test_the_warning_comes_at_every_call_from_the_callers_line(kind):
 
 
 @each_way
-@pytest.mark.parametrize("n", [32, 220])
+@pytest.mark.parametrize("n", [32, 33, 220])
 def test_the_number_of_blas_threads_may_change(kind, method, n):
     threadpoolctl = pytest.importorskip("threadpoolctl")
     pair, cov = pair_of(kind), covariance(n)
     for threads in (1, 2, 1):
         with threadpoolctl.threadpool_limits(threads):
-            pair.alike(NAME, np.zeros(n), cov, 300, **method)
+            compare = pair.fast if n <= 32 or blas_is_readable() else pair.alike
+            compare(NAME, np.arange(n), cov, 300, **method)
+
+
+@each_way
+def test_large_covariances_of_every_sort(kind, method):
+    pair, places = pair_of(kind), np.arange(70.0)
+    smooth = np.exp(-(np.subtract.outer(places, places) ** 2) / 9)  # with tiny entries
+    for cov in (smooth, np.ones((70, 70)), -smooth, np.triu(smooth), smooth * np.nan) * 2:
+        pair.alike(NAME, places, cov, **method)
+
+
+def test_the_most_dimensions():
+    pair = pair_of("Generator")
+    compare = pair.fast if blas_is_readable() else pair.alike
+    compare(NAME, np.ones(512), covariance(512), method="cholesky")
+    pair.alike(NAME, np.ones(513), covariance(513), method="cholesky")
+
+
+def test_covariances_with_one_digest_are_told_apart():
+    pair, cov = pair_of("Generator"), np.eye(40)
+    for cov[0, 1] in (0, 0.5, 0):
+        cov[1, 0] = cov[0, 1]
+        pair.alike(NAME, np.zeros(40), cov)
 
 
 def test_a_mock_of_the_decomposition_is_used():
@@ -137,13 +167,15 @@ def test_a_mock_of_the_decomposition_is_used():
         pair.alike(NAME, [0, 0], np.eye(2), method="cholesky")
 
 
-def test_little_is_remembered():
-    rng, mean, cov = xr.default_rng(1), np.zeros(32), covariance(32)
+@pytest.mark.parametrize(("n", "calls", "most"), [(32, 320, 10**6), (300, 20, 22 * 10**6)])
+def test_little_is_remembered(n, calls, most):
+    rng, mean, cov = xr.default_rng(1), np.zeros(n), covariance(n)
 
     def work():
-        for _ in range(320):
+        for _ in range(calls):
             cov[0, 0] += 1
-            rng.multivariate_normal(mean, cov)
+            for _ in range(2):  # a large Cholesky factor is kept from its second use
+                rng.multivariate_normal(mean, cov, method="svd" if n == 32 else "cholesky")
 
     work()
     assert leaks(work, [mean, cov]) < 100
@@ -151,4 +183,4 @@ def test_little_is_remembered():
     work()
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert peak < 10**6
+    assert peak < most

@@ -1,11 +1,11 @@
-/* The factor of a small covariance matrix, with NumPy's bits, and whether the matrix is valid. */
+/* The factor of a covariance matrix, with NumPy's bits, and whether the matrix is valid. */
 #ifndef XT_COVARIANCE_H
 #define XT_COVARIANCE_H
 #include "methods.h"
 
-/* A much larger factor depends on the number of BLAS threads, which may change at any time. It also
- * takes so long that nothing else counts. */
-#define MOST_DIMENSIONS 32
+/* Up to the first, no BLAS shares out the work, so a factor does not depend on its threads. */
+#define FEW_DIMENSIONS 32
+#define MOST_DIMENSIONS 512
 
 /* Products of three numbers between these neither overflow nor underflow. */
 #define SMALLEST_MODERATE 1e-90
@@ -18,10 +18,15 @@ typedef struct {
     PyObject *matrix; /* by which rows of normals are multiplied; NULL if NumPy must do it all */
     bool is_semidefinite;
     bool may_underflow; /* in NumPy's own way to the matrix or the verdict */
+    /* Whether svd shows it to be semidefinite, but for 1e-11 times its largest singular value. */
+    bool is_clearly_semidefinite;
 } Factor;
 
 /* Whether numpy.linalg has its own function for this, and no mock. */
 bool is_numpys_own(Decomposition method);
+
+/* MOST_DIMENSIONS if we can read the number of BLAS threads, and else FEW_DIMENSIONS. */
+npy_intp most_dimensions(void);
 
 /* `cov` is square and C-contiguous. The matrix is a new reference. False means an exception. */
 bool factor_of(PyArrayObject *cov, Decomposition method, bool is_legacy, double tol,

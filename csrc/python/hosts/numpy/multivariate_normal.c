@@ -43,7 +43,7 @@ static bool read_mean(Call *call, Request *request) {
     PyArrayObject *mean = contiguous_array_of(call, MEAN, NPY_DOUBLE);
     bool plain =
         mean && expect(call, UNUSUAL_SHAPES, MEAN, PyArray_NDIM(mean) == 1 && PyArray_SIZE(mean)) &&
-        expect(call, TOO_LARGE, MEAN, PyArray_SIZE(mean) <= MOST_DIMENSIONS);
+        expect(call, TOO_LARGE, MEAN, PyArray_SIZE(mean) <= most_dimensions());
     request->dimensions = plain ? PyArray_SIZE(mean) : 0;
     for (npy_intp i = 0; plain && i < request->dimensions; i++) {
         request->mean[i] = ((double *)PyArray_DATA(mean))[i];

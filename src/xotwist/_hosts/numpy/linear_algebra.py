@@ -4,6 +4,8 @@ The functions of numpy.linalg take longer to check a small matrix than to factor
 calls the ufuncs behind them. Those give NaNs where the functions raise.
 """
 
+import itertools
+from ctypes import CDLL, c_void_p, cast
 from typing import Any
 
 import numpy.linalg
@@ -13,6 +15,7 @@ from ..._binding.layouts import MismatchError
 from . import own
 
 _NAMES = vars(numpy.linalg)
+_NO_THREADS, _OWN_THREADS = 0, 1  # from openblas_get_parallel
 _allclose, _dot = own.find("_core.numeric", "allclose"), own.find("_core.multiarray", "dot")
 
 
@@ -29,6 +32,22 @@ def _gives_back(cov: Any, values: Any, vectors: Any, tol: float) -> bool:
         return bool(_allclose(_dot(vectors.T * values, vectors), cov, tol, tol))
 
 
+def _thread_counter() -> int:
+    """Return the address of the function that counts the threads of NumPy's OpenBLAS, or else 0.
+
+    Under OpenMP, and in other libraries, no one number says how the work will be shared out.
+    """
+    library = CDLL(_private("_umath_linalg", "__file__"))  # a look-up goes on to what it links to
+    for prefix, suffix in itertools.product(("scipy_", ""), ("64_", "")):
+        threading, counter = (
+            getattr(library, f"{prefix}openblas_get_{name}{suffix}", None)
+            for name in ("parallel", "num_threads")
+        )
+        if threading and counter and threading() in (_NO_THREADS, _OWN_THREADS):
+            return cast(counter, c_void_p).value or 0
+    return 0
+
+
 def introduce() -> None:
     svd = _private("_umath_linalg", "svd_f", "svd_n_f")  # the second before NumPy 2.1
     eigh, cholesky = (_private("_umath_linalg", name) for name in ("eigh_lo", "cholesky_lo"))
@@ -38,4 +57,5 @@ def introduce() -> None:
             return cholesky(cov)
 
     functions = tuple(_private("_linalg", name) for name in ("svd", "eigh", "cholesky"))
-    native.set_linear_algebra(_NAMES, functions, (svd, eigh, quiet_cholesky), _gives_back)
+    ufuncs = svd, eigh, quiet_cholesky
+    native.set_linear_algebra(_NAMES, functions, ufuncs, _gives_back, _thread_counter())
