@@ -51,6 +51,7 @@ static const Method methods[] = {
 const Host scipy_host = {
     .families = (const Family *const[]){&family, NULL},
     .method_tables = (const Method *const[]){methods, NULL},
-    .function_tables = (PyMethodDef *const[]){lean_functions, class_version_functions, NULL},
+    .function_tables =
+        (PyMethodDef *const[]){lean_functions, parameter_functions, class_version_functions, NULL},
     .start = name_what_rvs_reads,
 };

@@ -16,7 +16,7 @@ bool is_as_scipy_made_it(PyObject *self, PyObject *guards, PyObject *skipped_met
 #define PASS_ON(reason) pass_on(self, args, count, keywords, binding, (Why){reason, NO_PLACE})
 
 Entry rvs, discrete_rvs, frozen_rvs, argcheck_rvs;
-extern PyMethodDef lean_functions[], class_version_functions[];
+extern PyMethodDef lean_functions[], parameter_functions[], class_version_functions[];
 bool name_what_rvs_reads(PyObject *module);
 
 #endif
