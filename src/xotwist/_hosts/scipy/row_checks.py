@@ -61,11 +61,9 @@ def _shapes_at(row: rows.Row, shares: list[float]) -> list[Any]:
     for (low, high, is_whole), share in zip(row.domains, shares, strict=False):
         value = low if share == 0 else min(between(max(low, 1e-9), high, share), high)
         shapes.append(int(value) if is_whole else high if share == 1 else value)
-    return (
-        [min(shapes) - (shapes[0] > 0), max(shapes) + (shapes[0] <= 0)]
-        if row.is_ordered
-        else shapes
-    )
+    if row.is_ordered and shapes[0] >= shapes[1]:
+        return [int(row.domains[0].low), max(shapes[0], 1)]
+    return shapes
 
 
 def _examples_of_row(dist: Any, row: rows.Row, is_long: bool) -> Iterator[Example]:
