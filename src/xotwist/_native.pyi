@@ -107,6 +107,7 @@ def set_linear_algebra(
     functions: tuple[object, ...],
     ufuncs: tuple[object, ...],
     gives_back: object,
+    views: tuple[bool, ...],
     counter: int,
     /,
 ) -> None: ...

@@ -12,6 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import xotwist.random as xr
+from xotwist._binding import native
 
 NAME = "multivariate_normal"
 WAYS = [("RandomState", {}), *(("Generator", {"method": m}) for m in ("svd", "eigh", "cholesky"))]
@@ -42,6 +43,15 @@ def test_every_dimension_and_size(kind, method):
         for size in (None, 1, np.int64(70), (), (2, 3), [4]):
             pair.fast(NAME, np.arange(n) / 3, covariance(n), size, **method)
     pair.fast(NAME, [1, 2, 3], covariance(3), 300_000, **method)
+
+
+@each_way
+@pytest.mark.parametrize("size", [None, 3, (2, 3)])
+def test_the_result_is_a_view_if_numpys_is(kind, method, size):
+    pair, arguments = pair_of(kind), ([0, 0], np.eye(2), size)
+    ours = pair.ours.multivariate_normal(*arguments, **method)
+    theirs = native.call_host_only(pair.theirs.multivariate_normal, *arguments, **method)
+    assert (ours.flags.num, np.shape(ours.base)) == (theirs.flags.num, np.shape(theirs.base))
 
 
 @each_way

@@ -7,6 +7,7 @@ static PyObject *linalg_names, *public_functions[DECOMPOSITIONS], *decompose[DEC
     *gives_back;
 
 static int (*count_blas_threads)(void); /* or NULL */
+static int gives_a_view[2];             /* by is_legacy */
 
 typedef struct {
     double tol;
@@ -21,6 +22,8 @@ enum { ITS_COV, ITS_MATRIX, ITS_FACTOR };
 static size_t remembered_bytes;
 #define MOST_REMEMBERED 32
 #define MOST_REMEMBERED_BYTES (16 << 20)
+
+bool numpy_gives_a_view(bool is_legacy) { return gives_a_view[is_legacy]; }
 
 npy_intp most_dimensions(void) { return count_blas_threads ? MOST_DIMENSIONS : FEW_DIMENSIONS; }
 
@@ -243,10 +246,11 @@ static PyObject *set_linear_algebra(PyObject *module, PyObject *args) {
     unsigned long long counter;
     if (linalg_names)
         Py_RETURN_NONE;
-    if (!PyArg_ParseTuple(args, "O!(OOO)(OOO)OK", &PyDict_Type, &names, &public_functions[BY_SVD],
-                          &public_functions[BY_EIGH], &public_functions[BY_CHOLESKY],
-                          &decompose[BY_SVD], &decompose[BY_EIGH], &decompose[BY_CHOLESKY],
-                          &gives_back, &counter) ||
+    if (!PyArg_ParseTuple(args, "O!(OOO)(OOO)O(pp)K", &PyDict_Type, &names,
+                          &public_functions[BY_SVD], &public_functions[BY_EIGH],
+                          &public_functions[BY_CHOLESKY], &decompose[BY_SVD], &decompose[BY_EIGH],
+                          &decompose[BY_CHOLESKY], &gives_back, &gives_a_view[false],
+                          &gives_a_view[true], &counter) ||
         !(remembered = PyDict_New()))
         return NULL;
     Py_INCREF(args); /* for good, and so its items */
@@ -258,9 +262,8 @@ static PyObject *set_linear_algebra(PyObject *module, PyObject *args) {
 
 PyMethodDef covariance_functions[] = {
     {"set_linear_algebra", set_linear_algebra, METH_VARARGS,
-     "set_linear_algebra(names, functions, ufuncs, gives_back, counter, /)\n--\n\nThe two tuples "
-     "are for "
-     "svd, eigh and cholesky. The last is the address of a C function that counts BLAS threads, or "
-     "0."},
+     "set_linear_algebra(names, functions, ufuncs, gives_back, views, counter, /)\n--\n\n"
+     "The first two tuples are for svd, eigh and cholesky, and `views` for Generator and "
+     "RandomState. `counter` is the address of a C function that counts BLAS threads, or 0."},
     {0},
 };

@@ -25,6 +25,9 @@ typedef struct {
 /* Whether numpy.linalg has its own function for this, and no mock. */
 bool is_numpys_own(Decomposition method);
 
+/* Whether NumPy's multivariate_normal returns a view of its rows, as the later releases do. */
+bool numpy_gives_a_view(bool is_legacy);
+
 /* MOST_DIMENSIONS if we can read the number of BLAS threads, and else FEW_DIMENSIONS. */
 npy_intp most_dimensions(void);
 

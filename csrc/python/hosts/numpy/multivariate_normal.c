@@ -79,9 +79,9 @@ static bool draw_normals(Call *call, PyArrayObject *out) {
 }
 
 /* The product is a new C-contiguous array of rows. It is used up, and may become the result. */
-static PyObject *add_mean(PyObject *product, const Request *request) {
+static PyObject *add_mean(PyObject *product, const Request *request, bool as_view) {
     PyObject *result =
-        request->shape.axes == 2
+        as_view || request->shape.axes == 2
             ? Py_NewRef(product)
             : PyArray_SimpleNew(request->shape.axes, request->shape.lengths, NPY_DOUBLE);
     const double *from = PyArray_DATA((PyArrayObject *)product);
@@ -90,6 +90,10 @@ static PyObject *add_mean(PyObject *product, const Request *request) {
     for (npy_intp row = 0; result && row < request->rows; row++)
         for (npy_intp i = 0; i < request->dimensions; i++)
             *to++ = *from++ + request->mean[i];
+    if (as_view) {
+        PyArray_Dims shape = {(npy_intp *)request->shape.lengths, request->shape.axes};
+        Py_SETREF(result, PyArray_Newshape((PyArrayObject *)product, &shape, NPY_CORDER));
+    }
     Py_DECREF(product);
     return result;
 }
@@ -115,7 +119,7 @@ static PyObject *draw_rows(Call *call, Request *request, const Factor *factor) {
                         : is_legacy(call) ? PyArray_MatrixProduct2(normals, factor->matrix, NULL)
                                           : PyNumber_MatrixMultiply(normals, factor->matrix);
     Py_DECREF(normals);
-    return product ? add_mean(product, request) : NULL;
+    return product ? add_mean(product, request, numpy_gives_a_view(is_legacy(call))) : NULL;
 }
 
 static PyObject *multivariate_normal(Call *call) {

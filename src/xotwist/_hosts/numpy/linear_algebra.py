@@ -4,6 +4,7 @@ The functions of numpy.linalg take longer to check a small matrix than to factor
 calls the ufuncs behind them. Those give NaNs where the functions raise.
 """
 
+import functools
 import itertools
 from ctypes import CDLL, c_void_p, cast
 from typing import Any
@@ -48,6 +49,7 @@ def _thread_counter() -> int:
     return 0
 
 
+@functools.cache
 def introduce() -> None:
     svd = _private("_umath_linalg", "svd_f", "svd_n_f")  # the second before NumPy 2.1
     eigh, cholesky = (_private("_umath_linalg", name) for name in ("eigh_lo", "cholesky_lo"))
@@ -58,4 +60,8 @@ def introduce() -> None:
 
     functions = tuple(_private("_linalg", name) for name in ("svd", "eigh", "cholesky"))
     ufuncs = svd, eigh, quiet_cholesky
-    native.set_linear_algebra(_NAMES, functions, ufuncs, _gives_back, _thread_counter())
+    views = tuple(
+        cls(own.PCG64(1)).multivariate_normal([0], [[1]], check_valid="ignore").base is not None
+        for cls in (own.Generator, own.RandomState)
+    )
+    native.set_linear_algebra(_NAMES, functions, ufuncs, _gives_back, views, _thread_counter())
