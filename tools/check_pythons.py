@@ -40,6 +40,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pythons", nargs="*", default=VERSIONS)
     parser.add_argument("--numpy", default="", metavar="SPEC", help="such as '==2.0.*'")
+    parser.add_argument("--scipy", default="", metavar="SPEC")
     parser.add_argument("--select", default="", metavar="EXPRESSION", help="pytest's -k")
     parser.add_argument("--tests", nargs="+", default=[], metavar="PATH", help="default: all")
     arguments = parser.parse_args()
@@ -52,7 +53,7 @@ def main() -> None:
             build, numpy = copy_of_source(folder / f"build{i}"), f"numpy{arguments.numpy}"
             # The flags are not for a dependency that pip may have to compile.
             pip_install(python, "--no-deps", build, env={"CFLAGS": WARNINGS_AS_ERRORS})
-            pip_install(python, *requirements("test"), numpy)
+            pip_install(python, *requirements("test"), numpy, f"scipy{arguments.scipy}")
             run(python, "-c", DESCRIBE)
             if free_threaded:
                 run(python, "-c", "import sys, xotwist.random; assert not sys._is_gil_enabled()")

@@ -2,6 +2,13 @@
 
 # By the tests that should notice: a file in csrc/ or src/xotwist/, and a piece of it with {constant -> broken}.
 MUTATIONS = {
+    "hosts/scipy_stats/test_rvs.py": """
+        python/hosts/scipy/rvs.c                 PyArray_DIM(array, axis) < {2 -> 0})
+        python/hosts/scipy/rvs.c                 values[i] >= low && values[i] <= high ? 0 : {1 -> 0};
+        python/hosts/scipy/rvs.c                 loc.array ? {i % period -> 0} : 0)
+        python/hosts/scipy/rvs.c                 return {is_usual -> 1};
+        python/hosts/scipy/host.c                return {!attributes -> 1} || !hides_any
+    """,
     "hosts/numpy/test_numpy_distributions.py hosts/numpy/test_numpy_sequences.py": """
         samplers/numpy/random_state/polar.h      sqrt({-2.0 -> -3.0} * its_log
         samplers/numpy/random_state/log_gamma.h  xt_mad(x - {0.5 -> 0.51}, log(x)

@@ -98,6 +98,8 @@ def test_the_rows_draw_directly(name, make):
     assert is_direct(lambda: dist.rvs(*shapes, size=(2, 3), random_state=3))
     assert is_direct(lambda: (frozen.rvs(), frozen.rvs(5, g)))
     assert is_direct(lambda: dist.rvs(*map(np.full, [3] * 2, shapes), loc=np.arange(3)))
+    assert is_direct(lambda: dist.rvs(*[[shape, shape] for shape in shapes], loc=[1, 2]))
+    assert is_direct(lambda: dist.rvs(*map(np.array, shapes), size=()))
     assert not is_direct(lambda: dist.rvs(*shapes, loc=np.float32(1)))
 
 

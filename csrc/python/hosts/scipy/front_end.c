@@ -27,8 +27,7 @@ static bool is_flat_list(PyObject *arg) {
     return is_flat;
 }
 
-/* What asarray makes of it, or NULL if that could run code of the program's. */
-static PyObject *as_array(PyObject *arg) {
+PyObject *as_array(PyObject *arg) {
     xt_number number;
     if (PyFloat_CheckExact(arg))
         return array_without_axes(NPY_DOUBLE, (xt_number){.real = PyFloat_AS_DOUBLE(arg)});

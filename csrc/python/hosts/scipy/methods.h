@@ -13,6 +13,9 @@ XT_INLINE PyObject *data_of(const Binding *binding, int item) {
  * there. The instance must have no attribute of its own in the place of a method that we skip. */
 bool is_as_scipy_made_it(PyObject *self, PyObject *guards, PyObject *skipped_methods);
 
+/* What asarray makes of it, or NULL if that could run code of the program's. */
+PyObject *as_array(PyObject *arg);
+
 #define PASS_ON(reason) pass_on(self, args, count, keywords, binding, (Why){reason, NO_PLACE})
 
 Entry rvs, discrete_rvs, frozen_rvs, argcheck_rvs;

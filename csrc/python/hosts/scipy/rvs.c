@@ -120,7 +120,7 @@ static bool has_plain_shape(PyArrayObject *array, PyArrayObject *like) {
     for (int axis = 0; axis < PyArray_NDIM(array); axis++)
         if (PyArray_DIM(array, axis) < 2)
             return false;
-    return (PyArray_NDIM(array) == 1 || (PyArray_NDIM(array) && PyArray_IS_C_CONTIGUOUS(array))) &&
+    return (PyArray_NDIM(array) == 1 || PyArray_IS_C_CONTIGUOUS(array)) &&
            (!like || PyArray_SAMESHAPE(array, like));
 }
 
@@ -131,6 +131,12 @@ static bool read_array_between(Request *request, PyArrayObject *given, double lo
         high = fmin(high, LARGEST_WHOLE);
     } else if (is_whole || PyArray_TYPE(given) != NPY_DOUBLE) {
         return false;
+    }
+    if (PyArray_NDIM(given) == 0) {
+        xt_number item = {0};
+        const bool is_read = read_array_without_axes((PyObject *)given, false, &item);
+        parameter->single = item.real;
+        return is_read && item.real >= low && item.real <= high;
     }
     if (!has_plain_shape(given, request->like))
         return false;
@@ -151,8 +157,13 @@ static bool read_between(Request *request, PyObject *arg, double low, double hig
     int64_t whole;
     if (!arg)
         return false;
-    if (PyArray_CheckExact(arg))
-        return read_array_between(request, (PyArrayObject *)arg, low, high, is_whole, parameter);
+    if (PyArray_CheckExact(arg) || PyList_CheckExact(arg)) {
+        PyArrayObject *array = (PyArrayObject *)as_array(arg);
+        const bool is_read =
+            array && read_array_between(request, array, low, high, is_whole, parameter);
+        Py_XDECREF(array);
+        return is_read;
+    }
     if (!is_whole && (PyFloat_CheckExact(arg) || Py_IS_TYPE(arg, &PyDoubleArrType_Type))) {
         parameter->single = PyFloat_AS_DOUBLE(arg);
     } else if ((PyLong_CheckExact(arg) || Py_IS_TYPE(arg, &PyInt64ArrType_Type)) &&
@@ -175,10 +186,17 @@ static bool are_shapes_ordered(const Request *request) {
     return true;
 }
 
+/* One distribution asks another for a single value with an empty tuple. */
+static PyObject *size_of(const Request *request) {
+    PyObject *size = request->given[request->names - 1];
+    return size && !request->like && PyTuple_CheckExact(size) && !PyTuple_GET_SIZE(size) ? NULL
+                                                                                         : size;
+}
+
 /* A size must be the shape of the arrays, or have one more axis before it. There randint, the row
  * that is ordered, would draw in another order than NumPy. */
 static bool is_plain_size(const Request *request) {
-    PyObject *size = request->given[request->names - 1];
+    PyObject *size = size_of(request);
     PyArrayObject *like = request->like;
     const int axes = like ? PyArray_NDIM(like) : 0;
     Shape shape;
@@ -281,7 +299,7 @@ static PyObject *shift_counts(const Request *request, PyObject *drawn) {
 }
 
 static PyObject *call_generator(const Request *request, PyObject *generator, PyObject *method) {
-    PyObject *arguments = ITEM(request->row, ARGUMENTS), *size = request->given[request->names - 1];
+    PyObject *arguments = ITEM(request->row, ARGUMENTS), *size = size_of(request);
     PyObject *all[2 + MOST_SHAPES] = {generator}, *implied_size = NULL;
     const Py_ssize_t count = PyTuple_GET_SIZE(arguments);
     for (Py_ssize_t i = 0, shape = 0; i < count; i++)
