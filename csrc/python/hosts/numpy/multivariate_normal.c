@@ -11,7 +11,8 @@ enum { MEAN, COV, SIZE, CHECK_VALID, TOL, METHOD };
 typedef struct {
     Shape shape; /* of the result */
     npy_intp rows, dimensions;
-    double mean[MOST_DIMENSIONS], tol;
+    double *mean; /* a copy; a long one is on the heap, since BLAS needs most of our stack */
+    double short_mean[FEW_DIMENSIONS], tol;
     Decomposition method;
     enum { WARN, RAISE, IGNORE } if_invalid;
 } Request;
@@ -45,6 +46,10 @@ static bool read_mean(Call *call, Request *request) {
         mean && expect(call, UNUSUAL_SHAPES, MEAN, PyArray_NDIM(mean) == 1 && PyArray_SIZE(mean)) &&
         expect(call, TOO_LARGE, MEAN, PyArray_SIZE(mean) <= most_dimensions());
     request->dimensions = plain ? PyArray_SIZE(mean) : 0;
+    if (request->dimensions > FEW_DIMENSIONS) {
+        request->mean = PyMem_New(double, request->dimensions);
+        plain = expect(call, TOO_LARGE, MEAN, request->mean);
+    }
     for (npy_intp i = 0; plain && i < request->dimensions; i++) {
         request->mean[i] = ((double *)PyArray_DATA(mean))[i];
         plain = expect(call, UNUSUAL_VALUES, MEAN, fabs(request->mean[i]) <= LARGEST_MEAN);
@@ -124,11 +129,14 @@ static PyObject *draw_rows(Call *call, Request *request, const Factor *factor) {
 
 static PyObject *multivariate_normal(Call *call) {
     Request request;
+    request.mean = request.short_mean;
     Factor factor = {0};
     PyObject *result = read_options(call, &request) && read_mean(call, &request) &&
                                read_factor(call, &request, &factor)
                            ? draw_rows(call, &request, &factor)
                            : PASS;
+    if (request.mean != request.short_mean)
+        PyMem_Free(request.mean);
     Py_XDECREF(factor.matrix);
     return result;
 }
