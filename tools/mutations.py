@@ -7,7 +7,7 @@ MUTATIONS = {
         python/hosts/scipy/rvs.c                 values[i] >= low && values[i] <= high ? 0 : {1 -> 0};
         python/hosts/scipy/rvs.c                 loc.array ? {i % period -> 0} : 0)
         python/hosts/scipy/rvs.c                 return {is_usual -> 1};
-        python/hosts/scipy/host.c                return {!attributes -> 1} || !hides_any
+        python/hosts/scipy/host.c                if ({attributes -> 0} && hides_any
     """,
     "hosts/numpy/test_numpy_distributions.py hosts/numpy/test_numpy_sequences.py": """
         samplers/numpy/random_state/polar.h      sqrt({-2.0 -> -3.0} * its_log

@@ -5,7 +5,7 @@ from helpers import run_python
 
 ARRANGE = """
 import ctypes, gc, io, sys, threading, numpy as np, numpy.random as npr
-sys.modules["torch"] = None
+sys.modules["torch"] = sys.modules["scipy"] = None
 def drop(cls, name):
     del gc.get_referents(cls.__dict__)[0][name]
     ctypes.pythonapi.PyType_Modified(ctypes.py_object(cls))

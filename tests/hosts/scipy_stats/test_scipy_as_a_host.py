@@ -27,7 +27,8 @@ rng, cov, frozen = np.random.default_rng(1), np.eye(3) + 1, stats.gamma(2, scale
 die = stats.rv_discrete(values=([1, 2, 5], [0.2, 0.3, 0.5]))
 calls = [
     (stats.norm.rvs, (1, 2, 5)), (stats.lognorm.rvs, (np.array([0.5, 1]),)),
-    (stats.poisson.rvs, (400,)), (frozen.rvs, (3, rng)), (stats.pareto.rvs, (2,)),
+    (stats.poisson.rvs, (400,)), (frozen.rvs, (3, rng)), (frozen.rvs, (2, np.random)),
+    (stats.pareto.rvs, (2,)),
     (stats.zipf.rvs, (1.1,)), (stats.truncnorm.rvs, (-1, 2)), (die.rvs, (9,)),
     (lambda: stats.beta(2, 3).rvs(), ()), (stats.multivariate_normal.rvs, (cov[0], cov)),
     (stats.multivariate_t.rvs, (cov[0], cov, 4)), (stats.dirichlet.rvs, (cov[0],)),
@@ -172,7 +173,7 @@ def test_verify_compares_each_call():
         assert "0 fast calls could not be compared" in report
         return int(re.search(r"compared (\d+) fast calls .* all were equal", report)[1])
 
-    assert compared(f"{CALLS}for f, args in calls: f(*args)") - compared(CALLS) >= 45
+    assert compared(f"{CALLS}for f, args in calls: f(*args)") - compared(CALLS) >= 48
 
 
 def test_verify_catches_a_formula_that_moved_after_the_self_check():

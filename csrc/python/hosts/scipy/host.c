@@ -4,6 +4,9 @@
 #include "python/call/overrides.h"
 
 bool is_as_scipy_made_it(PyObject *self, PyObject *guards, PyObject *skipped_methods) {
+    PyObject *attributes = PyTuple_GET_SIZE(skipped_methods) ? attributes_of(self) : NULL;
+    if (attributes && hides_any(attributes, skipped_methods))
+        return false;
     for (Py_ssize_t i = 0; i < PyTuple_GET_SIZE(guards); i += 3) {
         PyObject *home = PyTuple_GET_ITEM(guards, i), *name = PyTuple_GET_ITEM(guards, i + 1);
         /* Only the address is compared, so no reference is needed. */
@@ -13,8 +16,7 @@ bool is_as_scipy_made_it(PyObject *self, PyObject *guards, PyObject *skipped_met
         if (found != PyTuple_GET_ITEM(guards, i + 2))
             return false;
     }
-    PyObject *attributes = PyTuple_GET_SIZE(skipped_methods) ? attributes_of(self) : NULL;
-    return !attributes || !hides_any(attributes, skipped_methods);
+    return true;
 }
 
 /* The payload is a Python function of ours. It runs no code of the program's, and before it draws

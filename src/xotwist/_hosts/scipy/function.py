@@ -74,7 +74,8 @@ class _OwnTypes:
     """The classes whose instances have no code of the program's, for `--verify`."""
 
     def __contains__(self, cls: Any) -> bool:
-        return is_plain_generator(cls) or str(cls.__module__).startswith("scipy.stats.")
+        is_random_state = is_plain_generator(cls) or cls is type(np.random)
+        return is_random_state or str(cls.__module__).startswith("scipy.stats.")
 
 
 class FastFunction(HostClass):
