@@ -3,9 +3,9 @@
 # By the tests that should notice: a file in csrc/ or src/xotwist/, and a piece of it with {constant -> broken}.
 MUTATIONS = {
     "hosts/scipy_stats/test_rvs.py": """
-        python/hosts/scipy/rvs.c                 PyArray_DIM(array, axis) < {2 -> 0})
-        python/hosts/scipy/rvs.c                 values[i] >= low && values[i] <= high ? 0 : {1 -> 0};
-        python/hosts/scipy/rvs.c                 loc.array ? {i % period -> 0} : 0)
+        python/hosts/scipy/direct_draw.c         PyArray_DIM(array, axis) < {2 -> 0})
+        python/hosts/scipy/direct_draw.c         values[i] >= low && values[i] <= high ? 0 : {1 -> 0};
+        python/hosts/scipy/direct_draw.c         loc.array ? {i % period -> 0} : 0)
         python/hosts/scipy/rvs.c                 return {is_usual -> 1};
         python/hosts/scipy/host.c                if ({attributes -> 0} && hides_any
     """,

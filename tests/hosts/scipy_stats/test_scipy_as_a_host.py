@@ -72,6 +72,8 @@ def test_tracebacks_are_scipys():
         lambda: stats.truncnorm.rvs(2, 1),
         lambda: stats.multivariate_normal.rvs([0, 0], [[1, 2], [2, 1]]),
         lambda: stats.dirichlet.rvs([-1, 1]),
+        lambda: stats.wishart.rvs(3),
+        lambda: stats.wishart(3, 1).rvs(1, 2, 3),
         lambda: failing().rvs(),
     ]
     expected = list(map(error_of, draws))

@@ -31,6 +31,10 @@ static PyObject *in_python(PyObject *self, PyObject *const *args, Py_ssize_t cou
     PyThreadState_EnterTracing(thread); /* which keeps tracers and profilers from running */
     PyObject *result = call_with_self(data_of(binding, PAYLOAD), self, args, count, keywords);
     PyThreadState_LeaveTracing(thread);
+    if (!result) {
+        clear_conversion_error(); /* SciPy words the error of arguments that do not fit */
+        return PASS_ON(WRONG_ARGUMENTS);
+    }
     if (result != Py_NotImplemented)
         return result;
     Py_DECREF(result);

@@ -57,7 +57,7 @@ _SKIPPED = "rvs _rvs _argcheck _argcheck_rvs"
 
 
 class Row(NamedTuple):
-    """As csrc/python/hosts/scipy/rvs.c reads it."""
+    """As csrc/python/hosts/scipy/direct_draw.h reads it."""
 
     guards: tuple[Any, ...]
     skipped_methods: tuple[str, ...]
