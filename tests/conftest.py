@@ -5,7 +5,7 @@ from hypothesis import HealthCheck, settings
 
 import xotwist as xt
 from xotwist._accelerate.self_check import withdrawals
-from xotwist._binding import lib
+from xotwist._binding import lib, native
 from xotwist._engines import unusual_calls
 
 # The hosts are our references, here and in the processes that tests start.
@@ -35,7 +35,13 @@ def cls(request):
 
 
 @pytest.fixture
-def small_pieces(monkeypatch):
+def one_thread(monkeypatch):
+    """A worker of pytest-xdist has a second thread, with which Python makes no pieces of a draw."""
+    monkeypatch.setattr(native, "has_other_threads", lambda: False)
+
+
+@pytest.fixture
+def small_pieces(monkeypatch, one_thread):
     """Brings the boundaries of threads and pieces down to sizes that a test can afford."""
     monkeypatch.setattr(unusual_calls, "SCRATCH", 50)
     settings = {"least_nanoseconds": 1e-3, "longest_stretch": 2048, "longest_lead_in": 512}

@@ -298,8 +298,9 @@ def test_a_handler_joins_a_thread_that_needs_the_generator(make, long_call, shor
 @pytest.mark.parametrize("has_thread", [False, True])
 def test_plain_ctrl_c_is_answered_with_or_without_other_threads(has_thread):
     run_python(f"""
-        import faulthandler, os, subprocess, threading, numpy as np, xotwist as xt
+        import faulthandler, os, signal, subprocess, threading, numpy as np, xotwist as xt
         faulthandler.dump_traceback_later(60, exit=True)
+        signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
         xt.install()
         rng = np.random.RandomState(1)
         rng.zipf(2)

@@ -271,7 +271,7 @@ def test_a_deque_is_shuffled_without_reaching_into_its_middle(cls):
 
 
 @each(DRAWS)
-def test_a_fill_needs_little_other_memory(cls, draw):
+def test_a_fill_needs_little_other_memory(cls, draw, one_thread):
     dtype = np.dtype(draw.dtype)
     for out in (np.empty(500_000, dtype), np.empty(500_000, dtype.newbyteorder())):
         tracemalloc.start()

@@ -171,5 +171,5 @@ def test_neither_side_loads_what_it_does_not_use():
         assert (random.random, np.random.random, sys.meta_path) == before
         assert "xotwist._numba" in sys.modules, "install xotwist again, for its entry point"
         for heavy in ("_numba.engines", "_engines", "random", "stdlib"):
-            assert not [name for name in sys.modules if name.startswith(f"xotwist.{heavy}")]
+            assert f"xotwist.{heavy}" not in sys.modules
     """)

@@ -260,7 +260,27 @@ static PyObject *set_linear_algebra(PyObject *module, PyObject *args) {
     Py_RETURN_NONE;
 }
 
+#define DEFAULT_TOL 1e-8 /* of NumPy's multivariate_normal */
+
+static PyObject *is_clear_covariance(PyObject *module, PyObject *const *args, Py_ssize_t count) {
+    PyArrayObject *cov = count == 2 ? (PyArrayObject *)args[0] : NULL;
+    if (!cov || !PyArray_CheckExact(cov) || PyArray_TYPE(cov) != NPY_DOUBLE ||
+        !PyArray_ISCARRAY_RO(cov) || PyArray_NDIM(cov) != 2 || PyArray_SIZE(cov) == 0 ||
+        PyArray_DIM(cov, 0) != PyArray_DIM(cov, 1) || !is_numpys_own(BY_SVD) ||
+        PyArray_DIM(cov, 0) > most_dimensions())
+        Py_RETURN_FALSE;
+    Factor factor;
+    if (!factor_of(cov, BY_SVD, args[1] == Py_True, DEFAULT_TOL, &factor))
+        return NULL;
+    const bool is_clear = factor.matrix && factor.is_semidefinite && factor.is_clearly_semidefinite;
+    Py_XDECREF(factor.matrix);
+    return PyBool_FromLong(is_clear);
+}
+
 PyMethodDef covariance_functions[] = {
+    {"is_clear_covariance", AS_CFUNCTION(is_clear_covariance), METH_FASTCALL,
+     "is_clear_covariance(cov, is_legacy, /)\n--\n\nWhether neither SciPy nor NumPy can object to "
+     "it. Its factor is remembered for the draw."},
     {"set_linear_algebra", set_linear_algebra, METH_VARARGS,
      "set_linear_algebra(names, functions, ufuncs, gives_back, views, counter, /)\n--\n\n"
      "The first two tuples are for svd, eigh and cholesky, and `views` for Generator and "

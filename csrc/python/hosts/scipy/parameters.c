@@ -1,9 +1,7 @@
-/* Tests of the multivariate distributions' parameters, which take microseconds in Python. */
+/* Reads a multivariate distribution's parameter, which takes microseconds in Python. */
 #include "methods.h"
-#include "python/hosts/numpy/covariance.h"
 
-#define MOST_ITEMS (MOST_DIMENSIONS * MOST_DIMENSIONS)
-#define DEFAULT_TOL 1e-8 /* of NumPy's multivariate_normal */
+#define MOST_ITEMS (512 * 512)
 
 /* Whether NumPy makes doubles of it with no warning, and with no code of the program's. */
 static bool holds_plain_numbers(PyObject *arg, int axes) {
@@ -51,28 +49,10 @@ static PyObject *plain_doubles(PyObject *module, PyObject *const *args, Py_ssize
     Py_RETURN_NONE;
 }
 
-static PyObject *is_clear_covariance(PyObject *module, PyObject *const *args, Py_ssize_t count) {
-    PyArrayObject *cov = count == 2 ? (PyArrayObject *)args[0] : NULL;
-    if (!cov || !PyArray_CheckExact(cov) || PyArray_TYPE(cov) != NPY_DOUBLE ||
-        !PyArray_ISCARRAY_RO(cov) || PyArray_NDIM(cov) != 2 || PyArray_SIZE(cov) == 0 ||
-        PyArray_DIM(cov, 0) != PyArray_DIM(cov, 1) || !is_numpys_own(BY_SVD) ||
-        PyArray_DIM(cov, 0) > most_dimensions())
-        Py_RETURN_FALSE;
-    Factor factor;
-    if (!factor_of(cov, BY_SVD, args[1] == Py_True, DEFAULT_TOL, &factor))
-        return NULL;
-    const bool is_clear = factor.matrix && factor.is_semidefinite && factor.is_clearly_semidefinite;
-    Py_XDECREF(factor.matrix);
-    return PyBool_FromLong(is_clear);
-}
-
 PyMethodDef parameter_functions[] = {
     {"plain_doubles", AS_CFUNCTION(plain_doubles), METH_FASTCALL,
      "plain_doubles(value, low, high, /)\n--\n\nReturns a C-contiguous array of up to two axes, "
      "which may be the value itself. None means that it is not some plain numbers in those "
      "bounds."},
-    {"is_clear_covariance", AS_CFUNCTION(is_clear_covariance), METH_FASTCALL,
-     "is_clear_covariance(cov, is_legacy, /)\n--\n\nWhether neither SciPy nor NumPy can object to "
-     "it. Its factor is remembered for the draw."},
     {0},
 };
