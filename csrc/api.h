@@ -82,7 +82,16 @@ void xt_seed_streams(xt_xoshiro *states, uint64_t base, uint64_t name_hash, uint
 
 /* The installed NumPy */
 
+/* A bit generator is known by its next_uint64. The offset is from the `state` of its bitgen_t. */
 typedef struct {
+    xt_engine_kind kind;
+    int points_to_words; /* rather than starts with them */
+    size_t cursor_offset;
+    void *next_uint64;
+} xt_state_layout;
+
+typedef struct {
+    xt_state_layout bit_generators[8]; /* those that were proved; the last is empty */
     int fuses; /* whether its compiler fused multiplications with additions */
     /* Its own samplers, by the names under which it exports them. They decide close cases. */
     void *random_poisson, *random_binomial;

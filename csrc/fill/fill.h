@@ -3,6 +3,7 @@
 #define XT_FILL_H
 #include "layout.h"
 #include "pool.h"
+#include "sampling/allocator.h"
 #include "sampling/distribution.h"
 #include "sampling/job.h"
 
@@ -72,10 +73,20 @@ XT_INLINE size_t xt_finished_step(xt_source *source, const xt_draw *draw, void *
     return made;
 }
 
-/* For draws that cannot reject for ever. */
+/* For draws that cannot reject for ever, and for callers that cannot be interrupted anyway. */
 XT_INLINE void xt_fill_all(xt_source *source, const xt_draw *draw, char *out, size_t count) {
     for (size_t made = 0; made < count;)
         made += xt_finished_step(source, draw, out + made * draw->value_size, count - made);
+}
+
+/* Likewise, for a draw that has only its parameters so far. */
+XT_INLINE void xt_prepare_and_fill(xt_source *source, xt_draw *draw, void *out, size_t count) {
+    draw->distribution->prepare(draw, count);
+    xt_fill_all(source, draw, out, count);
+    if (draw->table)
+        xt_release(draw->table);
+    if (source->scratch)
+        xt_release(source->scratch);
 }
 
 #endif

@@ -43,8 +43,7 @@ XT_INLINE int draw_from_row(xt_numba_engine *engine, void *out, const xt_distrib
         if (!xt_within(&row->limits[i], draw.parameters[i]))
             return i + 1;
     }
-    row->prepare(&draw, 1);
-    xt_fill_all(&(xt_source){.engine = xt_xoshiro_view(engine->state)}, &draw, out, 1);
+    xt_prepare_and_fill(&(xt_source){.engine = xt_xoshiro_view(engine->state)}, &draw, out, 1);
     return 0;
 }
 

@@ -172,6 +172,17 @@ XT_INLINE void xt_start_draw(xt_draw *draw, const xt_distribution *distribution,
     draw->across = NULL;
 }
 
+/* Gives the draw one number for each parameter of its row. False if the row does not take them. */
+XT_INLINE bool xt_take_parameters(xt_draw *draw, const xt_number *given) {
+    const xt_distribution *row = draw->distribution;
+    for (int i = 0; i < row->parameter_count; i++) {
+        if (!xt_within(&row->limits[i], given[i]))
+            return false;
+        draw->parameters[i] = given[i];
+    }
+    return !row->agree || row->agree((xt_column[]){{given, 0}, {given + 1, 0}, {given + 2, 0}}, 1);
+}
+
 XT_INLINE void xt_use_step(xt_draw *draw, xt_step *step, size_t least_bits) {
     assert(step);
     draw->step = step;

@@ -14,7 +14,7 @@ LAYERS = [
     r"sampling/.*",
     r"samplers/(\w+)/.*",
     r"fill/.*",
-    r"numba/.*",
+    r"(bare|numba)/.*",
     r"python/call/.*",
     r"python/patch/.*",
     r"python/engines/.*",

@@ -1,8 +1,20 @@
-/* What depends on the installed NumPy: how it casts, and how it decides close cases. */
+/* What depends on the installed NumPy: its states, how it casts, and how it decides close cases. */
 #ifndef XT_HOST_H
 #define XT_HOST_H
 #include "sampling/distribution.h"
 #include <limits.h>
+
+/* Takes two fields of a bitgen_t. False if the bit generator is unknown. */
+XT_INLINE bool xt_view_bit_generator(const void *next_uint64, char *state, xt_engine *engine) {
+    const xt_state_layout *known = xt_numpy.bit_generators;
+    while (known->next_uint64 && known->next_uint64 != next_uint64)
+        known++;
+    if (!known->next_uint64)
+        return false;
+    *engine = (xt_engine){known->kind, known->points_to_words ? *(void **)state : state,
+                          state + known->cursor_offset};
+    return true;
+}
 
 /* NumPy casts some counts that may be out of range, which C leaves undefined. This gives what the
  * processor's instruction makes of them: x86 has one value for them all, and the others saturate.

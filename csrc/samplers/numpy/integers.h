@@ -10,24 +10,29 @@ enum { XT_BOOLEAN = 1 };
 
 XT_INLINE uint64_t xt_mask_for(uint64_t range) { return UINT64_MAX >> (64 - xt_bit_length(range)); }
 
+/* Lemire's method: scales a word or a half to 0 ... range, which must be neither 0 nor 2^64 - 1.
+ * False if it is rejected. */
+XT_INLINE bool xt_scale_unit(uint64_t unit, uint64_t range, bool wide, uint64_t *value) {
+    const uint64_t span = range + 1, remainder = wide ? unit * span : (uint32_t)(unit * span);
+    *value = wide ? xt_multiply_high(unit, span) : unit * span >> 32;
+    /* The threshold is below the span, so the division is seldom needed. */
+    return !XT_UNLIKELY(remainder < span) ||
+           remainder >= ((wide ? UINT64_MAX : UINT32_MAX) - range) % span;
+}
+
 /* One integer from 0 to range. It takes half words if the range fits them, and nothing for 0. */
 XT_INLINE uint64_t xt_read_bounded(xt_reader *from, uint64_t range, bool masked) {
     if (XT_UNLIKELY(range == 0))
         return 0;
-    const uint64_t span = range + 1;
     const bool wide = XT_UNLIKELY(range > UINT32_MAX);
     for (;;) {
         uint64_t unit = wide ? xt_read_u64(from) : xt_read_u32(from);
-        if (masked || (wide && span == 0)) {
+        if (masked || (wide && range == UINT64_MAX)) {
             if ((unit &= xt_mask_for(range)) <= range)
                 return unit;
-            continue;
+        } else if (xt_scale_unit(unit, range, wide, &unit)) {
+            return unit;
         }
-        /* The threshold is below the span, so the division is seldom needed. */
-        uint64_t remainder = wide ? unit * span : (uint32_t)(unit * span);
-        if (!XT_UNLIKELY(remainder < span) ||
-            remainder >= ((wide ? UINT64_MAX : UINT32_MAX) - range) % span)
-            return wide ? xt_multiply_high(unit, span) : unit * span >> 32;
     }
 }
 

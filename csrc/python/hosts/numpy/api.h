@@ -1,5 +1,5 @@
 /* NumPy's private layouts. _hosts/numpy/layouts.py proves each, and then writes it here. Without
- * its proof, a class or a bit generator is not recognised, and its calls go to NumPy. */
+ * its proof, a class is not recognised, and its calls go to NumPy. */
 #ifndef XT_PYTHON_NUMPY_API_H
 #define XT_PYTHON_NUMPY_API_H
 #include "common.h"
@@ -9,17 +9,8 @@ typedef struct {
     ptrdiff_t bit_generator, callbacks, lock, spare, binomial_cache;
 } xt_class_layout;
 
-/* A bit generator is known by its next_uint64. The offset is from the `state` of its bitgen_t. */
-typedef struct {
-    xt_engine_kind kind;
-    int points_to_words; /* rather than starts with them */
-    size_t cursor_offset;
-    void *next_uint64;
-} xt_state_layout;
-
 typedef struct {
     xt_class_layout generator, random_state;
-    xt_state_layout bit_generators[8]; /* the last is empty */
     struct {
         struct _typeobject *cls; /* one of CPython's */
         ptrdiff_t busy;          /* see is_free */

@@ -4,21 +4,14 @@
 #include "python/call/numpy_api.h"
 #include "python/engines/state.h"
 #include "python/hosts/numpy/api.h"
+#include "samplers/numpy/host.h"
 
 /* False if the class or the bit generator is unknown. */
 XT_INLINE bool view_state(const xt_class_layout *layout, PyObject *self, xt_engine *engine) {
     if (!layout->callbacks)
         return false;
     const bitgen_t *bitgen = (bitgen_t *)field_at(self, layout->callbacks);
-    const xt_state_layout *known = xt_numpy_layouts.bit_generators;
-    while (known->next_uint64 && known->next_uint64 != (void *)bitgen->next_uint64)
-        known++;
-    if (!known->next_uint64)
-        return false;
-    char *state = bitgen->state;
-    *engine = (xt_engine){known->kind, known->points_to_words ? *(void **)state : state,
-                          state + known->cursor_offset};
-    return true;
+    return xt_view_bit_generator((void *)bitgen->next_uint64, bitgen->state, engine);
 }
 
 XT_INLINE Py_ssize_t busy_offset_of(PyObject *lock) {

@@ -229,7 +229,7 @@ def proven() -> set[str]:
         (each.kind, False, each.cursor_offset, each.next_uint64) for each in lib.xt_our_engines
     ]
     for i, row in enumerate(rows):
-        LAYOUTS.bit_generators[i] = row
+        lib.xt_numpy.bit_generators[i] = row
     return passed
 
 

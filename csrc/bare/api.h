@@ -1,0 +1,26 @@
+/* The draws of NumPy's Generator on a bare xoshiro256** state, with no Python object and no lock.
+ * build.py gives this file to cffi.
+ *
+ * Kernels in numba's disk cache outlive an upgrade, so a change to xt_bare_draw needs a new name. */
+#ifndef XT_BARE_API_H
+#define XT_BARE_API_H
+#include "common.h"
+
+typedef struct xt_bare_method xt_bare_method;
+
+/* Null for a name that Generator lacks. The method declines every draw until it is enabled. */
+xt_bare_method *xt_bare_method_named(const char *name);
+/* For a method that passed the self-check, with the variant that matches the installed NumPy. */
+void xt_enable_bare_method(xt_bare_method *method, int variant);
+
+/* What a draw's `form` adds up. That of `integers` is the bytes of a value, or 0 for bools. */
+#define XT_BARE_FLOAT32 1
+#define XT_BARE_INVERSE 2
+
+/* Writes `count` values and returns 1, or declines, draws nothing and returns 0. The parameters are
+ * doubles or int64s, as the method's row says. Those of `integers` are its least and its greatest
+ * value modulo 2^64, which the caller has checked. */
+int xt_bare_draw(const xt_bare_method *method, xt_xoshiro *state, int form, const void *parameters,
+                 void *out, size_t count);
+
+#endif
