@@ -1,7 +1,8 @@
 /* The draws of NumPy's Generator on a bare xoshiro256** state, with no Python object and no lock.
  * build.py gives this file to cffi.
  *
- * Kernels in numba's disk cache outlive an upgrade, so a change to xt_bare_draw needs a new name. */
+ * Kernels in numba's disk cache outlive an upgrade, so a change to xt_bare_draw needs a new name.
+ */
 #ifndef XT_BARE_API_H
 #define XT_BARE_API_H
 #include "common.h"

@@ -13,7 +13,8 @@ import random, sys, numpy as np, xotwist.stdlib as xs, xotwist.random as xr
 from xotwist._binding import native
 from xotwist._command_line.commands import main
 
-sys.modules["torch"] = sys.modules["scipy"] = None  # they have tests of their own, and are slow to import
+# These have tests of their own, and are slow to import.
+sys.modules["torch"] = sys.modules["scipy"] = sys.modules["numba"] = None
 pairs = {"Random": (xs.Random(1), random.Random(1)), "module": (xs, random.Random(2))}
 random.seed(2)
 for kind in (np.random.PCG64, np.random.PCG64DXSM, np.random.MT19937):
