@@ -27,6 +27,7 @@ import installed
 import interface
 import jobs
 import limits
+import numba_host
 import pytorch
 import report
 import scipy_stats
@@ -171,6 +172,7 @@ def choose_tasks(arguments: argparse.Namespace) -> list[Task]:
         *sizes.table(arguments.all_sizes),
         *limits.table(),
         *scipy_stats.table(),
+        *numba_host.table(),
         *pytorch.table(),
     ]
     if arguments.rows:
@@ -202,6 +204,7 @@ def run(tasks: list[Task], rounds: int) -> Row:
             *interface.on_other_bit_generators(),
             *whole_programs.table(),
             *scipy_stats.table(),
+            *numba_host.table(),
         )
     )
     means = list(verdicts.means(rows, counts))

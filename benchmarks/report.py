@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Iterable, Iterator, Sequence
 
 import interface
+import numba_host
 import scipy_stats
 import sizes
 import verdicts
@@ -23,6 +24,13 @@ SECTIONS = {
     scipy_stats.SIZED: "SciPy, 100 values",
     scipy_stats.ARRAYS: "SciPy, a parameter of 100 values",
     scipy_stats.MULTIVARIATE: "SciPy, multivariate",
+    numba_host.KERNELS: "numba",
+    numba_host.FASTMATH: "numba, with fastmath",
+    numba_host.COMPILING: "numba, compiling a kernel",
+    numba_host.NUMPY: "numba, single values of np.random",
+    numba_host.STDLIB: "numba, single values of random",
+    numba_host.GROUP: "numba, single values of a Generator",
+    numba_host.ARRAYS: "numba, arrays",
     "pytorch": "PyTorch",
     "yours": "Your calls",
 }

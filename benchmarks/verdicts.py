@@ -4,6 +4,7 @@ import statistics
 from collections.abc import Iterator
 
 import interface
+import numba_host
 import scipy_stats
 import sizes
 import whole_programs
@@ -45,7 +46,8 @@ def slower_than_host(row: Row) -> bool:
 
 def means(rows: list[Row], rows_in_group: dict[str, int]) -> Iterator[Row]:
     on_all_cores = interface.MEANS_ON_ALL_CORES | whole_programs.MEANS_ON_ALL_CORES
-    targets = interface.MEANS | interface.OTHER_MEANS | whole_programs.MEANS | scipy_stats.MEANS
+    targets = interface.MEANS | interface.OTHER_MEANS | whole_programs.MEANS
+    targets |= scipy_stats.MEANS | numba_host.MEANS
     for group, (must, _) in targets.items():
         timed = [row for row in rows if row["group"] == group and ratio(row)]
         counted = timed

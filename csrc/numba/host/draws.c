@@ -61,8 +61,14 @@ static bool start_integers(xt_draw *draw, xt_numba_array kind, const xt_number *
     draw->parameters[0] = given[0];
     draw->parameters[1].bits = given[0].bits + span;
     draw->parameters[2].bits = 0;
-    /* numba counts with signed numbers, and has ways of its own where they overflow. */
-    return span < INT64_MAX;
+    /* numba counts with signed numbers, and has ways of its own where they overflow. For that
+     * reason its Generator does not always reject the whole words that NumPy's does. */
+    return is_offset ? span <= UINT32_MAX : span < INT64_MAX;
+}
+
+/* A Generator subtracts bounds that are integers before it rounds them. */
+static bool may_have_been_rounded(const xt_number *bounds) {
+    return fabs(bounds[0].real) >= 0x1p52 || fabs(bounds[1].real) >= 0x1p52;
 }
 
 int xt_numba_fill(xt_numba_array kind, void *state, void *next_uint64, const void *parameters,
@@ -75,7 +81,7 @@ int xt_numba_fill(xt_numba_array kind, void *state, void *next_uint64, const voi
         [XT_NUMBA_NORMAL] = {&xt_generator_normal, &xt_random_state_normal},
         [XT_NUMBA_EXPONENTIAL] = {&xt_generator_exponential, &xt_random_state_exponential},
     };
-    if (count < FEWEST_VALUES)
+    if (count < FEWEST_VALUES || (kind == XT_NUMBA_UNIFORM && may_have_been_rounded(parameters)))
         return 0;
     const bool is_legacy = !next_uint64, is_integer = kind >= XT_NUMBA_INT64;
     xt_draw draw;

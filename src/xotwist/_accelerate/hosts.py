@@ -28,7 +28,13 @@ if TYPE_CHECKING:
 
 
 # The module whose import brings each host into a program, and its folder in _hosts.
-MODULES = {"random": "random", "numpy": "numpy.random", "scipy": "scipy.stats", "torch": "torch"}
+MODULES = {
+    "random": "random",
+    "numpy": "numpy.random",
+    "scipy": "scipy.stats",
+    "numba": "numba",
+    "torch": "torch",
+}
 _FOLDERS = {"random": "stdlib"}
 ON_REQUEST = frozenset({"torch"})
 USUAL = MODULES.keys() - ON_REQUEST

@@ -7,10 +7,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from ..._binding import native, workers
+from ..._binding import lib, native, workers
 from ..install import install
+from . import kernels
 from .reasons import caller, in_words, title_of
-from .report import Findings, Reason, Row
+from .report import Findings, Kernel, Reason, Row
 
 _lock = _thread.RLock()
 _running: list["Report"] = []
@@ -26,11 +27,17 @@ class Report:
         self._reasons: dict[tuple[str | None, ...], Reason] = {}
         self._final: Findings | None = None
         self._start = native.read_profile()
+        self._words_before = kernels.words_so_far()
 
     @property
     def rows(self) -> list[Row]:
         """A row for each method that was called, with the slowest first."""
         return self._findings().rows
+
+    @property
+    def kernels(self) -> list[Kernel]:
+        """The kernels of numba's that draw. Their time is in none of the other figures."""
+        return self._findings().kernels
 
     @property
     def seconds(self) -> float:
@@ -72,7 +79,8 @@ class Report:
         # Each call read the clock twice, and one reading fell within its time.
         drawing = max(drawn - drawn_before - calls.total() * tick, 0.0)
         running = max(now - began - 2 * calls.total() * tick, drawing)
-        return Findings(rows, running, drawing, workers.describe())
+        compiled = [Kernel(*each) for each in kernels.drawn_since(self._words_before)]
+        return Findings(rows, compiled, running, drawing, workers.describe())
 
 
 def _note_reason(tag: Any, sentence: str, name: str | None, *value: object) -> None:
@@ -100,6 +108,7 @@ def profile() -> Iterator[Report]:
             if len(_running) == 1:
                 _installation.enter_context(install())
                 native.set_profiler(_note_reason)
+                lib.xt_numba_host.counts = True
             report._start = native.read_profile()
         yield report
     finally:
@@ -108,6 +117,7 @@ def profile() -> Iterator[Report]:
             _running.remove(report)
             if not _running:
                 native.set_profiler(None)
+                lib.xt_numba_host.counts = False
                 _installation.close()
 
 

@@ -10,6 +10,7 @@ MOST_SHOWN = 15  # methods, and reasons, in the text
 LITTLE = 0.1  # a share of the run below which a faster generator hardly shows
 
 _HEADINGS = ("Method", "Calls", "Seconds", "Passed on")
+_KERNELS = "Kernels that draw, whose time is not measured:"
 _SCOPE = (
     "All threads are counted. Child processes are not, nor CPython's random() and getrandbits()."
 )
@@ -34,8 +35,23 @@ class Row(NamedTuple):
     reasons: tuple[Reason, ...]
 
 
+class Kernel(NamedTuple):
+    """A compiled kernel, and the 32-bit words that it drew, in whole blocks of 624.
+
+    They are None where they cannot be counted, and then it may not have run at all.
+    """
+
+    name: str
+    words: int | None
+
+    def __str__(self) -> str:
+        amount = "not counted" if self.words is None else f"about {self.words:,} words"
+        return f"{self.name}: {amount}"
+
+
 class Findings(NamedTuple):
     rows: list[Row]  # the slowest first
+    kernels: list[Kernel]
     seconds: float
     drawing_seconds: float
     workers: str
@@ -53,8 +69,11 @@ class Findings(NamedTuple):
         ]
         reasons = self._reasons()
         shown = [f"  {what}\n    {where}" for what, where in reasons[:MOST_SHOWN]]
+        kernels = [f"  {each}" for each in self.kernels[:MOST_SHOWN]]
         paragraphs = [
-            [*table, *_more(self.rows, "methods")] if self.rows else ["Nothing was drawn."],
+            [*table, *_more(self.rows, "methods")] if self.rows else [],
+            [_KERNELS, *kernels, *_more(self.kernels, "kernels")] if kernels else [],
+            [] if self.rows or kernels else ["Nothing was drawn."],
             ["Passed on to the host:", *shown, *_more(reasons, "reasons")] if reasons else [],
             [_SCOPE, self._threads(), self._closing_sentence()],
         ]
@@ -72,9 +91,11 @@ class Findings(NamedTuple):
         items = "".join(
             f"<li>{escape(what)}, {escape(where)}</li>" for what, where in self._reasons()
         )
+        kernels = "".join(f"<li>{escape(str(each))}</li>" for each in self.kernels)
         return "".join(
             [
                 f"<table><thead>{row('th', _HEADINGS)}</thead><tbody>{body}</tbody></table>",
+                f"<p>{_KERNELS}</p><ul>{kernels}</ul>" if kernels else "",
                 f"<p>Passed on to the host:</p><ul>{items}</ul>" if items else "",
                 *(
                     f"<p>{escape(text)}</p>"
@@ -99,6 +120,8 @@ class Findings(NamedTuple):
 
     def _closing_sentence(self) -> str:
         share = "under 1%" if self.share < 0.01 else f"{self.share:.0%}"
+        if self.kernels:
+            return f"Drawing outside kernels took {share} of the run's {self.seconds:.3f} s."
         verdict = ", so a faster generator can save little more" if self.share < LITTLE else ""
         return f"Drawing took {share} of the run's {self.seconds:.3f} s{verdict}."
 

@@ -20,11 +20,12 @@ from ..._signals import reraise_if_from_handler
 from ..children import TALLY_FOLDER
 from ..host_class import HostClass
 from ..state import State
-from . import tally, values
+from . import kernels, tally, values
 from .reasons import caller, title_of
 from .report import counted, print_last
 
-COMPARED, DIFFERED = "compared", "differed"  # any other words in a tally are a reason for neither
+# Any other words in a tally are the reason why a call was not compared.
+COMPARED, DIFFERED, KERNEL = "compared", "differed", "kernel"
 ALWAYS_COPIED = 1000  # items of an argument that the call should only read
 
 _folder: str | None = None
@@ -49,6 +50,7 @@ def join(folder: str) -> None:
     _folder = folder
     _tallies.clear()
     native.set_verifier(_before_call)
+    kernels.watchers[:] = [functools.partial(_count, KERNEL)]
 
 
 def _tally() -> tally.Tally | None:
@@ -239,7 +241,7 @@ def _finish(folder: str, remove_tree: Callable[..., None]) -> None:
     native.set_verifier(None)
     counts, differences = tally.read(folder)
     remove_tree(folder, ignore_errors=True)
-    differed = counts.pop(DIFFERED, 0)
+    differed, compiled = counts.pop(DIFFERED, 0), counts.pop(KERNEL, 0)
     compared = counts.pop(COMPARED, 0) + differed
     outcome = f"{differed:,} differed" if differed else "all were equal"
     lines = [
@@ -250,6 +252,8 @@ def _finish(folder: str, remove_tree: Callable[..., None]) -> None:
         f"{counted(counts.total(), 'fast call')} could not be compared{':' if counts else '.'}",
         *(f"  {count:,} of {words}" for words, count in counts.most_common()),
     ]
+    if compiled:
+        lines.append(f"The draws of {counted(compiled, 'numba kernel')} could not be compared.")
     print_last("\n".join(lines))
     if differed:
         os._exit(1)  # the only way to change the status this late

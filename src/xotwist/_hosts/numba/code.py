@@ -1,0 +1,76 @@
+"""Reads a module of LLVM's code: whether it is a kernel that draws, and what may be done to it."""
+
+import functools
+import re
+from typing import Any
+
+from numba.core import config
+
+from . import steps
+
+OURS = "xotwist."  # starts the names that we add
+TALLY = f"{OURS}words."
+FILL = f"{OURS}fill"
+OPAQUE_POW = f"{OURS}pow"
+
+# Parts of mangled names. A module has a variable for each function that went into it.
+_RANDOM = "5numba(?:2np6random|7cpython10randomimpl)"
+_OTHER_THAN_TWISTER = "NumbaEnv(?:5numba2np6random14generator_core|7xotwist6_numba)"
+_DRAWS = f"NumbaEnv(?:{_RANDOM}|7xotwist6_numba)"
+
+# A kernel has a wrapper through which Python or C calls it. A prange's is part of its kernel.
+_WRAPPER = r"(?!.*(_ZN5numba|cpython5numba|numba_parfor))(_ZN7cpython|cfunc\.|__g?ufunc__)"
+# Fastmath, recursion between kernels, and code that is meant for a debugger.
+_MUST_STAY = (
+    r" (?:f[a-z]+|call|select|phi)(?: nnan)?(?: ninf)? (?:fast|nsz|arcp|contract|afn|reassoc) "
+    r"|\.numba\.unresolved|\n!llvm\.dbg\.cu"
+)
+
+
+def draws(name: str) -> bool:
+    """Whether a module draws if it has this name in it."""
+    return "NumbaEnv" in name and bool(re.search(_DRAWS, name))
+
+
+def is_numbas_draw(name: str) -> bool:
+    return bool(re.match(f"_ZN{_RANDOM}", name))
+
+
+class Code:
+    def __init__(self, module: Any) -> None:
+        self.module = module
+
+    @functools.cached_property
+    def text(self) -> str:
+        return str(self.module)
+
+    @functools.cached_property
+    def functions(self) -> dict[str, str]:
+        """Return the text of each function that it defines."""
+        texts = (each.partition("\n}\n")[0] for each in self.text.split("\ndefine ")[1:])
+        return {each[each.index("@") + 1 :].partition("(")[0].strip('"'): each for each in texts}
+
+    def is_kernel(self, is_for_linking: bool) -> bool:
+        """A module for linking no longer tells its own functions from those that it took in."""
+        return any(
+            re.match(_WRAPPER, function.name)
+            for function in self.module.functions
+            if not function.is_declaration
+            and (is_for_linking or function.linkage.name == "external")
+        )
+
+    def can_be_accelerated(self) -> bool:
+        return (
+            config.OPT == 3
+            and bool(re.search(f"NumbaEnv{_RANDOM}", self.text))
+            and not re.search(_MUST_STAY, self.text)
+            and TALLY not in self.text
+            and steps.HELPERS.is_usable()
+            and steps.INLINING.is_usable()
+        )
+
+    def draws_only_from_twisters(self) -> bool:
+        return not re.search(_OTHER_THAN_TWISTER, self.text)
+
+    def fills_from_generator(self) -> bool:
+        return FILL in self.text and not self.draws_only_from_twisters()
