@@ -98,6 +98,7 @@ def table() -> Iterator[Job]:
     yield from (job(STDLIB, "call", f"random.{call}") for call in OF_STDLIB.split())
     for call in ("rng.integers(0,1000)", "rng.random()", "rng.standard_normal()"):
         yield job(GROUP, "call", call)
+    yield job(GROUP, "program", "walk_of_any_length_in_prange", 10**6)
     yield from (job(ARRAYS, "array", call, 10**6) for call in OF_ARRAYS.split())
     yield from (job(KERNELS, "program", name, 10**6) for name in PROGRAMS)
     yield from (job(COMPILING, "compiling", name, 10_000) for name in PROGRAMS)

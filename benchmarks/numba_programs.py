@@ -55,11 +55,23 @@ def bootstrap(n: int) -> float:
 
 
 def walk_in_prange(n: int) -> float:
+    """Its inner loop has a constant length, and there numba inlines the draw by itself."""
     ends = np.empty(n // 10_000)
     for i in prange(ends.size):
         np.random.seed(i)
         place = 0.0
         for _ in range(10_000):
+            place += np.random.normal()
+        ends[i] = place
+    return ends.sum()
+
+
+def walk_of_any_length_in_prange(n: int) -> float:
+    ends = np.empty(100)
+    for i in prange(ends.size):
+        np.random.seed(i)
+        place = 0.0
+        for _ in range(n // ends.size):
             place += np.random.normal()
         ends[i] = place
     return ends.sum()

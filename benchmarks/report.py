@@ -29,7 +29,7 @@ SECTIONS = {
     numba_host.COMPILING: "numba, compiling a kernel",
     numba_host.NUMPY: "numba, single values of np.random",
     numba_host.STDLIB: "numba, single values of random",
-    numba_host.GROUP: "numba, single values of a Generator",
+    numba_host.GROUP: "numba, other rows",
     numba_host.ARRAYS: "numba, arrays",
     "pytorch": "PyTorch",
     "yours": "Your calls",

@@ -207,7 +207,7 @@ def main() -> None:
     with scratch_folder() as folder:
         source, python = copy_of_source(folder), new_venv(folder / "venv")
         mutate(source, mutations)
-        pip_install(python, f"{source}[test]", "torch==2.13.0")
+        pip_install(python, f"{source}[test,numba]", "torch==2.13.0")
         command = self_check_command if given.self_check else pytest_command
         verdicts = judge(mutations, lambda judges: [python, *command(judges)], source / "tests")
     print(", ".join(f"{verdicts.count(each)} {each}" for each in sorted(set(verdicts))))

@@ -9,6 +9,21 @@ MUTATIONS = {
         python/hosts/scipy/rvs.c                 return {is_usual -> 1};
         python/hosts/scipy/host.c                if ({attributes -> 0} && hides_any
     """,
+    "hosts/numba_host/test_numba_kernels.py": """
+        numba/host/draws.c                       is_offset ? span <= {UINT32_MAX -> INT64_MAX} :
+        numba/host/draws.c                       given[1].bits - given[0].bits - {1 -> 0};
+        numba/host/draws.c                       fabs(bounds[1].real) >= {0x1p52 -> 0x1p99}
+        numba/host/draws.c                       twister->has_spare = {spare.waiting -> 0};
+        _hosts/numba/rewrite.py                  and {not flags.fastmath -> True}
+        _hosts/numba/code.py                     and {not re.search(_MUST_STAY, self.text) -> True}
+        _hosts/numba/libraries.py                library.codegen._tm.emit_object({plain -> plain.clone()})
+    """,
+    "hosts/numba_host/test_numba_programs.py::test_each_way_of_compiling_keeps_its_numbers": """
+        numba/host/draws.c                       !*kept || {!(*kept)->is_seeded -> 0})
+    """,
+    "hosts/numba_host/test_numba_programs.py::test_draws_have_numbas_values_and_leave_its_state": """
+        _hosts/numba/second_round.py             if {_POW in code.text -> False}:
+    """,
     "hosts/numpy/test_numpy_distributions.py hosts/numpy/test_numpy_sequences.py": """
         samplers/numpy/random_state/polar.h      sqrt({-2.0 -> -3.0} * its_log
         samplers/numpy/random_state/log_gamma.h  xt_mad(x - {0.5 -> 0.51}, log(x)

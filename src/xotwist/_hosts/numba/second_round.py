@@ -23,7 +23,7 @@ def optimised(code: Code, codegen: Any) -> tuple[Any, str]:
     module, functions = code.module.clone(), code.functions
     tally = f"{TALLY}{zlib.crc32(code.text.encode()):08x}"
     module.link_in(for_kernel(module, functions, tally))
-    if f"@{_POW}(" in code.text:
+    if _POW in code.text:
         module.get_function(_POW).name = OPAQUE_POW
 
     draws = set(filter(is_numbas_draw, functions))
