@@ -8,28 +8,29 @@ from numba.core import config
 
 from . import steps
 
-OURS = "xotwist."  # starts the names that we add
-TALLY = f"{OURS}words."
-FILL = f"{OURS}fill"
-OPAQUE_POW = f"{OURS}pow"
+# The names that we add.
+TALLY, FILL, OPAQUE_POW = "xotwist.words.", "xotwist.fill", "xotwist.pow"
 
 # Parts of mangled names. A module has a variable for each function that went into it.
 _RANDOM = "5numba(?:2np6random|7cpython10randomimpl)"
-_OTHER_THAN_TWISTER = "NumbaEnv(?:5numba2np6random14generator_core|7xotwist6_numba)"
-_DRAWS = f"NumbaEnv(?:{_RANDOM}|7xotwist6_numba)"
+_OUR_ENGINES = "NumbaEnv7xotwist6_numba|xt_bare_method"
+_OTHER_THAN_TWISTER = f"NumbaEnv5numba2np6random14generator_core|{_OUR_ENGINES}"
+_DRAWS = re.compile(f"NumbaEnv{_RANDOM}|{_OUR_ENGINES}")
 
 # A kernel has a wrapper through which Python or C calls it. A prange's is part of its kernel.
 _WRAPPER = r"(?!.*(_ZN5numba|cpython5numba|numba_parfor))(_ZN7cpython|cfunc\.|__g?ufunc__)"
-# Fastmath, recursion between kernels, and code that is meant for a debugger.
-_MUST_STAY = (
-    r" (?:f[a-z]+|call|select|phi)(?: nnan)?(?: ninf)? (?:fast|nsz|arcp|contract|afn|reassoc) "
-    r"|\.numba\.unresolved|\n!llvm\.dbg\.cu"
+# The flags of fastmath. Our engines put `arcp` where it has no effect, to keep the others away.
+_FASTMATH = (
+    r" (?!f(?:add|sub|mul) arcp double)(?:f[a-z]+|call|select|phi)(?: nnan)?(?: ninf)?"
+    r" (?:fast|reassoc|nsz|arcp|contract|afn) "
 )
+# Also recursion between kernels, and code that is meant for a debugger.
+_MUST_STAY = rf"{_FASTMATH}|\.numba\.unresolved|\n!llvm\.dbg\.cu"
 
 
 def draws(name: str) -> bool:
     """Whether a module draws if it has this name in it."""
-    return "NumbaEnv" in name and bool(re.search(_DRAWS, name))
+    return bool(_DRAWS.search(name))
 
 
 def is_numbas_draw(name: str) -> bool:
