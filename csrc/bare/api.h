@@ -1,13 +1,17 @@
 /* The draws of NumPy's Generator on a bare xoshiro256** state, with no Python object and no lock.
  * build.py gives this file to cffi.
  *
- * Kernels in numba's disk cache outlive an upgrade, so a change to xt_bare_draw needs a new name.
- */
+ * Kernels in numba's disk cache outlive an upgrade. So a change to xt_bare_draw, to the constants
+ * or to a method's first field needs new names. */
 #ifndef XT_BARE_API_H
 #define XT_BARE_API_H
 #include "common.h"
 
+/* It starts with a size_t, which is 0 until it is enabled. After that it says how often the
+ * installed NumPy rounds a b + c. */
 typedef struct xt_bare_method xt_bare_method;
+#define XT_BARE_ROUNDS_ONCE 1
+#define XT_BARE_ROUNDS_TWICE 2
 
 /* Null for a name that Generator lacks. The method declines every draw until it is enabled. */
 xt_bare_method *xt_bare_method_named(const char *name);

@@ -1,21 +1,42 @@
 #include "bare/api.h"
 #include "fill/fill.h"
 #include "samplers/numpy/integers.h"
-#include "samplers/numpy/standard.h"
+#include "samplers/numpy/table.h"
 #include "shared_words.h"
 
 typedef int drawing(const xt_bare_method *method, xt_xoshiro *state, int form,
                     const xt_number *given, void *out, size_t count);
 
 struct xt_bare_method {
+    size_t roundings;
     drawing *draw;
     const xt_distribution *row;
     xt_dialect dialect;
 };
 
-static int decline(const xt_bare_method *method, xt_xoshiro *state, int form,
-                   const xt_number *given, void *out, size_t count) {
-    return 0;
+static XT_NOINLINE void fill(xt_xoshiro *state, xt_draw *draw, void *out, size_t count) {
+    xt_prepare_and_fill(&(xt_source){.engine = xt_xoshiro_view(state)}, draw, out, count);
+}
+
+/* A single value is a draw across one trial, which needs no buffer. */
+XT_INLINE void draw_one(xt_xoshiro *state, xt_draw *draw, void *out) {
+    const xt_each *each = draw->distribution->each;
+    const xt_number *given = draw->parameters;
+    const xt_column columns[] = {{given, 0}, {given + 1, 0}, {given + 2, 0}};
+    if (each && each->across) {
+        each->across(state, draw, columns, out, 1);
+    } else {
+        draw->distribution->prepare(draw, 1);
+        assert(!draw->table);
+        if (draw->across)
+            draw->across(state, draw, columns, out, 1);
+        else
+            for (xt_source source = {.engine = xt_xoshiro_view(state)};
+                 !xt_checked_step(&source, draw, out, 1);)
+                continue;
+    }
+    if (draw->finish)
+        draw->finish(columns, out, 1, draw->dialect);
 }
 
 static XT_NOINLINE int from_row(const xt_bare_method *method, xt_xoshiro *state, int form,
@@ -25,27 +46,41 @@ static XT_NOINLINE int from_row(const xt_bare_method *method, xt_xoshiro *state,
     xt_start_draw(&draw, form & XT_BARE_FLOAT32 ? row->float32 : row, method->dialect);
     if (!xt_take_parameters(&draw, given))
         return 0;
-    xt_prepare_and_fill(&(xt_source){.engine = xt_xoshiro_view(state)}, &draw, out, count);
+    if (count == 1)
+        draw_one(state, &draw, out);
+    else if (count)
+        fill(state, &draw, out, count);
     return 1;
 }
 
-static XT_NOINLINE int many_integers(const xt_bare_method *method, xt_xoshiro *state, int form,
-                                     const xt_number *given, void *out, size_t count) {
+/* Ctrl-C could not stop a draw that rejects for ever. */
+static int zipf(const xt_bare_method *method, xt_xoshiro *state, int form, const xt_number *given,
+                void *out, size_t count) {
+    return xt_within(&(xt_limit)XT_ZIPF_SURELY_ENDS, *given) &&
+           from_row(method, state, form, given, out, count);
+}
+
+static XT_NOINLINE int any_integers(xt_xoshiro *state, int form, const xt_number *given, void *out,
+                                    size_t count) {
     xt_draw draw;
     xt_start_draw(&draw, &xt_integers, xt_of_variant(form ? 0 : XT_BOOLEAN));
     draw.value_size = xt_max((size_t)form, 1);
-    draw.parameters[0] = given[0], draw.parameters[1] = given[1], draw.parameters[2].bits = 0;
-    xt_prepare_and_fill(&(xt_source){.engine = xt_xoshiro_view(state)}, &draw, out, count);
+    draw.parameters[0] = given[0];
+    draw.parameters[1] = given[1];
+    draw.parameters[2].bits = 0;
+    if (count == 1)
+        draw_one(state, &draw, out);
+    else if (count)
+        fill(state, &draw, out, count);
     return 1;
 }
 
-/* The rest are the commonest single values, which take less time than setting up a fill. */
-
+/* One int64 from a range of 32 bits takes less time than setting up a draw. */
 static int integers(const xt_bare_method *method, xt_xoshiro *state, int form,
                     const xt_number *given, void *out, size_t count) {
     const uint64_t range = given[1].bits - given[0].bits;
-    if (count != 1 || form != 8 || range - 1 >= UINT32_MAX)
-        return many_integers(method, state, form, given, out, count);
+    if (XT_UNLIKELY(count != 1 || form != 8 || range - 1 >= UINT32_MAX))
+        return any_integers(state, form, given, out, count);
     const xt_engine engine = xt_xoshiro_view(state);
     uint64_t offset;
     while (!xt_scale_unit(xt_next_u32(&engine), range, false, &offset))
@@ -54,65 +89,30 @@ static int integers(const xt_bare_method *method, xt_xoshiro *state, int form,
     return 1;
 }
 
-XT_INLINE double standard(xt_xoshiro *state, bool normal, xt_dialect dialect) {
-    double value;
-    ziggurat_across(state, normal, &value, 1, dialect);
-    return value;
-}
-
-#define QUICK(name, is_plain, value) \
-    static int name(const xt_bare_method *method, xt_xoshiro *state, int form, \
-                    const xt_number *given, void *out, size_t count) { \
-        const xt_dialect dialect = method->dialect; \
-        if (XT_UNLIKELY(count != 1 || form || !(is_plain))) \
-            return from_row(method, state, form, given, out, count); \
-        *(double *)out = value; \
-        return 1; \
-    }
-
-#define IS_SCALE(x) xt_within(&(xt_limit)XT_NON_NEGATIVE, (xt_number){x})
-#define FIRST given[0].real
-#define SECOND given[1].real
-
-QUICK(standard_normal, true, standard(state, true, dialect))
-QUICK(standard_exponential, true, standard(state, false, dialect))
-QUICK(normal, IS_SCALE(SECOND), xt_mad(SECOND, standard(state, true, dialect), FIRST, dialect))
-QUICK(exponential, IS_SCALE(FIRST), FIRST *standard(state, false, dialect))
-QUICK(uniform, IS_SCALE(SECOND - FIRST),
-      xt_mad(SECOND - FIRST, xt_top53(xt_xoshiro_next(state->s)), FIRST, dialect))
-
-static drawing *drawing_of(const xt_distribution *row) {
-    return row == &xt_integers                         ? integers
-           : row == &xt_generator_standard_normal      ? standard_normal
-           : row == &xt_generator_standard_exponential ? standard_exponential
-           : row == &xt_generator_normal               ? normal
-           : row == &xt_generator_exponential          ? exponential
-           : row == &xt_generator_uniform              ? uniform
-                                                       : from_row;
-}
-
 xt_bare_method *xt_bare_method_named(const char *name) {
-    static xt_bare_method methods[64];
-    size_t i = 0;
-    while (xt_generator_distributions[i] && strcmp(xt_generator_distributions[i]->name, name))
-        i++;
-    const xt_distribution *row = xt_generator_distributions[i];
-    if (!row && strcmp(name, "integers"))
-        return NULL;
-    assert(i < XT_COUNT(methods));
-    if (!methods[i].row)
-        methods[i] = (xt_bare_method){decline, row ? row : &xt_integers, XT_NO_DIALECT};
-    return &methods[i];
+    static xt_bare_method methods[64], for_integers = {.draw = integers};
+    for (size_t i = 0; xt_generator_distributions[i]; i++) {
+        const xt_distribution *row = xt_generator_distributions[i];
+        assert(i < XT_COUNT(methods));
+        if (strcmp(row->name, name))
+            continue;
+        if (!methods[i].row)
+            methods[i] = (xt_bare_method){.draw = row == &xt_generator_zipf ? zipf : from_row,
+                                          .row = row};
+        return &methods[i];
+    }
+    return strcmp(name, "integers") ? NULL : &for_integers;
 }
 
-/* A kernel's other threads may be drawing, so the dialect must be there before the function. */
+/* A kernel's other threads may be drawing, so the dialect must be there first. */
 void xt_enable_bare_method(xt_bare_method *method, int variant) {
+    if (XT_PEEK(method->roundings))
+        return;
     method->dialect = xt_with_fusing(xt_of_variant(variant), xt_numpy.fuses);
-    XT_PUBLISH_LAST(method->draw, drawing_of(method->row));
+    XT_PUBLISH_LAST(method->roundings, xt_numpy.fuses ? XT_BARE_ROUNDS_ONCE : XT_BARE_ROUNDS_TWICE);
 }
 
 int xt_bare_draw(const xt_bare_method *method, xt_xoshiro *state, int form, const void *parameters,
                  void *out, size_t count) {
-    drawing *draw = (drawing *)XT_PEEK_FIRST(method->draw);
-    return draw(method, state, form, parameters, out, count);
+    return XT_PEEK_FIRST(method->roundings) ? method->draw(method, state, form, parameters, out, count) : 0;
 }

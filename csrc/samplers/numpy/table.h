@@ -28,4 +28,7 @@ extern const xt_distribution xt_random_state_beta, xt_random_state_binomial,
     xt_random_state_standard_normal, xt_random_state_uniform, xt_random_state_vonmises,
     xt_random_state_wald, xt_random_state_zipf;
 
+/* Outside this range zipf may reject for ever, or nearly. */
+#define XT_ZIPF_SURELY_ENDS XT_REALS(1.001, 1000)
+
 #endif

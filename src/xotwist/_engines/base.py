@@ -19,6 +19,7 @@ from .bit_generator import describe_fields
 from .unusual_calls import add_draws, bind_family
 
 if TYPE_CHECKING:
+    from ..random import Generator
     from .draws import EngineDraws as BitGenerator
 else:
     from .bit_generator import BitGenerator
@@ -193,6 +194,15 @@ class Engine(BitGenerator):
             room = 2**32 - 1 - getattr(sequence, "n_children_spawned", 0)
             children = sequence.spawn(_arguments.integer(n_children, "n_children", 0, room))
         return [type(self)(child) for child in children]
+
+    def generator(self) -> "Generator":
+        """Return an `xotwist.random.Generator` on this very engine, so that its draws move it on.
+
+        A Xoshiro256 has this method in numba's compiled code too.
+        """
+        from ..random import Generator  # which checks itself against NumPy
+
+        return Generator(self)
 
     def copy(self) -> Self:
         """Return an independent engine that will draw and spawn what this one would."""

@@ -4,6 +4,7 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
 
 from . import draws as draws
+from . import generator_draws as generator_draws
 from .constructors import type_of_constructor as type_of_constructor
 from .representation import type_of_engine as type_of_engine
 

@@ -93,14 +93,15 @@ def _destructor(context: Any, module: Any) -> Any:
     return function
 
 
-def _call_python(c: Any, function: Any, argument: Any) -> Any:
+def call_python(python: Any, function: Any, argument: Any) -> Any:
     """Return the result of a Python function, or NULL with an exception set."""
-    result = cgutils.alloca_once_value(c.builder, c.pyapi.get_null_object())
-    callee = c.pyapi.unserialize(c.pyapi.serialize_object(function))
-    with c.builder.if_then(cgutils.is_not_null(c.builder, callee)):
-        c.builder.store(c.pyapi.call_function_objargs(callee, [argument]), result)
-        c.pyapi.decref(callee)
-    return c.builder.load(result)
+    builder = python.builder
+    result = cgutils.alloca_once_value(builder, python.get_null_object())
+    callee = python.unserialize(python.serialize_object(function))
+    with builder.if_then(cgutils.is_not_null(builder, callee)):
+        builder.store(python.call_function_objargs(callee, [argument]), result)
+        python.decref(callee)
+    return builder.load(result)
 
 
 # Kernels in numba's disk cache name the next two functions, and EngineType.
@@ -124,7 +125,7 @@ def _move_to_python(address: int) -> Xoshiro256:
 def _unbox(numba_type: EngineType, owner: Any, c: Any) -> Any:
     builder = c.builder
     result = c.context.make_helper(builder, engine_type)
-    address = _call_python(c, _state_address, owner)
+    address = call_python(c.pyapi, _state_address, owner)
     with builder.if_then(cgutils.is_not_null(builder, address)):
         state = c.pyapi.long_as_voidptr(address)
         c.pyapi.decref(address)
@@ -148,7 +149,7 @@ def _box(numba_type: EngineType, value: Any, c: Any) -> Any:
     with builder.if_then(cgutils.is_null(builder, builder.load(owner_field))):
         address = c.pyapi.long_from_ulonglong(builder.ptrtoint(memory, c.pyapi.ulonglong))
         with builder.if_then(cgutils.is_not_null(builder, address)):
-            builder.store(_call_python(c, _move_to_python, address), owner_field)
+            builder.store(call_python(c.pyapi, _move_to_python, address), owner_field)
             c.pyapi.decref(address)
     owner = builder.load(owner_field)
     with builder.if_then(cgutils.is_not_null(builder, owner)):

@@ -1,0 +1,80 @@
+"""The call of xt_bare_draw from compiled code, and of Python where that declines."""
+
+import struct
+from typing import Any
+
+from llvmlite import ir
+from numba.core import cgutils
+
+from .. import declined, method_symbol
+from .representation import call_python
+
+_INT, _SIZE, _POINTER = cgutils.int32_t, cgutils.intp_t, cgutils.voidptr_t
+_AFTER_THE_METHOD = [_POINTER, _INT, _POINTER, _POINTER, _SIZE]
+_DREW, _REFUSED, _FAILED = _INT(1), _INT(0), _INT(-1)  # as from PyObject_IsTrue
+
+
+def external(module: Any, name: str, value_type: Any) -> Any:
+    """Return the address of a variable whose symbol `init` added."""
+    return module.globals.get(name) or ir.GlobalVariable(module, value_type, name)
+
+
+def method_address(module: Any, name: str) -> Any:
+    return external(module, method_symbol(name), _SIZE)
+
+
+class BareCall:
+    """`layout` has a letter of the module struct for each of the parameters."""
+
+    def __init__(
+        self, name: str, layout: str, dtype: str, state: Any, form: Any, parameters: list[Any]
+    ) -> None:
+        assert struct.calcsize(layout) == 8 * len(parameters)
+        self.name, self.state, self.form, self.parameters = name, state, form, parameters
+        self._texts = name, layout, dtype
+
+    def emit(self, context: Any, builder: Any, out: Any, count: Any, release: Any = None) -> None:
+        """Write `count` values to `out`. Before an exception, call `release`."""
+        module = builder.module
+        packed = cgutils.make_anonymous_struct(builder, self.parameters)
+        parameters = builder.bitcast(cgutils.alloca_once_value(builder, packed), _POINTER)
+        arguments = [self.state, self.form, parameters, builder.bitcast(out, _POINTER), count]
+        signature = ir.FunctionType(_INT, [_SIZE.as_pointer(), *_AFTER_THE_METHOD])
+        in_c = cgutils.get_or_insert_function(module, signature, "xt_bare_draw")
+        drew = builder.call(in_c, [method_address(module, self.name), *arguments])
+        with cgutils.if_unlikely(builder, cgutils.is_null(builder, drew)):
+            texts = [context.insert_const_string(module, text) for text in self._texts]
+            outcome = builder.call(_in_python(context, module), [*texts, *arguments])
+            with builder.if_then(builder.icmp_signed("!=", outcome, _DREW)):
+                if release:
+                    release()
+                with builder.if_then(builder.icmp_signed("==", outcome, _REFUSED)):
+                    context.call_conv.return_user_exc(builder, declined.Refusal)
+                context.call_conv.return_exc(builder)  # such as KeyboardInterrupt
+
+
+def _in_python(context: Any, module: Any) -> Any:
+    """Return the function that calls declined.draw. A parallel loop's caller has let go of the GIL."""
+    signature = ir.FunctionType(_INT, [_POINTER] * 3 + _AFTER_THE_METHOD)
+    function = cgutils.get_or_insert_function(module, signature, "xotwist_draw_in_python")
+    if function.is_declaration:
+        function.linkage = "linkonce_odr"
+        function.attributes.add("noinline")
+        function.attributes.add("cold")
+        builder = ir.IRBuilder(function.append_basic_block())
+        python = context.get_python_api(builder)
+        outcome = cgutils.alloca_once_value(builder, _FAILED)
+        builds = ir.FunctionType(python.pyobj, [_POINTER], var_arg=True)
+        build_value = cgutils.get_or_insert_function(module, builds, "Py_BuildValue")
+        gil = python.gil_ensure()
+        fields = context.insert_const_string(module, "sssKiKKK")
+        request = builder.call(build_value, [fields, *function.args])
+        with builder.if_then(cgutils.is_not_null(builder, request)):
+            answer = call_python(python, declined.draw, request)
+            python.decref(request)
+            with builder.if_then(cgutils.is_not_null(builder, answer)):
+                builder.store(python.object_istrue(answer), outcome)
+                python.decref(answer)
+        python.gil_release(gil)
+        builder.ret(builder.load(outcome))
+    return function
