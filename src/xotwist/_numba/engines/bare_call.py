@@ -7,6 +7,7 @@ from llvmlite import ir
 from numba.core import cgutils
 
 from .. import declined, method_symbol
+from .inline_step import keeps_state_pointers
 from .representation import call_python
 
 _INT, _SIZE, _POINTER = cgutils.int32_t, cgutils.intp_t, cgutils.voidptr_t
@@ -41,16 +42,19 @@ class BareCall:
         arguments = [self.state, self.form, parameters, builder.bitcast(out, _POINTER), count]
         signature = ir.FunctionType(_INT, [_SIZE.as_pointer(), *_AFTER_THE_METHOD])
         in_c = cgutils.get_or_insert_function(module, signature, "xt_bare_draw")
-        drew = builder.call(in_c, [method_address(module, self.name), *arguments])
+        drew = keeps_state_pointers(builder.call(in_c, [method_address(module, self.name), *arguments]))
         with cgutils.if_unlikely(builder, cgutils.is_null(builder, drew)):
             texts = [context.insert_const_string(module, text) for text in self._texts]
-            outcome = builder.call(_in_python(context, module), [*texts, *arguments])
+            outcome = keeps_state_pointers(builder.call(_in_python(context, module), [*texts, *arguments]))
             with builder.if_then(builder.icmp_signed("!=", outcome, _DREW)):
                 if release:
                     release()
                 with builder.if_then(builder.icmp_signed("==", outcome, _REFUSED)):
                     context.call_conv.return_user_exc(builder, declined.Refusal)
-                context.call_conv.return_exc(builder)  # such as KeyboardInterrupt
+                # Python has an error set, such as KeyboardInterrupt. The unused one marks this as
+                # a way out by exception, or numba would count references at every draw.
+                context.call_conv.set_static_user_exc(builder, RuntimeError)
+                context.call_conv.return_exc(builder)
 
 
 def _in_python(context: Any, module: Any) -> Any:

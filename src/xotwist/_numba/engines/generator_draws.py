@@ -15,7 +15,7 @@ from .bare_call import BareCall, method_address
 from .generator import GeneratorType, engine_of
 from .generator_typing import METHODS, is_absent, parameter_types, value_type
 from .inline_draws import Attempt
-from .inline_step import WORD, Step, load_state
+from .inline_step import WORD, load_state, load_words, step, store_words
 
 _FORM = cgutils.int32_t
 _WIDE = ir.IntType(128)  # holds every int64 and uint64, and one less
@@ -48,20 +48,21 @@ class _Draw:
         inline = getattr(Attempt, call.name, None)
         if not inline or call.form != _FORM(0):
             return by_call()
-        step = Step(builder, self._state)
+        word, stepped = step(builder, load_words(builder, self._state))
         roundings = builder.load(method_address(builder.module, call.name))
-        attempt = Attempt(context, builder, step.word, roundings)
-        result = cgutils.alloca_once_value(builder, inline(attempt, *call.parameters))
-        if call.name == "random":  # the engine's own uniform, which needs no self-check
-            step.take()
-            return builder.load(result)
-        is_usual = functools.reduce(builder.and_, attempt.conditions)
-        with builder.if_else(is_usual, likely=True) as (usual, otherwise):
-            with usual:
-                step.take()
-            with otherwise:
-                builder.store(by_call(), result)
-        return builder.load(result)
+        attempt = Attempt(context, builder, word, roundings)
+        outcome = [inline(attempt, *call.parameters), *stepped]
+        places = [cgutils.alloca_once_value(builder, each) for each in outcome]
+        if call.name != "random":  # which is the engine's own uniform, and needs no self-check
+            is_usual = functools.reduce(builder.and_, attempt.conditions)
+            with cgutils.if_unlikely(builder, builder.not_(is_usual)):
+                outcome = [by_call(), *load_words(builder, self._state)]
+                for each, place in zip(outcome, places, strict=True):
+                    builder.store(each, place)
+        # Since both ways end in these stores, LLVM can carry the words to the next draw.
+        value, *words = (builder.load(place) for place in places)
+        store_words(builder, self._state, words)
+        return value
 
     def _array(self) -> Any:
         context, builder, array_type = self._context, self._builder, self._result_type

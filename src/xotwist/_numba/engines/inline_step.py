@@ -22,43 +22,56 @@ def load_state(context: Any, builder: Any, engine: Any) -> Any:
 
 
 def _state_pointers(module: Any) -> Any:
-    """Return the scope that tells LLVM that writing the words cannot move them."""
     domain = module.add_metadata(["xotwist"])
     return module.add_metadata([module.add_metadata(["xotwist state pointers", domain])])
 
 
-class Step:
-    """`word` is the state's next. It stays so until `take`."""
+def keeps_state_pointers(instruction: Any) -> Any:
+    """Tell LLVM that a store or a call moves no engine's state."""
+    instruction.set_metadata("noalias", _state_pointers(instruction.module))
+    return instruction
 
-    def __init__(self, builder: Any, state: Any) -> None:
-        self._builder = builder
-        words = builder.bitcast(state, WORD.as_pointer())
-        self._places = [builder.gep(words, [WORD(i)]) for i in range(4)]
-        self._words = [builder.load(place) for place in self._places]
-        self.word = builder.mul(self._rotated(builder.mul(self._words[1], WORD(5)), 7), WORD(9))
 
-    def take(self) -> Any:
-        builder = self._builder
-        s0, s1, s2, s3 = self._words
-        s2, s3 = builder.xor(s2, s0), builder.xor(s3, s1)
-        stepped = (
-            builder.xor(s0, s3),
-            builder.xor(s1, s2),
-            builder.xor(s2, builder.shl(s1, WORD(17))),
-            self._rotated(s3, 45),
-        )
-        for word, place in zip(stepped, self._places, strict=True):
-            builder.store(word, place).set_metadata("noalias", _state_pointers(builder.module))
-        return self.word
+def _places(builder: Any, state: Any) -> list[Any]:
+    words = builder.bitcast(state, WORD.as_pointer())
+    return [builder.gep(words, [WORD(i)]) for i in range(4)]
 
-    def _rotated(self, word: Any, bits: int) -> Any:
-        builder = self._builder
+
+def load_words(builder: Any, state: Any) -> list[Any]:
+    return [builder.load(place) for place in _places(builder, state)]
+
+
+def store_words(builder: Any, state: Any, words: list[Any]) -> None:
+    for word, place in zip(words, _places(builder, state), strict=True):
+        keeps_state_pointers(builder.store(word, place))
+
+
+def step(builder: Any, words: list[Any]) -> tuple[Any, list[Any]]:
+    """Return the output of a state's words, and the words that follow them."""
+
+    def rotated(word: Any, bits: int) -> Any:
         return builder.or_(builder.shl(word, WORD(bits)), builder.lshr(word, WORD(64 - bits)))
+
+    s0, s1, s2, s3 = words
+    s2, s3 = builder.xor(s2, s0), builder.xor(s3, s1)
+    stepped = [
+        builder.xor(s0, s3),
+        builder.xor(s1, s2),
+        builder.xor(s2, builder.shl(s1, WORD(17))),
+        rotated(s3, 45),
+    ]
+    return builder.mul(rotated(builder.mul(s1, WORD(5)), 7), WORD(9)), stepped
+
+
+def take_word(builder: Any, state: Any) -> Any:
+    word, stepped = step(builder, load_words(builder, state))
+    store_words(builder, state, stepped)
+    return word
 
 
 @intrinsic
 def next_word(typing_context: Any, engine: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return Step(builder, load_state(context, builder, arguments[0])).take()
+        return take_word(builder, load_state(context, builder, arguments[0]))
 
     return types.uint64(engine_type), generate
