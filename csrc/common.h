@@ -17,6 +17,7 @@ _Static_assert(sizeof(size_t) == 8, "xotwist needs a 64-bit platform");
 #ifdef XT_GNU_C
 #define XT_INLINE static inline __attribute__((always_inline, unused))
 #define XT_NOINLINE __attribute__((noinline))
+#define XT_FLATTEN __attribute__((flatten))
 #define XT_COLD static __attribute__((noinline, unused))
 #define XT_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define XT_UNREACHABLE() (assert(false), __builtin_unreachable())
@@ -28,6 +29,7 @@ _Static_assert(sizeof(size_t) == 8, "xotwist needs a 64-bit platform");
 #else
 #define XT_INLINE static __forceinline
 #define XT_NOINLINE __declspec(noinline)
+#define XT_FLATTEN
 #define XT_COLD static __declspec(noinline)
 #define XT_UNLIKELY(condition) (condition)
 #define XT_UNREACHABLE() abort()

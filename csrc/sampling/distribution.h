@@ -87,6 +87,9 @@ typedef struct {
     xt_across *across;     /* likewise with a stream for each value; Generator's dialect only */
 } xt_each;
 
+/* Checks the parameters and makes one finished value, or draws nothing and returns 0. */
+typedef int xt_one(xt_xoshiro *state, const xt_number *given, void *out, xt_dialect dialect);
+
 typedef struct xt_sharing xt_sharing;
 
 /* Turns the standard values of a step into the distribution's own, in place. */
@@ -121,6 +124,7 @@ typedef struct xt_distribution {
     const xt_each *each;
     bool each_is_safe; /* whether it also ends with any numbers, and so needs no second check */
     xt_finish *finish;
+    xt_one *one; /* from XT_ONE, where a fill of one value is too slow for compiled callers */
 
     /* For threads. None of these changes a value, and each has a default. */
     float nanoseconds; /* that 8 bytes of values take in its quickest regime, roughly */
@@ -182,6 +186,23 @@ XT_INLINE bool xt_take_parameters(xt_draw *draw, const xt_number *given) {
     }
     return !row->agree || row->agree((xt_column[]){{given, 0}, {given + 1, 0}, {given + 2, 0}}, 1);
 }
+
+/* Defines a row's `one`, as a draw across a single trial. It must stand in the row's own file,
+ * where the compiler sees the limits and the finish, and so leaves nothing of the xt_draw. */
+#define XT_ONE(name, row, across) \
+    static XT_FLATTEN int name(xt_xoshiro *state, const xt_number *given, void *out, \
+                               xt_dialect dialect) { \
+        xt_draw draw; \
+        xt_start_draw(&draw, &row, xt_with_legacy(dialect, false)); \
+        if (!xt_take_parameters(&draw, given)) \
+            return 0; \
+        const xt_column columns[] = { \
+            {draw.parameters, 0}, {draw.parameters + 1, 0}, {draw.parameters + 2, 0}}; \
+        across(state, &draw, columns, out, 1); \
+        if (row.finish) \
+            row.finish(columns, out, 1, draw.dialect); \
+        return 1; \
+    }
 
 XT_INLINE void xt_use_step(xt_draw *draw, xt_step *step, size_t least_bits) {
     assert(step);

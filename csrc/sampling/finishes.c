@@ -21,20 +21,34 @@ XT_INLINE void affine_cases(xt_column shift, xt_column scale, double *values, si
         affine_loop(shift.at, 1, scale.at, 0, values, count, dialect);
     else if (scale.stride)
         affine_loop(shift.at, 0, scale.at, 1, values, count, dialect);
-    else if (xt_fuses(dialect) || count == 1)
+    else if (xt_fuses(dialect))
         affine_loop(shift.at, 0, scale.at, 0, values, count, dialect);
     else
         xt_kernels.affine(values, count, shift.at->real, scale.at->real);
 }
 
+/* Not inlined, so that a single value does not pay for the loops' registers. */
+static XT_NOINLINE void affine_many(xt_column shift, xt_column scale, double *values, size_t count,
+                                    xt_dialect dialect) {
+    XT_BY_FUSING(dialect, affine_cases, shift, scale, values, count);
+}
+
+XT_INLINE void affine(xt_column shift, xt_column scale, double *values, size_t count,
+                      xt_dialect dialect) {
+    if (count == 1)
+        affine_loop(shift.at, 0, scale.at, 0, values, 1, dialect);
+    else
+        affine_many(shift, scale, values, count, dialect);
+}
+
 void xt_shift_and_scale(const xt_column *parameters, void *values, size_t count,
                         xt_dialect dialect) {
-    XT_BY_FUSING(dialect, affine_cases, parameters[0], parameters[1], values, count);
+    affine(parameters[0], parameters[1], values, count, dialect);
 }
 
 void xt_scale(const xt_column *parameters, void *values, size_t count, xt_dialect dialect) {
     if (parameters->stride || parameters->at->real != 1)
-        affine_cases((xt_column){&NO_SHIFT, 0}, *parameters, values, count, XT_NO_DIALECT);
+        affine((xt_column){&NO_SHIFT, 0}, *parameters, values, count, XT_NO_DIALECT);
 }
 
 /* float32 is our own addition, and is never fused. */

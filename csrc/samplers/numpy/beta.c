@@ -91,5 +91,7 @@ static bool adjust_sharing(const xt_draw *draw, const xt_source *source, xt_shar
     .nanoseconds = 14, .lead_in = XT_COMPOUND_LEAD_IN, .adjust_sharing = adjust_sharing, \
     .prepare = prepare, .each = &EACH_SAMPLED, .each_is_safe = true, .sampled = XT_EVERY_PARAMETER
 
-const xt_distribution xt_generator_beta = {BETA, .later_variants = 1};
+XT_ONE(one_beta, xt_generator_beta, sample_across)
+
+const xt_distribution xt_generator_beta = {BETA, .later_variants = 1, .one = one_beta};
 const xt_distribution xt_random_state_beta = {BETA};

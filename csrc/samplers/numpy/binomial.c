@@ -127,7 +127,10 @@ static bool fits_narrow_long(const xt_column *given, size_t count) {
                 "sweep(1, 10**12 if wide else 10**7), 1 / (1 + sweep(1e-12, 1e12))", \
     .limits = {XT_WHOLES(0, XT_MOST_TRIALS), XT_REALS(0.0, 1)}, .sampled = XT_EVERY_PARAMETER
 
-const xt_distribution xt_generator_binomial = {BINOMIAL, .prepare = prepare, .each = &EACH_SAMPLED};
+XT_ONE(one_binomial, xt_generator_binomial, sample_across)
+
+const xt_distribution xt_generator_binomial = {BINOMIAL, .prepare = prepare, .each = &EACH_SAMPLED,
+                                               .one = one_binomial};
 const xt_distribution xt_random_state_binomial = {
     BINOMIAL, .prepare = prepare_through_cache, .each = &EACH_THROUGH_CACHE,
     .adjust_sharing = can_do_without_cache, .agree = XT_NARROW_LONG ? fits_narrow_long : NULL};

@@ -46,6 +46,8 @@ static const xt_distribution inverse_exponential = {.prepare = xt_prepare_unifor
                                                     .nanoseconds = 9,
                                                     .float32 = &xt_inverse_exponential32};
 
+XT_ONE(one_standard_exponential, xt_generator_standard_exponential, exponential_across)
+
 const xt_distribution xt_generator_standard_exponential = {
     .name = "standard_exponential",
     .signature = {XT_SIZE,
@@ -58,6 +60,7 @@ const xt_distribution xt_generator_standard_exponential = {
     .prepare = xt_prepare_exponential,
     .float32 = &xt_standard_exponential32,
     .inverse = &inverse_exponential,
+    .one = one_standard_exponential,
 };
 
 const xt_distribution xt_random_state_standard_exponential = {
@@ -78,7 +81,10 @@ const xt_distribution xt_random_state_standard_exponential = {
     .examples = "3.1; 0; sweep(1e-30, 1e30)", .nanoseconds = 2.3f, .limits = {XT_NON_NEGATIVE}, \
     .prepare = xt_prepare_exponential, .finish = xt_scale
 
-const xt_distribution xt_generator_exponential = {EXPONENTIAL, .float32 = &xt_exponential32};
+XT_ONE(one_exponential, xt_generator_exponential, exponential_across)
+
+const xt_distribution xt_generator_exponential = {EXPONENTIAL, .float32 = &xt_exponential32,
+                                                  .one = one_exponential};
 const xt_distribution xt_random_state_exponential = {EXPONENTIAL};
 
 /* At a = 0 Weibull's draws nothing, which NumPy is left to do. */
@@ -103,7 +109,10 @@ static void pareto(const xt_column *parameters, void *out, size_t count, xt_dial
     xt_apply_in_order(expm1, values, count, 0, FOUR_LN_2);
 }
 
-const xt_distribution xt_numpy_pareto = {.name = "pareto", WITH_EXPONENT, .finish = pareto};
+XT_ONE(one_pareto, xt_numpy_pareto, exponential_across)
+
+const xt_distribution xt_numpy_pareto = {
+    .name = "pareto", WITH_EXPONENT, .finish = pareto, .one = one_pareto};
 
 static void take_roots(const xt_column *parameters, void *out, size_t count, xt_dialect dialect) {
     const xt_column a = *parameters;
@@ -112,7 +121,10 @@ static void take_roots(const xt_column *parameters, void *out, size_t count, xt_
         values[i] = pow(values[i], 1 / xt_real(a, i));
 }
 
-const xt_distribution xt_numpy_weibull = {.name = "weibull", WITH_EXPONENT, .finish = take_roots};
+XT_ONE(one_weibull, xt_numpy_weibull, exponential_across)
+
+const xt_distribution xt_numpy_weibull = {
+    .name = "weibull", WITH_EXPONENT, .finish = take_roots, .one = one_weibull};
 
 /* One libm function a pass: the processor then overlaps the calls. */
 static void power(const xt_column *parameters, void *out, size_t count, xt_dialect dialect) {
@@ -128,7 +140,10 @@ static void power(const xt_column *parameters, void *out, size_t count, xt_diale
     take_roots(parameters, values, count, dialect);
 }
 
-const xt_distribution xt_numpy_power = {.name = "power", WITH_EXPONENT, .finish = power};
+XT_ONE(one_power, xt_numpy_power, exponential_across)
+
+const xt_distribution xt_numpy_power = {
+    .name = "power", WITH_EXPONENT, .finish = power, .one = one_power};
 
 static void rayleigh(const xt_column *parameters, void *out, size_t count, xt_dialect dialect) {
     double *values = out;
@@ -148,8 +163,10 @@ static void legacy_rayleigh(const xt_column *parameters, void *values, size_t co
     .signature = {{"scale", XT_REAL(1.0)}, XT_SIZE, XT_ADDED_WORKERS}, \
     .examples = "3.1; 0; sweep(1e-30, 1e30)", .nanoseconds = 2.3f, .limits = {XT_NON_NEGATIVE}
 
+XT_ONE(one_rayleigh, xt_generator_rayleigh, exponential_across)
+
 const xt_distribution xt_generator_rayleigh = {RAYLEIGH, .builds_on = "standard_exponential",
                                                .prepare = xt_prepare_exponential,
-                                               .finish = rayleigh};
+                                               .finish = rayleigh, .one = one_rayleigh};
 const xt_distribution xt_random_state_rayleigh = {RAYLEIGH, .prepare = xt_prepare_uniform,
                                                   .finish = legacy_rayleigh};

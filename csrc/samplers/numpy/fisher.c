@@ -66,6 +66,8 @@ static bool adjust_sharing(const xt_draw *draw, const xt_source *source, xt_shar
     return true;
 }
 
+XT_ONE(one_f, xt_numpy_f, sample_across)
+
 const xt_distribution xt_numpy_f = {
     .name = "f",
     .builds_on = "chisquare",
@@ -81,4 +83,5 @@ const xt_distribution xt_numpy_f = {
     .each = &EACH_SAMPLED,
     .each_is_safe = true,
     .sampled = XT_EVERY_PARAMETER,
+    .one = one_f,
 };

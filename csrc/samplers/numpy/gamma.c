@@ -119,10 +119,13 @@ void xt_share_as_gammas(const xt_draw *draw, double shape, size_t units, xt_comb
         .limits = {XT_NON_NEGATIVE}, .prepare = prepare, .each = &EACH_SAMPLED, \
         .each_is_safe = true, .sampled = XT_FIRST_PARAMETER
 
+XT_ONE(one_standard_gamma, xt_generator_standard_gamma, sample_across)
+
 const xt_distribution xt_generator_standard_gamma = {
     STANDARD_GAMMA,
     .signature = {{"shape", XT_REQUIRED}, XT_SIZE, XT_DTYPE, XT_OUT, XT_ADDED_WORKERS},
     .float32 = &xt_standard_gamma32,
+    .one = one_standard_gamma,
 };
 const xt_distribution xt_random_state_standard_gamma = {
     STANDARD_GAMMA,
@@ -142,7 +145,9 @@ static void scale(const xt_column *parameters, void *values, size_t count, xt_di
         .limits = {XT_NON_NEGATIVE, XT_NON_NEGATIVE}, .prepare = prepare, .each = &EACH_SAMPLED, \
         .each_is_safe = true, .sampled = XT_FIRST_PARAMETER, .finish = scale
 
-const xt_distribution xt_generator_gamma = {GAMMA, .float32 = &xt_gamma32};
+XT_ONE(one_gamma, xt_generator_gamma, sample_across)
+
+const xt_distribution xt_generator_gamma = {GAMMA, .float32 = &xt_gamma32, .one = one_gamma};
 const xt_distribution xt_random_state_gamma = {GAMMA};
 
 /* A chi-square is twice the gamma of half its degrees of freedom. */
@@ -186,6 +191,8 @@ static void chisquare_across(xt_xoshiro *trials, const xt_draw *draw, const xt_c
 static const xt_each EACH_CHISQUARE = {sample_each_chisquare, prepare_each_chisquare,
                                        sizeof(prepared_chunk), chisquare_across};
 
+XT_ONE(one_chisquare, xt_numpy_chisquare, chisquare_across)
+
 const xt_distribution xt_numpy_chisquare = {
     SHARING,
     .name = "chisquare",
@@ -199,4 +206,5 @@ const xt_distribution xt_numpy_chisquare = {
     .each_is_safe = true,
     .sampled = XT_FIRST_PARAMETER,
     .finish = twice,
+    .one = one_chisquare,
 };

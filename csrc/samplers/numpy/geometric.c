@@ -100,8 +100,11 @@ static void prepare(xt_draw *draw, size_t count) {
     .type = XT_INT64, .nanoseconds = 2, .prepare = prepare, .each = &EACH_SAMPLED, \
     .each_is_safe = true, .sampled = XT_FIRST_PARAMETER
 
+XT_ONE(one_geometric, xt_generator_geometric, sample_across)
+
 const xt_distribution xt_generator_geometric = {GEOMETRIC, .builds_on = "standard_exponential",
-                                                .limits = {XT_REALS(DBL_MIN, 1)}};
+                                                .limits = {XT_REALS(DBL_MIN, 1)},
+                                                .one = one_geometric};
 /* Below this p, RandomState's value overflows in a way that depends on the processor. */
 const xt_distribution xt_random_state_geometric = {
     GEOMETRIC, .limits = {XT_REALS(XT_NARROW_LONG ? 2e-8 : 1e-15, 1)}};

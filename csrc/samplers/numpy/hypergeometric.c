@@ -298,6 +298,9 @@ static bool urn_holds_sample(const xt_column *given, size_t count) {
     .agree = urn_holds_sample, .prepare = prepare, .each = &EACH_SAMPLED, \
     .sampled = XT_EVERY_PARAMETER
 
+XT_ONE(one_hypergeometric, xt_generator_hypergeometric, sample_across)
+
 /* Generator picks from a small urn as its shuffle picks a partner. */
-const xt_distribution xt_generator_hypergeometric = {HYPERGEOMETRIC(0), .builds_on = "shuffle"};
+const xt_distribution xt_generator_hypergeometric = {HYPERGEOMETRIC(0), .builds_on = "shuffle",
+                                                     .one = one_hypergeometric};
 const xt_distribution xt_random_state_hypergeometric = {HYPERGEOMETRIC(1)};

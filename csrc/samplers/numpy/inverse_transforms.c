@@ -63,9 +63,20 @@ static void logistic(const xt_column *parameters, void *out, size_t count, xt_di
     .examples = "1.3, 3.1; sweep(1e-30, 1e30) - 9, sweep(1e-30, 1e30)", .nanoseconds = 6, \
     .limits = {XT_FINITE, XT_NON_NEGATIVE}, .prepare = prepare_nonzero
 
-const xt_distribution xt_numpy_laplace = {.name = "laplace", LOCATED, .finish = laplace};
-const xt_distribution xt_numpy_gumbel = {.name = "gumbel", LOCATED, .finish = gumbel};
-const xt_distribution xt_numpy_logistic = {.name = "logistic", LOCATED, .finish = logistic};
+XT_ONE(one_laplace, xt_numpy_laplace, nonzero_across)
+
+const xt_distribution xt_numpy_laplace = {
+    .name = "laplace", LOCATED, .finish = laplace, .one = one_laplace};
+
+XT_ONE(one_gumbel, xt_numpy_gumbel, nonzero_across)
+
+const xt_distribution xt_numpy_gumbel = {
+    .name = "gumbel", LOCATED, .finish = gumbel, .one = one_gumbel};
+
+XT_ONE(one_logistic, xt_numpy_logistic, nonzero_across)
+
+const xt_distribution xt_numpy_logistic = {
+    .name = "logistic", LOCATED, .finish = logistic, .one = one_logistic};
 
 enum { LEFT, MODE, RIGHT };
 
@@ -108,6 +119,14 @@ static void triangular(const xt_column *corners, void *out, size_t count, xt_dia
     }
 }
 
+static void uniform_across(xt_xoshiro *trials, const xt_draw *draw, const xt_column *unused,
+                           void *out, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        ((double *)out)[i] = xt_top53(xt_xoshiro_next(trials[i].s));
+}
+
+XT_ONE(one_triangular, xt_numpy_triangular, uniform_across)
+
 const xt_distribution xt_numpy_triangular = {
     .name = "triangular",
     .parameter_count = 3,
@@ -123,4 +142,5 @@ const xt_distribution xt_numpy_triangular = {
     .agree = is_triangle,
     .prepare = xt_prepare_uniform,
     .finish = triangular,
+    .one = one_triangular,
 };

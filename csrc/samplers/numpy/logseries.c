@@ -65,6 +65,8 @@ static void prepare(xt_draw *draw, size_t count) {
     .nanoseconds = 8, .lead_in = 256, .limits = {XT_REALS(0.0, largest_p)}, .prepare = prepare, \
     .each = &EACH_SAMPLED, .sampled = XT_EVERY_PARAMETER
 
-const xt_distribution xt_generator_logseries = {LOGSERIES(1 - 1e-15)};
+XT_ONE(one_logseries, xt_generator_logseries, sample_across)
+
+const xt_distribution xt_generator_logseries = {LOGSERIES(1 - 1e-15), .one = one_logseries};
 const xt_distribution xt_random_state_logseries = {
     LOGSERIES(XT_NARROW_LONG ? 1 - 2e-8 : 1 - 1e-15)};

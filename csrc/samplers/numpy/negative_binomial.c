@@ -140,7 +140,9 @@ static void prepare(xt_draw *draw, size_t count) {
     .lead_in = XT_GAMMA_LEAD_IN, .prepare = prepare, .each = &EACH_SAMPLED, \
     .sampled = XT_EVERY_PARAMETER
 
-const xt_distribution xt_generator_negative_binomial = {NEGATIVE_BINOMIAL,
-                                                        .agree = has_modest_rates};
+XT_ONE(one_negative_binomial, xt_generator_negative_binomial, sample_across)
+
+const xt_distribution xt_generator_negative_binomial = {
+    NEGATIVE_BINOMIAL, .agree = has_modest_rates, .one = one_negative_binomial};
 const xt_distribution xt_random_state_negative_binomial = {NEGATIVE_BINOMIAL,
                                                            .agree = has_modest_legacy_rates};

@@ -32,6 +32,9 @@ static void prepare(xt_draw *draw, size_t count) {
     .lead_in = XT_COMPOUND_LEAD_IN, .prepare = prepare, .each = &EACH_SAMPLED, \
     .sampled = XT_EVERY_PARAMETER
 
-const xt_distribution xt_generator_noncentral_chisquare = {NONCENTRAL_CHISQUARE(XT_LARGEST_RATE)};
+XT_ONE(one_noncentral_chisquare, xt_generator_noncentral_chisquare, sample_across)
+
+const xt_distribution xt_generator_noncentral_chisquare = {NONCENTRAL_CHISQUARE(XT_LARGEST_RATE),
+                                                           .one = one_noncentral_chisquare};
 const xt_distribution xt_random_state_noncentral_chisquare = {
     NONCENTRAL_CHISQUARE(XT_LARGEST_LEGACY_RATE)};

@@ -20,6 +20,8 @@ void xt_prepare_normal(xt_draw *draw, size_t count) {
     }
 }
 
+XT_ONE(one_standard_normal, xt_generator_standard_normal, normal_across)
+
 const xt_distribution xt_generator_standard_normal = {
     .name = "standard_normal",
     .signature = {XT_SIZE, XT_DTYPE, XT_OUT, XT_ADDED_WORKERS},
@@ -27,6 +29,7 @@ const xt_distribution xt_generator_standard_normal = {
     .nanoseconds = 2,
     .prepare = xt_prepare_normal,
     .float32 = &xt_standard_normal32,
+    .one = one_standard_normal,
 };
 
 const xt_distribution xt_random_state_standard_normal = {
@@ -45,7 +48,10 @@ const xt_distribution xt_random_state_standard_normal = {
     .limits = {XT_ANY_REAL, XT_NON_NEGATIVE}, .prepare = xt_prepare_normal, \
     .finish = xt_shift_and_scale
 
-const xt_distribution xt_generator_normal = {NORMAL, .nanoseconds = 2.2f, .float32 = &xt_normal32};
+XT_ONE(one_normal, xt_generator_normal, normal_across)
+
+const xt_distribution xt_generator_normal = {NORMAL, .nanoseconds = 2.2f, .float32 = &xt_normal32,
+                                             .one = one_normal};
 const xt_distribution xt_random_state_normal = {NORMAL, .nanoseconds = 5};
 
 static void finish_lognormal(const xt_column *parameters, void *out, size_t count,
@@ -55,6 +61,8 @@ static void finish_lognormal(const xt_column *parameters, void *out, size_t coun
     for (size_t i = 0; i < count; i++)
         values[i] = exp(values[i]);
 }
+
+XT_ONE(one_lognormal, xt_numpy_lognormal, normal_across)
 
 const xt_distribution xt_numpy_lognormal = {
     .name = "lognormal",
@@ -66,6 +74,7 @@ const xt_distribution xt_numpy_lognormal = {
     .limits = {XT_FINITE, XT_NON_NEGATIVE},
     .prepare = xt_prepare_normal,
     .finish = finish_lognormal,
+    .one = one_lognormal,
 };
 
 static void divide_pairs(const double *normals, double *values, size_t count) {
@@ -107,6 +116,16 @@ static size_t step_legacy_cauchy(xt_source *source, const xt_draw *draw, void *o
     return count;
 }
 
+static void cauchy_across(xt_xoshiro *trials, const xt_draw *draw, const xt_column *unused,
+                          void *out, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        double normals[2];
+        ziggurat_across(&trials[i], true, &normals[0], 1, draw->dialect);
+        ziggurat_across(&trials[i], true, &normals[1], 1, draw->dialect);
+        divide_pairs(normals, (double *)out + i, 1);
+    }
+}
+
 static void prepare_cauchy(xt_draw *draw, size_t count) {
     xt_use_step(draw, xt_is_legacy(draw->dialect) ? step_legacy_cauchy : step_cauchy, 128);
 }
@@ -122,6 +141,8 @@ static bool share_as_normals(const xt_draw *draw, const xt_source *source, xt_sh
     return true;
 }
 
+XT_ONE(one_standard_cauchy, xt_numpy_standard_cauchy, cauchy_across)
+
 const xt_distribution xt_numpy_standard_cauchy = {
     .name = "standard_cauchy",
     .builds_on = "standard_normal",
@@ -130,4 +151,5 @@ const xt_distribution xt_numpy_standard_cauchy = {
     .prepare = prepare_cauchy,
     .nanoseconds = 4.5f,
     .adjust_sharing = share_as_normals,
+    .one = one_standard_cauchy,
 };

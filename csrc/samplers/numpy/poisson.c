@@ -118,5 +118,7 @@ static const xt_each EACH_RATE = {sample_rates, prepare_rates, sizeof(prepared_r
     .type = XT_INT64, .limits = {XT_REALS(0.0, largest_rate)}, .sampled = XT_FIRST_PARAMETER, \
     .prepare = prepare, .each = &EACH_RATE, .nanoseconds = 4
 
-const xt_distribution xt_generator_poisson = {POISSON(XT_LARGEST_RATE)};
+XT_ONE(one_poisson, xt_generator_poisson, rates_across)
+
+const xt_distribution xt_generator_poisson = {POISSON(XT_LARGEST_RATE), .one = one_poisson};
 const xt_distribution xt_random_state_poisson = {POISSON(XT_LARGEST_LEGACY_RATE)};

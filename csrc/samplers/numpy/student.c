@@ -44,6 +44,8 @@ static void prepare(xt_draw *draw, size_t count) {
         draw->step = step_in_stages;
 }
 
+XT_ONE(one_standard_t, xt_numpy_standard_t, sample_across)
+
 const xt_distribution xt_numpy_standard_t = {
     .name = "standard_t",
     .builds_on = "standard_normal standard_gamma",
@@ -57,4 +59,5 @@ const xt_distribution xt_numpy_standard_t = {
     .each = &EACH_SAMPLED,
     .each_is_safe = true,
     .sampled = XT_EVERY_PARAMETER,
+    .one = one_standard_t,
 };

@@ -2,12 +2,20 @@
 #include "sampler.h"
 #include "samplers/numpy/generator/float32.h"
 
+static int one_random32(xt_xoshiro *state, const xt_number *given, void *out, xt_dialect dialect) {
+    const xt_engine engine = xt_xoshiro_view(state);
+    *(float *)out = xt_top24(xt_next_u32(&engine));
+    return 1;
+}
+
 const xt_distribution xt_generator_random = {
     .name = "random",
     .signature = {XT_SIZE, XT_DTYPE, XT_OUT, XT_ADDED_WORKERS},
     .examples = "",
     .prepare = xt_prepare_uniform,
-    .float32 = &(const xt_distribution){.type = XT_FLOAT32, .prepare = xt_prepare_uniform32},
+    .float32 = &(const xt_distribution){.type = XT_FLOAT32,
+                                        .prepare = xt_prepare_uniform32,
+                                        .one = one_random32},
 };
 
 const xt_distribution xt_random_state_random = {

@@ -168,5 +168,8 @@ static void prepare(xt_draw *draw, size_t count) {
     .limits = {XT_FINITE, XT_REALS(0.0, INFINITY)}, .nanoseconds = 3, .lead_in = 128, \
     .prepare = prepare, .each = &EACH_SAMPLED, .sampled = XT_EVERY_PARAMETER
 
-const xt_distribution xt_generator_vonmises = {VONMISES, .builds_on = "standard_normal"};
+XT_ONE(one_vonmises, xt_generator_vonmises, sample_across)
+
+const xt_distribution xt_generator_vonmises = {VONMISES, .builds_on = "standard_normal",
+                                               .one = one_vonmises};
 const xt_distribution xt_random_state_vonmises = {VONMISES};

@@ -36,5 +36,7 @@ typedef double value_type;
     .limits = {XT_POSITIVE, XT_POSITIVE}, .prepare = prepare_sampler, .each = &EACH_SAMPLED, \
     .each_is_safe = true, .sampled = XT_EVERY_PARAMETER
 
-const xt_distribution xt_generator_wald = {WALD, .later_variants = 1};
+XT_ONE(one_wald, xt_generator_wald, sample_across)
+
+const xt_distribution xt_generator_wald = {WALD, .later_variants = 1, .one = one_wald};
 const xt_distribution xt_random_state_wald = {WALD};

@@ -100,5 +100,7 @@ static void prepare(xt_draw *draw, size_t count) {
     .type = XT_INT64, .nanoseconds = 6, .limits = {XT_REALS(1 + DBL_EPSILON, INFINITY)}, \
     .prepare = prepare, .each = &EACH_SAMPLED, .sampled = XT_FIRST_PARAMETER
 
-const xt_distribution xt_generator_zipf = {ZIPF, .later_variants = 1};
+XT_ONE(one_zipf, xt_generator_zipf, sample_across)
+
+const xt_distribution xt_generator_zipf = {ZIPF, .later_variants = 1, .one = one_zipf};
 const xt_distribution xt_random_state_zipf = {ZIPF};

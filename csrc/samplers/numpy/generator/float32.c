@@ -39,8 +39,12 @@ static void prepare_normal(xt_draw *draw, size_t count) {
     draw->half_words = true;
 }
 
-const xt_distribution xt_standard_normal32 = {
-    .type = XT_FLOAT32, .nanoseconds = 1.4f, .prepare = prepare_normal};
+XT_ONE(one_standard_normal32, xt_standard_normal32, normal_across)
+
+const xt_distribution xt_standard_normal32 = {.type = XT_FLOAT32,
+                                              .nanoseconds = 1.4f,
+                                              .prepare = prepare_normal,
+                                              .one = one_standard_normal32};
 const xt_distribution xt_normal32 = {
     .type = XT_FLOAT32,
     .parameter_count = 2,
@@ -65,8 +69,12 @@ static void prepare_exponential(xt_draw *draw, size_t count) {
     draw->half_words = true;
 }
 
-const xt_distribution xt_standard_exponential32 = {
-    .type = XT_FLOAT32, .nanoseconds = 1.4f, .prepare = prepare_exponential};
+XT_ONE(one_standard_exponential32, xt_standard_exponential32, exponential_across)
+
+const xt_distribution xt_standard_exponential32 = {.type = XT_FLOAT32,
+                                                   .nanoseconds = 1.4f,
+                                                   .prepare = prepare_exponential,
+                                                   .one = one_standard_exponential32};
 const xt_distribution xt_exponential32 = {
     .type = XT_FLOAT32,
     .parameter_count = 1,
@@ -186,9 +194,12 @@ static bool casts_quietly(const xt_column *shapes, size_t count) {
     return true;
 }
 
+XT_ONE(one_standard_gamma32, xt_standard_gamma32, sample_across)
+
 /* Above 2^53, an integer that NumPy rounds once would be rounded twice on its way to us. */
-const xt_distribution xt_standard_gamma32 = {
-    GAMMA32, .parameter_count = 1, .limits = {XT_REALS(0.0, 0x1p53)}, .agree = casts_quietly};
+const xt_distribution xt_standard_gamma32 = {GAMMA32, .parameter_count = 1,
+                                             .limits = {XT_REALS(0.0, 0x1p53)},
+                                             .agree = casts_quietly, .one = one_standard_gamma32};
 const xt_distribution xt_gamma32 = {GAMMA32, .parameter_count = 2,
                                     .limits = {XT_NON_NEGATIVE32, XT_NON_NEGATIVE32},
                                     .finish = scale_gamma};
