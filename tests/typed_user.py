@@ -26,6 +26,7 @@ def engines(rng: xt.Engine) -> None:
     assert_type(rng.uniform(), float)
     assert_type(rng.uniform(3, dtype="float32"), Reals)
     assert_type(rng.uniform(out=out), NDArray[np.float32])
+    assert_type(rng.generator(), random.Generator)
     assert_type(rng.gaussian(), float)
     assert_type(rng.gaussian(size=3), Floats)
     assert_type(rng.complex_gaussian(variance=2), complex)

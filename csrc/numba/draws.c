@@ -18,13 +18,7 @@ double xt_numba_phase(xt_numba_engine *engine) {
     return next_uniform(engine) * (2 * XT_PI) - XT_PI;
 }
 
-double xt_numba_gaussian(xt_numba_engine *engine) {
-    double uniforms[2], value;
-    uniforms[0] = next_uniform(engine);
-    uniforms[1] = next_uniform(engine);
-    xt_kernels.gaussian(uniforms, &value, 1);
-    return value;
-}
+double xt_numba_gaussian(xt_numba_engine *engine) { return xt_one_gaussian(engine->state); }
 
 int xt_numba_below(xt_numba_engine *engine, void *out, int64_t n) {
     if (!xt_within(xt_our_below.limits, (xt_number){.whole = n}))

@@ -196,8 +196,9 @@ XT_INLINE bool xt_take_parameters(xt_draw *draw, const xt_number *given) {
         xt_start_draw(&draw, &row, xt_with_legacy(dialect, false)); \
         if (!xt_take_parameters(&draw, given)) \
             return 0; \
-        const xt_column columns[] = { \
-            {draw.parameters, 0}, {draw.parameters + 1, 0}, {draw.parameters + 2, 0}}; \
+        xt_number own[XT_MOST_PARAMETERS] = {0}; \
+        memcpy(own, draw.parameters, (size_t)row.parameter_count * sizeof *own); \
+        const xt_column columns[] = {{own, 0}, {own + 1, 0}, {own + 2, 0}}; \
         across(state, &draw, columns, out, 1); \
         if (row.finish) \
             row.finish(columns, out, 1, draw.dialect); \

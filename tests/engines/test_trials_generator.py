@@ -195,3 +195,11 @@ def test_a_withdrawn_method_is_numpys_for_the_trials_too():
         assert xt.streams(1, "", 0, range(3)).generator().wald(1, 2).tolist() == expected
         assert native.passed_on()
     """)
+
+
+def test_an_engines_generator_draws_from_that_very_engine(cls):
+    engine, twin = cls(1), cls(1)
+    rng = engine.generator()
+    assert type(rng) is xt.random.Generator and rng.bit_generator is engine
+    assert_same_bits(rng.poisson(3.5, 9), np.random.Generator(twin).poisson(3.5, 9))
+    assert engine == twin

@@ -11,4 +11,7 @@ extern const xt_distribution xt_our_next_u32, xt_our_next_u64, xt_our_uniform, x
 /* These serve hand-written methods. Bytes come from the engine's own words, or from next_u32. */
 extern const xt_distribution xt_our_bytes, xt_u32_bytes;
 
+/* One value of xt_our_gaussian. */
+double xt_one_gaussian(xt_xoshiro *state);
+
 #endif

@@ -11,7 +11,6 @@ import numpy as np
 
 from .._binding import ffi, lib
 from .._engines.xoshiro256 import Xoshiro256
-from .._hosts.numpy.host import GENERATOR
 
 _refusals: dict[int, Exception] = {}  # the latest of each thread
 
@@ -25,6 +24,8 @@ class Refusal(Exception):
 
 def draw(request: tuple[str, str, str, int, int, int, int, int]) -> bool:
     """Take a call of xt_bare_draw. If this returns False, the kernel must raise Refusal."""
+    from .._hosts.numpy.host import GENERATOR  # not for a kernel with only the engines' draws
+
     name, layout, dtype, state_at, form, parameters_at, out_at, count = request
     state = ffi.cast("xt_xoshiro *", state_at)
     parameters, out = ffi.cast("void *", parameters_at), ffi.cast("void *", out_at)

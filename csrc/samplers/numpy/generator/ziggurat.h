@@ -112,12 +112,12 @@ XT_INLINE size_t step_ziggurat(xt_source *source, bool normal, real *out, size_t
 
 XT_INLINE void ziggurat_across(xt_xoshiro *trials, bool normal, real *out, size_t count,
                                xt_dialect dialect) {
-    xt_source source = {0};
     for (size_t i = 0; i < count; i++) {
         const xt_engine engine = xt_xoshiro_view(&trials[i]);
         const word bits =
             sizeof(word) == 4 ? xt_next_u32(&engine) : (word)xt_xoshiro_next(trials[i].s);
         if (XT_UNLIKELY(!inside(normal, bits, &out[i]))) {
+            xt_source source = {0};
             xt_reader from = xt_read_trial(&source, &trials[i], NULL, 0);
             out[i] = after_outside(&from, normal, bits, out[i], dialect);
         }

@@ -1,6 +1,5 @@
 """The call of xt_bare_draw from compiled code, and of Python where that declines."""
 
-import struct
 from typing import Any
 
 from llvmlite import ir
@@ -30,7 +29,6 @@ class BareCall:
     def __init__(
         self, name: str, layout: str, dtype: str, state: Any, form: Any, parameters: list[Any]
     ) -> None:
-        assert struct.calcsize(layout) == 8 * len(parameters)
         self.name, self.state, self.form, self.parameters = name, state, form, parameters
         self._texts = name, layout, dtype
 
@@ -42,10 +40,12 @@ class BareCall:
         arguments = [self.state, self.form, parameters, builder.bitcast(out, _POINTER), count]
         signature = ir.FunctionType(_INT, [_SIZE.as_pointer(), *_AFTER_THE_METHOD])
         in_c = cgutils.get_or_insert_function(module, signature, "xt_bare_draw")
-        drew = keeps_state_pointers(builder.call(in_c, [method_address(module, self.name), *arguments]))
+        drew = builder.call(in_c, [method_address(module, self.name), *arguments])
+        keeps_state_pointers(drew)
         with cgutils.if_unlikely(builder, cgutils.is_null(builder, drew)):
             texts = [context.insert_const_string(module, text) for text in self._texts]
-            outcome = keeps_state_pointers(builder.call(_in_python(context, module), [*texts, *arguments]))
+            outcome = builder.call(_in_python(context, module), [*texts, *arguments])
+            keeps_state_pointers(outcome)
             with builder.if_then(builder.icmp_signed("!=", outcome, _DREW)):
                 if release:
                     release()
@@ -58,7 +58,10 @@ class BareCall:
 
 
 def _in_python(context: Any, module: Any) -> Any:
-    """Return the function that calls declined.draw. A parallel loop's caller has let go of the GIL."""
+    """Return the function that calls declined.draw.
+
+    Any thread can wait for the GIL here, since numba releases it around a parallel loop.
+    """
     signature = ir.FunctionType(_INT, [_POINTER] * 3 + _AFTER_THE_METHOD)
     function = cgutils.get_or_insert_function(module, signature, "xotwist_draw_in_python")
     if function.is_declaration:

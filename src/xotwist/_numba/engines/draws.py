@@ -39,12 +39,12 @@ def _complaint(draw: str, place: int, parameter: str) -> str:
     return f"{parameter} must be {_LIMITS[draw][place][2]}"
 
 
-def _is_none(given: Any) -> bool:
+def is_none(given: Any) -> bool:
     return given is None or isinstance(given, types.NoneType | types.Omitted)
 
 
 def _require_single(size: Any) -> None:
-    if not _is_none(size):
+    if not is_none(size):
         raise TypingError("compiled code draws one value at a time: use a loop, not a size")
 
 
@@ -75,7 +75,7 @@ for _name in ("next_u32", "phase", "gaussian"):
 @overload_method(EngineType, "uniform", prefer_literal=True, jit_options=_INLINED)
 def _uniform(self: Any, size: Any = None, dtype: Any = None) -> Any:
     _require_single(size)
-    draw = _UNIFORMS[_float_type(dtype)]
+    draw = _UNIFORMS[float_type(dtype)]
 
     def compiled(self: Any, size: Any = None, dtype: Any = None) -> Any:
         return types.float64(draw(self))  # Python's is a float for either dtype
@@ -83,8 +83,8 @@ def _uniform(self: Any, size: Any = None, dtype: Any = None) -> Any:
     return compiled
 
 
-def _float_type(dtype: Any) -> Any:
-    if _is_none(dtype) or getattr(dtype, "typing_key", None) is float:
+def float_type(dtype: Any) -> Any:
+    if is_none(dtype) or getattr(dtype, "typing_key", None) is float:
         return types.float64
     if (chosen := parse_dtype(dtype)) not in _UNIFORMS:
         raise TypingError(f"dtype must be float64 or float32, not {dtype}")

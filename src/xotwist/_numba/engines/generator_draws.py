@@ -12,8 +12,9 @@ from numba.extending import lower_builtin
 from ..._binding import lib
 from ..._binding.methods import FastMethod
 from .bare_call import BareCall, method_address
+from .draws import is_none
 from .generator import GeneratorType, engine_of
-from .generator_typing import METHODS, is_absent, parameter_types, value_type
+from .generator_typing import METHODS, parameter_types, value_type
 from .inline_draws import Attempt
 from .inline_step import WORD, load_state, load_words, step, store_words
 
@@ -33,7 +34,7 @@ class _Draw:
         self._state = load_state(context, builder, engine_of(builder, arguments[0]))
 
     def emit(self) -> Any:
-        return self._single() if is_absent(self._types["size"]) else self._array()
+        return self._single() if is_none(self._types["size"]) else self._array()
 
     def _single(self) -> Any:
         context, builder = self._context, self._builder
@@ -102,7 +103,7 @@ class _Draw:
         plain = lib.XT_BARE_FLOAT32 if self._value_type == types.float32 else 0
         zig, inverse = _FORM(plain), _FORM(plain + lib.XT_BARE_INVERSE)
         method = self._types.get("method", types.none)
-        if is_absent(method):
+        if is_none(method):
             return zig
         if isinstance(method, types.StringLiteral):  # to NumPy, any other name means inversion
             return zig if method.literal_value == "zig" else inverse
@@ -119,10 +120,10 @@ class _Draw:
             is_signed = getattr(self._types[name], "signed", False)
             return (builder.sext if is_signed else builder.zext)(self._values[name], _WIDE)
 
-        has_high = not is_absent(self._types["high"])
+        has_high = not is_none(self._types["high"])
         least, high = (wide("low"), wide("high")) if has_high else (_WIDE(0), wide("low"))
         greatest = builder.sub(high, _WIDE(1))
-        if not is_absent(self._types["endpoint"]):
+        if not is_none(self._types["endpoint"]):
             greatest = builder.select(self._as("endpoint", types.boolean), high, greatest)
         lowest, highest = (0, 1) if kind == types.boolean else (kind.minval, kind.maxval)
         for smaller, larger, complaint in (
@@ -132,7 +133,9 @@ class _Draw:
         ):
             # NumPy does not look at the bounds of an empty draw.
             is_bad = builder.icmp_signed(">", smaller, larger)
-            with cgutils.if_unlikely(builder, builder.and_(is_bad, cgutils.is_true(builder, count))):
+            with cgutils.if_unlikely(
+                builder, builder.and_(is_bad, cgutils.is_true(builder, count))
+            ):
                 if release:
                     release()
                 self._context.call_conv.return_user_exc(builder, ValueError, (complaint,))

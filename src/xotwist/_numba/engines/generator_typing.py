@@ -1,7 +1,7 @@
 """Which calls of a generator's methods compile, by the rows of `trials.generator()`."""
 
 from inspect import Parameter, Signature
-from typing import Any
+from typing import Any, ClassVar
 
 from numba.core import types
 from numba.core.errors import TypingError
@@ -9,12 +9,13 @@ from numba.core.typing.npydecl import parse_dtype, parse_shape
 from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_getattr
 
 from ..._binding.methods import FastMethod, family
+from .draws import float_type, is_none
 from .generator import GeneratorType, generator_type
 
 METHODS = {method.name: method for method in family("trials_generator")}
 
 _WHOLE = types.Integer | types.Boolean
-_BUILT_IN_DTYPES = {float: types.float64, int: types.int64, bool: types.boolean}
+_BUILT_IN_DTYPES: dict[Any, Any] = {int: types.int64, bool: types.boolean}
 
 
 def parameter_types(method: FastMethod) -> dict[str, Any]:
@@ -25,19 +26,15 @@ def parameter_types(method: FastMethod) -> dict[str, Any]:
     }
 
 
-def is_absent(given: Any) -> bool:
-    return isinstance(given, types.NoneType | types.Omitted)
-
-
 def value_type(method: FastMethod, dtype: Any) -> Any:
     """Return the type of the values, for the numba type of the argument `dtype` or for None."""
-    if dtype is None or isinstance(dtype, types.Omitted):
-        return getattr(types, method.dtype or "int64")
+    if method.dtype:
+        return float_type(dtype) if method.dtype == "float64" else types.int64
+    if isinstance(dtype, types.Omitted):
+        return types.int64
     chosen = _BUILT_IN_DTYPES.get(getattr(dtype, "typing_key", None)) or parse_dtype(dtype)
-    if method.name == "integers" and not isinstance(chosen, _WHOLE):
+    if not isinstance(chosen, _WHOLE):
         raise TypingError(f"dtype must be an integer type or bool, not {dtype}")
-    if method.name != "integers" and chosen not in (types.float64, types.float32):
-        raise TypingError(f"dtype must be float64 or float32, not {dtype}")
     return chosen
 
 
@@ -49,16 +46,16 @@ def _taken_as(method: FastMethod, name: str, given: Any) -> Any:
     if real:
         fits, wanted = isinstance(given, types.Float | _WHOLE), "one real number"
     elif name == "size":
-        fits = is_absent(given) or parse_shape(given) is not None
+        fits = is_none(given) or parse_shape(given) is not None
         wanted = "an integer or a tuple of integers"
     elif name == "out":
-        fits, wanted = is_absent(given), "None"
+        fits, wanted = is_none(given), "None"
     elif name == "method":
         fits, wanted = isinstance(given, types.StringLiteral | types.UnicodeType), "a str"
     elif name == "endpoint":
         fits, wanted = isinstance(given, _WHOLE), "a bool"
     else:
-        fits = isinstance(given, _WHOLE) or (name == "high" and is_absent(given))
+        fits = isinstance(given, _WHOLE) or (name == "high" and is_none(given))
         wanted = "one integer"
     if not fits:
         raise TypingError(f"{name} must be {wanted} in compiled code, not {given}")
@@ -77,7 +74,7 @@ def _signature_of(method: FastMethod, args: Any, kwargs: Any) -> Any:
         for name, each in given.items()
     }
     result = value_type(method, taken.get("dtype"))
-    if not is_absent(taken["size"]):
+    if not is_none(taken["size"]):
         result = types.Array(result, parse_shape(taken["size"]), "C")
     elif result == types.float32:
         result = types.float64  # Python's is a float for either dtype
@@ -99,7 +96,8 @@ def _template_of(method: FastMethod) -> Any:
 @infer_getattr
 class _GeneratorMethods(AttributeTemplate):
     key = GeneratorType
-    metadata = {"target": "cpu"}  # noqa: RUF012 (no method of numba's Generator may come first)
+    # So that no method of numba's Generator comes first, whatever target it names.
+    metadata: ClassVar[dict[str, str]] = {"target": "cpu"}
 
     def generic_resolve(self, generator: GeneratorType, name: str) -> Any:
         method = METHODS.get(name)

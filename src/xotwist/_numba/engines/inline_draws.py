@@ -1,7 +1,7 @@
 """The usual case of Generator's commonest draws, written out: it is one word and a multiplication.
 
-Each function gives a value, and the conditions under which that is the draw's. Otherwise the word
-stays in the stream, and C makes the whole draw.
+A call into C would take longer than that. In every other case the word stays in the stream, and C
+makes the whole draw.
 """
 
 import sys
@@ -21,7 +21,10 @@ _EXACT = ("arcp",)
 
 
 class Attempt:
-    """`roundings` is the first field of the xt_bare_method."""
+    """A method named as Generator's gives the draw's value, provided that `conditions` then hold.
+
+    `roundings` is the first field of the xt_bare_method.
+    """
 
     def __init__(self, context: Any, builder: Any, word: Any, roundings: Any) -> None:
         self._context, self._builder, self._word = context, builder, word

@@ -26,10 +26,9 @@ def _state_pointers(module: Any) -> Any:
     return module.add_metadata([module.add_metadata(["xotwist state pointers", domain])])
 
 
-def keeps_state_pointers(instruction: Any) -> Any:
+def keeps_state_pointers(instruction: Any) -> None:
     """Tell LLVM that a store or a call moves no engine's state."""
     instruction.set_metadata("noalias", _state_pointers(instruction.module))
-    return instruction
 
 
 def _places(builder: Any, state: Any) -> list[Any]:
@@ -63,15 +62,12 @@ def step(builder: Any, words: list[Any]) -> tuple[Any, list[Any]]:
     return builder.mul(rotated(builder.mul(s1, WORD(5)), 7), WORD(9)), stepped
 
 
-def take_word(builder: Any, state: Any) -> Any:
-    word, stepped = step(builder, load_words(builder, state))
-    store_words(builder, state, stepped)
-    return word
-
-
 @intrinsic
 def next_word(typing_context: Any, engine: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return take_word(builder, load_state(context, builder, arguments[0]))
+        state = load_state(context, builder, arguments[0])
+        word, stepped = step(builder, load_words(builder, state))
+        store_words(builder, state, stepped)
+        return word
 
     return types.uint64(engine_type), generate
