@@ -266,22 +266,37 @@ def test_what_cannot_compile_says_why(function, words):
         njit(function)()
 
 
-def test_a_kernel_can_catch_a_refusal():
+@numba.extending.intrinsic
+def references_to(typing_context, value):
+    def generate(context, builder, signature, arguments):
+        [(_, meminfo)] = context.nrt.get_meminfos(builder, value, arguments[0])
+        count = builder.bitcast(meminfo, context.get_value_type(numba.intp).as_pointer())
+        return builder.load_atomic(count, "monotonic", 8)
+
+    return numba.intp(value), generate
+
+
+def test_a_kernel_can_catch_a_refusal_and_keeps_its_references():
     @njit
-    def kernel(engine, rate, high):
+    def kernel(engine, scale, high):
         rng, caught = engine.generator(), 0
+        before = references_to(rng)
         try:
-            rng.poisson(rate, 3)
+            rng.normal(0, scale)
         except Exception:
             caught += 1
         try:
             rng.integers(high)
         except Exception:
-            caught += 2
-        return caught, rng.random()
+            caught += 1
+        try:
+            rng.poisson(scale, 3)
+        except Exception:
+            caught += 1
+        return caught, references_to(rng) - before, rng.random()
 
-    assert kernel(xt.Xoshiro256(1), -1.0, 0) == (3, xt.Xoshiro256(1).uniform())
-    assert kernel(xt.Xoshiro256(1), 1.0, 5) == kernel.py_func(Numpys(xt.Xoshiro256(1)), 1.0, 5)
+    assert kernel(xt.Xoshiro256(1), -1.0, 0) == (3, 0, xt.Xoshiro256(1).uniform())
+    assert kernel(xt.Xoshiro256(1), 1.0, 5)[:2] == (0, 0)
 
 
 def test_an_interruption_of_python_reaches_the_caller(monkeypatch):

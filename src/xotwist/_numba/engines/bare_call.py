@@ -23,6 +23,18 @@ def method_address(module: Any, name: str) -> Any:
     return external(module, method_symbol(name), _SIZE)
 
 
+def emit_raise(context: Any, builder: Any, exception: type, *args: str) -> None:
+    """numba marks a raise, and drops the reference counting that only marked ways out still need.
+
+    Inside `try` the raise is a jump, and the handler would then release a reference twice.
+    """
+    block = builder.block
+    context.call_conv.return_user_exc(builder, exception, args)
+    if isinstance(block.terminator, ir.Branch):
+        for instruction in block.instructions:
+            instruction.metadata.pop("numba_exception_output", None)
+
+
 class BareCall:
     """`layout` has a letter of the module struct for each of the parameters."""
 
@@ -50,7 +62,7 @@ class BareCall:
                 if release:
                     release()
                 with builder.if_then(builder.icmp_signed("==", outcome, _REFUSED)):
-                    context.call_conv.return_user_exc(builder, declined.Refusal)
+                    emit_raise(context, builder, declined.Refusal)
                 # Python has an error set, such as KeyboardInterrupt. The unused one marks this as
                 # a way out by exception, or numba would count references at every draw.
                 context.call_conv.set_static_user_exc(builder, RuntimeError)

@@ -11,7 +11,7 @@ from numba.extending import lower_builtin
 
 from ..._binding import lib
 from ..._binding.methods import FastMethod
-from .bare_call import BareCall, method_address
+from .bare_call import BareCall, emit_raise, method_address
 from .draws import is_none
 from .generator import GeneratorType, engine_of
 from .generator_typing import METHODS, parameter_types, value_type
@@ -138,7 +138,7 @@ class _Draw:
             ):
                 if release:
                     release()
-                self._context.call_conv.return_user_exc(builder, ValueError, (complaint,))
+                emit_raise(self._context, builder, ValueError, complaint)
         return [builder.trunc(least, WORD), builder.trunc(greatest, WORD)]
 
 
