@@ -278,9 +278,8 @@ def references_to(typing_context, value):
 
 def test_a_kernel_can_catch_a_refusal_and_keeps_its_references():
     @njit
-    def kernel(engine, scale, high):
-        rng, caught = engine.generator(), 0
-        before = references_to(rng)
+    def catching(rng, scale, high):
+        caught = 0
         try:
             rng.normal(0, scale)
         except Exception:
@@ -293,7 +292,13 @@ def test_a_kernel_can_catch_a_refusal_and_keeps_its_references():
             rng.poisson(scale, 3)
         except Exception:
             caught += 1
-        return caught, references_to(rng) - before, rng.random()
+        return caught
+
+    @njit
+    def kernel(engine, scale, high):
+        rng = engine.generator()
+        before = references_to(rng)
+        return catching(rng, scale, high), references_to(rng) - before, rng.random()
 
     assert kernel(xt.Xoshiro256(1), -1.0, 0) == (3, 0, xt.Xoshiro256(1).uniform())
     assert kernel(xt.Xoshiro256(1), 1.0, 5)[:2] == (0, 0)
