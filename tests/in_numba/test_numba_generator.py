@@ -278,30 +278,33 @@ def references_to(typing_context, value):
 
 def test_a_kernel_can_catch_a_refusal_and_keeps_its_references():
     @njit
-    def catching(rng, scale, high):
-        caught = 0
+    def catching(rng, x):
+        total = 0.0
         try:
-            rng.normal(0, scale)
+            total += rng.normal(0, x)
         except Exception:
-            caught += 1
+            total += 100
         try:
-            rng.integers(high)
+            total += rng.integers(x)
         except Exception:
-            caught += 1
+            total += 200
         try:
-            rng.poisson(scale, 3)
+            total += rng.normal(0, x)
         except Exception:
-            caught += 1
-        return caught
+            total += 400
+        return total, references_to(rng)  # so that the handlers still have it
 
     @njit
-    def kernel(engine, scale, high):
+    def kernel(engine, x):
         rng = engine.generator()
         before = references_to(rng)
-        return catching(rng, scale, high), references_to(rng) - before, rng.random()
+        total = catching(rng, x)[0]
+        return total, references_to(rng) - before, rng
 
-    assert kernel(xt.Xoshiro256(1), -1.0, 0) == (3, 0, xt.Xoshiro256(1).uniform())
-    assert kernel(xt.Xoshiro256(1), 1.0, 5)[:2] == (0, 0)
+    engine, numpys = xt.Xoshiro256(1), np.random.Generator(xt.Xoshiro256(1))
+    assert kernel(engine, -1)[:2] == (700, 0)
+    expected = numpys.normal(0, 5) + numpys.integers(5) + numpys.normal(0, 5)
+    assert kernel(engine, 5)[:2] == (expected, 0)
 
 
 def test_an_interruption_of_python_reaches_the_caller(monkeypatch):
