@@ -265,10 +265,29 @@ def distributions() -> Iterator[Job]:
         yield beside_host("distributions", name, "default_rng", call, values, targets, *rivals)
 
 
+STREAMS_IN_NUMBA = "numba trial streams"
+STREAM_CALLS = [
+    *("random()", "integers(0, 10)", "gamma(2.5, 2.0)", "binomial(10, 0.3)", "poisson(50.0)"),
+    *("poisson(0.3)", "rayleigh(2.0)", "standard_normal(1000)[-1]", "poisson(50.0, 1000)[-1]"),
+]
+
+
 def in_numba() -> Iterator[Job]:
     ours, peer = by("numba", "rng.walks_on_streams(n)"), by("numba", "rng.walks_on_seeds(n)", 3, 6)
     peer = replace(peer, label="np.random.seed(i) in numba")
     yield Job("monte-carlo", "20,000 walks in numba, per walk", 20_000, ours, [peer])
+    for call, numbas, *targets in [
+        ("rng.standard_normal()", "standard_normal()", 1, 2),
+        ("engine.gaussian()", "standard_normal()", 0.21, 0.5),
+        *((f"rng.{call}", call) for call in STREAM_CALLS),
+    ]:
+        values = 1000 if "1000)" in call else 1
+        calls = 100_000 // values
+        ours = by("numba", f"rng.adding_up({call!r})(given, {calls})")
+        peer = by("numba", f"rng.adding_up('given.{numbas}')(given, {calls})", *targets)
+        ours, peer = replace(ours, label="ours"), replace(peer, label="numba's Generator")
+        name, setup = call.removesuffix("[-1]"), "given = np.random.default_rng(1)"
+        yield Job(STREAMS_IN_NUMBA, name, calls * values, ours, [peer], setup)
 
 
 def table() -> list[Job]:

@@ -1,4 +1,7 @@
-"""The compiled loops: fills from numba's own generator, and short walks with a stream each."""
+"""The compiled loops: fills from numba's own generator, and draws from trial streams."""
+
+import functools
+from collections.abc import Callable
 
 import numpy as np
 from numba import njit
@@ -45,3 +48,19 @@ def walks_on_seeds(count: int) -> int:
             place += 1 if np.random.random() < 0.5 else -1
             steps += 1
     return steps
+
+
+@functools.cache
+def adding_up(call: str) -> Callable[[object, int], float]:
+    """Return a loop of that call. It draws from `given`, or from a stream's `engine` or `rng`."""
+    names = {"xt": xt, "np": np}
+    exec(
+        f"""def loop(given, n):
+            engine = xt.stream(1, "sum", 0, 0)
+            rng, total = engine.generator(), 0.0
+            for _ in range(n):
+                total += {call}
+            return total""",
+        names,
+    )
+    return njit(names["loop"])

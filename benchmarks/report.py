@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Iterable, Iterator, Sequence
 
 import interface
+import jobs
 import numba_host
 import scipy_stats
 import sizes
@@ -31,6 +32,7 @@ SECTIONS = {
     numba_host.STDLIB: "numba, single values of random",
     numba_host.GROUP: "numba, other rows",
     numba_host.ARRAYS: "numba, arrays",
+    jobs.STREAMS_IN_NUMBA: "numba, trial streams",
     "pytorch": "PyTorch",
     "yours": "Your calls",
 }

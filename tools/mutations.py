@@ -9,6 +9,13 @@ MUTATIONS = {
         python/hosts/scipy/rvs.c                 return {is_usual -> 1};
         python/hosts/scipy/host.c                if ({attributes -> 0} && hides_any
     """,
+    "in_numba/test_numba_generator.py in_numba/test_numba_engines.py": """
+        _numba/engines/inline_draws.py           self._bits(9, {52 -> 51})
+        _numba/engines/generator_draws.py        builder.sub(high, _WIDE({1 -> 0}))
+        _numba/engines/bare_call.py              if {isinstance(block.terminator, ir.Branch) -> False}:
+        _numba/declined.py                       "endpoint": {True -> False}
+        samplers/ours/one_gaussian.c             (1023 - {55 -> 56} + length)
+    """,
     "hosts/numba_host/test_numba_kernels.py": """
         numba/host/draws.c                       is_offset ? span <= {UINT32_MAX -> INT64_MAX} :
         numba/host/draws.c                       given[1].bits - given[0].bits - {1 -> 0};

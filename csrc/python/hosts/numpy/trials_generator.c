@@ -4,10 +4,9 @@
 #include "python/engines/streams.h"
 #include "samplers/numpy/table.h"
 
-/* Outside this range zipf may reject for ever, or nearly. Ctrl-C can stop that in a single
- * generator, but not in a draw across trials. */
+/* Ctrl-C can stop a zipf that rejects for ever in a single generator, but not across trials. */
 static Why surely_ends(const Binding *binding, const xt_column *a, size_t count, const void *row) {
-    const bool ends = xt_all_within(&(xt_limit)XT_REALS(1.001, 1000), a->at, a->stride ? count : 1);
+    const bool ends = xt_all_within(&(xt_limit)XT_ZIPF_SURELY_ENDS, a->at, a->stride ? count : 1);
     return (Why){ends ? NO_REASON : UNUSUAL_VALUES, binding->parameter_at[0]};
 }
 
