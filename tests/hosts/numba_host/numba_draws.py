@@ -99,6 +99,8 @@ def main(mode, *wanted):
     for name, body, parameters in kernels():
         if wanted and not any(text in name for text in wanted):
             continue
+        if name == "rng.binomial(1000,0.3)" and numba.version_info.short == (0, 60):
+            continue  # there it never returns, even without xotwist
         kernel, rng = jit(eval(f"lambda n, p, rng: ({body},)")), np.random.default_rng(7)
         seed()
         try:
