@@ -26,6 +26,14 @@ def option_price():  # of an Asian call, from 20,000 paths of 50 steps
     paths = torch.randn(20_000, 50).mul_(0.028).add_(0.0006).cumsum_(1).exp_()
     return paths.mean(1).sub_(1).clamp_(min=0).mean()
 
+def augmented_batch():  # as a loader crops, flips and brightens each image
+    def augmented(image):
+        top, left = torch.randint(9, (1,)).item(), torch.randint(9, (1,)).item()
+        image = image[:, top : top + 32, left : left + 32]
+        image = image.flip(-1) if torch.rand(1) < 0.5 else image
+        return image * torch.empty(1).uniform_(0.8, 1.2).item()
+    return torch.stack([augmented(image) for image in images])
+
 def training_step():
     layer.zero_grad()
     layer(batch).square().mean().backward()
@@ -35,6 +43,8 @@ torch.manual_seed(1)
 n = 10**6
 x, half, ones = torch.empty(n), torch.empty(n, dtype=torch.bfloat16), torch.ones(n)
 chances, batch = torch.rand(n), torch.randn(16, 128, 128)
+few, few_chances, with_gaps = torch.empty(4), torch.rand(4), torch.empty(8)[::2]
+images = torch.rand(64, 3, 40, 40)
 layer = nn.TransformerEncoderLayer(128, 4, 512, batch_first=True)
 gc.disable()  # as timeit does; one full collection of PyTorch's objects takes 45 ms
 for line in sys.stdin:
@@ -44,9 +54,21 @@ for line in sys.stdin:
     for _ in range(calls):
         result = work()
     seconds = (time.perf_counter() - start) / calls
-    found = torch.cat([result.detach().flatten().view(torch.uint8), torch.get_rng_state()])
+    values = result.detach().flatten().contiguous().view(torch.uint8)
+    found = torch.cat([values, torch.get_rng_state()])
     print(zlib.crc32(found.numpy()), seconds, flush=True)
 """
+
+TINY = [
+    "torch.rand(1)",
+    "torch.randn(4)",
+    "torch.randint(10, (1,))",
+    "few.exponential_()",
+    "few.bernoulli_(0.3)",
+    "torch.bernoulli(few_chances)",
+    "torch.multinomial(few_chances, 2, True)",
+    "with_gaps.uniform_()",  # which is passed on
+]
 
 # The call, its values, how many calls a round has, and the must and the goal.
 ROWS = [
@@ -57,10 +79,15 @@ ROWS = [
     ("x.bernoulli_(chances)", MILLION, 5),
     ("nn.functional.dropout(ones, 0.1)", MILLION, 5, 2.3, 4),
     ("torch.randint(1000, (n,))", MILLION, 5, 3, 5),
-    ("torch.randperm(n)", MILLION, 3, 1.8, 5),
+    ("torch.multinomial(chances[:10], 10**5, True)", 10**5, 10, 4, 12),
+    ("torch.multinomial(chances[:1000], 10**5, True)", 10**5, 5, 4, 12),
+    ("torch.multinomial(chances[:50_000], 4, True)", 1, 50, 0.95, 1.1),
     ("torch.randn(n, dtype=torch.float64)", MILLION, 3),
-    ("torch.randn(1000)", 1, 1000),
-    ("torch.randn(4)", 1, 1000),
+    ("torch.rand(100)", 1, 2000, 1.1, 1.5),
+    ("torch.rand(1000)", 1, 2000, 1.7, 2.5),
+    ("torch.randn(1000)", 1, 1000, 1.9, 2.5),
+    *((call, 1, 3000, 0.95, 1.1) for call in TINY),
+    ("augmented_batch()", 1, 5, 0.95, 1.1),
     ("transformer()", 1, 1, 2.5, 5),
     ("option_price()", 1, 3),
     ("training_step()", 1, 1),

@@ -26,7 +26,8 @@ CLANG_CL_FLAGS = ["/std:c11", *(f"/clang:{flag}" for flag in GNU_FLAGS)]
 if sys.platform == "win32":
     FLAGS = CLANG_CL_FLAGS if "clang-cl" in os.environ.get("CC", "").lower() else MSVC_FLAGS
 else:
-    FLAGS = [*GNU_FLAGS, "-fvisibility=hidden"]
+    # PyTorch's exceptions pass through our kernels, which clean up on the way.
+    FLAGS = [*GNU_FLAGS, "-fvisibility=hidden", "-fexceptions"]
 if sys.platform == "linux":
     FLAGS.append("-fno-plt")  # a single draw is little more than its calls into CPython
 

@@ -1,5 +1,5 @@
 /* Reads and writes of a word that other threads use meanwhile. They order nothing else, except that
- * what was written before XT_PUBLISH_LAST can be read after XT_PEEK_FIRST. */
+ * what was written before XT_PUBLISH_LAST can be read after XT_PEEK_FIRST or XT_EXCHANGE. */
 #ifndef XT_SHARED_WORDS_H
 #define XT_SHARED_WORDS_H
 #include "common.h"
@@ -10,6 +10,7 @@
 #define XT_PEEK_FIRST(word) __atomic_load_n(&(word), __ATOMIC_ACQUIRE)
 #define XT_PUBLISH_LAST(word, value) __atomic_store_n(&(word), value, __ATOMIC_RELEASE)
 #define XT_ADD_TO(word, amount) __atomic_fetch_add(&(word), amount, __ATOMIC_RELAXED)
+#define XT_EXCHANGE(word, value) __atomic_exchange_n(&(word), value, __ATOMIC_ACQUIRE)
 #else
 #include <intrin.h>
 #define XT_PEEK(word) (*(volatile size_t *)&(word))
@@ -17,6 +18,7 @@
 #define XT_PEEK_FIRST(word) ((size_t)_InterlockedOr64((__int64 *)&(word), 0))
 #define XT_PUBLISH_LAST(word, value) _InterlockedExchange64((__int64 *)&(word), (__int64)(value))
 #define XT_ADD_TO(word, amount) _InterlockedExchangeAdd64((__int64 *)&(word), (__int64)(amount))
+#define XT_EXCHANGE XT_PUBLISH_LAST
 #endif
 
 #endif

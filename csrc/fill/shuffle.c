@@ -60,14 +60,6 @@ static void pick_by_multiplication(xt_source *source, xt_buffer *buffer, uint32_
     xt_stop_reading(&from, buffer);
 }
 
-static size_t pick_by_remainder(xt_source *source, uint32_t last, uint32_t *partners,
-                                size_t count) {
-    xt_take_u32(source, partners, count);
-    for (uint32_t i = 0; i < count; i++)
-        partners[i] = last - i - partners[i] % (last - i + 1);
-    return count;
-}
-
 size_t xt_pick_partners(xt_source *source, xt_partner_rule rule, uint32_t last, uint32_t *partners,
                         size_t count) {
     assert(count <= XT_MOST_PARTNERS && count <= (size_t)last + (rule == XT_PARTNER_TOP_BITS));
@@ -80,8 +72,6 @@ size_t xt_pick_partners(xt_source *source, xt_partner_rule rule, uint32_t last, 
     case XT_PARTNER_LEMIRE:
         pick_by_multiplication(source, &buffer, last, partners, count);
         return count;
-    case XT_PARTNER_REMAINDER:
-        return pick_by_remainder(source, last, partners, count);
     default:
         pick_below(source, &buffer, last, partners, count);
         return count;

@@ -10,8 +10,7 @@ typedef enum {
     XT_PARTNER_BELOW,    /* ours: below(i + 1) */
     XT_PARTNER_LOW_BITS, /* NumPy's: the low bits of a word, redrawn while too large */
     XT_PARTNER_TOP_BITS, /* CPython's: the top bits of a word, likewise */
-    XT_PARTNER_LEMIRE,   /* that of Generator.choice */
-    XT_PARTNER_REMAINDER /* PyTorch's: i less a word modulo i + 1 */
+    XT_PARTNER_LEMIRE    /* that of Generator.choice */
 } xt_partner_rule;
 
 #define XT_MOST_PARTNERS 1024

@@ -1,12 +1,21 @@
 #include "method.h"
+
+#include "api.h"
 #include "stopwatch.h"
 
 /* Neither is ever released, since another thread may be calling it. */
 static PyObject *profiler, *verifier;
 
+static size_t untallied;
+xt_verification_results xt_verification = {&untallied, &untallied, &untallied, "", ""};
+
 bool is_observed(void) {
     return (profiler || verifier) && !(activity() & (HOST_ONLY_MODE | IN_OBSERVER));
 }
+
+bool is_profiled(void) { return profiler && is_observed() && !(activity() & IN_CALL); }
+
+bool is_verified(void) { return verifier && is_observed(); }
 
 bool note_passed_on(Why why) {
     const uintptr_t now = detours ? activity() : 0;

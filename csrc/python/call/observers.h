@@ -7,6 +7,11 @@
 /* Whether either wants to see this thread's next call. */
 bool is_observed(void);
 
+/* The same for each of the two, in code that counts and compares for itself. Neither needs the GIL.
+ */
+bool is_profiled(void);
+bool is_verified(void);
+
 /* Runs the binding's entry under their eyes, or passes the call on if there is a `reason`. */
 PyObject *call_observed(PyObject *self, PyObject *const *args, Py_ssize_t count, PyObject *keywords,
                         Binding *binding, Reason reason);

@@ -21,9 +21,6 @@ const char *const REASON_WORDS[REASONS] = {
     [UNUSUAL_SHAPES] = "the shapes are empty, do not fit together or have too many axes",
     [OVERLAP] = "{name} overlaps itself or a parameter in memory",
     [TOO_LARGE] = "the draw is larger than the fast path takes",
-    [TOO_SMALL] = "{name} has fewer than 16 elements",
-    [SCATTERED] = "the elements of {name} have gaps between them in memory, or overlap",
-    [NOT_CONTIGUOUS] = "{name} is not contiguous",
     [FLOATING_POINT_ERROR] = "{name} may cause a floating-point error that is set to be reported",
 };
 

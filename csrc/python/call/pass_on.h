@@ -24,9 +24,6 @@ typedef enum {
     UNUSUAL_SHAPES,
     OVERLAP,
     TOO_LARGE,
-    TOO_SMALL,
-    SCATTERED,
-    NOT_CONTIGUOUS,
     FLOATING_POINT_ERROR,
     REASONS
 } Reason;

@@ -27,7 +27,10 @@ typedef struct {
     char mistake[41]; /* the start of XOTWIST_WORKERS, if that is something else */
 } Variables;
 
-static PyObject *modules; /* the real sys.modules. Its critical section guards `settings`. */
+static PyObject *modules; /* the real sys.modules */
+
+/* PyTorch's kernels take it without the GIL, so its holder calls no Python. */
+static xt_mutex settings_mutex = XT_NEW_MUTEX;
 
 static struct {
     int64_t chosen;           /* by install(), in this very process */
@@ -36,7 +39,7 @@ static struct {
     size_t quota;             /* 0 until it is needed */
     Variables variables;
     bool has_variables; /* from the first large draw on, so a script can set them until then */
-    bool is_child, has_warned;
+    bool is_child, can_warn;
 } settings;
 
 /* Returns 0 unless the text up to `stop` is a count, or -1. */
@@ -61,13 +64,13 @@ static Variables read_variables(void) {
     return found;
 }
 
-/* sys.stderr may be a mock. If Python began without one, its descriptor may now be any file's. */
+/* sys.stderr may be a mock. */
 static void warn_once(const char *mistake) {
-    if (!settings.has_warned && !absent(PySys_GetObject("__stderr__")))
+    if (settings.can_warn)
         fprintf(stderr,
                 "xotwist uses one thread: XOTWIST_WORKERS is '%s', but must be a count or -1\n",
                 mistake);
-    settings.has_warned = true;
+    settings.can_warn = false;
 }
 
 /* Returns a new reference, or NULL without an exception. */
@@ -106,6 +109,11 @@ static bool is_multiprocessing_child(void) {
     Py_XDECREF(process);
     Py_XDECREF(parent);
     return is_child;
+}
+
+static void look_for_parent(void) {
+    if (!settings.has_variables && is_multiprocessing_child())
+        settings.is_child = true;
 }
 
 static Limit stated_processors(void) {
@@ -154,8 +162,6 @@ static Limit default_of(const Variables *variables) {
 
 static Limit find_default(bool is_draw) {
     if (!settings.has_variables) {
-        if (is_multiprocessing_child())
-            settings.is_child = true;
         settings.variables = read_variables();
         settings.has_variables = is_draw;
     }
@@ -179,13 +185,25 @@ bool count_workers(int64_t asked, xt_workers *workers) {
     if (is_host_only()) /* a self-check must start no thread */
         return true;
     workers->insists = asked != DEFAULT_WORKERS;
-    Py_BEGIN_CRITICAL_SECTION(modules);
+    if (!workers->insists)
+        look_for_parent();
+    xt_lock(&settings_mutex);
     workers->count = (workers->insists ? as_asked(asked, "the call") : find_default(true)).count;
-    Py_END_CRITICAL_SECTION();
+    xt_unlock(&settings_mutex);
     return meet_threadpoolctl();
 }
 
+size_t count_workers_without_gil(void) {
+    if (is_host_only())
+        return 1;
+    xt_lock(&settings_mutex);
+    const size_t count = find_default(true).count;
+    xt_unlock(&settings_mutex);
+    return count;
+}
+
 void forget_parents_workers(void) {
+    settings_mutex = (xt_mutex)XT_NEW_MUTEX;
     settings.is_child = true;
     settings.chosen = 0;
     settings.has_variables = false;
@@ -203,6 +221,8 @@ static PyObject *start_workers(PyObject *module, PyObject *args) {
         Py_RETURN_NONE;
     modules = Py_NewRef(PyImport_GetModuleDict());
     settings.cpu_count_option = option;
+    /* If Python began without a stderr, its descriptor may now be any file's. */
+    settings.can_warn = !absent(PySys_GetObject("__stderr__"));
     /* Later a mock may hide multiprocessing, and OpenMP may narrow the processors. */
     settings.is_child = is_multiprocessing_child();
     xt_survey_processors();
@@ -218,10 +238,10 @@ static PyObject *set_workers(PyObject *module, PyObject *args) {
     long long count;
     if (!PyArg_ParseTuple(args, "L", &count))
         return NULL;
-    Py_BEGIN_CRITICAL_SECTION(modules);
+    xt_lock(&settings_mutex);
     settings.chosen = count;
     settings.has_variables = false;
-    Py_END_CRITICAL_SECTION();
+    xt_unlock(&settings_mutex);
     Py_RETURN_NONE;
 }
 
@@ -229,26 +249,26 @@ static PyObject *limit_workers(PyObject *module, PyObject *args) {
     long long count;
     if (!PyArg_ParseTuple(args, "L", &count))
         return NULL;
-    Py_BEGIN_CRITICAL_SECTION(modules);
+    xt_lock(&settings_mutex);
     settings.outside_limit = count;
-    Py_END_CRITICAL_SECTION();
+    xt_unlock(&settings_mutex);
     Py_RETURN_NONE;
 }
 
 static PyObject *worker_settings(PyObject *module, PyObject *unused) {
     long long chosen, outside_limit;
-    Py_BEGIN_CRITICAL_SECTION(modules);
+    xt_lock(&settings_mutex);
     chosen = settings.chosen;
     outside_limit = settings.outside_limit;
-    Py_END_CRITICAL_SECTION();
+    xt_unlock(&settings_mutex);
     return Py_BuildValue("LL", chosen, outside_limit);
 }
 
 static PyObject *default_workers(PyObject *module, PyObject *unused) {
-    Limit found;
-    Py_BEGIN_CRITICAL_SECTION(modules);
-    found = find_default(false);
-    Py_END_CRITICAL_SECTION();
+    look_for_parent();
+    xt_lock(&settings_mutex);
+    const Limit found = find_default(false);
+    xt_unlock(&settings_mutex);
     return Py_BuildValue("ns", (Py_ssize_t)found.count, found.source);
 }
 

@@ -18,6 +18,9 @@ XT_INLINE bool choose_workers(int64_t asked, double nanoseconds, xt_workers *wor
     return asked == 1 || !xt_is_worth_sharing(nanoseconds) || count_workers(asked, workers);
 }
 
+/* The default count, for a thread that may not call Python. */
+size_t count_workers_without_gil(void);
+
 void forget_parents_workers(void); /* after a fork */
 extern PyMethodDef worker_functions[];
 

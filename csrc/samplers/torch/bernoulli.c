@@ -63,17 +63,12 @@ typedef struct {
     xt_dtype dtype;
 } tensor_of_chances;
 
-XT_INLINE float chance_at(xt_dtype dtype, const void *chances, size_t i) {
-    return dtype == XT_T_FLOAT32 ? ((const float *)chances)[i]
-                                 : xt_from_half(dtype, ((const uint16_t *)chances)[i]);
-}
-
 XT_INLINE void compare_with_chances(const uint32_t *words, xt_dtype dtype, const void *chances,
                                     int32_t *restrict masks, size_t count) {
     for (size_t i = 0; i < count; i++)
         masks[i] = -(int32_t)(dtype == XT_T_FLOAT64
                                   ? xt_low53(words + 2 * i) < ((const double *)chances)[i]
-                                  : xt_low24(words[i]) < chance_at(dtype, chances, i));
+                                  : xt_low24(words[i]) < xt_float_at(dtype, chances, i));
 }
 
 XT_HOT_STEP(step_tensor) {

@@ -22,6 +22,10 @@ void xt_prepare_torch_bernoulli(xt_draw *draw, xt_dtype dtype, double p);
 void xt_prepare_torch_normal(xt_draw *draw, xt_dtype dtype, double mean, double deviation,
                              int variant);
 
+/* Fewer normals than a group have a formula of their own, which uses the source's spare. */
+void xt_torch_single_normals(xt_source *source, xt_dtype dtype, double mean, double deviation,
+                             bool fuses, void *out, size_t count);
+
 /* `out` is where the first value goes. The chances are of a floating dtype. */
 void xt_prepare_torch_bernoullis(xt_draw *draw, xt_dtype dtype, const void *out,
                                  xt_dtype chances_dtype, const void *chances);
@@ -30,6 +34,12 @@ bool xt_are_chances(xt_dtype dtype, const void *chances, size_t count);
 /* low + a word modulo the range, where a wide word has 64 bits. Every value must fit the dtype. */
 void xt_prepare_torch_integers(xt_draw *draw, xt_dtype dtype, int64_t low, uint64_t range,
                                bool wide);
+
+/* For one row of weights, of a floating dtype. `borders` is room for a number for each category.
+ * The caller releases the draw's table. */
+void xt_prepare_torch_multinomial(xt_draw *draw, xt_dtype dtype, const void *weights,
+                                  size_t categories, double *borders, size_t samples);
+bool xt_are_weights(xt_dtype dtype, const void *weights, size_t rows, size_t categories);
 
 /* What the samplers share. */
 

@@ -3,7 +3,7 @@
 #define XT_TORCH_DTYPES_H
 #include "sampling/distribution.h"
 
-/* In the order of _hosts/torch/layout.py. */
+/* In the order of _hosts/torch/library.py. */
 typedef enum {
     XT_T_FLOAT32,
     XT_T_FLOAT64,
@@ -66,6 +66,12 @@ XT_INLINE float xt_from_half(xt_dtype dtype, uint16_t half) {
     const float value = size < 0x400 ? (float)(int32_t)size * 0x1p-24f
                                      : (xt_single){.bits = (size << 13) + 0x38000000}.real;
     return half >> 15 ? -value : value;
+}
+
+/* Reads any floating dtype but float64. */
+XT_INLINE float xt_float_at(xt_dtype dtype, const void *values, size_t i) {
+    return dtype == XT_T_FLOAT32 ? ((const float *)values)[i]
+                                 : xt_from_half(dtype, ((const uint16_t *)values)[i]);
 }
 
 /* The float through which a double reaches the dtype. On Arm, PyTorch rounds a double to float16 in

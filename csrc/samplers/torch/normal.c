@@ -84,6 +84,15 @@ XT_HOT_STEP(step_floats) {
     return count;
 }
 
+XT_INLINE void sine_and_cosine(double angle, double *sine, double *cosine) {
+#ifdef __linux__ /* where PyTorch's compiler joins the two calls, which may round differently */
+    sincos(angle, sine, cosine);
+#else
+    *sine = sin(angle);
+    *cosine = cos(angle);
+#endif
+}
+
 XT_HOT_STEP(step_doubles) {
     const double mean = draw->parameters[MEAN].real, deviation = draw->parameters[DEVIATION].real;
     xt_buffer buffer;
@@ -99,16 +108,39 @@ XT_HOT_STEP(step_doubles) {
         for (size_t k = 0; k < HALF; k++) {
             const double radius = sqrt(-2 * group[k]), angle = 2 * XT_PI * group[HALF + k];
             double sine, cosine;
-#ifdef __linux__ /* where PyTorch's compiler joins the two calls, which may round differently */
-            sincos(angle, &sine, &cosine);
-#else
-            sine = sin(angle);
-            cosine = cos(angle);
-#endif
+            sine_and_cosine(angle, &sine, &cosine);
             group[k] = fma(radius * cosine, deviation, mean);
             group[HALF + k] = fma(radius * sine, deviation, mean);
         }
     return count;
+}
+
+static double single_normal(xt_source *source) {
+    xt_spare *spare = source->spare;
+    uint32_t words[4];
+    double sine, cosine;
+    spare->waiting = !spare->waiting;
+    if (!spare->waiting)
+        return spare->value;
+    xt_take_u32(source, words, XT_COUNT(words));
+    const double radius = sqrt(-2 * log1p(-xt_low53(words + 2)));
+    sine_and_cosine(2 * XT_PI * xt_low53(words), &sine, &cosine);
+    spare->value = radius * sine;
+    return radius * cosine;
+}
+
+void xt_torch_single_normals(xt_source *source, xt_dtype dtype, double mean, double deviation,
+                             bool fuses, void *out, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        const double z = single_normal(source);
+        const double value = fuses ? fma(z, deviation, mean) : z * deviation + mean;
+        if (dtype == XT_T_FLOAT64)
+            ((double *)out)[i] = value;
+        else if (dtype == XT_T_FLOAT32)
+            ((float *)out)[i] = (float)value;
+        else
+            ((uint16_t *)out)[i] = xt_to_half(dtype, xt_narrowed(dtype, value));
+    }
 }
 
 void xt_prepare_torch_normal(xt_draw *draw, xt_dtype dtype, double mean, double deviation,

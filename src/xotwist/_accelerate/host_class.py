@@ -129,16 +129,7 @@ class HostClass:
 
     # For the profile and `--verify`, which know Python's and NumPy's values themselves.
 
-    value_types: Container[type] = ()  # the host's own, which the next three take
-
-    def copy_of(self, value: Any) -> Any:
-        return value
-
-    def items_of(self, value: Any) -> list[Any]:
-        return [value]
-
-    def described(self, value: Any) -> str:
-        return f"a {type(value).__name__}"
+    value_types: Container[type] = ()  # the host's own, which `fingerprint` compares
 
     def name_of(self, owner: type) -> str:
         """Return what stands before a method's name in a report."""

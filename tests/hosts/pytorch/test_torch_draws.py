@@ -6,12 +6,22 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from torch_pair import COMMON, FLOATS, UNSIGNED, bits_of, compare, torch
+from torch_pair import (
+    COMMON,
+    FLOATS,
+    FROM_MKL,
+    HAS_OLD_HALVES,
+    UNSIGNED,
+    bits_of,
+    calls_and_passed_on,
+    compare,
+    torch,
+)
 
 import xotwist as xt
-from xotwist._binding import lib, native
+from xotwist._binding import lib
 
-SIZES = [16, 17, 31, 32, 623, 624, 625, 1025, 7681, 100_003]
+SIZES = [1, 2, 3, 7, 15, 16, 17, 31, 32, 623, 624, 625, 1025, 7681, 100_003]
 
 
 def chances_like(tensor, dtype):
@@ -64,7 +74,8 @@ def test_any_number_of_threads(name, workers, small_pieces):
                 compare(lambda d=dtype: DRAWS[name][1](torch.empty(50_003, dtype=d)))
     finally:
         torch.set_num_threads(threads)
-    assert lib.xt_threads_so_far().shared_fills > shared
+    is_withdrawn = FROM_MKL and name in ("exponential", "bernoulli")
+    assert is_withdrawn or lib.xt_threads_so_far().shared_fills > shared
 
 
 def test_no_more_threads_than_torch_has():
@@ -85,12 +96,13 @@ LAYOUTS = {
     "with gaps": (False, lambda x: x[..., ::2]),
     "expanded": (False, lambda x: x[:1].expand(x.shape)),
     "overlapping": (False, lambda x: x.as_strided((6, 6), (2, 1))),
-    "tiny": (False, lambda x: x[0, 0, 0]),
-    "empty": (False, lambda x: x[:0]),
-    "complex": (False, lambda x: x.to(torch.complex64)),
+    "tiny": (True, lambda x: x[0, 0, 0]),
+    "without axes": (True, lambda x: x[0, 0, 0, 1]),
+    "empty": (None, lambda x: x[:0]),
+    "complex": (None, lambda x: x.to(torch.complex64)),
     "negated": (None, lambda x: x._neg_view()),
     "a parameter": (True, lambda x: torch.nn.Parameter(x, requires_grad=False)),
-    "a subclass": (False, lambda x: x.as_subclass(Subclass)),
+    "a subclass": (True, lambda x: x.as_subclass(Subclass)),
 }
 
 
@@ -112,16 +124,68 @@ def test_every_layout(name, layout):
     compare(work, fast=fast, may_raise=layout in ("complex", "expanded"))
 
 
-@pytest.mark.parametrize("n", [16, 17, 1024, 1025, 100_003])
-@pytest.mark.parametrize("dtype", [torch.int64, torch.int32])
-def test_randperm(n, dtype):
-    compare(lambda: torch.randperm(n, dtype=dtype))
-    compare(lambda: torch.randperm(n, dtype=dtype, generator=torch.Generator().manual_seed(n)))
+def test_what_has_no_kernel_of_ours_draws_between_those_that_do():
+    def work():
+        others = torch.randperm(999), torch.empty(9, dtype=torch.int64).random_(-(2**63), None)
+        return torch.rand(9), others, torch.poisson(torch.rand(99)), torch.randn(99)
+
+    compare(work)
 
 
-@pytest.mark.large
-def test_the_longest_randperm_that_we_take():
-    compare(lambda: torch.randperm(2**27, dtype=torch.int32)[::999].clone())
+def weights_of(shape, dtype, power=1, seed=0):
+    """A third of them are 0, but never the middle one of a row."""
+    weights = np.random.default_rng(seed).uniform(-0.5, 1, shape).clip(0) ** power
+    weights[..., shape[-1] // 2] += 1e-3
+    return torch.from_numpy(weights).to(dtype)
+
+
+@pytest.mark.parametrize("dtype", FLOATS, ids=str)
+@pytest.mark.parametrize(
+    "shape", [(1,), (2,), (10,), (1000,), (300_000,), (3, 77), (1, 5)], ids=str
+)
+def test_multinomial(dtype, shape):
+    weights = weights_of(shape, dtype)
+    compare(lambda: [torch.multinomial(weights, n, True) for n in (2, 127, 128, 257, 40_003)])
+
+
+def test_multinomial_in_threads_and_on_every_backend(small_pieces, backend):
+    weights, shared = weights_of((2, 500), torch.float32), lib.xt_threads_so_far().shared_fills
+    with xt.install(workers=2):
+        lib.xt_forget_busy_cores()
+        compare(lambda: torch.multinomial(weights, 50_003, True))
+    assert lib.xt_threads_so_far().shared_fills > shared or torch.get_num_threads() == 1
+
+
+@pytest.mark.parametrize("samples", [8, 300])
+def test_a_uniform_that_is_on_a_border_of_a_multinomial(samples):
+    """The uniforms are 0, 1/4, 1/2 and 3/4, and then the next doubles above them."""
+    words = np.array([[quarter << 19, last] for last in (0, 1) for quarter in range(4)], np.uint32)
+
+    def work():
+        state = torch.get_rng_state()
+        fields = state.numpy()[: 24 + 8 * 624].view(np.uint64)
+        fields[1:3], fields[4:20] = (624 | 1 << 32, 1), untempered(words.ravel())
+        torch.set_rng_state(state)
+        return torch.multinomial(torch.tensor([0.0, 1, 0, 1, 2, 0]), samples, True)[:8].tolist()
+
+    assert len(set(compare(work))) == 4
+
+
+@given(
+    st.sampled_from(FLOATS),
+    st.tuples(st.integers(1, 3), st.integers(1, 3000)),
+    st.integers(1, 60),
+    st.integers(2, 5000),
+    st.integers(0, 2**32),
+)
+def test_any_weights(dtype, shape, power, samples, seed):
+    weights = weights_of(shape, dtype, power, seed)
+    compare(lambda: torch.multinomial(weights, samples, True), seed=seed)
+
+
+@given(st.lists(st.tuples(st.sampled_from(CASES), st.integers(1, 40)), min_size=1, max_size=30))
+def test_any_mix_of_tiny_draws(calls):
+    compare(lambda: [DRAWS[name][1](torch.empty(n, dtype=dtype)) for (name, dtype), n in calls])
 
 
 @pytest.mark.parametrize(
@@ -130,6 +194,7 @@ def test_the_longest_randperm_that_we_take():
         "x.uniform_(2, 1)",
         "x.uniform_(0, math.inf)",
         "x.uniform_(-3e38, 3e38)",
+        "x.uniform_(0, 3e38)",
         "x.half().uniform_(0, 1e5)",
         "x.long().uniform_()",
         "x.normal_(0, -1)",
@@ -149,12 +214,20 @@ def test_the_longest_randperm_that_we_take():
         "x.random_(2**25)",
         "x.char().random_(300)",
         "x.bool().random_(0, 3)",
-        "x.long().random_(-2**63, None)",
-        "torch.randperm(0)",
-        "torch.randperm(99, dtype=torch.float32)",
-        "torch.randperm(99, out=x.long()[:50])",
-        "torch.randperm(99, out=x.long().view(9, 11))",
-        "torch.randperm(49, out=x.long()[1::2])",
+        "x.bernoulli_(torch.ones(1, 99))",
+        "x.to(torch.float8_e5m2).normal_()",
+        "torch.multinomial(x, 5, True)",
+        "torch.multinomial(x - 1, 5, True)",
+        "torch.multinomial(x + math.inf, 5, True)",
+        "torch.multinomial(x.half() + math.nan, 5, True)",
+        "torch.multinomial(x + 3e38, 5, True)",
+        "torch.multinomial(x + 1e-44, 5, True)",
+        "torch.multinomial(torch.stack([x + 1, x]), 5, True)",
+        "torch.multinomial(torch.tensor([-0.0, 1]), 5, True)",
+        "torch.multinomial((x + 1)[::2], 5, True)",
+        "torch.multinomial((x + 1).view(9, 11).t(), 5, True)",
+        "torch.multinomial(x + 1, 50, True, out=x.long()[::2])",
+        "torch.multinomial((y := x.double() + 1), 99, True, out=y.view(torch.int64))",
     ],
 )
 def test_what_is_bad_or_unusual_goes_to_torch(call):
@@ -206,7 +279,44 @@ def test_any_range_of_integers(dtype, low, end, seed):
 
 
 def test_a_waiting_normal_and_torchs_own_draws_come_between():
-    compare(lambda: [torch.randn(n) for n in (3, 99, 1, 1, 700, 2)], fast=False)
+    compare(lambda: [torch.randn(n) for n in (3, 99, 1, 1, 700, 2)])
+    compare(lambda: [torch.randn(3), torch.zeros(10)[::2].normal_(), torch.randn(1)], fast=False)
+
+
+def with_spare(spare):
+    """Give the default generator a spare normal, and leave it otherwise as new."""
+    state = torch.get_rng_state()
+    state[5024:5032].view(torch.float64)[0], state[5040] = spare, 1
+    torch.set_rng_state(state)
+
+
+def test_a_spare_alone_moves_no_cursor():
+    assert compare(lambda: (with_spare(0.5), torch.randn(1).item())) == [None, 0.5]
+    compare(lambda: (with_spare(math.nan), torch.randn(1, dtype=torch.bfloat16)), fast=False)
+
+
+def test_many_single_normals():
+    """Two ways to a sine differ in about one value of a thousand."""
+    out = torch.empty(4000, 15, dtype=torch.float64)
+    compare(lambda: torch.stack([row.normal_(0.3, 1.7) for row in out]))
+
+
+def test_a_tensor_whose_storage_was_freed():
+    def work():
+        view = torch.zeros(99)[1:]
+        view.untyped_storage().resize_(0)
+        view.normal_()
+
+    assert "not allocated" in compare(work, fast=False, may_raise=True).message
+
+
+@pytest.mark.skipif(HAS_OLD_HALVES, reason="it exports no way to read a tensor without writing")
+def test_chances_that_are_a_lazy_clone_stay_one():
+    def work():
+        p = torch.linspace(0, 1, 99)._lazy_clone()
+        return torch.bernoulli(p), torch.multinomial(p, 9, True), torch._C._is_cow_tensor(p)
+
+    assert compare(work)[2]
 
 
 def test_a_state_whose_cursors_disagree_goes_to_torch():
@@ -262,6 +372,7 @@ def test_all_sixteen_million_radii_and_angles():
     for pair in ((words, 0), (radius_of_one, words)):
         expected = bits_of(normals_from(*pair))
         with xt.install(torch=True):
-            before = native.passed_on()
-            is_same = bits_of(normals_from(*pair)) == expected
-        assert is_same and native.passed_on() == before
+            found = []
+            counts = calls_and_passed_on(lambda: found.append(normals_from(*pair)))  # noqa: B023
+        is_same = bits_of(found[0]) == expected
+        assert is_same and counts == (len(words) // 304, 0)

@@ -21,6 +21,9 @@ nn, functional = torch.nn, torch.nn.functional
         lambda: torch.normal(1.0, 2.0, (999,)),
         lambda: torch.bernoulli(torch.rand(999)),
         lambda: torch.multinomial(torch.rand(9, 99), 1),
+        lambda: torch.distributions.Categorical(torch.rand(9)).sample((99,)),
+        lambda: list(torch.utils.data.WeightedRandomSampler([1, 2, 3], 999)),
+        lambda: torch.randn(99, dtype=torch.complex64),
         lambda: functional.dropout(torch.ones(999), 0.1),
         lambda: nn.init.kaiming_uniform_(torch.empty(40, 40)),
         lambda: nn.init.trunc_normal_(torch.empty(40, 40)),
@@ -119,6 +122,29 @@ def test_a_dispatch_mode_sees_the_same_operators():
     compare(work)
 
 
+def test_a_function_mode_and_the_profiler_see_the_same_calls():
+    class Recorder(torch.overrides.TorchFunctionMode):
+        def __torch_function__(self, function, types, args=(), kwargs=None):
+            self.seen.append(function.__name__)
+            return function(*args, **kwargs or {})
+
+    def work():
+        Recorder.seen = []
+        with torch.autograd.profiler.profile() as profile, Recorder():
+            result = noisy(torch.ones(99)), torch.bernoulli(torch.rand(99))
+            torch.multinomial(result[1], 5, True)
+        others = [event.name for event in profile.function_events if not is_in_a_kernel(event)]
+        return result, Recorder.seen, others
+
+    def is_in_a_kernel(event):
+        """PyTorch's own kernels of these two make a scratch tensor, and ours do not."""
+        drawing = event.cpu_parent and event.cpu_parent.name
+        return (drawing, event.name) in scratch
+
+    scratch = ("aten::bernoulli_", "aten::to"), ("aten::multinomial", "aten::empty")
+    assert "aten::normal_" in compare(work)[2]
+
+
 class Noise(torch.utils.data.Dataset):
     def __len__(self):
         return 40
@@ -144,7 +170,10 @@ def test_a_loader_with_forked_workers():
 
 def test_threads_that_mix_our_draws_with_torchs_share_no_word():
     def draw(size, times, into):
-        into += [torch.empty(size, dtype=torch.int32).random_() for _ in range(times)]
+        step = 2 if size < 10 else 1  # gaps are left to PyTorch
+        into += [
+            torch.empty(size * step, dtype=torch.int32)[::step].random_() for _ in range(times)
+        ]
 
     plan, drawn = [(7, 4000), (100, 4000), (40_000, 30), (9, 4000)], []
     torch.manual_seed(1)

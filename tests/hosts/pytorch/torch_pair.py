@@ -1,20 +1,42 @@
 """Runs the same code on PyTorch alone and under install(torch=True)."""
 
+import sys
 import warnings
 from typing import NamedTuple
 
 import pytest
 
 import xotwist as xt
-from xotwist._binding import native
+from xotwist._accelerate import hosts
 
 torch = pytest.importorskip("torch")
-if not hasattr(torch.library, "get_kernel"):
+if sys.platform == "win32" or hosts.is_at_most(torch.__version__, (2, 8, 99)):
     pytest.skip("this PyTorch is left alone", allow_module_level=True)
 
 FLOATS = [torch.float32, torch.float64, torch.bfloat16, torch.float16]
 COMMON = [*FLOATS, torch.bool, torch.uint8, torch.int8, torch.int16, torch.int32, torch.int64]
 UNSIGNED = [torch.uint16, torch.uint32, torch.uint64]
+
+
+# What the self-check must withdraw, since MKL has its own generator for these.
+FROM_MKL = (
+    {"torch.exponential_", "torch.bernoulli_.float"} if torch.backends.mkl.is_available() else set()
+)
+# PyTorch 2.9 has other formulas for the 16-bit floats.
+HAS_OLD_HALVES = hosts.is_at_most(torch.__version__, (2, 9, 99))
+
+
+def is_excused(method, reason):
+    is_of_halves = method in ("torch.uniform_", "torch.normal_") and "dtype" in reason
+    return method in FROM_MKL or (HAS_OLD_HALVES and is_of_halves)
+
+
+def calls_and_passed_on(work):
+    """Return how often our kernels were entered, and how often they called PyTorch's."""
+    with xt.profile() as report:
+        work()
+    rows = [row for row in report.rows if row.method.startswith("torch.")]
+    return sum(row.calls for row in rows), sum(row.passed_on for row in rows)
 
 
 class Raised(NamedTuple):
@@ -52,12 +74,13 @@ def compare(work, *, fast=True, seed=1, may_raise=False):
     expected = outcome(work, seed)
     assert may_raise or not isinstance(expected[0], Raised), expected[0]
     with xt.install(torch=True), xt.profile() as report:
-        before = native.passed_on()
         found = outcome(work, seed)
-        passed_on = native.passed_on() - before
     is_same = found == expected  # pytest would take minutes to show a difference
     assert is_same, str((found, expected))[:600]
-    if fast is not None:
-        assert any(row.method.startswith("torch.") for row in report.rows)
-        assert bool(passed_on) != fast, report
+    rows = [row for row in report.rows if row.method.startswith("torch.")]
+    reasons = [(row.method, reason.text) for row in rows for reason in row.reasons]
+    if fast:
+        assert rows and all(is_excused(*reason) for reason in reasons), report
+    elif fast is not None:  # PyTorch raises most errors before it calls a kernel
+        assert reasons or (not rows and isinstance(found[0], Raised)), report
     return found[0]

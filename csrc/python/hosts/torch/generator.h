@@ -6,23 +6,42 @@
 #define XT_TORCH_GENERATOR_H
 #include "python/call/native.h"
 
+#include "call.h"
 #include "fill/fill.h"
-#include "python/call/method.h"
+#include "fill/threads.h"
 
-extern const Family torch_family;
-extern const Method torch_methods[];
-extern PyMethodDef torch_generator_functions[];
+typedef struct {
+    uint64_t seed;
+    int32_t left; /* one more than the unread words */
+    bool is_seeded;
+    uint32_t next, block[XT_MT_WORDS];
+    uint32_t padding;
+    uint64_t float_spare; /* which none of our operators uses */
+    double spare;
+    bool has_spare;
+} TorchState;
 
-/* The family's Locator. It takes only a generator of the C++ class whose layout was proved. */
-bool in_torch_generator(Call *call);
+/* CPUGeneratorImpl, as the C++ libraries of Linux and macOS lay it out. _hosts/torch/layout.py
+ * proves that. */
+struct TorchGenerator {
+    const void *class_table;
+    uint64_t references;
+    xt_mutex mutex;
+    int8_t device_type, device_index;
+    uint64_t dispatch_keys;
+    void *python_object;
+    TorchState state;
+};
 
-/* No more than torch.get_num_threads(). False means that an exception is set. */
-bool choose_torch_workers(const xt_draw *draw, size_t count, xt_workers *workers);
+struct StateChange {
+    TorchState before, after;
+};
 
 typedef void TorchWork(xt_source *source, void *context);
 
-/* Returns a new reference to `result`, or PASS if the state is one that only set_state can make. */
-PyObject *run_on_generator(Call *call, TorchWork *work, void *context, bool is_brief,
-                           PyObject *result);
+/* It refuses a state that only set_state can make. */
+Refusal run_on_generator(const TorchCall *call, TorchWork *work, void *context);
+
+extern PyMethodDef torch_generator_functions[];
 
 #endif

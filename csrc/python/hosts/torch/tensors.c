@@ -1,106 +1,71 @@
 #include "tensors.h"
-#include "samplers/torch/draws.h"
 
-/* What _hosts/torch/layout.py gives, in this order. The functions are torch.Tensor's own. */
-enum {
-    TENSOR,
-    PARAMETER,
-    DTYPES,
-    DTYPE_OF,
-    NUMEL,
-    DATA_PTR,
-    IS_CONTIGUOUS,
-    SHAPE_OF,
-    STRIDES_OF,
-    AXES_OF,
-    PARTS
-};
-static PyObject *parts;
+_Static_assert(XT_COUNT(xt_torch.dtype_codes) == XT_T_DTYPES, "each dtype has a code");
 
-static PyObject *ask(int question, PyObject *tensor) {
-    return PyObject_CallOneArg(PyTuple_GET_ITEM(parts, question), tensor);
-}
-
-/* -1 for an error. A bool counts as a number. */
-static int64_t ask_number(int question, PyObject *tensor) {
-    PyObject *answer = ask(question, tensor);
-    const int64_t number = answer ? PyLong_AsLongLong(answer) : -1;
-    Py_XDECREF(answer);
-    return number;
-}
-
-static xt_dtype dtype_of(PyObject *tensor) {
-    PyObject *dtype = ask(DTYPE_OF, tensor), *known = PyTuple_GET_ITEM(parts, DTYPES);
-    int place = 0;
-    while (place < XT_T_DTYPES && PyTuple_GET_ITEM(known, place) != dtype)
+/* XT_T_DTYPES for one that we do not draw. */
+static xt_dtype dtype_of(void *handle) {
+    int32_t code;
+    int place = xt_torch.call.get_dtype(handle, &code) ? XT_T_DTYPES : 0;
+    while (place < XT_T_DTYPES && xt_torch.dtype_codes[place] != code)
         place++;
-    Py_XDECREF(dtype);
     return (xt_dtype)place;
 }
 
+/* Returns the number of axes, or -1. */
+static int64_t read_shape(void *handle, int64_t **lengths) {
+    int64_t axes;
+    const bool fails =
+        xt_torch.call.get_dim(handle, &axes) || xt_torch.call.get_sizes(handle, lengths);
+    return fails ? -1 : axes;
+}
+
 /* Whether each stride is the product of the lengths of the axes that have smaller ones. */
-static bool is_dense(PyObject *tensor, int64_t count) {
-    PyObject *shape = ask(SHAPE_OF, tensor), *strides = shape ? ask(STRIDES_OF, tensor) : NULL;
-    const bool are_tuples = strides && PyTuple_Check(shape) && PyTuple_Check(strides) &&
-                            PyTuple_GET_SIZE(shape) == PyTuple_GET_SIZE(strides);
-    int64_t covered = 1, length, stride;
-    for (Py_ssize_t axis = 0; are_tuples && axis < PyTuple_GET_SIZE(shape); axis++)
-        if (read_int(PyTuple_GET_ITEM(shape, axis), &length) && length > 1 &&
-            read_int(PyTuple_GET_ITEM(strides, axis), &stride) && stride == covered)
-            covered *= length, axis = -1;
-    Py_XDECREF(shape);
-    Py_XDECREF(strides);
+static bool is_dense(void *handle, int64_t count) {
+    int64_t *lengths, *strides, covered = 1;
+    const int64_t axes = read_shape(handle, &lengths);
+    if (xt_torch.call.get_strides(handle, &strides))
+        return false;
+    for (int64_t axis = 0; axis < axes; axis++)
+        if (lengths[axis] > 1 && strides[axis] == covered) {
+            covered *= lengths[axis];
+            axis = -1;
+        }
     return covered == count;
 }
 
-static bool read_plain_tensor(Call *call, int place, Tensor *tensor) {
-    PyObject *given = call->arg[place];
-    int64_t count, is_contiguous, address;
-    if (!expect(call, TOO_SMALL, place, (count = ask_number(NUMEL, given)) >= XT_NORMAL_GROUP) ||
-        !expect_argument(call, place, (tensor->dtype = dtype_of(given)) < XT_T_DTYPES) ||
-        !expect_argument(call, place, (is_contiguous = ask_number(IS_CONTIGUOUS, given)) >= 0) ||
-        !expect(call, SCATTERED, place, is_contiguous || is_dense(given, count)) ||
-        !expect_argument(call, place,
-                         (address = ask_number(DATA_PTR, given)) > 0 &&
-                             (size_t)address % xt_size_of(tensor->dtype) == 0))
-        return false;
-    tensor->data = (char *)(uintptr_t)address, tensor->count = (size_t)count;
-    tensor->is_contiguous = is_contiguous;
-    return true;
+Refusal read_tensor(void *handle, bool is_written, xt_tensor *tensor) {
+    const xt_torch_functions *call = &xt_torch.call;
+    int64_t count, storage_bytes;
+    int32_t device = xt_torch.cpu_code; /* PyTorch chose the kernel by the one that it writes */
+    void *data;
+    tensor->identity = *(void **)handle;
+    if ((tensor->dtype = dtype_of(handle)) == XT_T_DTYPES)
+        return OTHER_DTYPE;
+    if ((!is_written && call->get_device_type(handle, &device)) || device != xt_torch.cpu_code ||
+        call->get_numel(handle, &count) || count == 0 ||
+        call->is_contiguous(handle, &tensor->is_contiguous))
+        return NO_DATA;
+    if (!tensor->is_contiguous && !is_dense(handle, count))
+        return HAS_GAPS;
+    tensor->count = (size_t)count;
+    /* A program can free the storage of a tensor that it keeps. */
+    if (call->get_storage_size(handle, &storage_bytes) ||
+        (size_t)storage_bytes < bytes_of(tensor) ||
+        (is_written ? call->get_data_ptr : call->get_const_data_ptr)(handle, &data) || !data ||
+        (uintptr_t)data & (xt_size_of(tensor->dtype) - 1))
+        return NO_DATA;
+    tensor->data = data;
+    return NOT_REFUSED;
 }
 
-bool read_tensor(Call *call, int place, Tensor *tensor) {
-    PyObject *type = call->arg[place] ? (PyObject *)Py_TYPE(call->arg[place]) : NULL;
-    if (expect_argument(call, place,
-                        type == PyTuple_GET_ITEM(parts, TENSOR) ||
-                            type == PyTuple_GET_ITEM(parts, PARAMETER)) &&
-        read_plain_tensor(call, place, tensor))
-        return true;
-    clear_conversion_error();
-    return false;
+bool have_same_shape(void *first, void *second) {
+    int64_t *one, *other;
+    const int64_t axes = read_shape(first, &one);
+    return axes >= 0 && read_shape(second, &other) == axes &&
+           memcmp(one, other, (size_t)axes * sizeof *one) == 0;
 }
 
-bool has_one_axis(PyObject *tensor) { return ask_number(AXES_OF, tensor) == 1; }
-
-bool have_same_shape(PyObject *first, PyObject *second) {
-    PyObject *one = ask(SHAPE_OF, first), *other = one ? ask(SHAPE_OF, second) : NULL;
-    const bool same = other && PyObject_RichCompareBool(one, other, Py_EQ) == 1;
-    Py_XDECREF(one);
-    Py_XDECREF(other);
-    return same;
+bool are_apart(const xt_tensor *first, const xt_tensor *second) {
+    return first->data + bytes_of(first) <= second->data ||
+           second->data + bytes_of(second) <= first->data;
 }
-
-static PyObject *describe_tensors(PyObject *module, PyObject *given) {
-    if (!PyTuple_Check(given) || PyTuple_GET_SIZE(given) != PARTS ||
-        !PyTuple_Check(PyTuple_GET_ITEM(given, DTYPES)) ||
-        PyTuple_GET_SIZE(PyTuple_GET_ITEM(given, DTYPES)) != XT_T_DTYPES)
-        return PyErr_Format(PyExc_TypeError, "expected the tuple that tensors.c describes");
-    parts = Py_NewRef(given); /* an earlier one stays alive, as it may be in use */
-    Py_RETURN_NONE;
-}
-
-PyMethodDef torch_tensor_functions[] = {
-    {"describe_tensors", describe_tensors, METH_O,
-     "describe_tensors(parts, /)\n--\n\nTakes PyTorch's classes, dtypes and accessors."},
-    {0},
-};

@@ -1,25 +1,17 @@
-/* Reads a tensor through its Python methods, since we are not built against PyTorch. */
+/* Reads a tensor through functions that PyTorch exports, since we are not built against it. Each
+ * `handle` is the address of an at::Tensor. */
 #ifndef XT_TORCH_TENSORS_H
 #define XT_TORCH_TENSORS_H
-#include "python/call/native.h"
+#include "call.h"
 
-#include "python/call/method.h"
-#include "samplers/torch/dtypes.h"
+/* It takes a CPU tensor whose elements fill a stretch of memory, in any order of the axes. */
+Refusal read_tensor(void *handle, bool is_written, xt_tensor *tensor);
 
-typedef struct {
-    char *data;
-    size_t count;
-    xt_dtype dtype;
-    bool is_contiguous;
-} Tensor;
+bool have_same_shape(void *first, void *second);
+bool are_apart(const xt_tensor *first, const xt_tensor *second);
 
-/* It takes a plain tensor or parameter whose elements fill a stretch of memory, in any order of the
- * axes. For anything else it returns false, and the call is passed on. */
-bool read_tensor(Call *call, int place, Tensor *tensor);
-
-bool has_one_axis(PyObject *tensor);
-bool have_same_shape(PyObject *first, PyObject *second);
-
-extern PyMethodDef torch_tensor_functions[];
+XT_INLINE size_t bytes_of(const xt_tensor *tensor) {
+    return tensor->count * xt_size_of(tensor->dtype);
+}
 
 #endif

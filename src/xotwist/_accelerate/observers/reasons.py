@@ -9,6 +9,8 @@ _MISSING = object()
 
 
 def title_of(tag: Any) -> str:
+    if type(tag) is tuple:  # of a meter in C: the title, and the reason for passing on
+        return str(tag[0])
     owner = tag.host_class.name_of(tag.owner) if tag.host_class else tag.owner.__name__
     return f"{owner}.{tag.method.name}"
 
@@ -44,7 +46,7 @@ def described(host: HostClass, value: object) -> str:
     if cls.__module__ == "numpy" and cls.__name__ == "ndarray":
         return f"an array of {value.dtype} with shape {value.shape}"  # type: ignore[attr-defined]
     if cls in host.value_types:
-        return host.described(value)
+        return f"a {cls.__name__}"
     if cls.__module__ == "numpy" and cls.__name__.startswith(("int", "uint", "float")):
         return repr(value)
     for base in cls.__mro__[1:]:

@@ -18,31 +18,33 @@ _COUNTS, _DIFFERENCE = ".counts", ".difference"
 
 class Tally:
     def __init__(self, folder: str) -> None:
-        self._name = os.path.join(folder, os.urandom(8).hex())
-        with open(self._name + _COUNTS, "xb+") as file:
+        name = os.path.join(folder, os.urandom(8).hex())
+        self.difference_path = name + _DIFFERENCE
+        with open(name + _COUNTS, "xb+") as file:
             file.write(bytes(_ENTRY.size * _ENTRIES))
             file.flush()
             self._memory = mmap.mmap(file.fileno(), 0)
         self._offsets: dict[str, int] = {}
         self._lock = _thread.allocate_lock()
 
+    def counter_of(self, words: str) -> memoryview:
+        if words not in self._offsets and len(self._offsets) >= _ENTRIES - 1:
+            words = _OVERFLOW
+        if words not in self._offsets:
+            self._offsets[words] = _ENTRY.size * len(self._offsets)
+            _ENTRY.pack_into(self._memory, self._offsets[words], 0, words.encode(errors="replace"))
+        return memoryview(self._memory)[self._offsets[words] :][: _COUNT.size]
+
     def count(self, words: str) -> None:
         with self._lock:
-            if words not in self._offsets and len(self._offsets) >= _ENTRIES - 1:
-                words = _OVERFLOW
-            if words not in self._offsets:
-                self._offsets[words] = _ENTRY.size * len(self._offsets)
-                _ENTRY.pack_into(
-                    self._memory, self._offsets[words], 0, words.encode(errors="replace")
-                )
-            offset = self._offsets[words]
-            _COUNT.pack_into(self._memory, offset, _COUNT.unpack_from(self._memory, offset)[0] + 1)
+            counter = self.counter_of(words)
+            _COUNT.pack_into(counter, 0, _COUNT.unpack(counter)[0] + 1)
 
     def keep_difference(self, text: str) -> None:
         """Only the first is kept, since all that follows it may differ too."""
         with (
             self._lock,
-            open(self._name + _DIFFERENCE, "a", encoding="utf-8", errors="replace") as file,
+            open(self.difference_path, "a", encoding="utf-8", errors="replace") as file,
         ):
             if file.tell() == 0:
                 file.write(text)

@@ -49,16 +49,14 @@ def foreign_part(
     return described(host, value)
 
 
-def copies(host: HostClass, values: tuple[Any, ...], most_items: float) -> list[Any]:
-    """Copy the host's own values, and lists, deques and arrays up to that size, each just once."""
+def copies(values: tuple[Any, ...], most_items: float) -> list[Any]:
+    """Copy lists, deques and arrays up to that size, each just once."""
     made: dict[int, Any] = {}
     for value in values:
         if type(value) in (list, deque) and len(value) <= most_items:
             made[id(value)] = value.copy()
         elif _is_array(value) and value.size <= most_items:
             made[id(value)] = value.copy(order="K")
-        elif type(value) in host.value_types:
-            made[id(value)] = host.copy_of(value)
     return [made.get(id(value), value) for value in values]
 
 
@@ -98,9 +96,7 @@ def same(host: HostClass, first: Any, second: Any) -> bool:
 
 def first_difference(host: HostClass, first: Any, second: Any) -> tuple[str, Any, Any]:
     """Return where two values that are not the same first differ, and what each has there."""
-    if type(first) in host.value_types and type(second) in host.value_types:
-        pairs = zip(host.items_of(first), host.items_of(second), strict=True)
-    elif (
+    if (
         _is_array(first)
         and _is_array(second)
         and (first.shape, first.dtype) == (second.shape, second.dtype)

@@ -14,8 +14,9 @@ from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from ... import __version__, backend
-from ..._binding import native
+from ..._binding import ffi, lib, native
 from ..._binding.basic_types import SimpleNamespace
+from ..._binding.layouts import lasting_text, pointer_to
 from ..._signals import reraise_if_from_handler
 from ..children import TALLY_FOLDER
 from ..host_class import HostClass
@@ -26,6 +27,7 @@ from .report import counted, print_last
 
 # Any other words in a tally are the reason why a call was not compared.
 COMPARED, DIFFERED, KERNEL = "compared", "differed", "kernel"
+CROWDED = "a kernel in C: too many threads drew at once, or there was no memory for a copy"
 ALWAYS_COPIED = 1000  # items of an argument that the call should only read
 
 _folder: str | None = None
@@ -49,8 +51,27 @@ def join(folder: str) -> None:
     global _folder
     _folder = folder
     _tallies.clear()
+    with contextlib.suppress(OSError):  # the run may be over
+        _give_c_a_tally(tally.Tally(folder))
     native.set_verifier(_before_call)
     kernels.watchers[:] = [functools.partial(_count, KERNEL)]
+
+
+def _give_c_a_tally(counts: tally.Tally) -> None:
+    """It is for kernels that cannot call Python. Forked children share it."""
+    pointer_to(counts)
+    results = lib.xt_verification
+    results.difference_path = lasting_text(counts.difference_path)
+    results.releases = lasting_text(_releases({}))
+    results.compared, results.differed, results.not_compared = (
+        ffi.cast("size_t *", ffi.from_buffer(counts.counter_of(words)))
+        for words in (COMPARED, DIFFERED, CROWDED)
+    )
+
+
+def _releases(of_host: dict[str, str]) -> str:
+    releases = {"Python": sys.version.split()[0]} | of_host
+    return f"xotwist {__version__} ({backend()}), {', '.join(map(' '.join, releases.items()))}"
 
 
 def _tally() -> tally.Tally | None:
@@ -102,10 +123,10 @@ class _Call:
         is_in_place = tag.method.name == "shuffle" or "out" in names
         self.most_copied = math.inf if is_in_place else ALWAYS_COPIED
         self.had_other_threads = native.has_other_threads()
-        self.given = tuple(values.copies(self.host, given, self.most_copied))
+        self.given = tuple(values.copies(given, self.most_copied))
 
     def repeat(self, way: Callable[..., Any], instance: Any) -> _Outcome:
-        arguments = values.copies(self.host, self.given, self.most_copied)
+        arguments = values.copies(self.given, self.most_copied)
         args = arguments[: self.by_place]
         keywords = dict(zip(self.names[self.by_place :], arguments[self.by_place :], strict=True))
         twin = self.start.twin(self.tag.owner)
@@ -218,14 +239,13 @@ def _count(words: str) -> None:
 
 def _report_difference(call: _Call, what: str, ours: str, hosts: str) -> None:
     host = call.host.host
-    releases = {"Python": sys.version.split()[0], host.library: host.version}
     lines = [
         f"xotwist differs from the host in {call}",
         "  called at {}:{}".format(*caller()),
         f"  in {what.removesuffix(',')}",
         f"  xotwist:  {ours}",
         f"  the host: {hosts}",
-        f"  xotwist {__version__} ({backend()}), {', '.join(map(' '.join, releases.items()))}",
+        f"  {_releases({host.library: host.version})}",
     ]
     _count(DIFFERED)
     if counts := _tally():

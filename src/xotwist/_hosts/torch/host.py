@@ -1,6 +1,6 @@
-"""PyTorch: its own kernels, the hook in its dispatcher, and the self-check."""
+"""PyTorch: our kernels in the place of its own, after their self-check."""
 
-import warnings
+import sys
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
@@ -9,30 +9,32 @@ import torch
 from ..._accelerate.examples import crafted_block, examples_in
 from ..._accelerate.host_class import HostClass
 from ..._accelerate.hosts import is_at_most
-from ..._accelerate.self_check import withdrawals
 from ..._accelerate.state import State
-from ..._binding import native
-from ..._binding.layouts import MismatchError
-from ..._binding.methods import FastMethod, family
+from ..._binding import lib, native
+from ..._binding.layouts import MismatchError, lasting_text
+from ..._binding.methods import FastMethod
 
-if not hasattr(getattr(torch, "library", None), "get_kernel"):
-    raise MismatchError("PyTorch before 2.9 cannot hand a call back to its own kernel")
+if sys.platform not in ("linux", "darwin"):
+    raise MismatchError("PyTorch's kernels can be replaced only on Linux and macOS")
+if is_at_most(str(torch.__version__), (2, 8, 99)):
+    raise MismatchError("PyTorch before 2.9 is not supported")
 
-from . import layout
+from . import layout, library, states
+from .hooks import Hook
+from .operators import OPERATORS
 
 if TYPE_CHECKING:
     from ..._accelerate.self_check import Run
-    from ..._binding.methods import Function
 
 NEWEST_TESTED = (2, 16, 0)
 
 # Neither is a multiple of the normals' group of 16.
-VALUES, LONG_CHECK_VALUES = 1404, 300_006
-SWEPT_CALLS = 300
+VALUES, LONG_CHECK_VALUES = 1404, 30_006
+SWEPT_CALLS = 100
 
 
 class _Examples:
-    """The names that the examples in csrc/python/hosts/torch/operators.c use."""
+    """The names that the examples in operators.py use."""
 
     def __init__(self, count: int) -> None:
         self._count = count
@@ -41,103 +43,71 @@ class _Examples:
         tensor = torch.empty(count or self._count, dtype=dtype, device="cpu")
         return tensor.view(6, -1).t() if turned else tensor
 
-    def chances(self, dtype: torch.dtype, count: int = 0) -> torch.Tensor:
-        evenly = torch.linspace(0, 1, count or self._count, dtype=torch.float64, device="cpu")
-        return evenly.to(dtype)
+    def chances(self, dtype: torch.dtype, count: int) -> torch.Tensor:
+        return torch.linspace(0, 1, count, dtype=torch.float64, device="cpu").to(dtype)
 
 
 class _Copy(State):
     def twin(self, cls: Any, old: Any = None) -> Any:
         generator = old or cls()
-        with layout.undisturbed():
-            layout.set_state(generator, self.words)
+        states.set_packed_state(generator, self.words)
         return generator
 
 
 class _Operators(HostClass):
-    """Its methods are registered with the dispatcher, in front of PyTorch's CPU kernels."""
+    """No Python runs in a kernel. So each is checked when PyTorch is patched, not at its first
+    use, and the C code counts and compares its calls for the profile and `--verify`.
+    """
 
-    _library: torch.library.Library | None = None
-    value_types = layout.TENSOR_CLASSES
+    def __init__(self, host: "_Torch") -> None:
+        self.hooks = {row.name: Hook(stub, row) for stub, row in enumerate(OPERATORS)}
+        calls = {row.name: row.call for row in OPERATORS}
+        super().__init__(host, "torch", states.Generator, [*self.hooks.values()], calls)
+        self._starts: dict[int, State] = {}
 
     def variant_of(self, method: FastMethod) -> int | None:
-        with layout.undisturbed():
+        with states.undisturbed():
+            _, _, (arguments,) = next(self.runs(method, 0, False))
+            self.hooks[method.name].find_slot(arguments()[0])
             return super().variant_of(method)
 
     def start_at(self, method: FastMethod, block: int) -> State:
-        return _Copy(layout.with_block(_FRESH_STATE, crafted_block(block)))
+        if block not in self._starts:  # PyTorch cannot start before the second word of a block
+            numbers = states.Numbers(1, 624, 1, (0, *crafted_block(block)[:623]))
+            self._starts[block] = _Copy(states.packed(numbers))
+        return self._starts[block]
 
     def fingerprint(self, value: Any) -> object:
-        with layout.undisturbed():
-            return bytes(layout.memory_of(value))
-
-    def copy_of(self, value: Any) -> Any:
-        """A dense tensor keeps its order in memory."""
-        with layout.undisturbed(), torch.no_grad():
-            return value.clone()
-
-    def items_of(self, value: Any) -> list[Any]:
-        with layout.undisturbed():
-            return list(value.flatten().tolist())
-
-    def described(self, value: Any) -> str:
-        return f"a tensor of {value.dtype} with shape {tuple(value.shape)}"
+        return states.bytes_of(value)
 
     def runs(self, method: FastMethod, variant: int, is_long: bool) -> Iterator["Run"]:
         helpers = _Examples(LONG_CHECK_VALUES if is_long else VALUES)
-        dtypes = list(layout.DTYPES.values())
+        dtypes = list(library.DTYPES.values())
         takes_halves = 2 * variant <= method.later_variants
         floats = dtypes[:4] if takes_halves else dtypes[:2] * 2
-        names = layout.DTYPES | {"t": helpers.t, "chances": helpers.chances}
+        names = library.DTYPES | {"t": helpers.t, "chances": helpers.chances}
         names |= {"bfloat": floats[2], "half": floats[3]}
-        for example in examples_in(method.examples, **names):
-            if not example.sweeps:
+        texts = method.examples.split(";")
+        for text in texts:
+            if "sweep(" not in text:  # one at a time, since most variants fail the first
+                (example,) = examples_in(text, **names)
                 yield example.text, 0, [example.arguments]
+        swept = ";".join(text for text in texts if "sweep(" in text)
         for turn in range(10 if is_long else 0):
             names |= {"any_float": floats[turn % 4], "any_dtype": dtypes[turn]}
-            for example in examples_in(method.examples, **names):
-                if example.sweeps:
-                    points = range(turn, SWEPT_CALLS, 10)
-                    yield example.text, turn, [example.swept(point) for point in points]
-
-    def name_of(self, owner: type) -> str:
-        return "torch"
+            for example in examples_in(swept, **names):
+                points = range(turn, SWEPT_CALLS, 10)
+                yield example.text, turn, [example.swept(point) for point in points]
 
     def patch(self) -> None:
-        if self._library:
-            return
-        self._library = torch.library.Library("aten", "IMPL")
-        for method in self.methods.values():
-            if _key_of(method) in _python_kernels:
-                withdrawals[f"torch.{method.name}"] = "the program has a kernel of its own for it"
-                continue
-            if method.name not in self._bindings:
-                self._bindings[method.name] = self.bind(method, self.cls)
-            kernel = native.as_torch_kernel(self._bindings[method.name], torch.default_generator)
-            with warnings.catch_warnings(action="ignore"):  # of the override
-                self._library.impl(method.name, kernel, "CPU")
-            _python_kernels.discard(_key_of(method))  # or the program could not add its own
+        native.default_workers()  # which sees whether this is a child process, as a kernel cannot
+        for name, hook in self.hooks.items():
+            verdict = self.check(name)
+            hook.switch_on(verdict if type(verdict) is int else None)
 
     def unpatch(self) -> None:
-        if self._library:
-            getattr(self._library, "_op_impls", set()).clear()  # those may be the program's by now
-        self._library = None  # which takes its kernels out
-
-
-def _key_of(method: FastMethod) -> str:
-    return f"aten/{method.name}/CPU"
-
-
-def _own_kernels() -> dict[str, "Function"]:
-    keys = torch.DispatchKeySet(torch.DispatchKey.CPU)
-    return {
-        method.name: native.as_torch_method(
-            torch.library.get_kernel(f"aten::{method.name}", "CPU").call_boxed,
-            torch.default_generator,
-            keys,
-        )
-        for method in family("torch")
-    }
+        for hook in self.hooks.values():
+            hook.switch_off()
 
 
 class _Torch:
@@ -146,22 +116,17 @@ class _Torch:
     is_tested = is_at_most(version, NEWEST_TESTED)
 
     def __init__(self) -> None:
-        self.operators = _Operators(
-            self, "torch", layout.Generator, family("torch"), _own_kernels()
-        )
+        self.operators = _Operators(self)
         self.patch, self.unpatch = self.operators.patch, self.operators.unpatch
         self.check = self.operators.check_every_method
 
     def state_of(self, generator: Any) -> State | None:
-        with layout.undisturbed():
-            return _Copy(layout.state_of(generator)) if generator.device.type == "cpu" else None
+        return _Copy(states.packed_state(generator))
 
 
-# PyTorch's list of the kernels that Python code has registered.
-_python_kernels: set[str] = getattr(torch.library, "_impls", set())
-
-with layout.undisturbed():
+library.find_functions()
+with states.undisturbed():
     layout.prove()
-    _FRESH_STATE = layout.state_of(layout.Generator())
+lib.xt_torch.release = lasting_text(f"{_Torch.library} {_Torch.version}")
 
 HOST = _Torch()

@@ -1,85 +1,42 @@
-"""Proves where a generator keeps its state and its mutex, and tells the C code of tensors.
+"""Proves where a generator keeps its state and its mutex.
 
 The layout is private. It is read on a throwaway generator before anything is written.
 """
 
-import contextlib
 import struct
-import sys
-from collections.abc import Iterator
 
 import torch
 
-from ..._binding import ffi, native
-from ..._binding.layouts import MismatchError
+from ..._binding import ffi, lib, native
+from ..._binding.layouts import MismatchError, pointer_to
+from .states import Generator, Numbers, packed, set_packed_state
 
-# In the order of csrc/samplers/torch/dtypes.h.
-DTYPES = {
-    name: getattr(torch, name)
-    for name in (
-        *("float32", "float64", "bfloat16", "float16", "bool", "uint8"),
-        *("int8", "int16", "int32", "int64", "uint16", "uint32", "uint64"),
-    )
-}
-Generator = type(torch.default_generator)  # a test may have mocked the usual name
-TENSOR_CLASSES = torch._tensor.Tensor, torch.nn.parameter.Parameter
-
-# The start of get_state(): the seed, `left`, whether it is seeded, `next`, and the block.
-STATE = struct.Struct("QiiQ624Q")
+_CPU = 0, -1  # a device's type and index
 
 
-@contextlib.contextmanager
-def undisturbed() -> Iterator[None]:
-    """Keep the program's modes, such as a default device or fake tensors, from our own tensors."""
-    with torch._C.DisableTorchFunction(), torch._C._DisableTorchDispatch():
-        yield
-
-
-def memory_of(tensor: torch.Tensor) -> memoryview:
-    """The tensor must be dense, and outlive the view."""
-    size = tensor.numel() * tensor.element_size()
-    return memoryview(ffi.buffer(ffi.cast("char *", tensor.data_ptr()), size))
-
-
-def state_of(generator: torch.Generator) -> bytes:
-    state = generator.get_state()
-    return bytes(memory_of(state))
-
-
-def set_state(generator: torch.Generator, state: bytes | bytearray) -> None:
-    generator.set_state(torch.frombuffer(bytearray(state), dtype=torch.uint8))
-
-
-def with_block(state: bytes, block: list[int]) -> bytearray:
-    """Return the state with this block in it. PyTorch cannot start before its second word."""
-    changed = bytearray(state)
-    STATE.pack_into(changed, 0, 1, 624, 1, 1, 0, *block[:623])
-    return changed
+def address_of(generator: torch.Generator) -> object:
+    return ffi.cast("void *", generator._cdata)
 
 
 def prove() -> None:
-    if sys.platform == "win32":
-        raise MismatchError("on Windows, PyTorch's generator has a mutex that we cannot take")
-    probe = Generator()
-    set_state(probe, with_block(state_of(probe), list(range(1, 624))))
-    if native.read_torch_generator(probe) != (1, 624, 1, struct.pack("624I", *range(624))):
+    probe, block = Generator(), tuple(range(624))
+    words = struct.pack("624I", *block)
+    set_packed_state(probe, packed(Numbers(7, 620, 5, block, 0.25)))
+    with_spare = native.read_torch_generator(probe._cdata)
+    set_packed_state(probe, packed(Numbers(7, 620, 5, block, None, 0.5)))
+    without = native.read_torch_generator(probe._cdata)
+    start = *_CPU, 7, 620, 5, words
+    if with_spare != (*start, True, 0.25) or without[:-1] != (*start, False):
         raise MismatchError("its generator's state is not where we read it")
     try:
-        native.call_while_torch_is_locked(probe, probe.get_state)
+        native.call_while_torch_is_locked(probe._cdata, probe.get_state)
     except RuntimeError:
         pass
     else:
         raise MismatchError("its generator's mutex is not where we take it")
-    tensor = torch._C.TensorBase
-    accessors = tensor.dtype.__get__, tensor.numel, tensor.data_ptr, tensor.is_contiguous
-    native.describe_tensors(
-        (
-            *TENSOR_CLASSES,
-            tuple(DTYPES.values()),
-            *accessors,
-            tensor.size,
-            tensor.stride,
-            tensor.dim,
-        )
-    )
-    native.recognise_torch_generator(probe, torch.get_num_threads)
+
+    lib.xt_torch.generator_class = ffi.cast("void **", probe._cdata)[0]
+    lib.xt_torch.default_generator = address_of(torch._C.default_generator)
+    twins = [Generator() for _ in lib.xt_torch.twins]
+    pointer_to(twins)
+    lib.xt_torch.twins = list(map(address_of, twins))
