@@ -64,12 +64,16 @@ class Report:
         )
         calls: Counter[str] = Counter()
         seconds: defaultdict[str, float] = defaultdict(float)
+        metered: Counter[tuple[str, str]] = Counter()  # by title and reason, as C counted them
         for sign, counts in ((1, last), (-1, first)):
             for tag, count, time in counts:
                 calls[title_of(tag)] += sign * count
                 seconds[title_of(tag)] += sign * (time - count * tick)
+                if type(tag) is tuple and tag[1]:
+                    metered[tag] += sign * count
         with _lock:
             known = list(self._reasons.items())
+        known += [(tag, Reason(tag[1], count, "", 0)) for tag, count in (+metered).items()]
         rows = []
         for title, count in (+calls).items():
             reasons = tuple(reason for key, reason in known if key[0] == title)

@@ -11,6 +11,7 @@ LITTLE = 0.1  # a share of the run below which a faster generator hardly shows
 
 _HEADINGS = ("Method", "Calls", "Seconds", "Passed on")
 _KERNELS = "Kernels that draw, whose time is not measured:"
+_NO_LINE = "in a kernel, where the line is not known"
 _SCOPE = (
     "All threads are counted. Child processes are not, nor CPython's random() and getrandbits()."
 )
@@ -110,7 +111,7 @@ class Findings(NamedTuple):
         return [
             (
                 f"{method}, {counted(each.calls, 'call')}: {each.text}",
-                f"first at {each.file.removeprefix(here)}:{each.line}",
+                f"first at {each.file.removeprefix(here)}:{each.line}" if each.file else _NO_LINE,
             )
             for method, each in sorted(pairs, key=lambda pair: -pair[1].calls)
         ]
