@@ -61,19 +61,19 @@ def exact(value: int, bits: int) -> int | str:
     return int(value != 0) if bits == 1 else value
 
 
-def describe_spare(value: object) -> Record:
+def describe_spare(value: object, name: str = "spare_gaussian") -> Record:
     if value is not None and not isinstance(value, float):
         raise TypeError(f"the spare Gaussian must be a float or None, not {type(value).__name__}")
-    return {"spare_gaussian": None if value is None else value.hex()}
+    return {name: None if value is None else value.hex()}
 
 
-def spare(record: Record) -> float | None:
-    value = field(record, "spare_gaussian")
+def spare(record: Record, name: str = "spare_gaussian") -> float | None:
+    value = field(record, name)
     if value is None:
         return None
     form = isinstance(value, str) and _DOUBLE.fullmatch(value)
     if not form or int(form[1]) > 1023:
         raise ValueError(
-            f'"spare_gaussian" must be null or a finite double like "-0x1.8p-1", not {value!r:.40}'
+            f'"{name}" must be null or a finite double like "-0x1.8p-1", not {value!r:.40}'
         )
     return float.fromhex(value)

@@ -48,6 +48,7 @@ ROWS = {
         "numpy.RandomState", 2, "_kinds.random_state", ("numpy.random", "xotwist.random")
     ),
     "Random": Row("random.Random", 2, "_kinds.random", ("random", "xotwist.stdlib")),
+    "torch.Generator": Row("torch.Generator", 4, "_kinds.torch_generator", ("torch",)),
 }
 HIGHER_ENGINES = {"mtwist.State": ("mtwist", "State")}  # the module and class, by the saved name
 

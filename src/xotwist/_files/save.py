@@ -2,7 +2,7 @@
 
 import random
 from types import ModuleType
-from typing import Any, TypeAlias
+from typing import Any, Protocol, TypeAlias
 
 import numpy as np
 
@@ -15,12 +15,20 @@ from .access import prefixed
 from .fields import Record
 from .overrides import refuse_overrides
 
+
+class _TorchGenerator(Protocol):
+    """What a type checker knows it by, since PyTorch need not be installed."""
+
+    def initial_seed(self) -> int: ...
+
+
 Savable: TypeAlias = (
     np.random.BitGenerator
     | np.random.Generator
     | np.random.RandomState
     | random.Random
     | Streams
+    | _TorchGenerator
     | ModuleType
     | dict[str, Any]
     | list[Any]
@@ -38,8 +46,9 @@ _ADVICE = {
 def save(file: File, rng: Savable, format: Format = "json") -> None:
     """Write a generator or a study to a path, atomically, or to an open text file.
 
-    `rng` is an engine, one of NumPy's bit generators, a Streams, or a Random, Generator or
-    RandomState, ours or the host's. A module such as `random` stands for its global generator.
+    `rng` is an engine, one of NumPy's bit generators, a Streams, a CPU torch.Generator, or a
+    Random, Generator or RandomState, ours or the host's. A module such as `random` or `torch`
+    stands for its global generator.
     A study is a list or a dict, with string keys, of such generators and of plain JSON values.
     What cannot be saved whole, such as a subclass that overrides a draw, raises an error before
     the file is touched.
@@ -123,8 +132,9 @@ def _checked_kind_of(generator: object) -> str:
         return name
     advice = "; the file comes first" if access.is_path(generator) else ""
     raise TypeError(
-        "rng must be an engine, a bit generator, a Streams, a Generator, a RandomState or a "
-        f"Random, or a list or dict that holds them, not {type(generator).__name__}{advice}"
+        "rng must be an engine, a bit generator, a Streams, a Generator, a RandomState, a Random "
+        "or a torch.Generator, or a list or dict that holds them, "
+        f"not {type(generator).__name__}{advice}"
     )
 
 
