@@ -35,10 +35,10 @@ bool xt_are_chances(xt_dtype dtype, const void *chances, size_t count);
 void xt_prepare_torch_integers(xt_draw *draw, xt_dtype dtype, int64_t low, uint64_t range,
                                bool wide);
 
-/* For one row of weights, of a floating dtype. `borders` is room for a number for each category.
+/* For one row of weights, of a floating dtype. `sums` is room for a number for each category.
  * The caller releases the draw's table. */
 void xt_prepare_torch_multinomial(xt_draw *draw, xt_dtype dtype, const void *weights,
-                                  size_t categories, double *borders, size_t samples);
+                                  size_t categories, double *sums, size_t samples);
 bool xt_are_weights(xt_dtype dtype, const void *weights, size_t rows, size_t categories);
 
 /* What the samplers share. */

@@ -34,37 +34,50 @@ bool xt_are_weights(xt_dtype dtype, const void *weights, size_t rows, size_t cat
     return categories <= MOST_CATEGORIES;
 }
 
-XT_INLINE void find_float_borders(xt_dtype dtype, const void *weights, size_t count,
-                                  double *restrict borders) {
+XT_INLINE double sum_floats(xt_dtype dtype, const void *weights, size_t count,
+                            double *restrict sums) {
     float total = 0;
+    XT_UNROLL_BY(4)
     for (size_t i = 0; i < count; i++)
-        borders[i] = total += xt_float_at(dtype, weights, i);
-    for (size_t i = 0; i < count; i++)
-        borders[i] = (float)borders[i] / total;
+        sums[i] = total += xt_float_at(dtype, weights, i);
+    return total;
 }
 
-static void find_double_borders(const double *weights, size_t count, double *restrict borders) {
+static double sum_weights(xt_dtype dtype, const void *weights, size_t count,
+                          double *restrict sums) {
+    if (dtype == XT_T_FLOAT32)
+        return sum_floats(XT_T_FLOAT32, weights, count, sums);
+    if (dtype != XT_T_FLOAT64)
+        return sum_floats(dtype, weights, count, sums);
     double total = 0;
     for (size_t i = 0; i < count; i++)
-        borders[i] = total += weights[i];
-    for (size_t i = 0; i < count; i++)
-        borders[i] /= total;
+        sums[i] = total += ((const double *)weights)[i];
+    return total;
 }
 
 typedef struct {
-    const double *borders;
+    const double *sums;
     size_t count;
-} row_of_borders;
+    double total; /* 1 once the sums are the borders themselves */
+    bool is_float64;
+} row_of_sums;
+
+XT_INLINE double border_at(const row_of_sums *row, size_t i) {
+    return row->is_float64 ? row->sums[i] / row->total : (float)row->sums[i] / (float)row->total;
+}
 
 /* The answer is from `first` to `last`. No branch depends on a border, as each would be a guess. */
-XT_INLINE int64_t search(const double *borders, size_t first, size_t last, double u) {
-    for (size_t length = last - first + 1; length > 1; length -= length / 2)
-        first += borders[first + length / 2 - 1] < u ? length / 2 : 0;
+XT_INLINE int64_t search(const row_of_sums *row, size_t first, size_t last, double u) {
+    for (size_t length = last - first + 1; length > 1; length -= length / 2) {
+        const size_t middle = first + length / 2 - 1;
+        const double border = row->total == 1 ? row->sums[middle] : border_at(row, middle);
+        first += border < u ? length / 2 : 0;
+    }
     return (int64_t)first;
 }
 
 XT_HOT_STEP(step) {
-    const row_of_borders row = *(const row_of_borders *)draw->constants;
+    const row_of_sums row = *(const row_of_sums *)draw->constants;
     const xt_guide *guide = draw->table;
     int64_t *samples = out;
     xt_buffer buffer;
@@ -74,7 +87,7 @@ XT_HOT_STEP(step) {
         uint32_t doubtful[XT_CHUNK], doubts = 0;
         if (!guide) {
             for (size_t i = 0; i < count; i++)
-                samples[done + i] = search(row.borders, 0, row.count - 1, xt_low53(words + 2 * i));
+                samples[done + i] = search(&row, 0, row.count - 1, xt_low53(words + 2 * i));
             continue;
         }
         /* A uniform's first 21 bits are the low ones of its first word. */
@@ -87,7 +100,7 @@ XT_HOT_STEP(step) {
         }
         for (size_t k = 0; k < doubts; k++) {
             const uint32_t i = doubtful[k], *cell = &guide->cells[words[2 * i] << 11 >> shift];
-            samples[done + i] = search(row.borders, cell[0] / 2, xt_min(cell[1] / 2, row.count - 1),
+            samples[done + i] = search(&row, cell[0] / 2, xt_min(cell[1] / 2, row.count - 1),
                                        xt_low53(words + 2 * i));
         }
     }
@@ -96,19 +109,18 @@ XT_HOT_STEP(step) {
 }
 
 void xt_prepare_torch_multinomial(xt_draw *draw, xt_dtype dtype, const void *weights,
-                                  size_t categories, double *borders, size_t samples) {
+                                  size_t categories, double *sums, size_t samples) {
     static const xt_distribution ROW = {.nanoseconds = 3};
-    if (dtype == XT_T_FLOAT64)
-        find_double_borders(weights, categories, borders);
-    else if (dtype == XT_T_FLOAT32)
-        find_float_borders(XT_T_FLOAT32, weights, categories, borders);
-    else if (dtype == XT_T_BFLOAT16)
-        find_float_borders(XT_T_BFLOAT16, weights, categories, borders);
-    else
-        find_float_borders(XT_T_FLOAT16, weights, categories, borders);
-    borders[categories - 1] =
-        1; /* even if another thread has spoilt the weights since their check */
+    row_of_sums row = {sums, categories, sum_weights(dtype, weights, categories, sums),
+                       dtype == XT_T_FLOAT64};
     xt_start_torch_draw(draw, &ROW, XT_T_INT64, step, 2);
-    *(row_of_borders *)draw->constants = (row_of_borders){borders, categories};
-    draw->table = xt_make_guide(borders, 1, categories, 0, samples);
+    /* A few searches meet so few sums that it is quicker to divide only those. */
+    if (samples >= categories / 256) {
+        for (size_t i = 0; i < categories; i++)
+            sums[i] = border_at(&row, i);
+        /* The last is 1 already, unless another thread spoilt the weights after their check. */
+        sums[categories - 1] = row.total = 1;
+        draw->table = xt_make_guide(sums, 1, categories, 0, samples);
+    }
+    *(row_of_sums *)draw->constants = row;
 }

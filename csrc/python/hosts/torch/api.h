@@ -55,7 +55,8 @@ typedef struct {
 typedef struct {
     xt_torch_hook hooks[XT_STUBS];
     xt_torch_functions call;
-    int32_t dtype_codes[13], cpu_code;
+    uint8_t dtype_by_code[64]; /* XT_T_DTYPES for those that we do not draw */
+    int32_t cpu_code;
     const char *release;
 
     /* Each generator is given by its `_cdata`. */

@@ -5,12 +5,13 @@ static bool is_ordinary(const TorchState *state) {
     return cursors_agree && (!state->has_spare || isfinite(state->spare));
 }
 
-static void draw_on(TorchState *state, size_t count, TorchWork *work, void *context) {
+static void draw_on(TorchState *state, const TorchCall *call, TorchWork *work,
+                    const void *context) {
     uint32_t used = (uint32_t)(XT_MT_WORDS + 1 - state->left);
     xt_spare spare = {state->has_spare, state->spare};
-    work(&(xt_source){.engine = {XT_MT19937, state->block, &used}, .spare = &spare}, context);
+    work(call, &(xt_source){.engine = {XT_MT19937, state->block, &used}, .spare = &spare}, context);
     /* A new generator's `next` stays 0 until a word is drawn. */
-    const bool took_only_spare = count == 1 && state->has_spare && !spare.waiting;
+    const bool took_only_spare = call->tensor.count == 1 && state->has_spare && !spare.waiting;
     if (!took_only_spare)
         state->next = used;
     state->left = (int32_t)(XT_MT_WORDS + 1 - used);
@@ -18,14 +19,14 @@ static void draw_on(TorchState *state, size_t count, TorchWork *work, void *cont
     state->spare = spare.value;
 }
 
-Refusal run_on_generator(const TorchCall *call, TorchWork *work, void *context) {
+Refusal run_on_generator(const TorchCall *call, TorchWork *work, const void *context) {
     TorchState *state = &call->generator->state;
     xt_lock_or_sleep(&call->generator->mutex);
     const bool can_draw = is_ordinary(state);
     if (call->change)
         call->change->before = *state;
     if (can_draw)
-        draw_on(state, call->tensor.count, work, context);
+        draw_on(state, call, work, context);
     if (call->change)
         call->change->after = *state;
     xt_unlock(&call->generator->mutex);

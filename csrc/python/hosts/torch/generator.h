@@ -37,10 +37,10 @@ struct StateChange {
     TorchState before, after;
 };
 
-typedef void TorchWork(xt_source *source, void *context);
+typedef void TorchWork(const TorchCall *call, xt_source *source, const void *context);
 
 /* It refuses a state that only set_state can make. */
-Refusal run_on_generator(const TorchCall *call, TorchWork *work, void *context);
+Refusal run_on_generator(const TorchCall *call, TorchWork *work, const void *context);
 
 extern PyMethodDef torch_generator_functions[];
 

@@ -13,16 +13,29 @@ static xt_workers workers_for(const xt_draw *draw, size_t count) {
     return (xt_workers){most > 1 ? xt_min(count_workers_without_gil(), (size_t)most) : 1, false};
 }
 
-static void finish_job(xt_source *source, void *context) {
-    for (xt_job *job = context; job->done < job->total;)
-        job->done += job->advance(job, source);
+static XT_NOINLINE void fill_in_threads(xt_source *source, const xt_draw *draw, void *out,
+                                        size_t count) {
+    xt_fill fill;
+    xt_start_fill(&fill, draw, NULL, out, count, workers_for(draw, count));
+    while (fill.job.done < count)
+        fill.job.done += fill.job.advance(&fill.job, source);
+}
+
+/* A tiny draw is bound by the instruction cache, so it takes the shortest way. */
+XT_INLINE void fill(xt_source *source, const xt_draw *draw, void *out, size_t count) {
+    enum { NEVER_SHARED = 128 };
+    if (count <= NEVER_SHARED)
+        xt_fill_all(source, draw, out, count);
+    else
+        fill_in_threads(source, draw, out, count);
+}
+
+static void make_values(const TorchCall *call, xt_source *source, const void *draw) {
+    fill(source, draw, call->out, call->tensor.count);
 }
 
 static Refusal fill_tensor(const TorchCall *call, const xt_draw *draw) {
-    xt_fill fill;
-    const size_t count = call->tensor.count;
-    xt_start_fill(&fill, draw, NULL, call->out, count, workers_for(draw, count));
-    return run_on_generator(call, finish_job, &fill.job);
+    return run_on_generator(call, make_values, draw);
 }
 
 static bool is_within(double value, double low, double high) {
@@ -53,36 +66,21 @@ static Refusal uniform(const TorchCall *call, xt_dtype dtype) {
     return fill_tensor(call, &draw);
 }
 
-typedef struct {
-    xt_fill whole_groups;
-    size_t skipped_words;
-    char *last_group; /* or NULL */
-} Normals;
-
-static void make_normals(xt_source *source, void *context) {
-    Normals *normals = context;
-    uint32_t skipped[2 * XT_NORMAL_GROUP];
-    finish_job(source, &normals->whole_groups.job);
-    xt_take_u32(source, skipped, normals->skipped_words);
-    if (normals->last_group)
-        xt_fill_all(source, normals->whole_groups.draw, normals->last_group, 1);
-}
-
 /* After the whole groups, PyTorch makes the last 16 values again. In float32 and float64 it has
  * drawn a uniform for every element by then. */
-static Refusal fill_with_groups(const TorchCall *call, const xt_draw *draw, xt_dtype dtype) {
-    const size_t count = call->tensor.count, size = xt_size_of(dtype);
-    const size_t groups = count / XT_NORMAL_GROUP, rest = count % XT_NORMAL_GROUP;
-    Normals normals;
-    normals.skipped_words = xt_is_half(dtype) ? 0 : rest * size / 4;
-    normals.last_group = rest ? call->out + (count - XT_NORMAL_GROUP) * size : NULL;
-    xt_start_fill(&normals.whole_groups, draw, NULL, call->out, groups, workers_for(draw, groups));
-    return run_on_generator(call, make_normals, &normals);
+static void make_groups_of_normals(const TorchCall *call, xt_source *source, const void *draw) {
+    const size_t count = call->tensor.count, size = xt_size_of(call->tensor.dtype);
+    const size_t rest = count % XT_NORMAL_GROUP;
+    uint32_t skipped[2 * XT_NORMAL_GROUP];
+    fill(source, draw, call->out, count / XT_NORMAL_GROUP);
+    if (!rest)
+        return;
+    xt_take_u32(source, skipped, xt_is_half(call->tensor.dtype) ? 0 : rest * size / 4);
+    fill(source, draw, call->out + (count - XT_NORMAL_GROUP) * size, 1);
 }
 
 /* Its variants are each formula for a group, first with single normals fused and then without. */
-static void make_single_normals(xt_source *source, void *context) {
-    const TorchCall *call = context;
+static void make_single_normals(const TorchCall *call, xt_source *source, const void *unused) {
     const bool fuses = call->variant % (2 * XT_NORMAL_VARIANTS) < XT_NORMAL_VARIANTS;
     xt_torch_single_normals(source, call->tensor.dtype, call->first.real, call->second.real, fuses,
                             call->out, call->tensor.count);
@@ -99,9 +97,9 @@ static Refusal normal(const TorchCall *call, xt_dtype dtype) {
     if (!is_within(mean, -most, most) || !is_within(deviation, 0, most))
         return ODD_PARAMETERS;
     if (call->tensor.count < XT_NORMAL_GROUP)
-        return run_on_generator(call, make_single_normals, (void *)call);
+        return run_on_generator(call, make_single_normals, NULL);
     xt_prepare_torch_normal(&draw, dtype, mean, deviation, call->variant % XT_NORMAL_VARIANTS);
-    return fill_with_groups(call, &draw, dtype);
+    return run_on_generator(call, make_groups_of_normals, &draw);
 }
 
 /* The limits of the rate keep every value far from overflow and underflow in a double. */
@@ -197,28 +195,24 @@ static Refusal random_from_to(const TorchCall *call, xt_dtype dtype) {
 typedef struct {
     xt_tensor weights;
     size_t categories, samples;
-    double *borders; /* room for one row's */
-    int64_t *out;
+    double *sums; /* room for one row's */
 } Multinomials;
 
-static void make_multinomials(xt_source *source, void *context) {
+static void make_multinomials(const TorchCall *call, xt_source *source, const void *context) {
     const Multinomials *all = context;
     const size_t row_bytes = all->categories * xt_size_of(all->weights.dtype);
     for (size_t row = 0; row < all->weights.count / all->categories; row++) {
         xt_draw draw;
-        xt_fill fill;
         xt_prepare_torch_multinomial(&draw, all->weights.dtype, all->weights.data + row * row_bytes,
-                                     all->categories, all->borders, all->samples);
-        xt_start_fill(&fill, &draw, NULL, all->out + row * all->samples, all->samples,
-                      workers_for(&draw, all->samples));
-        finish_job(source, &fill.job);
+                                     all->categories, all->sums, all->samples);
+        fill(source, &draw, (int64_t *)call->out + row * all->samples, all->samples);
         if (draw.table)
             xt_release(draw.table);
     }
 }
 
 static Refusal multinomial(const TorchCall *call, xt_dtype dtype) {
-    Multinomials all = {.samples = call->first.bits, .out = (int64_t *)call->out};
+    Multinomials all = {.samples = call->first.bits};
     Refusal refusal = dtype == XT_T_INT64 ? read_chances(call, &all.weights) : OTHER_DTYPE;
     if (refusal)
         return refusal;
@@ -228,10 +222,10 @@ static Refusal multinomial(const TorchCall *call, xt_dtype dtype) {
     all.categories = all.weights.count / rows;
     if (!xt_are_weights(all.weights.dtype, all.weights.data, rows, all.categories))
         return ODD_CHANCES;
-    if (!(all.borders = xt_allocate(all.categories * sizeof *all.borders)))
+    if (!(all.sums = xt_allocate(all.categories * sizeof *all.sums)))
         return NO_MEMORY;
     refusal = run_on_generator(call, make_multinomials, &all);
-    xt_release(all.borders);
+    xt_release(all.sums);
     return refusal;
 }
 

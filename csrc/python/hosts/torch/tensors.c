@@ -1,14 +1,10 @@
 #include "tensors.h"
 
-_Static_assert(XT_COUNT(xt_torch.dtype_codes) == XT_T_DTYPES, "each dtype has a code");
-
-/* XT_T_DTYPES for one that we do not draw. */
 static xt_dtype dtype_of(void *handle) {
     int32_t code;
-    int place = xt_torch.call.get_dtype(handle, &code) ? XT_T_DTYPES : 0;
-    while (place < XT_T_DTYPES && xt_torch.dtype_codes[place] != code)
-        place++;
-    return (xt_dtype)place;
+    const bool is_listed = !xt_torch.call.get_dtype(handle, &code) &&
+                           (uint32_t)code < XT_COUNT(xt_torch.dtype_by_code);
+    return is_listed ? xt_torch.dtype_by_code[code] : XT_T_DTYPES;
 }
 
 /* Returns the number of axes, or -1. */
@@ -39,11 +35,12 @@ Refusal read_tensor(void *handle, bool is_written, xt_tensor *tensor) {
     int32_t device = xt_torch.cpu_code; /* PyTorch chose the kernel by the one that it writes */
     void *data;
     tensor->identity = *(void **)handle;
+    tensor->is_contiguous = true;
     if ((tensor->dtype = dtype_of(handle)) == XT_T_DTYPES)
         return OTHER_DTYPE;
     if ((!is_written && call->get_device_type(handle, &device)) || device != xt_torch.cpu_code ||
         call->get_numel(handle, &count) || count == 0 ||
-        call->is_contiguous(handle, &tensor->is_contiguous))
+        (count > 1 && call->is_contiguous(handle, &tensor->is_contiguous)))
         return NO_DATA;
     if (!tensor->is_contiguous && !is_dense(handle, count))
         return HAS_GAPS;

@@ -59,7 +59,9 @@ def find_functions() -> None:
     call = lib.xt_torch.call
     for field, names in FUNCTIONS.items():
         setattr(call, field, _function(ffi.typeof(getattr(call, field)), *names))
-    lib.xt_torch.dtype_codes = [_code(f"dtype_{name}") for name in DTYPES]
+    places = {_code(f"dtype_{name}"): place for place, name in enumerate(DTYPES)}
+    codes = range(len(lib.xt_torch.dtype_by_code))
+    lib.xt_torch.dtype_by_code = [places.get(code, len(DTYPES)) for code in codes]
     lib.xt_torch.cpu_code = _code("device_type_cpu")
 
 

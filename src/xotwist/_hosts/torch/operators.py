@@ -91,7 +91,7 @@ OPERATORS = [
         *(_multinomial, 2),
         "t(int64, 99), chances(float32, 9); t(int64), chances(bfloat, 999); "
         "t(int64), chances(half, 999); t(int64), chances(float64, 99); "
-        "t(int64, 9000), chances(float32, 30000); t(int64, 2), chances(float32, 2); "
+        "t(int64, 9000), chances(float32, 30000); t(int64, 99), chances(float32, 30000); "
         "t(int64, 600).view(3, -1), chances(float32, 30).view(3, -1); "
         "t(int64, sweep(2, 10**4)), chances(any_float, sweep(2, 10**4))",
     ),
