@@ -1,5 +1,6 @@
 """PyTorch under install(torch=True), beside PyTorch alone."""
 
+import dataclasses
 from collections.abc import Iterator
 
 import served
@@ -16,7 +17,6 @@ import gc, json, sys, time, zlib, torch
 from torch import nn
 if sys.argv[1] == "ours":
     import xotwist
-    xotwist.install(torch=True)
 
 def transformer():  # 110 million parameters, the size of BERT
     layers = (nn.TransformerEncoderLayer(768, 12, 3072) for _ in range(12))
@@ -48,7 +48,9 @@ images = torch.rand(64, 3, 40, 40)
 layer = nn.TransformerEncoderLayer(128, 4, 512, batch_first=True)
 gc.disable()  # as timeit does; one full collection of PyTorch's objects takes 45 ms
 for line in sys.stdin:
-    call, threads, calls = json.loads(line)
+    call, threads, calls, is_on = json.loads(line)
+    if sys.argv[1] == "ours":
+        xotwist.install(torch=True) if is_on else xotwist.uninstall()
     torch.set_num_threads(threads), torch.manual_seed(1)
     work, start = eval(f"lambda: {call}"), time.perf_counter()
     for _ in range(calls):
@@ -83,23 +85,33 @@ ROWS = [
     ("torch.multinomial(chances[:1000], 10**5, True)", 10**5, 5, 4, 12),
     ("torch.multinomial(chances[:50_000], 4, True)", 1, 50, 0.95, 1.1),
     ("torch.randn(n, dtype=torch.float64)", MILLION, 3),
+    ("transformer()", 1, 1, 2.5, 5),
+    ("option_price()", 1, 3),
+    ("training_step()", 1, 1),
+]
+SMALL = [
     ("torch.rand(100)", 1, 2000, 1.1, 1.5),
     ("torch.rand(1000)", 1, 2000, 1.7, 2.5),
     ("torch.randn(1000)", 1, 1000, 1.9, 2.5),
     *((call, 1, 3000, 0.95, 1.1) for call in TINY),
     ("augmented_batch()", 1, 5, 0.95, 1.1),
-    ("transformer()", 1, 1, 2.5, 5),
-    ("option_price()", 1, 3),
-    ("training_step()", 1, 1),
 ]
 ON_ALL_CORES = [("x.normal_()", MILLION, 20), ("transformer()", 1, 1)]
 
 
 def job(threads: int, call: str, values: int, calls: int, *targets: float) -> Job:
     name = call + ", on all cores" * (threads > 1)
-    return served.job(HOST, GROUP, name, values, (call, threads, calls), *targets)
+    return served.job(HOST, GROUP, name, values, (call, threads, calls, True), *targets)
+
+
+def small_job(call: str, values: int, calls: int, *targets: float) -> Job:
+    """Both sides share a process, since such a call's time differs by 15% from one to the next."""
+    apart = job(1, call, values, calls, *targets)
+    switched_off = served.job(HOST, GROUP, call, values, (call, 1, calls, False)).ours.make
+    return dataclasses.replace(apart, peers=[dataclasses.replace(*apart.peers, make=switched_off)])
 
 
 def table() -> Iterator[Job]:
     yield from (job(1, *row) for row in ROWS)
+    yield from (small_job(*row) for row in SMALL)
     yield from (job(max(lib.xt_usable_processors(), 2), *row) for row in ON_ALL_CORES)

@@ -49,6 +49,17 @@ def test_every_kernel_is_put_back_and_only_mkls_are_withdrawn():
     assert {name for name in withdrawals if name.startswith("torch")} == FROM_MKL
 
 
+def test_our_kernel_also_draws_while_no_profile_looks(monkeypatch):
+    def normals():
+        return torch.randn(999, generator=torch.Generator().manual_seed(1))
+
+    expected, hook = normals(), lib.xt_torch.hooks[lib.XT_STUB_NORMAL]
+    with xt.install(torch=True):
+        assert torch.equal(normals(), expected)
+        monkeypatch.setattr(hook, "variant", hook.variant ^ 2)  # a build that we do not have
+        assert not torch.equal(normals(), expected)
+
+
 def test_a_release_that_keeps_its_kernel_in_the_stub():
     hook = lib.xt_torch.hooks[lib.XT_STUB_UNIFORM]
     HOST.check()

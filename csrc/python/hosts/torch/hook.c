@@ -90,7 +90,7 @@ static bool watch(const TorchCall *call) {
            !read_tensor(handle, false, seen) && have_same_shape(handle, handle);
 }
 
-static void serve_trial(TorchCall *call) {
+static XT_NOINLINE void serve_trial(TorchCall *call) {
     call->variant = xt_torch.trial.variant;
     const bool is_watching = call->variant == XT_TORCH_WATCHING;
     xt_torch.trial.was_taken = is_watching ? watch(call) : !try_to_draw(call, false);
@@ -112,22 +112,25 @@ static void stop_timing(const Timing *timing) {
                    REFUSAL_WORDS[timing->refusal], timing->start);
 }
 
-static void serve(TorchCall *call) {
+static XT_NOINLINE void serve_observed(TorchCall *call) {
+    Timing timing ON_LEAVING(stop_timing) = {call->stub, .is_running = is_profiled()};
+    if (timing.is_running)
+        timing.start = start_stopwatch();
+    if (is_host_only() || (timing.refusal = try_to_draw(call, is_verified())))
+        call_own_kernel(call, call->given_generator);
+}
+
+XT_INLINE void serve(TorchCall *call) {
     const OptionalGenerator *given = call->given_generator;
     call->generator =
         given->is_given && given->generator ? given->generator : xt_torch.default_generator;
-    if (call->generator == xt_torch.trial.generator) {
+    call->variant = xt_torch.hooks[call->stub].variant;
+    if (XT_UNLIKELY(call->generator == xt_torch.trial.generator))
         serve_trial(call);
-    } else if (is_host_only()) {
+    else if (XT_UNLIKELY(detours))
+        serve_observed(call);
+    else if (try_to_draw(call, false))
         call_own_kernel(call, call->given_generator);
-    } else {
-        Timing timing ON_LEAVING(stop_timing) = {call->stub, .is_running = is_profiled()};
-        if (timing.is_running)
-            timing.start = start_stopwatch();
-        call->variant = xt_torch.hooks[call->stub].variant;
-        if ((timing.refusal = try_to_draw(call, is_verified())))
-            call_own_kernel(call, call->given_generator);
-    }
 }
 
 #define SERVE(...) serve(&(TorchCall){__VA_ARGS__, .given_generator = generator})
