@@ -74,7 +74,7 @@ def test_any_number_of_threads(name, workers, small_pieces):
                 compare(lambda d=dtype: DRAWS[name][1](torch.empty(50_003, dtype=d)))
     finally:
         torch.set_num_threads(threads)
-    is_withdrawn = FROM_MKL and name in ("exponential", "bernoulli")
+    is_withdrawn = {f"torch.{name}_", f"torch.{name}_.float"} & FROM_MKL
     assert is_withdrawn or lib.xt_threads_so_far().shared_fills > shared
 
 

@@ -96,15 +96,25 @@ subprocess.run([sys.executable, "-c", code])
     assert "torch.uniform_, 300 calls: the elements of a tensor have gaps" in result.stderr
 
 
-def test_the_verification_reports_a_difference():
+def test_the_verification_reports_other_values_and_counts_an_error_of_torchs():
     code = """
 import torch
 from xotwist._binding import lib
 lib.xt_torch.hooks[lib.XT_STUB_NORMAL].variant ^= 2  # a build that we do not have
 torch.randn(999), torch.randn(9999)
+
+from xotwist._hosts.torch import library, operators
+parameters = operators.OPERATORS[lib.XT_STUB_RANDOM].parameters
+refusing = next(library.slots_of("random_full_64_bits_range_stub", parameters))[0]
+lib.xt_torch.hooks[lib.XT_STUB_RANDOM].own_kernel = refusing
+for _ in range(9):  # which is more often than there are twins
+    try:
+        torch.zeros(9, dtype=torch.int8).random_()
+    except RuntimeError:
+        pass
 """
     result = run("--verify", "-c", code)
-    assert result.returncode == 1 and "and 2 differed" in result.stderr
+    assert result.returncode == 1 and "and 11 differed" in result.stderr
     assert re.match(
         r"xotwist differs from the host in torch\.normal_, on a tensor of 999 torch\.float32\n"
         r"  in the result at item \d+\n  xotwist:  -?\d\.\d+\n  the host: -?\d\.\d+\n"

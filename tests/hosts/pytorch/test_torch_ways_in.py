@@ -236,8 +236,9 @@ def test_the_long_check_goes_unnoticed():
 
 
 def test_a_first_use_inside_compiled_code_and_modes():
-    run_python("""
-        import numpy, torch, xotwist
+    run_python(
+        """
+        import sys, numpy, torch, xotwist
         from torch._dynamo.utils import counters
         from xotwist._accelerate.self_check import withdrawals
         def work(x):
@@ -253,23 +254,25 @@ def test_a_first_use_inside_compiled_code_and_modes():
         expected = run()
         xotwist.install(torch=True)
         assert run() == expected
-        assert len(withdrawals) == 2 * torch.backends.mkl.is_available()
-    """)
-
-
-def test_the_first_override_of_a_program_still_gets_its_warning():
-    assert (
-        "Overriding a previously registered kernel"
-        in run_python("""
-        import torch, xotwist
-        xotwist.install(torch=True)
-        library = torch.library.Library("aten", "IMPL")
-        library.impl("uniform_", lambda tensor, *_, **__: tensor.fill_(7), "CPU")
-        assert torch.rand(99)[0] == 7
-        xotwist.uninstall()
-        assert torch.rand(99)[0] == 7
-    """).stderr
+        assert sorted(withdrawals) == sys.argv[1:]
+    """,
+        *sorted(FROM_MKL),
     )
+
+
+def test_the_first_override_of_a_program_gets_the_same_warning():
+    code = """
+        import sys, torch, warnings, xotwist
+        xotwist.install(torch=sys.argv[1] == "on")
+        library = torch.library.Library("aten", "IMPL")
+        with warnings.catch_warnings(record=True) as caught:
+            library.impl("uniform_", lambda tensor, *_, **__: tensor.fill_(7), "CPU")
+        print([str(each.message) for each in caught], torch.rand(2))
+        xotwist.uninstall()
+        print(torch.rand(2))
+    """
+    found, expected = (run_python(code, switch).stdout for switch in ("on", "off"))
+    assert found == expected and found.count("[7., 7.]") == 2
 
 
 @pytest.mark.filterwarnings("ignore")

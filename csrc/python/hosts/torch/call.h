@@ -22,7 +22,7 @@ typedef enum {
     OTHER_GENERATOR,
     ODD_STATE,
     OTHER_DTYPE,
-    NO_DATA,
+    NO_ELEMENTS,
     HAS_GAPS,
     OUT_OF_ORDER,
     ODD_PARAMETERS,

@@ -41,7 +41,7 @@ Refusal read_tensor(void *handle, bool is_written, xt_tensor *tensor) {
     if ((!is_written && call->get_device_type(handle, &device)) || device != xt_torch.cpu_code ||
         call->get_numel(handle, &count) || count == 0 ||
         (count > 1 && call->is_contiguous(handle, &tensor->is_contiguous)))
-        return NO_DATA;
+        return NO_ELEMENTS;
     if (!tensor->is_contiguous && !is_dense(handle, count))
         return HAS_GAPS;
     tensor->count = (size_t)count;
@@ -50,7 +50,7 @@ Refusal read_tensor(void *handle, bool is_written, xt_tensor *tensor) {
         (size_t)storage_bytes < bytes_of(tensor) ||
         (is_written ? call->get_data_ptr : call->get_const_data_ptr)(handle, &data) || !data ||
         (uintptr_t)data & (xt_size_of(tensor->dtype) - 1))
-        return NO_DATA;
+        return NO_ELEMENTS;
     tensor->data = data;
     return NOT_REFUSED;
 }
