@@ -12,7 +12,7 @@ from helpers import needs_fork
 from torch_pair import FROM_MKL, calls_and_passed_on, compare, torch
 
 import xotwist as xt
-from xotwist._binding import native
+from xotwist._binding import lib, native
 
 
 def run(*arguments):
@@ -46,9 +46,16 @@ def test_an_error_of_torchs_stops_the_profiles_clock():
     assert [(row.calls, row.passed_on) for row in report.rows] == [(1, 1)]
 
 
-def test_host_only_mode_reaches_the_kernels():
+def test_host_only_mode_reaches_the_kernels(monkeypatch):
+    def normals():
+        return torch.randn(999, generator=torch.Generator().manual_seed(1))
+
+    expected, hook = normals(), lib.xt_torch.hooks[lib.XT_STUB_NORMAL]
     with xt.install(torch=True):
-        assert calls_and_passed_on(lambda: native.call_host_only(torch.rand, 9)) == (0, 0)
+        monkeypatch.setattr(hook, "variant", hook.variant ^ 2)  # a build that we do not have
+        assert torch.equal(native.call_host_only(normals), expected)
+        assert not torch.equal(normals(), expected)
+        assert calls_and_passed_on(lambda: native.call_host_only(normals)) == (0, 0)
 
 
 @pytest.mark.skipif(not UPWARD, reason="the mode's number is not known here")
