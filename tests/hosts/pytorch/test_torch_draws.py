@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 from torch_pair import (
     COMMON,
     FLOATS,
-    FROM_MKL,
     HAS_OLD_HALVES,
     UNSIGNED,
     bits_of,
@@ -74,8 +73,7 @@ def test_any_number_of_threads(name, workers, small_pieces):
                 compare(lambda d=dtype: DRAWS[name][1](torch.empty(50_003, dtype=d)))
     finally:
         torch.set_num_threads(threads)
-    is_withdrawn = {f"torch.{name}_", f"torch.{name}_.float"} & FROM_MKL
-    assert is_withdrawn or lib.xt_threads_so_far().shared_fills > shared
+    assert lib.xt_threads_so_far().shared_fills > shared
 
 
 def test_no_more_threads_than_torch_has():

@@ -9,7 +9,7 @@ import time
 import pytest
 from conditions import UPWARD
 from helpers import needs_fork
-from torch_pair import FROM_MKL, calls_and_passed_on, compare, torch
+from torch_pair import calls_and_passed_on, compare, torch
 
 import xotwist as xt
 from xotwist._binding import lib, native
@@ -97,7 +97,7 @@ subprocess.run([sys.executable, "-c", code])
     values, is_started_by_pth = result.stdout.splitlines()
     assert values == f"{torch.randn(3).tolist()} {torch.rand(3).tolist()}"
     compared = re.search(r"compared ([\d,]+) fast calls with the host's, and all", result.stderr)
-    least = 301 * (9 - len(FROM_MKL)) + 2 + (is_started_by_pth == "True")
+    least = 301 * 9 + 2 + (is_started_by_pth == "True")
     assert least <= int(compared[1].replace(",", "")) < least + 9  # importing torch may draw too
     assert "\n0 fast calls could not be compared" in result.stderr and result.returncode == 0
     assert "torch.uniform_, 300 calls: the elements of a tensor have gaps" in result.stderr

@@ -6,10 +6,9 @@ import sys
 
 import pytest
 from helpers import run_python
-from torch_pair import FROM_MKL, calls_and_passed_on, compare, torch
+from torch_pair import calls_and_passed_on, compare, torch
 
 import xotwist as xt
-from xotwist._accelerate.self_check import withdrawals
 from xotwist._binding import ffi, lib, native
 from xotwist._binding.layouts import MismatchError
 from xotwist._hosts.torch import hooks, layout, library
@@ -42,11 +41,10 @@ def test_it_is_asked_for_separately_and_undone():
         xt.install(torch="yes")
 
 
-def test_every_kernel_is_put_back_and_only_mkls_are_withdrawn():
+def test_every_kernel_is_put_back():
     with xt.install(torch=True):
         assert all(hook.slot[0] != hook.own_kernel for hook in lib.xt_torch.hooks)
     assert all(hook.slot[0] == hook.own_kernel for hook in lib.xt_torch.hooks)
-    assert {name for name in withdrawals if name.startswith("torch")} == FROM_MKL
 
 
 def test_our_kernel_also_draws_while_no_profile_looks(monkeypatch):
@@ -96,7 +94,7 @@ def test_info_and_a_torch_that_must_be_left_alone(change, reason):
     ).stdout
     is_fast = "newer" in reason
     assert printed.startswith(str(is_fast)) and reason in printed and "\ntorch: 2." in printed
-    assert ("withdrawn: nothing" in printed) == (is_fast and not FROM_MKL)
+    assert ("withdrawn: nothing" in printed) == is_fast
 
 
 def test_an_operator_that_fails_a_proof_is_left_alone_and_the_others_are_not():
@@ -236,9 +234,8 @@ def test_the_long_check_goes_unnoticed():
 
 
 def test_a_first_use_inside_compiled_code_and_modes():
-    run_python(
-        """
-        import sys, numpy, torch, xotwist
+    run_python("""
+        import numpy, torch, xotwist
         from torch._dynamo.utils import counters
         from xotwist._accelerate.self_check import withdrawals
         def work(x):
@@ -253,11 +250,8 @@ def test_a_first_use_inside_compiled_code_and_modes():
             return torch.compile(work, backend="eager")(ones).tolist(), dict(counters["stats"])
         expected = run()
         xotwist.install(torch=True)
-        assert run() == expected
-        assert sorted(withdrawals) == sys.argv[1:]
-    """,
-        *sorted(FROM_MKL),
-    )
+        assert run() == expected and not withdrawals
+    """)
 
 
 def test_the_first_override_of_a_program_gets_the_same_warning():

@@ -8,7 +8,6 @@ import pytest
 
 import xotwist as xt
 from xotwist._accelerate import hosts
-from xotwist._accelerate.self_check import withdrawals
 
 torch = pytest.importorskip("torch")
 if sys.platform == "win32" or hosts.is_at_most(torch.__version__, (2, 8, 99)):
@@ -19,18 +18,13 @@ COMMON = [*FLOATS, torch.bool, torch.uint8, torch.int8, torch.int16, torch.int32
 UNSIGNED = [torch.uint16, torch.uint32, torch.uint64]
 
 
-# Some builds take these two from MKL's own generator, and the self-check then withdraws them.
-FROM_MKL = set()
-if torch.backends.mkl.is_available():
-    hosts.load("torch").check()
-    FROM_MKL = {"torch.exponential_", "torch.bernoulli_.float"} & withdrawals.keys()
 # PyTorch 2.9 has other formulas for the 16-bit floats.
 HAS_OLD_HALVES = hosts.is_at_most(torch.__version__, (2, 9, 99))
 
 
 def is_excused(method, reason):
     is_of_halves = method in ("torch.uniform_", "torch.normal_") and "dtype" in reason
-    return method in FROM_MKL or (HAS_OLD_HALVES and is_of_halves)
+    return HAS_OLD_HALVES and is_of_halves
 
 
 def calls_and_passed_on(work):
