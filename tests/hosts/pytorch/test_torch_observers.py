@@ -33,7 +33,7 @@ def test_the_profile_has_calls_seconds_and_reasons():
     assert (uniform.method, uniform.calls, uniform.reasons) == ("torch.uniform_", 1, ())
     assert seconds / 2 < normal.seconds < seconds and report.share > 0.2
     assert "1 call: the elements of a tensor have gaps" in repr(report)
-    assert "\n    in a kernel, where the line is not known\n" in repr(report)
+    assert "\n    inside PyTorch, where the line is not known\n" in repr(report)
 
 
 def test_an_error_of_torchs_stops_the_profiles_clock():
@@ -145,4 +145,4 @@ kernel()
     result = run("--verify", "-c", code)
     assert result.returncode == 1 and "and 8 differed" in result.stderr
     assert "torch.float32\n  in the final state\n  xotwist:  words " in result.stderr
-    assert "1 of a kernel in C: too many threads drew at once" in result.stderr
+    assert "1 of PyTorch's operators: too many threads drew at once" in result.stderr

@@ -11,7 +11,7 @@ LITTLE = 0.1  # a share of the run below which a faster generator hardly shows
 
 _HEADINGS = ("Method", "Calls", "Seconds", "Passed on")
 _KERNELS = "Kernels that draw, whose time is not measured:"
-_NO_LINE = "in a kernel, where the line is not known"
+_NO_LINE = "inside PyTorch, where the line is not known"
 _SCOPE = (
     "All threads are counted. Child processes are not, nor CPython's random() and getrandbits()."
 )

@@ -27,7 +27,7 @@ from .report import counted, print_last
 
 # Any other words in a tally are the reason why a call was not compared.
 COMPARED, DIFFERED, KERNEL = "compared", "differed", "kernel"
-CROWDED = "a kernel in C: too many threads drew at once, or there was no memory for a copy"
+CROWDED = "PyTorch's operators: too many threads drew at once, or there was no memory for a copy"
 ALWAYS_COPIED = 1000  # items of an argument that the call should only read
 
 _folder: str | None = None
@@ -58,7 +58,7 @@ def join(folder: str) -> None:
 
 
 def _give_c_a_tally(counts: tally.Tally) -> None:
-    """It is for kernels that cannot call Python. Forked children share it."""
+    """It is for C code that cannot call Python. Forked children share it."""
     pointer_to(counts)
     results = lib.xt_verification
     results.difference_path = lasting_text(counts.difference_path)
