@@ -144,7 +144,38 @@ MUTATIONS = {
         python/hosts/stdlib/distributions.c      && shape > {1 -> 0};
         python/hosts/stdlib/sequences.c          ? {0x1p53 * DBL_MIN -> 0} : 0)
     """,
+    "hosts/pytorch/test_torch_observers.py": """
+        python/hosts/torch/hook.c                if ({!rounds_to_nearest() -> 0})
+        python/hosts/torch/hook.c                if ({is_host_only() -> 0} ||
+        python/call/stopwatch.c                  meter->seconds += {end_call(start) -> start * 0};
+        python/hosts/torch/verification.c        if ({memcmp(call->out, tensor->data, bytes_of(tensor)) != 0 -> 0})
+        python/hosts/torch/verification.c        if ({!are_equal(&call->change->after, hosts_state) -> are_equal(hosts_state, hosts_state) == 0})
+        python/hosts/torch/verification.c        if ({comparison->is_in_host -> 0})
+    """,
+    "hosts/pytorch/test_torch_ways_in.py": """
+        python/hosts/torch/hook.c                replace({hook->cache -> NULL}, old
+        python/hosts/torch/hook.c                else if ({try_to_draw(call, false) -> 1})
+        _hosts/torch/hooks.py                    if {not library.is_writable(slot) -> False}:
+        _hosts/torch/hooks.py                    and {found == (tensor.data_ptr(), tensor.numel(), dtype, True) -> True}
+        _hosts/torch/states.py                   is_profiled = {torch._C._autograd._profiler_enabled() -> False}
+    """,
+    "hosts/pytorch/test_torch_checkpoints.py": """
+        _kinds/torch_generator.py                {0 if is_new else position -> position},
+        _kinds/torch_generator.py                if {position not in (_WORDS, numbers.next) -> False}:
+        _kinds/torch_generator.py                if {generator.device.type != "cpu" -> False}:
+        _hosts/torch/states.py                   if {packed(numbers) == state -> True} else
+    """,
     "hosts/pytorch/test_torch_draws.py": """
+        samplers/torch/multinomial.c             first += border {< u -> <= u} ?
+        samplers/torch/multinomial.c             doubts += {cell & 1 -> 0};
+        samplers/torch/multinomial.c             row->total : {(float)row->sums[i] / (float)row->total -> row->sums[i] / (row->total * 1.001)};
+        samplers/torch/multinomial.c             largest < LEAST[dtype] || largest > {MOST[dtype] -> (MOST[dtype] | 0xFF000000)})
+        samplers/torch/normal.c                  spare->value = radius * {sine -> cosine};
+        python/hosts/torch/generator.c           if ({!took_only_spare -> !took_only_spare || 1})
+        python/hosts/torch/generator.c           || {isfinite(state->spare) -> 1});
+        python/hosts/torch/operators.c           return {is_in_place || are_apart(&call->tensor, chances) -> is_in_place || 1} ?
+        python/hosts/torch/operators.c           if ({!have_same_shape(call->target, call->chances) -> 0})
+        python/hosts/torch/tensors.c             ({is_written ? call->get_data_ptr : call->get_const_data_ptr -> call->get_data_ptr})
         samplers/torch/uniform.c                 return fuses ? fmaf(u, {high - low -> high}, low)
         samplers/torch/normal.c                  sqrtf({-2 -> -2.000001f} * logs
         samplers/torch/exponential.c             real = {-1 -> -1.000001} / rate

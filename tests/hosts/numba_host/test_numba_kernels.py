@@ -46,7 +46,7 @@ def code_of(kernel):
 
 def without_addresses(code):
     """And without the numbers that numba and LLVM give their names."""
-    return re.sub(r"B\d+(v\d+)?|  +|0x[0-9a-f]{9,}|\[\d+ x i8\]", "", str(code))
+    return re.sub(r"B\d+(v\d+)?|  +|(0x|\.)[0-9a-f]{12,}|\[\d+ x i8\]", "", str(code))
 
 
 def outcome(kernel, bit_generator, skipped, *arguments):
@@ -121,9 +121,11 @@ def test_our_samplers_take_an_ordinary_array(bit_generator):
 
 
 def test_small_draws_are_inlined_and_the_look_up_leaves_the_loop():
-    kernel = both("sum([np.random.normal() + np.random.random() for _ in range(n)])")[1]
-    code = code_of(kernel)
-    assert "across_blocks" in code and not re.search(r"call .*@_ZN5numba2np6random", code)
+    plain, code = map(
+        code_of, both("sum([np.random.normal() + np.random.random() for _ in range(n)])")
+    )
+    assert not re.search(r"call .*@_ZN5numba(2np6random|7cpython10randomimpl)", code)
+    assert "across_blocks" in code or not re.search("call .*random_impl0", plain)
     assert len(re.findall("call .*@xt_numba_np_twister", code)) <= 3
 
 

@@ -20,13 +20,15 @@ _DEPENDS_ON_INLINING = r"@pow|@llvm\.pow\.[^f]|= (?:tail )?call float @(?!llvm\.
 
 def optimised(code: Code, codegen: Any) -> tuple[Any, str]:
     """Return the new module, and the name of the variable that counts its words."""
-    module, functions = code.module.clone(), code.functions
+    functions = code.functions
+    draws = set(filter(is_numbas_draw, functions))
+    inlined = {name for name in draws if _is_to_be_inlined(code.module, name, functions[name])}
+    module = _copy_with_marks(code, inlined)
     tally = f"{TALLY}{zlib.crc32(code.text.encode()):08x}"
     module.link_in(for_kernel(module, functions, tally))
     if _POW in code.text:
         module.get_function(_POW).name = OPAQUE_POW
 
-    draws = set(filter(is_numbas_draw, functions))
     for name in _with_callers(functions, draws | HELPERS):
         function = module.get_function(name)
         # Otherwise its name would lead to the copy that numba compiled before.
@@ -34,13 +36,24 @@ def optimised(code: Code, codegen: Any) -> tuple[Any, str]:
             function.linkage = llvm.Linkage.internal
 
     if hasattr(codegen, "_pass_builder"):
-        inlined = {name for name in draws if _is_to_be_inlined(module, name, functions[name])}
         callers = {name for name in functions if _calls(functions[name], inlined | HELPERS)}
-        _inline(module, codegen, inlined, callers - inlined)
+        _inline(module, codegen, callers - inlined)
     else:
         _inline_before_numba_0_62(module, codegen)
     module.verify()
     return module, tally
+
+
+def _copy_with_marks(code: Code, inlined: set[str]) -> Any:
+    """It goes by way of the text, since older releases of llvmlite cannot mark a function."""
+    text = code.text
+    for name in inlined:
+        head = code.functions[name].partition("\n")[0]
+        marked = re.sub(r"(?:\) |unnamed_addr )(?=(#\d+ )?(!.* )?\{$)", r"\g<0>alwaysinline ", head)
+        text = text.replace(head, marked)
+    module = llvm.parse_assembly(text)
+    module.name = code.module.name
+    return module
 
 
 def _calls(text: str, names: set[str]) -> bool:
@@ -62,9 +75,7 @@ def _is_to_be_inlined(module: Any, name: str, text: str) -> bool:
     )
 
 
-def _inline(module: Any, codegen: Any, inlined: set[str], callers: set[str]) -> None:
-    for name in inlined:
-        module.get_function(name).add_function_attribute("alwaysinline")
+def _inline(module: Any, codegen: Any, callers: set[str]) -> None:
     inliner = llvm.create_new_module_pass_manager()
     inliner.add_always_inliner_pass()
     inliner.run(module, codegen._pass_builder())
@@ -76,7 +87,6 @@ def _inline(module: Any, codegen: Any, inlined: set[str], callers: set[str]) -> 
 
 
 def _inline_before_numba_0_62(module: Any, codegen: Any) -> None:
-    """Those releases inline their draws, and their llvmlite cannot mark a function."""
     passes = llvm.create_module_pass_manager()
     codegen._tm.add_analysis_passes(passes)
     passes.add_always_inliner_pass()
