@@ -45,8 +45,9 @@ def code_of(kernel):
 
 
 def without_addresses(code):
-    """And without the numbers that numba and LLVM give their names."""
-    return re.sub(r"B\d+(v\d+)?|  +|(0x|\.)[0-9a-f]{12,}|\[\d+ x i8\]", "", str(code))
+    """Return its functions, without the numbers that numba and LLVM give to names."""
+    functions = "".join(re.findall(r"(?ms)^define .*?^}", str(code)))
+    return re.sub(r"B\d+(v\d+)?|  +|@\"?\.const[^ ,]*|\[\d+ x i8\]", "", functions)
 
 
 def outcome(kernel, bit_generator, skipped, *arguments):
