@@ -47,7 +47,7 @@ def code_of(kernel):
 def without_addresses(code):
     """Return its functions, without the numbers that numba and LLVM give to names."""
     functions = "".join(re.findall(r"(?ms)^define .*?^}", str(code)))
-    return re.sub(r"B\d+(v\d+)?|  +|@\"?\.const[^ ,]*|\[\d+ x i8\]", "", functions)
+    return re.sub(r"B\d+(v\d+)?|  +|0x[0-9a-f]{12}>|@\"?\.const[^ ,]*|\[\d+ x i8\]", "", functions)
 
 
 def outcome(kernel, bit_generator, skipped, *arguments):
