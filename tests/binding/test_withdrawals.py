@@ -239,7 +239,8 @@ LONGER_CHECK = "is newer than any that xotwist was tested on"
 def test_the_long_check_withdraws_nothing_and_starts_no_thread():
     _, info = withdrawn_after(
         NEWER_NUMPY + NEWER_CPYTHON + "from xotwist._accelerate import hosts\n"
-        "for name in hosts.MODULES: name in hosts.USUAL and hosts.load(name).check()\n"
+        # numba has no long check, and refuses to be imported beside this NumPy.
+        "for name in ('random', 'numpy', 'scipy'): hosts.load(name).check()\n"
         "from xotwist._binding import lib; assert not lib.xt_threads_so_far().started",
         notes=True,
     )
