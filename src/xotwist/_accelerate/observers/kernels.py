@@ -1,6 +1,6 @@
 """The compiled kernels that draw. No draw of theirs passes through Python."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import chain, repeat
 
 Reader = Callable[[], int]
@@ -20,7 +20,7 @@ def words_so_far() -> list[int]:
     return [words() if words else 0 for _, words in known]
 
 
-def drawn_since(before: list[int]) -> list[tuple[str, int | None]]:
+def drawn_since(before: Sequence[int]) -> list[tuple[str, int | None]]:
     """Return the kernels that drew, with the most words first, and then those that may have."""
     counted: dict[str, int] = {}
     uncounted: dict[str, None] = {}

@@ -4,7 +4,7 @@ import _thread
 import contextlib
 import os
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ..._binding import lib, native, workers
@@ -22,6 +22,7 @@ class Report:
     """What `profile` found. Print it, show it in a notebook, or read its attributes."""
 
     __module__ = "xotwist"
+    _words_before: Sequence[int] = ()  # for a report from 0.3.0
 
     def __init__(self) -> None:
         self._reasons: dict[tuple[str | None, ...], Reason] = {}
@@ -37,7 +38,7 @@ class Report:
     @property
     def kernels(self) -> list[Kernel]:
         """The kernels of numba's that draw. Their time is in none of the other figures."""
-        return self._findings().kernels
+        return list(self._findings().kernels)
 
     @property
     def seconds(self) -> float:
@@ -84,7 +85,7 @@ class Report:
         drawing = max(drawn - drawn_before - calls.total() * tick, 0.0)
         running = max(now - began - 2 * calls.total() * tick, drawing)
         compiled = [Kernel(*each) for each in kernels.drawn_since(self._words_before)]
-        return Findings(rows, compiled, running, drawing, workers.describe())
+        return Findings(rows, running, drawing, workers.describe(), compiled)
 
 
 def _note_reason(tag: Any, sentence: str, name: str | None, *value: object) -> None:

@@ -52,10 +52,10 @@ class Kernel(NamedTuple):
 
 class Findings(NamedTuple):
     rows: list[Row]  # the slowest first
-    kernels: list[Kernel]
     seconds: float
     drawing_seconds: float
     workers: str
+    kernels: Sequence[Kernel] = ()  # last, since pickles from 0.3.0 lack it
 
     @property
     def share(self) -> float:
