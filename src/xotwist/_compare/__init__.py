@@ -1,0 +1,1 @@
+"""Times xotwist beside its peers, for `xotwist compare` and for the benchmark."""
