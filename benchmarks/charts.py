@@ -5,9 +5,10 @@ from pathlib import Path
 
 import interface
 from matplotlib.figure import Figure
-from measure import Row
 from sizes import CHARTED
-from verdicts import figure, ratio, title
+
+from xotwist._compare.markdown import figure
+from xotwist._compare.results import Row, ratio, title
 
 OURS, PEER, LOSS = "#1f6fb2", "#7a7a7a", "#c8553d"
 CLASS_COLOURS = {"Generator": OURS, "RandomState": "#e08a1e"}

@@ -7,14 +7,13 @@ other values than it should. docs/performance.md has the method.
 import argparse
 import ast
 import contextlib
-import importlib.metadata
 import json
 import os
-import platform
 import re
 import shlex
 import sys
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 
 # multivariate_normal would start BLAS threads, which go on spinning through the next rows.
@@ -32,49 +31,17 @@ import pytorch
 import report
 import scipy_stats
 import sizes
+import summaries
 import threads
-import verdicts
 import whole_programs
-import yours
-from measure import Job, Row, time_job
 
 import xotwist as xt
-from xotwist._binding import lib
-
-try:
-    from cpuinfo import get_cpu_info
-    from tqdm import tqdm
-except ImportError as error:
-    raise SystemExit(f'{error.name} is missing: run pip install ".[bench]"') from None
-
-PACKAGES = [
-    "numpy",
-    "scipy",
-    "torch",
-    "numba",
-    "parallel-numpy-rng",
-    "randomgen",
-    "randompack",
-    "fastrand",
-    "mkl_random",
-]
+from xotwist._compare import machine, yours
+from xotwist._compare.measure import Job, time_job
+from xotwist._compare.progress import progress
+from xotwist._compare.results import Row
 
 Task = Job | limits.Check | whole_programs.Program
-
-
-def describe_machine() -> Row:
-    versions = {"xotwist": xt.__version__, "Python": platform.python_version()}
-    for package in PACKAGES:
-        versions[package] = "missing"
-        with contextlib.suppress(importlib.metadata.PackageNotFoundError):
-            versions[package] = importlib.metadata.version(package)
-    processor = get_cpu_info().get("brand_raw", "unnamed processor")
-    return {
-        "processor": f"{processor} ({platform.machine()})",
-        "cores": lib.xt_usable_processors(),
-        "backend": xt.backend(),
-        "versions": versions,
-    }
 
 
 def expression(text: str) -> str:
@@ -133,9 +100,6 @@ def parse_arguments() -> argparse.Namespace:
     add("--json", type=Path, metavar="FILE", help="also write the results here")
     add("--charts", type=Path, metavar="FOLDER", help="also draw the charts here")
     add("--beside", type=saved_results, metavar="FILE", help="compare with another run's --json")
-    add(
-        "--targets", action="store_true", help="also list the project's own targets that are missed"
-    )
     arguments = parser.parse_args()
     if arguments.rounds < 1:
         parser.error("--rounds must be at least 1")
@@ -157,24 +121,28 @@ def matching(wanted: str, titles: set[str]) -> set[str]:
     return found
 
 
-def choose_tasks(arguments: argparse.Namespace) -> list[Task]:
-    """The user's own rows always run. Beside them, ours run only if --rows asks for them."""
-    calls = yours.with_generators([*map(yours.call_job, arguments.call)], arguments.generator)
-    own = [*calls, *arguments.program]
-    compared = list(yours.with_generators(jobs.table(), arguments.generator))
-    tasks = [
+def every_task(all_sizes: bool = False, compared: Sequence[Job] = ()) -> list[Task]:
+    return [
         *whole_programs.table(),
         *compared,
         *installed.table(),
         *threads.table(),
         *interface.table(),
         *interface.on_other_bit_generators(),
-        *sizes.table(arguments.all_sizes),
+        *sizes.table(all_sizes),
         *limits.table(),
         *scipy_stats.table(),
         *numba_host.table(),
         *pytorch.table(),
     ]
+
+
+def choose_tasks(arguments: argparse.Namespace) -> list[Task]:
+    """The user's own rows always run. Beside them, ours run only if --rows asks for them."""
+    calls = yours.with_generators([*map(yours.call_job, arguments.call)], arguments.generator)
+    own = [*calls, *arguments.program]
+    compared = list(yours.with_generators(jobs.table(), arguments.generator))
+    tasks = every_task(arguments.all_sizes, compared)
     if arguments.rows:
         titles = set(map(title, [*own, *tasks]))
         wanted = set().union(*(matching(text, titles) for text in arguments.rows))
@@ -188,27 +156,17 @@ def choose_tasks(arguments: argparse.Namespace) -> list[Task]:
 
 def run(tasks: list[Task], rounds: int) -> Row:
     rows, checks = [], []
-    for task in (progress := tqdm(tasks, leave=False, unit="row", disable=None)):
-        progress.set_description(task.group)
-        if isinstance(task, limits.Check):
-            checks.append(limits.run(task, rounds))
-        elif isinstance(task, whole_programs.Program):
-            rows.append(whole_programs.time_program(task))
-        else:
-            rows.append(time_job(task, rounds))
-    machine = describe_machine()
-    counts = Counter(
-        job.group
-        for job in (
-            *interface.table(),
-            *interface.on_other_bit_generators(),
-            *whole_programs.table(),
-            *scipy_stats.table(),
-            *numba_host.table(),
-        )
-    )
-    means = list(verdicts.means(rows, counts))
-    return {"machine": machine, "means": means, "rows": rows, "limits": checks}
+    with progress(len(tasks)) as start:
+        for task in tasks:
+            start(title(task))
+            if isinstance(task, limits.Check):
+                checks.append(limits.run(task, rounds))
+            elif isinstance(task, whole_programs.Program):
+                rows.append(whole_programs.time_program(task))
+            else:
+                rows.append(time_job(task, rounds))
+    means = list(summaries.means(rows, Counter(task.group for task in every_task())))
+    return {"machine": machine.describe(), "means": means, "rows": rows, "limits": checks}
 
 
 def write(path: Path, text: str) -> None:
@@ -230,10 +188,8 @@ def main() -> int:
         print(notice, file=sys.stderr)
     results = run(tasks, arguments.rounds)
     if arguments.beside:
-        results["limits"] += verdicts.slowdowns(results["rows"], arguments.beside)
+        results["limits"] += summaries.beside(results["rows"], arguments.beside)
     print(report.summary(results), end="")
-    if arguments.targets:
-        print(report.missed_targets(results), end="")
     if arguments.tables:
         write(arguments.tables, report.page(results))
     else:
@@ -244,7 +200,7 @@ def main() -> int:
         import charts  # matplotlib is slow to import
 
         charts.save(results, arguments.charts)
-    return int(any(verdicts.failures(results)))
+    return int(any(summaries.all_failures(results)))
 
 
 if __name__ == "__main__":

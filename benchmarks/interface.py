@@ -4,26 +4,14 @@ Parameters that leave nothing to chance, such as p = 0, are left out. So are ali
 """
 
 from collections.abc import Iterator
-from dataclasses import replace
 
-from generators import MILLION, beside_host
-from measure import ALL_CORES, Job
+from xotwist._compare.generators import MILLION, also_on_all_cores, beside_host
+from xotwist._compare.measure import Job
 
-# group: the must and the goal of its geometric mean
-MEANS = {
-    "Generator arrays": (2.55, 4),
-    "RandomState arrays": (2.65, 4),
-    "Generator single values": (5, 15),
-    "RandomState single values": (5, 15),
-}
-MEANS_ON_ALL_CORES = {"Generator arrays": (3.5, 6), "RandomState arrays": (3.3, 6)}
-LOWEST_ARRAY_ROW = 1.2
-OTHER_BIT_GENERATORS = ("SFC64", "Philox")
-OTHER_MEANS = {
-    f"{name} {form}": targets
-    for name in OTHER_BIT_GENERATORS
-    for form, targets in [("arrays", (1.7, 3)), ("single values", (5, 8))]
-}
+# The groups, each of which has a geometric mean.
+FORMS, OTHER_BIT_GENERATORS = ("arrays", "single values"), ("SFC64", "Philox")
+MEANS = [f"{kind} {form}" for form in FORMS for kind in ("Generator", "RandomState")]
+OTHER_MEANS = [f"{kind} {form}" for kind in OTHER_BIT_GENERATORS for form in FORMS]
 
 # These take a size. A line has the regimes of one distribution.
 UNIVARIATE = [
@@ -126,8 +114,7 @@ def table() -> Iterator[Job]:
             if kind == "RandomState":
                 name, call = (text.replace("integers", "randint") for text in (name, call))
             job = beside_host(f"{kind} {form}", name, drop_in, call, values, round_seconds=0.003)
-            shared = replace(job.ours, label=ALL_CORES, threads=None, same_values=True)
-            yield replace(job, peers=[*job.peers, shared]) if form == "arrays" else job
+            yield also_on_all_cores(job) if form == "arrays" else job
 
 
 def on_other_bit_generators() -> Iterator[Job]:

@@ -9,18 +9,14 @@ from dataclasses import dataclass
 from functools import partial
 
 import threads
-from generators import GENERATORS, MILLION, beside_host, by
-from jobs import OUT, STORE_LOOP
-from measure import Job, Row, Runner, time_job
+from jobs import OUT
 
 from xotwist._binding import lib
+from xotwist._compare.generators import GENERATORS, MILLION, beside_host, by
+from xotwist._compare.measure import Job, Runner, time_job
+from xotwist._compare.results import Row
 
-MOST_EXTRA_NS = 200
-LEAST_LARGE_RATE = 0.7
-MOST_ADVANCE_MICROSECONDS = {"Xoshiro256": 100, "MT19937": 50_000}
-MOST_MEMORY, MOST_MEMORY_A_WORKER = 10**6, 4 * 10**6
-
-Reading = tuple[str, str, bool | None]  # what was measured, its limit, and whether that holds
+Reading = tuple[float, str]  # what was measured, and its words
 
 
 @dataclass(frozen=True)
@@ -51,22 +47,21 @@ def extra_time(drop_in: str, call: str, rounds: int) -> Reading:
     row = timed(beside_host("", "", drop_in, call, 1, round_seconds=0.004), rounds)
     extra = row["ours"]["ns"] - row["peers"][0]["ns"]
     remark = ", passed on" if row["ours"]["passed_on"] else ""
-    return f"{extra:+,.0f} ns{remark}", f"+{MOST_EXTRA_NS} ns", extra <= MOST_EXTRA_NS
+    return extra, f"{extra:+,.0f} ns{remark}"
 
 
 def large_fill_rate(engine: str, rounds: int) -> Reading:
     ours = by(engine, "rng.uniform(out=out)")
-    small, large = (timed(Job("", "", n, ours, [STORE_LOOP], OUT), rounds) for n in (10**6, 10**8))
+    small, large = (timed(Job("", "", n, ours, [], OUT), rounds) for n in (10**6, 10**8))
     rate = small["ours"]["ns"] / large["ours"]["ns"]
-    holds = rate >= LEAST_LARGE_RATE or large["peers"][0]["ratio"] >= 1
-    return f"{rate:.2f}", f"{LEAST_LARGE_RATE}, or the store loop's", holds
+    return rate, f"{rate:.2f}"
 
 
 def advance_time(engine: str, rounds: int) -> Reading:
     """Each distance is new, so that no cached polynomial helps."""
     job = Job("", "", 1, by(engine, "rng.advance(random.getrandbits(128))"), [])
-    taken, most = timed(job, rounds)["ours"]["ns"] / 1000, MOST_ADVANCE_MICROSECONDS[engine]
-    return f"{taken:,.1f} µs", f"{most:,} µs", taken < most
+    taken = timed(job, rounds)["ours"]["ns"] / 1000
+    return taken, f"{taken:,.1f} µs"
 
 
 MEMORY_CALLS = {
@@ -109,10 +104,7 @@ def peak_memory(label: str, call: str, rounds: int) -> Reading:
     program = MEMORY_PROGRAM.format(make=GENERATORS[label][0], call=call)
     command = [sys.executable, "-c", VIA_A_SMALL_PROCESS, sys.executable, "-c", program]
     grown = int(subprocess.check_output(command, env=os.environ | {"XOTWIST_WORKERS": "1"}))
-    # The threads of `gaussian` write in place, so they get no allowance for buffers.
-    has_buffers = "workers=2" in call and not call.startswith("gaussian")
-    most = 2 * MOST_MEMORY_A_WORKER if has_buffers else MOST_MEMORY
-    return f"{grown // 1000:,} kB", f"{most // 1000:,} kB", grown < most
+    return grown, f"{grown // 1000:,} kB"
 
 
 def share_in_order(job: Job, rounds: int) -> Reading:
@@ -133,7 +125,7 @@ def share_in_order(job: Job, rounds: int) -> Reading:
         on_eight = seconds - in_pool + max(ordered, parallel)
         readings.append(((seconds - in_pool + ordered) / serial_seconds, serial_seconds / on_eight))
     share, gain = map(statistics.median, zip(*readings[1:], strict=True))
-    return f"{share:.1%}, which allows about {gain:.1f} times on eight cores", "", None
+    return share, f"{share:.1%}, which allows about {gain:.1f} times on eight cores"
 
 
 def table() -> Iterator[Check]:
@@ -142,7 +134,7 @@ def table() -> Iterator[Check]:
             yield Check(
                 "time over the host's", f"{drop_in}.{call}", partial(extra_time, drop_in, call)
             )
-    for engine in MOST_ADVANCE_MICROSECONDS:
+    for engine in ("Xoshiro256", "MT19937"):
         yield Check(
             "rate at 1e8 over rate at 1e6", f"{engine}.uniform", partial(large_fill_rate, engine)
         )
@@ -151,7 +143,7 @@ def table() -> Iterator[Check]:
         for label, calls in MEMORY_CALLS.items():
             for call in calls:
                 yield Check("peak memory", f"{label}.{call}", partial(peak_memory, label, call))
-    for drop_in, call, values, *_ in threads.CALLS:
+    for drop_in, call, values in threads.CALLS:
         job = threads.shared_job(drop_in, call, values)
         if values >= MILLION and call not in ("random(n)", "uniform(n)"):
             yield Check("share done in order", job.name, partial(share_in_order, job))
@@ -160,7 +152,7 @@ def table() -> Iterator[Check]:
 def run(check: Check, rounds: int) -> Row:
     row = {"group": check.group, "name": check.name}
     try:
-        measured, limit, holds = check.read(rounds)
+        value, measured = check.read(rounds)
     except Exception as error:
-        return row | {"measured": "broken", "limit": "", "holds": False, "reason": repr(error)}
-    return row | {"measured": measured, "limit": limit, "holds": holds}
+        return row | {"measured": "broken", "reason": repr(error)}
+    return row | {"value": value, "measured": measured}

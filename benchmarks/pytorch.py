@@ -3,20 +3,16 @@
 import dataclasses
 from collections.abc import Iterator
 
-import served
-from generators import MILLION
-from measure import Job
-
 from xotwist._binding import lib
+from xotwist._compare import served
+from xotwist._compare.generators import MILLION
+from xotwist._compare.measure import Job
 
 GROUP = "pytorch"
-HOST = served.Host("PyTorch", "torch", __name__)
+SWITCH_ON = "if IS_OURS: xotwist.install(torch=True)"  # again, after a small job
 
-SERVER = """
-import gc, json, sys, time, zlib, torch
+HOST = served.TORCH.with_names("""
 from torch import nn
-if sys.argv[1] == "ours":
-    import xotwist
 
 def transformer():  # 110 million parameters, the size of BERT
     layers = (nn.TransformerEncoderLayer(768, 12, 3072) for _ in range(12))
@@ -46,20 +42,7 @@ chances, batch = torch.rand(n), torch.randn(16, 128, 128)
 few, few_chances, with_gaps = torch.empty(4), torch.rand(4), torch.empty(8)[::2]
 images = torch.rand(64, 3, 40, 40)
 layer = nn.TransformerEncoderLayer(128, 4, 512, batch_first=True)
-gc.disable()  # as timeit does; one full collection of PyTorch's objects takes 45 ms
-for line in sys.stdin:
-    call, threads, calls, is_on = json.loads(line)
-    if sys.argv[1] == "ours":
-        xotwist.install(torch=True) if is_on else xotwist.uninstall()
-    torch.set_num_threads(threads), torch.manual_seed(1)
-    work, start = eval(f"lambda: {call}"), time.perf_counter()
-    for _ in range(calls):
-        result = work()
-    seconds = (time.perf_counter() - start) / calls
-    values = result.detach().flatten().contiguous().view(torch.uint8)
-    found = torch.cat([values, torch.get_rng_state()])
-    print(zlib.crc32(found.numpy()), seconds, flush=True)
-"""
+""")
 
 TINY = [
     "torch.rand(1)",
@@ -72,42 +55,43 @@ TINY = [
     "with_gaps.uniform_()",  # which is passed on
 ]
 
-# The call, its values, how many calls a round has, and the must and the goal.
+# The call, its values, and how many calls a round has.
 ROWS = [
-    ("x.uniform_()", MILLION, 5, 3, 5),
-    ("x.normal_()", MILLION, 5, 2.5, 4),
-    ("half.normal_()", MILLION, 5, 2.2, 4),
+    ("x.uniform_()", MILLION, 5),
+    ("x.normal_()", MILLION, 5),
+    ("half.normal_()", MILLION, 5),
     ("x.exponential_()", MILLION, 3),
     ("x.bernoulli_(chances)", MILLION, 5),
-    ("nn.functional.dropout(ones, 0.1)", MILLION, 5, 2.3, 4),
-    ("torch.randint(1000, (n,))", MILLION, 5, 3, 5),
-    ("torch.multinomial(chances[:10], 10**5, True)", 10**5, 10, 4, 12),
-    ("torch.multinomial(chances[:1000], 10**5, True)", 10**5, 5, 4, 12),
-    ("torch.multinomial(chances[:50_000], 4, True)", 1, 50, 0.95, 1.1),
+    ("nn.functional.dropout(ones, 0.1)", MILLION, 5),
+    ("torch.randint(1000, (n,))", MILLION, 5),
+    ("torch.multinomial(chances[:10], 10**5, True)", 10**5, 10),
+    ("torch.multinomial(chances[:1000], 10**5, True)", 10**5, 5),
+    ("torch.multinomial(chances[:50_000], 4, True)", 1, 50),
     ("torch.randn(n, dtype=torch.float64)", MILLION, 3),
-    ("transformer()", 1, 1, 2.5, 5),
+    ("transformer()", 1, 1),
     ("option_price()", 1, 3),
     ("training_step()", 1, 1),
 ]
 SMALL = [
-    ("torch.rand(100)", 1, 2000, 1.1, 1.5),
-    ("torch.rand(1000)", 1, 2000, 1.7, 2.5),
-    ("torch.randn(1000)", 1, 1000, 1.9, 2.5),
-    *((call, 1, 3000, 0.95, 1.1) for call in TINY),
-    ("augmented_batch()", 1, 5, 0.95, 1.1),
+    ("torch.rand(100)", 1, 2000),
+    ("torch.rand(1000)", 1, 2000),
+    ("torch.randn(1000)", 1, 1000),
+    *((call, 1, 3000) for call in TINY),
+    ("augmented_batch()", 1, 5),
 ]
 ON_ALL_CORES = [("x.normal_()", MILLION, 20), ("transformer()", 1, 1)]
 
 
-def job(threads: int, call: str, values: int, calls: int, *targets: float) -> Job:
+def job(threads: int, call: str, values: int, calls: int) -> Job:
     name = call + ", on all cores" * (threads > 1)
-    return served.job(HOST, GROUP, name, values, (call, threads, calls, True), *targets)
+    setup = f"{SWITCH_ON}\ntorch.set_num_threads({threads})"
+    return served.job(HOST, GROUP, name, values, call, calls, setup)
 
 
-def small_job(call: str, values: int, calls: int, *targets: float) -> Job:
+def small_job(call: str, values: int, calls: int) -> Job:
     """Both sides share a process, since such a call's time differs by 15% from one to the next."""
-    apart = job(1, call, values, calls, *targets)
-    switched_off = served.job(HOST, GROUP, call, values, (call, 1, calls, False)).ours.make
+    apart = job(1, call, values, calls)
+    switched_off = served.side(HOST, True, "xotwist.uninstall()", call, calls).make
     return dataclasses.replace(apart, peers=[dataclasses.replace(*apart.peers, make=switched_off)])
 
 

@@ -1,17 +1,27 @@
 """Turns the results of compare.py into Markdown: a short summary, and the long tables."""
 
 import itertools
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 
 import interface
 import jobs
 import numba_host
 import scipy_stats
 import sizes
-import verdicts
+import summaries
 import whole_programs
-from measure import Row
-from verdicts import figure, ratio, ratio_on_all_cores, title
+
+from xotwist._compare.markdown import (
+    all_cores_cell,
+    bullets,
+    figure,
+    machine_lines,
+    ratio_cell,
+    ratio_table,
+    table,
+    timed,
+)
+from xotwist._compare.results import Row, absent_peers, ratio, title
 
 SECTIONS = {
     "host's state": "On the host's state",
@@ -39,52 +49,8 @@ SECTIONS = {
 DECADES = [10**power for power in range(9)]
 
 
-def table(header: Sequence[str], lines: Iterable[Sequence[str]]) -> str:
-    """Columns with nothing in them are left out."""
-    body = [[cell.replace("|", r"\|") for cell in line] for line in lines]
-    columns = [column for column in zip(header, *body, strict=True) if any(column[1:])]
-    if not columns:
-        return ""
-    widths = [max(3, *map(len, column)) for column in columns]
-    first, *rest = zip(*columns, strict=True)
-    rows = (first, ["-" * width for width in widths], *rest)
-    return "".join("| " + " | ".join(map(str.ljust, row, widths)) + " |\n" for row in rows) + "\n"
-
-
 def section(heading: str, text: str) -> str:
     return f"## {heading}\n\n{text}" if text else ""
-
-
-def bullets(heading: str, lines: Iterable[str]) -> str:
-    text = "".join(f"- {line}\n" for line in dict.fromkeys(lines))
-    return f"**{heading}**\n\n{text}\n" if text else ""
-
-
-def timed(entry: Row, unit: float = 1) -> str:
-    if "ns" not in entry:
-        return entry.get("problem", "")
-    return f"{figure(entry['ns'] / unit)} ±{entry['spread']:.0%}"
-
-
-def ratio_cell(peer: Row) -> str:
-    return figure(peer["ratio"]) if "ratio" in peer else ""
-
-
-def all_cores_cell(row: Row) -> str:
-    return figure(value) if (value := ratio_on_all_cores(row)) else ""
-
-
-def ratio_table(rows: list[Row], name_groups: bool = False) -> str:
-    def lines() -> Iterator[list[str]]:
-        for row in rows:
-            ours = [f"`{title(row) if name_groups else row['name']}`", timed(row["ours"])]
-            for peer in row["peers"]:
-                label = peer["label"] + (" =" if peer["same_values"] and "ratio" in peer else "")
-                yield [*ours, label, timed(peer), ratio_cell(peer)]
-                ours = ["", ""]
-
-    header = ["Job", "Our ns", "Peer", "Peer ns", "Ratio"]
-    return table(header, lines())
 
 
 def program_table(rows: list[Row]) -> str:
@@ -143,21 +109,13 @@ def limit_table(checks: list[Row]) -> str:
 
 def mean_table(means: list[Row]) -> str:
     def line(mean: Row) -> list[str]:
-        drawing = " that draw for over a third of their time"
-        name = mean["group"] + (drawing if mean["group"] == whole_programs.LIBRARIES else "")
         count = f"{mean['rows']}" + (f" of {mean['of']}" if mean["rows"] < mean["of"] else "")
         ends = [f"{figure(value)} `{row}`" for row, value in (mean["lowest"], mean["best"])]
         shared = figure(mean["on all cores"]) if mean["on all cores"] else ""
-        return [name, count, figure(mean["mean"]), shared, *ends]
+        return [mean["group"], count, figure(mean["mean"]), shared, *ends]
 
     header = ["Geometric means", "Rows", "One core", "All cores", "Lowest on one core", "Best"]
     return table(header, map(line, means))
-
-
-def machine_lines(machine: Row) -> str:
-    versions = ", ".join(f"{name} {version}" for name, version in machine["versions"].items())
-    hardware = f"{machine['processor']}, {machine['cores']} cores, backend {machine['backend']}"
-    return f"{hardware}.\n{versions}.\n\n"
 
 
 def summary(results: Row) -> str:
@@ -165,15 +123,11 @@ def summary(results: Row) -> str:
         [
             machine_lines(results["machine"]),
             mean_table(results["means"]),
-            bullets("Failures", verdicts.failures(results)),
-            bullets("Peers that did not run", verdicts.absent_peers(results)),
+            bullets("Failures", summaries.all_failures(results)),
+            bullets("Peers that did not run", absent_peers(results["rows"])),
+            bullets("Over 20% slower than in the other run", summaries.slowdowns(results)),
         ]
     )
-
-
-def missed_targets(results: Row) -> str:
-    missed = bullets("Missed targets", verdicts.missed_musts(results))
-    return missed or "No target is missed in the rows that were timed.\n\n"
 
 
 def long_tables(results: Row) -> str:

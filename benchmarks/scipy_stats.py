@@ -3,42 +3,21 @@
 import importlib.util
 from collections.abc import Iterator
 
-import served
-from measure import Job
+from xotwist._compare import served
+from xotwist._compare.measure import Job
 
 GROUP = "scipy"
-HOST = served.Host("SciPy", "scipy", __name__)
 SINGLE, SIZED, ARRAYS = "scipy single values", "scipy size=100", "scipy array parameters"
 EVERY, MULTIVARIATE = "scipy every distribution", "scipy multivariate"
-# The must and the goal of each mean.
-MEANS = {SINGLE: (18, 60), SIZED: (5, 12), ARRAYS: (4, 12), EVERY: (2.8, 6), MULTIVARIATE: (2, 6)}
+MEANS = (SINGLE, SIZED, ARRAYS, EVERY, MULTIVARIATE)
 
-SERVER = """
-import gc, json, pickle, sys, time, zlib, numpy as np
-from scipy import stats
-if sys.argv[1] == "ours":
-    import xotwist
-    xotwist.install(workers=1)
-
+HOST = served.SCIPY.with_names("""
 hundred, lows = np.linspace(0.5, 1.5, 100), np.linspace(-3, 2, 1000)
 highs, rates, chances, limits = lows + 1.5, 4 * hundred, hundred / 2, np.arange(10, 110)
 mean, cov, weights = np.zeros(4), np.eye(4) + 0.5, np.array([0.1, 0.2, 0.3, 0.4])
 wide_mean, wide_cov = np.zeros(100), np.eye(100) + 0.5
 die = stats.rv_discrete(values=(np.arange(50), np.full(50, 0.02)))
-gc.disable()  # as timeit does
-for line in sys.stdin:
-    setup, call, calls = json.loads(line)
-    exec(setup)
-    work = eval(f"lambda: {call}")
-    np.random.seed(1)
-    work()
-    start = time.perf_counter()
-    for _ in range(calls):
-        result = work()
-    seconds = (time.perf_counter() - start) / calls
-    print(zlib.crc32(pickle.dumps([result, np.random.random()])), seconds, flush=True)
-    gc.collect(0)
-"""
+""")
 
 # The parameters of each, as numbers and with one array.
 COMMON = {
@@ -61,21 +40,21 @@ OF_VECTORS = [
     "wishart.rvs(6, cov)",
     "invwishart.rvs(6, cov)",
 ]
-# The call, how many of them a round has, and the must and the goal.
+# The call, and how many of them a round has.
 OTHERS = [
-    ("stats.beta(2.5, 4.0).rvs()", 50, 20, 60),
-    ("stats.truncnorm.rvs(-1.0, 2.0)", 50, 5, 30),
-    ("stats.truncnorm.rvs(lows, highs)", 20, 3.5, 6),
+    ("stats.beta(2.5, 4.0).rvs()", 50),
+    ("stats.truncnorm.rvs(-1.0, 2.0)", 50),
+    ("stats.truncnorm.rvs(lows, highs)", 20),
     ("die.rvs()", 200),
     ("die.rvs(size=1000)", 50),
-    ("stats.multivariate_normal.rvs(mean, cov)", 100, 12, 40),
+    ("stats.multivariate_normal.rvs(mean, cov)", 100),
     ("stats.multivariate_t.rvs(mean, cov, 5)", 100),
-    ("np.random.multivariate_normal(wide_mean, wide_cov)", 10, 10, 50),
+    ("np.random.multivariate_normal(wide_mean, wide_cov)", 10),
 ]
 
 
-def job(group: str, call: str, calls: int, *targets: float) -> Job:
-    return served.job(HOST, group, call, 1, ("", call, calls), *targets)
+def job(group: str, call: str, calls: int) -> Job:
+    return served.job(HOST, group, call, 1, call, calls, setup=call)
 
 
 def every_distribution() -> list[str]:
@@ -94,8 +73,8 @@ def every_distribution() -> list[str]:
 def table() -> Iterator[Job]:
     for name, (numbers, _) in COMMON.items():
         yield job(SINGLE, f"stats.{name}.rvs({numbers})", 500)
-        request = f"frozen = stats.{name}({numbers})", "frozen.rvs()", 500
-        yield served.job(HOST, SINGLE, f"frozen {name}({numbers})", 1, request)
+        setup = f"frozen = stats.{name}({numbers}); frozen.rvs()"
+        yield served.job(HOST, SINGLE, f"frozen {name}({numbers})", 1, "frozen.rvs()", 500, setup)
     for name, (numbers, _) in COMMON.items():
         yield job(SIZED, f"stats.{name}.rvs({numbers}, size=100)", 200)
     for name, (_, arrays) in COMMON.items():

@@ -1,10 +1,10 @@
-"""The sweep of sizes: no call may be slower than its host at any of them."""
+"""The sweep of sizes: each call beside its host, from one value to many."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 
-from generators import MILLION, beside_host
-from measure import Job
+from xotwist._compare.generators import MILLION, beside_host
+from xotwist._compare.measure import Job
 
 GROUP = "sizes"
 

@@ -6,30 +6,30 @@ import sys
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-
-from generators import GENERATORS, MILLION, beside_host, by
-from measure import Contender, Job
+from functools import partial
 
 from xotwist._binding import lib
+from xotwist._compare.generators import GENERATORS, MILLION, beside_host, by
+from xotwist._compare.measure import Contender, Job
 
 GROUP = "threads"
 ONE_THREAD = "ours on one thread"
 
-# The drop-in, the call, its values, and the must and the goal.
+# The drop-in, the call, and its values.
 CALLS = [
-    ("RandomState", "randn(n)", MILLION, 1.5, 1.9),
-    ("RandomState", "gamma(2.5, size=n)", MILLION, 1.4, 1.9),
-    ("RandomState", "normal(means, sigmas)", MILLION, 1.4, 1.9),
-    ("default_rng", "normal(means, sigmas)", MILLION, 1.4, 1.9),
-    ("default_rng", "standard_normal(n)", MILLION // 10, 1.3, 1.8),
-    ("default_rng", "random(n)", MILLION // 10, 1.3, 1.8),
-    ("default_rng", "poisson(rates)", MILLION, 1, 1.5),
-    ("default_rng", "binomial(1000, chances)", MILLION, 1, 1.5),
-    ("default_rng", "standard_normal(n)", 30 * MILLION, 1.5, 1.9),
-    ("default_rng", "gamma(2.5, size=n)", 30 * MILLION, 1.5, 1.9),
-    ("default_rng", "poisson(100, n)", 30 * MILLION, 1.5, 1.9),
-    ("default_rng", "random(n)", 30 * MILLION, 1.5, 1.9),
-    ("Xoshiro256", "uniform(n)", 30 * MILLION, 1.7, 2),
+    ("RandomState", "randn(n)", MILLION),
+    ("RandomState", "gamma(2.5, size=n)", MILLION),
+    ("RandomState", "normal(means, sigmas)", MILLION),
+    ("default_rng", "normal(means, sigmas)", MILLION),
+    ("default_rng", "standard_normal(n)", MILLION // 10),
+    ("default_rng", "random(n)", MILLION // 10),
+    ("default_rng", "poisson(rates)", MILLION),
+    ("default_rng", "binomial(1000, chances)", MILLION),
+    ("default_rng", "standard_normal(n)", 30 * MILLION),
+    ("default_rng", "gamma(2.5, size=n)", 30 * MILLION),
+    ("default_rng", "poisson(100, n)", 30 * MILLION),
+    ("default_rng", "random(n)", 30 * MILLION),
+    ("Xoshiro256", "uniform(n)", 30 * MILLION),
 ]
 RIVALS = {
     "standard_normal(n)": by("parallel-numpy-rng", "rng.standard_normal(n, nthread=2)"),
@@ -78,10 +78,10 @@ class BusyCores:
         return len(processes) / sum(float(process.communicate()[0]) for process in processes)
 
 
-def shared_job(drop_in: str, call: str, values: int, *targets: float) -> Job:
+def shared_job(drop_in: str, call: str, values: int) -> Job:
     name = f"{drop_in}.{call}, n = {values:.0e}".replace("+0", "")
     job = beside_host(GROUP, name, "default_rng", call, values)
-    alone = replace(by(drop_in, job.ours.statement, *targets, same_values=True), label=ONE_THREAD)
+    alone = replace(by(drop_in, job.ours.statement, same_values=True), label=ONE_THREAD)
     rivals = [RIVALS[call]] if call in RIVALS and values > MILLION else []
     ours = by(drop_in, job.ours.statement, threads=None)
     return replace(job, ours=ours, peers=[alone, *rivals], outcome="result")
@@ -91,14 +91,8 @@ def table() -> Iterator[Job]:
     yield from (shared_job(*row) for row in CALLS)
     for drop_in, call in [("RandomState", "randn(n)"), ("default_rng", "random(n // 10)")]:
         ours, alone = (
-            Contender(
-                label,
-                f"threads.BusyCores({drop_in!r}, {call!r}, {workers!r})",
-                "rng.seconds()",
-                *targets,
-                needs=("threads",),
-            )
-            for label, workers, *targets in [("ours", ""), (ONE_THREAD, "1", 0.9, 1)]
+            Contender(label, partial(BusyCores, drop_in, call, workers), "rng.seconds()")
+            for label, workers in [("ours", ""), (ONE_THREAD, "1")]
         )
         name = f"{drop_in}.{call}, in a process on every core"
         yield Job(GROUP, name, 1, ours, [alone], self_timed=True)

@@ -12,10 +12,11 @@ from pathlib import Path
 from time import perf_counter
 
 import stopwatch
-from measure import (
+
+from xotwist._compare.measure import FEWEST_ROUNDS
+from xotwist._compare.results import (
     ALL_CORES,
     BROKEN,
-    FEWEST_ROUNDS,
     MISSING,
     NOT_COMPARABLE,
     OTHER_VALUES,
@@ -24,9 +25,7 @@ from measure import (
 )
 
 SIMULATIONS, LIBRARIES = "programs", "libraries"  # the groups, and their folders
-MEANS = {SIMULATIONS: (2, 3.5), LIBRARIES: (2.2, 4)}  # the must and the goal of each
-MEANS_ON_ALL_CORES = {SIMULATIONS: (2.1, 3.5), LIBRARIES: (2.2, 4)}
-LEAST_SHARE = 1 / 3  # of its time that a program on libraries draws, to count in their mean
+MEANS = (SIMULATIONS, LIBRARIES)
 RUNS = 3 * FEWEST_ROUNDS + 1  # the last is for the profile
 WAYS_IN = {
     "python": [],
@@ -115,7 +114,7 @@ def problem_with(plain: Sequence[bytes], ours: Sequence[bytes]) -> Row:
 
 def time_program(program: Program) -> Row:
     """Return a row as measure.time_job does, with the `share` of the plain time that draws."""
-    plain, ours, shared = ({"label": label, "peer": label, "must": None} for label in WAYS_IN)
+    plain, ours, shared = ({"label": label, "peer": label} for label in WAYS_IN)
     row = {"group": program.group, "name": program.name, "values": 1, "share": None}
     row |= {"ours": ours, "peers": [plain, shared]}
     if program.group == LIBRARIES and lacks_a_library(program):

@@ -30,10 +30,10 @@ def make_calls(pattern: str) -> None:
     """Runs under the plugin: each row on NumPy and then on ours. Prints what it ran."""
     sys.path.insert(0, str(ROOT / "benchmarks"))
     import numpy as np
-    from generators import INPUTS, MILLION
     from interface import calls_of
 
     import xotwist.random
+    from xotwist._compare.generators import INPUTS, MILLION
 
     rows = []
     for kind, maker in [("Generator", "default_rng"), ("RandomState", "RandomState")]:

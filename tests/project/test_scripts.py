@@ -70,8 +70,7 @@ def test_the_first_passage_study_gives_the_same_however_it_is_run(tmp_path):
 @pytest.fixture
 def benchmark(monkeypatch):
     """Imports a module of benchmarks/, and forgets them all afterwards."""
-    for module in ("cpuinfo", "tqdm", "matplotlib"):
-        pytest.importorskip(module)
+    pytest.importorskip("matplotlib")
     monkeypatch.setattr("os.environ", dict(os.environ))  # compare.py sets some variables
     monkeypatch.syspath_prepend(ROOT / "benchmarks")
     yield importlib.import_module
@@ -98,7 +97,7 @@ def test_the_benchmark_writes_its_summary_tables_and_charts(benchmark, tmp_path)
     ratios = [row["peers"][0]["ratio"] for row in results["rows"] if "poisson" in row["name"]]
     (mean,) = results["means"]
     assert mean["mean"] == pytest.approx(math.prod(ratios) ** (1 / len(ratios)))
-    assert (mean["lowest"][1], mean["is whole"]) == (min(ratios), False)
+    assert mean["lowest"][1] == min(ratios) and mean["rows"] < mean["of"]
     assert "Geometric mean" in printed and "## " not in printed
     tables = (tmp_path / "docs/results.md").read_text(encoding="utf-8")
     assert all(words in tables for words in ("RandomState =", "by size", "advance", "poisson(100)"))
@@ -151,7 +150,10 @@ def test_the_stopwatch_counts_draws_or_work_and_nothing_else(benchmark, tmp_path
 
 
 def test_the_benchmark_sees_one_wrong_bit_and_a_wrong_final_state(benchmark):
-    measure, generators = benchmark("measure"), benchmark("generators")
+    measure, generators = (
+        benchmark("xotwist._compare.measure"),
+        benchmark("xotwist._compare.generators"),
+    )
     right = generators.beside_host("", "", "default_rng", "random(n)", 5, round_seconds=1e-4)
     for statement, problem in [
         ("rng.random(n)", None),
@@ -178,7 +180,7 @@ def test_the_benchmark_reports_one_core_and_all_cores_apart(benchmark, tmp_path)
     host, shared = row["peers"]
     assert mean["mean"] == pytest.approx(host["ns"] / row["ours"]["ns"])
     assert mean["on all cores"] == pytest.approx(host["ns"] / shared["ns"])
-    assert "All cores" in printed and "must" not in printed.lower()
+    assert "All cores" in printed
 
 
 def test_the_benchmark_selects_each_row_by_its_printed_name(benchmark):
@@ -189,32 +191,29 @@ def test_the_benchmark_selects_each_row_by_its_printed_name(benchmark):
         matching("poisson(7", titles)
 
 
-def test_the_benchmark_judges_means_and_musts(benchmark):
-    verdicts = benchmark("verdicts")
+def row(group, ratio, ns=1, **more):
+    more |= {"ours": {"ns": ns, "spread": 0}, "peers": [{"label": "host", "ratio": ratio}]}
+    return {"group": group, "name": "row", "values": 10**6, **more}
 
-    def row(group, ratio, must=None, ns=1, **more):
-        peer = {"label": "host", "ratio": ratio, "must": must, "spread": 0}
-        more["ours"] = {"ns": ns, "spread": 0}
-        return {"group": group, "name": str(ratio), "values": 10**6, "peers": [peer], **more}
 
-    programs = [row("libraries", r, share=s) for r, s in [(1, 0.4), (2.25, 0.9), (50, 0.3)]]
-    (mean,) = verdicts.means(programs, {"libraries": 3})
-    assert (mean["mean"], mean["rows"], mean["is whole"]) == (pytest.approx(1.5), 2, True)
-    (missed,) = verdicts.missed_musts({"means": [mean], "rows": [], "limits": []})
-    assert "libraries on one core: 1.50" in missed
-    rows = [row("a", 1.9, 2), row("b", 2, 2), row("sizes", 0.97), row("Generator arrays", 0.9)]
-    rows += [row("RandomState arrays", 0.99)]  # within the noise
-    missed = verdicts.missed_musts({"means": [], "rows": rows, "limits": []})
-    assert [line[1:].partition(":")[0] for line in missed] == ["a", "sizes", "Generator arrays"]
+def test_the_mean_over_libraries_takes_every_program(benchmark):
+    programs = [row("libraries", r, share=s) for r, s in [(1, 0.01), (2, None), (32, 0.9)]]
+    (mean,) = benchmark("summaries").means(programs, {"libraries": 3})
+    assert (mean["mean"], mean["rows"]) == (pytest.approx(4), 3)
+
+
+def test_the_benchmark_names_what_is_slower_than_in_another_run(benchmark):
+    summaries = benchmark("summaries")
     before, *after = (row("a", 1, ns=ns) for ns in (10, 11.9, 12.1))
-    assert [c["holds"] for c in verdicts.slowdowns(after, {"rows": [before]})] == [True, False]
+    checks = summaries.beside(after, {"rows": [before]})
+    assert list(summaries.slowdowns({"limits": checks})) == ["`a: row` takes 1.21 times as long"]
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs the resource module")
 def test_the_memory_check_sees_a_temporary_array(benchmark):
     peak_memory = benchmark("limits").peak_memory
-    assert peak_memory("NumPy PCG64", "random(n)", 1)[2]
-    assert not peak_memory("NumPy PCG64", "random(n).sum(where=np.ones(n, bool))", 1)[2]
+    assert peak_memory("NumPy PCG64", "random(n)", 1)[0] < 10**6
+    assert peak_memory("NumPy PCG64", "random(n).sum(where=np.ones(n, bool))", 1)[0] > 10**6
 
 
 def test_the_benchmarks_programs_are_unaware_of_xotwist():

@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from generators import INPUTS, MILLION, beside_host
-from measure import NAMES, Contender, Job
+from .generators import INPUTS, MILLION, beside_host
+from .measure import NAMES, Contender, Job
 
 GROUP = "yours"
 NUMPY = "NumPy PCG64"

@@ -1,29 +1,29 @@
 """Times statements against each other, in alternating rounds."""
 
 import copy
+import hashlib
 import importlib
 import importlib.util
 import pickle
 import random
-import statistics
 import timeit
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from time import perf_counter
 from typing import Any
 
 import numpy as np
 
 import xotwist as xt
-from xotwist._binding import lib, native, workers
-from xotwist._hosts.numpy.host import HOST as NUMPY
 
-Row = dict[str, Any]
+from .. import random as _drop_in  # noqa: F401 (its import patches NumPy, so it must come first)
+from .._binding import lib, native, workers
+from .._hosts.numpy.host import HOST as NUMPY
+from .results import BROKEN, MISSING, OTHER_VALUES, Row, statistics_of
 
 DEFAULT_BACKEND = xt.backend()
 FEWEST_ROUNDS = 3
-MISSING, BROKEN, OTHER_VALUES = "missing", "broken", "OTHER VALUES"
-NOT_COMPARABLE = "not comparable"
-ALL_CORES = "ours on all cores"  # a contender that stands among the peers
+CHECKING_SECONDS = 0.5  # after which a contender's further calls are not checked
 
 
 def seeded(module: Any) -> Any:
@@ -36,13 +36,11 @@ NAMES = {"np": np, "xt": xt, "random": random, "copy": copy, "seeded": seeded}
 
 @dataclass(frozen=True)
 class Contender:
-    """An expression that draws from `rng`, which the expression `make` builds."""
+    """An expression that draws from `rng`, which the expression or function `make` builds."""
 
     label: str
-    make: str
+    make: str | Callable[[], Any]
     statement: str
-    must: float | None = None  # the least ratio of this contender's time to ours
-    goal: float | None = None
     same_values: bool = False  # as ours; checked before timing
     needs: tuple[str, ...] = ()  # modules to import, which may be missing
     backend: str = DEFAULT_BACKEND
@@ -68,10 +66,15 @@ class Runner:
     def __init__(self, job: Job, contender: Contender, variant: str) -> None:
         self.job, self.contender = job, contender
         self.label = f"{contender.label} {variant}".strip()
-        self.names = NAMES | {name: importlib.import_module(name) for name in contender.needs}
+        self.set_the_scene()
+        self.names: dict[str, Any] = dict(NAMES)
+        if not job.self_timed:  # or they are for another process
+            self.names |= {name: importlib.import_module(name) for name in contender.needs}
         self.names["n"] = job.values
-        make = contender.make.format(variant) if variant else contender.make
-        self.names["rng"] = eval(make, self.names)
+        if isinstance(make := contender.make, str):
+            self.names["rng"] = eval(make.format(variant) if variant else make, self.names)
+        else:
+            self.names["rng"] = make()
         exec(job.setup, self.names)
         self.timer = timeit.Timer(contender.statement, globals=self.names)
         self.calls = 1
@@ -85,14 +88,16 @@ class Runner:
             (cls.patch if self.contender is self.job.ours else cls.unpatch)()
 
     def first_values(self) -> list[bytes]:
-        """Pickled, so that types and every bit count, and later calls cannot change them."""
+        """Digests of pickles, so that types and every bit count."""
         self.set_the_scene()
         statement = compile(self.contender.statement, "<statement>", "eval")
         outcome = compile(self.job.outcome, "<outcome>", "eval")
-        return [
-            pickle.dumps(eval(outcome, self.names, {"result": eval(statement, self.names)}))
-            for _ in range(self.job.checked_calls)
-        ]
+        digests: list[bytes] = []
+        end = perf_counter() + CHECKING_SECONDS
+        while not digests or (len(digests) < self.job.checked_calls and perf_counter() < end):
+            found = eval(outcome, self.names, {"result": eval(statement, self.names)})
+            digests.append(hashlib.sha256(pickle.dumps(found)).digest())
+        return digests
 
     def run(self) -> float:
         self.set_the_scene()
@@ -133,19 +138,14 @@ def run_rounds(job: Job, runners: list[Runner], rounds: int) -> None:
             runner.seconds.append(runner.estimate if reuse else runner.run())
 
 
-def statistics_of(seconds: Sequence[float], values: int) -> Row:
-    median = statistics.median(seconds)
-    low, high = np.percentile(seconds, [25, 75])
-    return {"ns": 1e9 * median / values, "spread": float(high - low) / median}
-
-
 def time_job(job: Job, rounds: int) -> Row:
-    """Return the job's row. A contender has either a `problem`, or its `ns` and `spread`."""
-    entries, timed, our_values = [], [], None
+    """Return the job's row. A contender that gives other values than it should is not timed."""
+    entries: list[Row] = []
+    timed, our_values = [], None
     for contender in (job.ours, *job.peers):
         is_ours = not entries
         entry: Row = {"label": contender.label, "peer": contender.label}
-        entry |= {key: getattr(contender, key) for key in ("must", "goal", "same_values")}
+        entry["same_values"] = contender.same_values
         entries.append(entry)
         if not all(map(importlib.util.find_spec, contender.needs)):
             entry["problem"] = MISSING
@@ -159,7 +159,7 @@ def time_job(job: Job, rounds: int) -> Row:
             continue
         if is_ours:
             our_values = values
-        if values and our_values and values != our_values:
+        if values and our_values and any(map(bytes.__ne__, values, our_values)):
             entry["problem"] = OTHER_VALUES
         else:
             timed.append((entry, runner))

@@ -1,14 +1,16 @@
 """Everything that competes, by its label, and the inputs that calls may name."""
 
 import re
+from dataclasses import replace
 from typing import Any
 
-from measure import Contender, Job
+from .measure import Contender, Job
+from .results import ALL_CORES
 
 MILLION = 10**6
 
 # label: (expression, modules that it needs)
-GENERATORS = {
+GENERATORS: dict[str, tuple[str, ...]] = {
     "Xoshiro256": ("xt.Xoshiro256(1)",),
     "MT19937": ("xt.MT19937(1)",),
     "default_rng": ("xt.random.default_rng(1)",),
@@ -34,7 +36,6 @@ GENERATORS = {
     "fastrand": ("fastrand", "fastrand"),
     "mkl_random": ("mkl_random.RandomState(1, brng='SFMT19937')", "mkl_random"),
     "parallel-numpy-rng": ("parallel_numpy_rng.default_rng(1)", "parallel_numpy_rng"),
-    "numba": ("numba_kernels", "numba", "numba_kernels"),
     "plain store loop": ("None",),
 }
 RANDOMPACK_ENGINES = (
@@ -77,14 +78,10 @@ INPUTS = {
 }
 
 
-def by(
-    label: str, statement: str, must: float | None = None, goal: float | None = None, **options: Any
-) -> Contender:
+def by(label: str, statement: str, **options: Any) -> Contender:
     make, *needs = GENERATORS[label]
     variants = RANDOMPACK_ENGINES if label == "randompack" else ()
-    return Contender(
-        label, make, statement, must, goal, needs=tuple(needs), variants=variants, **options
-    )
+    return Contender(label, make, statement, needs=tuple(needs), variants=variants, **options)
 
 
 def beside_host(
@@ -93,18 +90,23 @@ def beside_host(
     drop_in: str,
     call: str,
     values: int,
-    targets: tuple[float, ...] = (),
     *rivals: Contender,
     **options: Any,
 ) -> Job:
     """Return the job of one method call, on a drop-in and on its host."""
     statement = f"rng.{call}"
     inputs = [word for word in re.findall(r"\w+", call) if word in INPUTS]
-    defaults = {
+    shuffled = inputs[0] if inputs and call.startswith("shuffle") else "result"
+    defaults: dict[str, Any] = {
         "setup": "\n".join(f"{word} = {INPUTS[word]}" for word in inputs),
         # The next draw shows whether the final states agree too.
-        "outcome": f"{inputs[0] if call.startswith('shuffle') else 'result'}, rng.random()",
+        "outcome": f"{shuffled}, rng.random()",
         "checked_calls": 100 if values == 1 else 1,
     }
-    host = by(HOSTS[drop_in], statement, *targets, same_values=True)
+    host = by(HOSTS[drop_in], statement, same_values=True)
     return Job(group, name, values, by(drop_in, statement), [host, *rivals], **defaults | options)
+
+
+def also_on_all_cores(job: Job) -> Job:
+    shared = replace(job.ours, label=ALL_CORES, threads=None, same_values=True)
+    return replace(job, peers=[*job.peers, shared])

@@ -1,0 +1,61 @@
+"""The rows that timing gives, as they stand in the JSON.
+
+A row has `ours` and its `peers`. Each of them has a `problem`, or its `ns` and `spread`.
+"""
+
+import statistics
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+Row = dict[str, Any]
+
+MISSING, BROKEN, OTHER_VALUES = "missing", "broken", "OTHER VALUES"
+NOT_COMPARABLE = "not comparable"
+ALL_CORES = "ours on all cores"  # a contender that stands among the peers
+
+
+def statistics_of(seconds: Sequence[float], values: int) -> Row:
+    quartiles = statistics.quantiles(seconds, method="inclusive") if seconds[1:] else [*seconds] * 3
+    low, median, high = quartiles
+    return {"ns": 1e9 * median / values, "spread": (high - low) / median}
+
+
+def title(row: Row) -> str:
+    return f"{row['group']}: {row['name']}"
+
+
+def ratio(row: Row) -> Any:
+    """To the first peer, which is the one that we stand in for. None if it was not timed."""
+    return row["peers"][0].get("ratio") if row["peers"] else None
+
+
+def ratio_on_all_cores(row: Row) -> Any:
+    shared: Row = next((peer for peer in row["peers"] if peer["label"] == ALL_CORES), {})
+    return ratio(row) / shared["ratio"] if ratio(row) and "ratio" in shared else None
+
+
+def _where(row: Row) -> str:
+    return f"`{title(row)}`" + (f" at n = {row['values']:,}" if row["values"] > 1 else "")
+
+
+def _reason(entry: Row) -> str:
+    return f": {entry['reason']}" if "reason" in entry else ""
+
+
+def failures(rows: list[Row]) -> Iterator[str]:
+    """What is wrong with xotwist, rather than slow."""
+    for row in rows:
+        if row["ours"].get("problem") == BROKEN:
+            yield f"{_where(row)} is broken{_reason(row['ours'])}"
+        for peer in row["peers"]:
+            if peer.get("problem") == OTHER_VALUES:
+                yield f"{_where(row)} gives other values than {peer['label']}{_reason(peer)}"
+
+
+def absent_peers(rows: list[Row]) -> Iterator[str]:
+    for row in rows:
+        for peer in row["peers"]:
+            if peer.get("problem") == NOT_COMPARABLE:
+                yield f"{_where(row)} cannot be compared, since {peer['reason']}"
+            elif peer.get("problem") not in (None, OTHER_VALUES):
+                yield f"{peer['label']} is {peer['problem']}{_reason(peer)}"
