@@ -18,7 +18,7 @@ import xotwist as xt
 BARRIER, TIME_STEP = 1.0, 0.001
 STEPS_A_ROUND = 500
 
-Shard = dict[str, Any]  # only streams, numbers and lists, so that xt.save takes it
+Shard = dict[str, Any]  # only streams, numbers and arrays, so that xt.save takes it
 
 
 def new_study(seed: int, drifts: list[float], walks: int, shard_size: int) -> list[Shard]:
@@ -29,14 +29,14 @@ def new_study(seed: int, drifts: list[float], walks: int, shard_size: int) -> li
         trials = xt.streams(seed, "first passage", xt.fnv1a64(f"{drift:.9g}"), range(walks))
         for first in range(0, walks, shard_size):
             part = trials[first : first + shard_size]
-            places = [0.0] * len(part)
+            places = np.zeros(len(part))
             shards.append({"drift": drift, "trials": part, "places": places, "step": 0, "steps": 0})
     return shards
 
 
 def run_round(shard: Shard) -> Shard:
     """Move the shard's walks on. "steps" is the total that those which have arrived took."""
-    trials, places, steps = shard["trials"], np.array(shard["places"]), shard["steps"]
+    trials, places, steps = shard["trials"], shard["places"], shard["steps"]
     last_step = shard["step"] + STEPS_A_ROUND
     for step in range(shard["step"] + 1, last_step + 1):
         places += trials.generator().normal(shard["drift"] * TIME_STEP, math.sqrt(TIME_STEP))
@@ -44,7 +44,7 @@ def run_round(shard: Shard) -> Shard:
         if not alive.all():
             steps += step * int(np.count_nonzero(~alive))
             trials, places = trials[alive], places[alive]
-    return shard | {"trials": trials, "places": places.tolist(), "step": last_step, "steps": steps}
+    return shard | {"trials": trials, "places": places, "step": last_step, "steps": steps}
 
 
 def run_study(study: dict[str, Any], checkpoint: Path, pool: Executor, rounds: float) -> bool:
@@ -54,7 +54,7 @@ def run_study(study: dict[str, Any], checkpoint: Path, pool: Executor, rounds: f
         moved = pool.map(run_round, [shards[i] for i in unfinished])
         for i, shard in zip(unfinished, moved, strict=True):
             shards[i] = shard
-        xt.save(checkpoint, study)
+        xt.save(checkpoint, study, format="npz")
         rounds -= 1
     return not unfinished
 
@@ -66,7 +66,7 @@ def main() -> None:
     parser.add_argument("--walks", type=int, default=20_000, help="for each drift")
     parser.add_argument("--shard-size", type=int, default=5000)
     parser.add_argument("--rounds", type=int, default=math.inf, help="stop after so many")
-    parser.add_argument("--checkpoint", type=Path, default=Path("first_passage.json"))
+    parser.add_argument("--checkpoint", type=Path, default=Path("first_passage.npz"))
     given = parser.parse_args()
     if min(given.walks, given.shard_size, given.rounds, *given.drifts) <= 0:
         parser.error("the drifts and the counts must be above 0")
@@ -74,7 +74,7 @@ def main() -> None:
     drifts = sorted(set(given.drifts))
     shards = new_study(given.seed, drifts, given.walks, given.shard_size)
     settings = {"seed": given.seed, "drifts": drifts, "walks": given.walks}
-    study = xt.load(given.checkpoint) if given.checkpoint.exists() else {"shards": shards}
+    study = xt.load(given.checkpoint, "npz") if given.checkpoint.exists() else {"shards": shards}
     if study.setdefault("settings", settings) != settings:
         parser.error(f"{given.checkpoint} holds another study: {study['settings']}")
     with ProcessPoolExecutor() as pool:

@@ -80,6 +80,8 @@ def checkpoints() -> None:
     xt.save(io.StringIO(), random.RandomState(1))
     xt.save(io.StringIO(), np.random)
     xt.save(io.StringIO(), xt.MT19937(1), format="libc++")
+    xt.save(binary := io.BytesIO(), {"x": np.zeros(3)}, format="npz")
+    assert_type(xt.load(io.BytesIO(binary.getvalue()), format="npz", expect=dict)["x"], Any)
     with contextlib.suppress(TypeError):  # strict mypy reports an `ignore` that is not needed
         xt.save(io.StringIO(), 42)  # type: ignore[arg-type]
 

@@ -1,4 +1,4 @@
-"""Fuzzes the four state-file readers with Atheris, guided by coverage.
+"""Fuzzes the five state-file readers with Atheris, guided by coverage.
 
 Any input must give a ValueError that names the file, or a generator that draws and survives
 being saved again. A failing input is written to the current folder.
@@ -8,6 +8,7 @@ import argparse
 import io
 import os
 import sys
+import zipfile
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +25,7 @@ from support import (
 
 SAMPLES = {
     "json": "tests/saved/*.json",
+    "npz": "tests/saved/*.npz",
     "mtwist": "tests/vectors/mtwist_state_*.txt",
     "libstdc++": "tests/vectors/libstdcxx_state_*.txt",
     "libc++": "tests/vectors/libcxx_state_*.txt",
@@ -32,28 +34,34 @@ SAMPLES = {
 
 def fuzz(format: str, corpus: Path, seconds: int) -> None:
     import atheris
+    import numpy as np
 
     with atheris.instrument_imports(include=["xotwist"]):
         import xotwist as xt
         from xotwist import load, random, save, stdlib
-        from xotwist._files import kinds
+        from xotwist._files import arrays, kinds  # noqa: F401
 
         for name in kinds.ROWS:  # imported later, they would not be instrumented
             kinds.named(name)
 
     path = corpus.parent / "input"
+    # Otherwise nearly every change to an .npz file would end at its CRC.
+    zipfile.ZipExtFile._update_crc = lambda member, data: None
 
-    def text_of(rng: Any, format: Any = "json") -> str:
-        file = io.StringIO()
+    def reloaded(rng: Any, format: Any) -> Any:
+        file = io.BytesIO() if format == "npz" else io.StringIO()
         save(file, rng, format)
-        return file.getvalue()
+        file.seek(0)
+        return load(file, format)
 
     def draws(rng: Any) -> list[Any]:
         """These reject some words, so they would hang on a dead state."""
         if isinstance(rng, dict | list):
             return [draws(item) for item in (rng.values() if isinstance(rng, dict) else rng)]
+        if isinstance(rng, np.ndarray | np.generic):
+            return [rng.dtype, rng.shape, rng.dtype.names or rng.tobytes()]  # padding may differ
         if rng is None or isinstance(rng, int | float | str):
-            return [rng]
+            return [repr(rng)]
         if isinstance(rng, xt.Streams):
             return [rng.next_u32().tolist(), rng.gamma(2.5, size=3).tolist()]
         if isinstance(rng, stdlib.Random):
@@ -71,11 +79,11 @@ def fuzz(format: str, corpus: Path, seconds: int) -> None:
         except ValueError as error:
             assert str(path) in str(error)
             return
-        again = load(io.StringIO(text_of(rng)))
+        again = reloaded(rng, "npz" if format == "npz" else "json")
         assert type(again) is type(rng) and draws(again) == draws(rng)
-        if format != "json":  # a draw first, so that libc++'s format has words to undo
+        if format not in ("json", "npz"):  # a draw first, so that libc++'s format has words to undo
             rng.next_u32(1 + len(data) % 624)
-            assert load(io.StringIO(text_of(rng, "libc++")), "libc++") == rng
+            assert reloaded(rng, "libc++") == rng
 
     limits = [f"-max_total_time={seconds}", "-timeout=5", "-max_len=16000", "-verbosity=0"]
     atheris.Setup([sys.argv[0], str(corpus), "-print_final_stats=1", *limits], try_input)

@@ -96,6 +96,48 @@ def test_an_error_at_any_moment(action, make_error, tmp_path, monkeypatch):
     assert moment > 20 and xt.load(tmp_path / "1") is not None
 
 
+class Interrupting(io.BytesIO):
+    """Sends a signal at one of its reads or writes."""
+
+    def __init__(self, data, moment):
+        super().__init__(data)
+        self.left = moment
+
+    def count_down(self, result):
+        self.left -= 1
+        if self.left == -1:
+            signal.raise_signal(signal.SIGINT)
+        return result
+
+    def read(self, size=-1):
+        return self.count_down(super().read(size))
+
+    def write(self, data):
+        return self.count_down(super().write(data))
+
+
+@pytest.mark.parametrize("make_error", ERRORS, ids=lambda make: type(make()).__name__)
+@pytest.mark.parametrize("saves", [True, False])
+def test_a_signal_at_any_read_or_write_of_an_npz_file(saves, make_error):
+    def handler(number, frame):
+        raise error
+
+    xt.save(whole := io.BytesIO(), study := [xt.streams(1, "", 0, [1])], "npz")
+    earlier = signal.signal(signal.SIGINT, handler)
+    try:
+        for moment in itertools.count():
+            error, file = make_error(), Interrupting(b"" if saves else whole.getvalue(), moment)
+            try:
+                xt.save(file, study, "npz") if saves else xt.load(file, "npz")
+            except Exception as caught:
+                assert caught is error, moment
+            else:
+                break
+    finally:
+        signal.signal(signal.SIGINT, earlier)
+    assert moment > 5 and file.left >= 0
+
+
 @pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="needs interval timers")
 @pytest.mark.parametrize(
     ("call", "error"),

@@ -109,7 +109,7 @@ def looped():
     ("make", "error", "words"),
     [
         (lambda: {"a": [1, (2,)]}, TypeError, r"tuple at \['a'\]\[1\]"),
-        (lambda: [np.ones(2)], TypeError, "tolist"),
+        (lambda: [np.ones(2)], TypeError, "format='npz'"),
         (lambda: [xt.streams(1, "", 0, [1]).generator()], TypeError, "its `streams`"),
         (lambda: [random.SystemRandom()], TypeError, "SystemRandom"),
         (lambda: [1j], TypeError, "complex"),

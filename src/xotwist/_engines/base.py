@@ -4,14 +4,24 @@ import copy
 import copyreg
 import math
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self, SupportsIndex, TypeAlias, overload
+from typing import (
+    IO,
+    TYPE_CHECKING,
+    Any,
+    ClassVar,
+    Literal,
+    Self,
+    SupportsIndex,
+    TypeAlias,
+    overload,
+)
 
 import numpy as np
 from numpy.random.bit_generator import ISeedSequence, ISpawnableSeedSequence
 from numpy.typing import NDArray
 
 from .. import _arguments
-from .._arguments import File, Format, Integers, Size
+from .._arguments import File, Integers, Size
 from .._binding import ffi, lib, native
 from .._binding.layouts import pointer_to
 from .._signals import reraise_if_from_handler
@@ -25,6 +35,8 @@ else:
     from .bit_generator import BitGenerator
 
 Seed: TypeAlias = SupportsIndex | Integers | ISeedSequence | None
+AnyFile: TypeAlias = File | IO[bytes]
+Format: TypeAlias = Literal["json", "npz", "mtwist", "libstdc++", "libc++"]
 
 
 class Engine(BitGenerator):
@@ -239,10 +251,11 @@ class Engine(BitGenerator):
     def __reduce__(self) -> tuple[Any, ...]:
         return copyreg.__newobj__, (type(self),), self.__getstate__()  # type: ignore[attr-defined]
 
-    def save(self, file: File, format: Format = "json") -> None:
-        """Write the engine to a path, atomically, or to an open text file. See `xotwist.load`.
+    def save(self, file: AnyFile, format: Format = "json") -> None:
+        """Write the engine to a path, atomically, or to an open file. See `xotwist.load`.
 
-        "json" holds everything. "mtwist", "libstdc++" and "libc++" hold an MT19937's words alone.
+        "json" and "npz" hold everything. "mtwist", "libstdc++" and "libc++" hold an MT19937's
+        words alone.
         """
         from .._files.save import save  # which imports this module
 

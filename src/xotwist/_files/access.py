@@ -1,4 +1,4 @@
-"""Reading and writing a path or an open text file."""
+"""Reading and writing a path or an open file."""
 
 import contextlib
 import errno
@@ -13,8 +13,11 @@ from typing import IO, Any
 
 from .._signals import reraise_if_from_handler
 
+ZIP_START = b"PK\x03\x04"
+
 _MOST_LINKS = 64  # more than Linux, macOS or Windows will follow
 _DESCRIPTORS = re.compile(r"(?:/dev|/proc/(?P<process>\d+)(?:/task/\d+)?)/fd")
+_NOT_TEXT_BUT_ZIP = "not text but a zip archive; for an .npz file, pass format='npz'"
 
 
 @contextlib.contextmanager
@@ -24,8 +27,10 @@ def prefixed(words: str) -> Iterator[None]:
         yield
     except ValueError as error:
         reraise_if_from_handler(error)
-        is_encoding = isinstance(error, UnicodeDecodeError)
-        cause = "not UTF-8 or ASCII text; save it as UTF-8" if is_encoding else error
+        cause: object = error
+        if isinstance(error, UnicodeDecodeError):
+            is_zip = error.object.startswith(ZIP_START)
+            cause = _NOT_TEXT_BUT_ZIP if is_zip else "not UTF-8 or ASCII text; save it as UTF-8"
         raise ValueError(f"{words}: {cause}") from None
 
 
@@ -33,33 +38,37 @@ def is_path(file: object) -> bool:
     return isinstance(file, str | bytes | os.PathLike)
 
 
-def _check_open_file(file: object, method: str) -> None:
-    if isinstance(file, io.RawIOBase | io.BufferedIOBase):
-        raise TypeError("file must be open in text mode, not binary")
+def _check_open_file(file: object, method: str, binary: bool) -> None:
+    if binary and isinstance(file, io.TextIOBase):
+        raise TypeError("for format='npz', file must be open in binary mode, not text")
+    if not binary and isinstance(file, io.RawIOBase | io.BufferedIOBase):
+        raise TypeError("file must be open in text mode, not binary, unless format='npz'")
     if not hasattr(file, method):
-        raise TypeError(f"file must be a path or an open text file, not {type(file).__name__}")
+        mode = "binary" if binary else "text"
+        raise TypeError(f"file must be a path or an open {mode} file, not {type(file).__name__}")
 
 
 @contextlib.contextmanager
-def reading(file: Any) -> Iterator[IO[str]]:
+def reading(file: Any, *, binary: bool = False) -> Iterator[IO[Any]]:
     """Open `file` if it is a path. A ValueError inside the block gets the file's name."""
     with contextlib.ExitStack() as stack:
         if is_path(file):
-            file = stack.enter_context(open(file, encoding="utf-8"))
-        _check_open_file(file, "read")
+            mode, encoding = ("rb", None) if binary else ("r", "utf-8")
+            file = stack.enter_context(open(file, mode, encoding=encoding))
+        _check_open_file(file, "read", binary)
         with prefixed(getattr(file, "name", "the open file")):
             yield file
 
 
 @contextlib.contextmanager
-def writing(file: Any) -> Iterator[IO[str]]:
+def writing(file: Any, *, binary: bool = False) -> Iterator[IO[Any]]:
     """Open `file` if it is a path. A regular file is replaced only if the block succeeds."""
     if not is_path(file):
-        _check_open_file(file, "write")
+        _check_open_file(file, "write", binary)
         yield file
         return
     try:
-        with _open_path(os.fsdecode(file)) as opened:
+        with _open_path(os.fsdecode(file), binary) as opened:
             yield opened
     except OSError as error:
         reraise_if_from_handler(error)
@@ -75,7 +84,7 @@ def _is_plain(file: Any) -> bool:
     return isinstance(raw, io.StringIO | io.BytesIO)
 
 
-def position(file: IO[str]) -> int | None:
+def position(file: IO[Any]) -> int | None:
     """Return the position in a plain file. Others cannot go back to one, or only slowly."""
     try:
         return file.tell() if _is_plain(file) else None
@@ -88,8 +97,23 @@ def is_known_empty(file: IO[str]) -> bool:
     """Whether nothing comes before the next write. A shell's >> also starts at position 0."""
     if position(file) != 0:
         return False
-    in_memory = isinstance(getattr(file, "buffer", file), io.StringIO | io.BytesIO)
-    return in_memory or os.fstat(file.fileno()).st_size == 0
+    return _is_in_memory(file) or os.fstat(file.fileno()).st_size == 0
+
+
+def _is_in_memory(file: Any) -> bool:
+    buffer = getattr(file, "buffer", file)
+    return isinstance(getattr(buffer, "raw", buffer), io.StringIO | io.BytesIO)
+
+
+def can_rewrite(file: IO[bytes]) -> bool:
+    """Whether a write goes where `seek` says. After a shell's >>, `mode` does not tell."""
+    if position(file) is None or "a" in getattr(file, "mode", ""):
+        return False
+    if sys.platform != "win32" and not _is_in_memory(file):
+        import fcntl
+
+        return not fcntl.fcntl(file, fcntl.F_GETFL) & os.O_APPEND
+    return True
 
 
 def _mode(path: str, *, follow_symlinks: bool = True) -> int | None:
@@ -100,7 +124,7 @@ def _mode(path: str, *, follow_symlinks: bool = True) -> int | None:
         return None
 
 
-def _open_path(path: str) -> contextlib.AbstractContextManager[IO[str]]:
+def _open_path(path: str, binary: bool) -> contextlib.AbstractContextManager[IO[Any]]:
     # Links are followed here, one by one. realpath would turn /dev/stdout into the file behind it,
     # and would tidy "name/" and "absent/../name" into a file that the user did not name.
     # os.path.islink, and realpath unless it is strict, would swallow a signal handler's error.
@@ -111,28 +135,30 @@ def _open_path(path: str) -> contextlib.AbstractContextManager[IO[str]]:
         real_folder = os.path.realpath(folder, strict=True) if may_be_descriptor else ""
         if descriptors := _DESCRIPTORS.fullmatch(real_folder):
             ours = descriptors["process"] in (None, str(os.getpid()))
-            return _open_descriptor(int(name)) if ours else _open_text(path, "a")
+            return _open_descriptor(int(name), binary) if ours else _open(path, "a", binary)
         if not stat.S_ISLNK(_mode(path, follow_symlinks=False) or 0):
             break
         path = os.path.join(folder, os.readlink(path))
     if mode is None or stat.S_ISREG(mode):
-        return _replacing(path, mode)
-    return _open_text(path, "w")  # a pipe or a device must not be replaced
+        return _replacing(path, mode, binary)
+    return _open(path, "w", binary)  # a pipe or a device must not be replaced
 
 
-def _open_text(file: str | int, mode: str) -> IO[str]:
+def _open(file: str | int, mode: str, binary: bool) -> IO[Any]:
+    if binary:
+        return open(file, f"{mode}b", closefd=isinstance(file, str))
     return open(file, mode, encoding="utf-8", newline="", closefd=isinstance(file, str))
 
 
-def _open_descriptor(number: int) -> IO[str]:
+def _open_descriptor(number: int, binary: bool) -> IO[Any]:
     printed = {1: sys.__stdout__, 2: sys.__stderr__}.get(number)
     if printed is not None and not printed.closed:
         printed.flush()  # what the program has printed comes first
-    return _open_text(number, "a")
+    return _open(number, "a", binary)
 
 
 @contextlib.contextmanager
-def _replacing(path: str, old_mode: int | None) -> Iterator[IO[str]]:
+def _replacing(path: str, old_mode: int | None, binary: bool) -> Iterator[IO[Any]]:
     """Write beside `path` and rename, so that a crash leaves the old file or the new one."""
     if old_mode is not None and not os.access(path, os.W_OK):
         raise OSError(errno.EACCES, os.strerror(errno.EACCES))
@@ -140,7 +166,7 @@ def _replacing(path: str, old_mode: int | None) -> Iterator[IO[str]]:
     temporary = os.path.join(folder, f".xotwist-{secrets.token_hex(8)}.tmp")
     try:
         with _blaming(folder):
-            new = _open_text(temporary, "x")
+            new = _open(temporary, "x", binary)
         with new:
             if old_mode is not None:
                 os.chmod(temporary, stat.S_IMODE(old_mode))

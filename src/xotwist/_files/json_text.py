@@ -9,7 +9,9 @@ from .fields import Record
 from .json_extent import FORMAT, MOST_CHARACTERS, NOT_A_CHECKPOINT, TOO_LONG
 
 NEWEST_VERSION = 4
+NPZ_VERSION = 4  # the first that was written into an .npz file
 MOST_STUDY_CHARACTERS = 32 * 2**20  # beside its trials
+NOTHING_LEFT = "no checkpoint is left to read: the file is empty or at its end"
 _MOST_DIGITS = 400  # more than any integer of a study has. Longer ones are slow to read.
 
 
@@ -57,7 +59,7 @@ def read(file: IO[str], *, whole_file: bool) -> tuple[int, Record]:
     it seems.
     """
     if not (text := json_extent.next_object(file)):
-        raise ValueError("no checkpoint is left to read: the file is empty or at its end")
+        raise ValueError(NOTHING_LEFT)
     record, repeated_keys = _parse(text)
     version = fields.number(record, "version", 32)
     if not 1 <= version <= NEWEST_VERSION:

@@ -2,18 +2,20 @@
 
 import random
 from types import ModuleType
-from typing import Any, Protocol, TypeAlias
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
 
 import numpy as np
 
-from .._arguments import File, Format
-from .._engines.base import Engine
+from .._engines.base import AnyFile, Engine, Format
 from .._engines.mt19937 import check_block
 from .._engines.streams import Streams
 from . import access, bit_generators, fields, json_text, kinds, sharing, study, text_states, trials
 from .access import prefixed
 from .fields import Record
 from .overrides import refuse_overrides
+
+if TYPE_CHECKING:
+    from .arrays import Collection
 
 
 class _TorchGenerator(Protocol):
@@ -32,19 +34,21 @@ Savable: TypeAlias = (
     | ModuleType
     | dict[str, Any]
     | list[Any]
+    | np.ndarray[Any, Any]
 )
 
 _SHORTEST_RECORD = 200  # characters, roughly
 
 _ADVICE = {
     "tuple": "it would load as a list, so give a list",
-    "ndarray": "give its tolist(), or save it with NumPy",
+    "complex": "give np.complex128() of it, with format='npz'",
+    "Tensor": "give its numpy(), with format='npz'",
     "TrialsGenerator": "save its `streams`, and call generator() after loading",
 }
 
 
-def save(file: File, rng: Savable, format: Format = "json") -> None:
-    """Write a generator or a study to a path, atomically, or to an open text file.
+def save(file: AnyFile, rng: Savable, format: Format = "json") -> None:
+    """Write a generator or a study to a path, atomically, or to an open file.
 
     `rng` is an engine, one of NumPy's bit generators, a Streams, a CPU torch.Generator, or a
     Random, Generator or RandomState, ours or the host's. A module such as `random` or `torch`
@@ -53,20 +57,35 @@ def save(file: File, rng: Savable, format: Format = "json") -> None:
     What cannot be saved whole, such as a subclass that overrides a draw, raises an error before
     the file is touched.
 
-    "json" holds everything. "mtwist", "libstdc++" and "libc++" hold an MT19937's words alone.
+    "json" holds all of those. "npz" is binary, and its study may also hold NumPy's arrays and
+    scalars, and floats that are not finite. "mtwist", "libstdc++" and "libc++" hold an MT19937's
+    words alone.
     """
     as_text = text_states.is_text_format(format)
     generator = kinds.global_generator(rng) if isinstance(rng, ModuleType) else rng
     if as_text:
         text_states.write(file, *_twister_words(generator, format), format)
         return
-    record = _describe_study(rng) if isinstance(rng, dict | list) else _describe(generator)
+    is_study = isinstance(rng, dict | list | np.ndarray)
+    if format == "npz":
+        if not is_study:
+            _checked_kind_of(generator)
+        _save_npz(file, rng)
+        return
+    record = _describe_study(rng) if is_study else _describe(generator)
     if isinstance(generator, Engine):
         text = json_text.as_text({name: record[name] for name in record if name != "kind"}, 1)
     else:
         text = json_text.as_text(record, _earliest_version(record))
     with access.writing(file) as opened:
         opened.write(text)
+
+
+def _save_npz(file: AnyFile, given: object) -> None:
+    from . import arrays, npz  # zipfile is slow to import
+
+    record = _describe_study(given, collection := arrays.Collection())
+    npz.write(file, json_text.as_text(record, json_text.NPZ_VERSION), collection.named)
 
 
 def _earliest_version(record: Record) -> int:
@@ -77,9 +96,14 @@ def _earliest_version(record: Record) -> int:
     return max(version, sharing.SEQUENCES_VERSION) if sharing.shares_a_sequence(record) else version
 
 
-def _describe(generator: Any) -> Record:
+def _describe(
+    generator: Any, arrays: "Collection | None" = None, place: study.Place = ()
+) -> Record:
     if (name := _checked_kind_of(generator)) == "Streams":
         refuse_overrides(generator, Streams, "use pickle")
+        if arrays:
+            key, rows = trials.describe_as_array(generator)
+            return {"kind": name} | key | {"array": arrays.add(rows, place)}
         trials.check_count(Streams.__len__(generator))
         return {"kind": name} | trials.describe(generator)
     kind = kinds.named(name)
@@ -93,26 +117,36 @@ def _describe(generator: Any) -> Record:
     return record
 
 
-def _describe_study(given: object) -> Record:
-    """What is one object in several places, or shares an engine, is so again after loading."""
+def _describe_study(given: object, arrays: "Collection | None" = None) -> Record:
+    """What is one object in several places, or shares an engine, is so again after loading.
+
+    For an .npz file, `arrays` takes all that is not JSON.
+    """
     found: dict[int, tuple[Any, list[study.Place]]] = {}
 
     def note(value: object, place: study.Place) -> None:
+        if arrays and arrays.takes(value, place):
+            return
         generator = kinds.global_generator(value) if isinstance(value, ModuleType) else value
         if _kind_of(generator) is None:
             name = type(value).__name__
             advice = _ADVICE.get(name, "a checkpoint holds generators and JSON's values")
+            if isinstance(value, np.ndarray | np.generic):
+                advice = "JSON cannot hold it, so pass format='npz'"
             raise TypeError(f"cannot save the {name} at {study.shown(place)}: {advice}")
         found.setdefault(id(generator), (generator, []))[1].append(place)
 
-    values = study.split(given, note)
-    trials.check_count(sum(len(each) for each, _ in found.values() if isinstance(each, Streams)))
+    values = study.split(given, note, exact=arrays is not None)
+    if not arrays:
+        trials.check_count(
+            sum(len(each) for each, _ in found.values() if isinstance(each, Streams))
+        )
     records: list[Record] = []
     first_users = sharing.FirstUsers()
     length = 0
     for generator, places in found.values():
         with prefixed(f"at {study.shown(places[0])}"):
-            record: Record = {"places": places} | _describe(generator)
+            record: Record = {"places": places} | _describe(generator, arrays, places[0])
         if record["kind"] != "Streams":
             source = kinds.named(record["kind"]).source_of(generator)
             record = first_users.without_repeats(record, source, len(records))
@@ -120,6 +154,7 @@ def _describe_study(given: object) -> Record:
         # A low estimate, so that too large a study is refused before all of it is described.
         length += len(str(record.get("state"))) + _SHORTEST_RECORD
         json_text.check_study_length(length)
+    records += arrays.records() if arrays else ()
     return {"kind": "Study", "generators": records, "values": values}
 
 

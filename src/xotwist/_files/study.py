@@ -28,8 +28,13 @@ def shown(place: Place) -> str:
     return "".join(f"[{step!r:.40}]" for step in place) or "the top"
 
 
-def split(study: object, meet_other: Callable[[object, Place], None]) -> Any:
-    """Return a copy that holds only JSON's values. Anything else goes to `meet_other`."""
+def split(
+    study: object, meet_other: Callable[[object, Place], None], *, exact: bool = False
+) -> Any:
+    """Return a copy that holds only JSON's values. Anything else goes to `meet_other`.
+
+    With `exact`, so do NumPy's scalars and the floats that are not finite.
+    """
     room = MOST_VALUES
 
     def copied(value: Any, place: Place) -> Any:
@@ -45,7 +50,13 @@ def split(study: object, meet_other: Callable[[object, Place], None]) -> Any:
             return {_key(key, place): copied(item, (*place, key)) for key, item in value.items()}
         if isinstance(value, list):
             return [copied(item, (*place, i)) for i, item in enumerate(value)]
-        if isinstance(value, _NUMPY_SCALARS) and not isinstance(value, np.timedelta64):
+        if exact and type(value) is float and not math.isfinite(value):
+            return meet_other(value, place)
+        if (
+            not exact
+            and isinstance(value, _NUMPY_SCALARS)
+            and not isinstance(value, np.timedelta64)
+        ):
             value = value.item()
         if value is None or type(value) in (bool, int, float, str):
             return _plain(value, place)
@@ -64,7 +75,9 @@ def _key(key: object, place: Place) -> Any:
 
 def _plain(value: Any, place: Place) -> Any:
     if type(value) is float and not math.isfinite(value):
-        raise ValueError(f"JSON has no {value}, which is at {shown(place)}; save None or a string")
+        raise ValueError(
+            f"JSON has no {value}, which is at {shown(place)}; save None, or pass format='npz'"
+        )
     if type(value) is int and value.bit_length() > MOST_INTEGER_BITS:
         raise ValueError(f"the integer at {shown(place)} has over {MOST_INTEGER_BITS} bits")
     if type(value) is str and not value.isascii() and json.loads(json.dumps(value)) != value:
@@ -72,20 +85,22 @@ def _plain(value: Any, place: Place) -> Any:
     return value
 
 
-def values_of(record: Record) -> Any:
-    """Return the structure, with None for each generator."""
-    if not isinstance(values := fields.field(record, "values"), dict | list):
+def root_of(record: Record, *, may_be_single: bool) -> list[Any]:
+    """Return a list whose one item is the structure, with None for each generator."""
+    values = fields.field(record, "values")
+    if not isinstance(values, dict | list) and not (may_be_single and values is None):
         raise ValueError(f'"values" must be a list or a dict, not {type(values).__name__}')
-    return split(values, lambda value, place: None)
+    return [split(values, lambda value, place: None)]
 
 
-def slots_of(generator: Record, values: Any) -> Iterator[tuple[Any, str | int]]:
+def slots_of(generator: Record, root: list[Any]) -> Iterator[tuple[Any, str | int]]:
     """Yield the list or dict, and the index, of each of a generator's places."""
     if not (places := fields.field(generator, "places", list)):
         raise ValueError('"places" must not be empty')
     for place in places:
-        holder, item = None, values
-        for step in place if type(place) is list else ():
+        holder: Any = None
+        item: Any = root
+        for step in [0, *place] if type(place) is list else ():
             if (index := _index_in(item, step)) is None:
                 holder = None
                 break

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterator
 from typing import IO, NamedTuple
 
-from .._arguments import File
+from .._engines.base import AnyFile
 from . import access
 
 WORDS = 624
@@ -22,14 +22,14 @@ class _Number(NamedTuple):
 
 
 def is_text_format(format: object) -> bool:
-    if format not in ("json", "mtwist", "libstdc++", "libc++"):
+    if format not in ("json", "npz", "mtwist", "libstdc++", "libc++"):
         raise ValueError(
-            f"format must be 'json', 'mtwist', 'libstdc++' or 'libc++', not {format!r}"
+            f"format must be 'json', 'npz', 'mtwist', 'libstdc++' or 'libc++', not {format!r}"
         )
-    return format != "json"
+    return format not in ("json", "npz")
 
 
-def write(file: File, key: list[int], pos: int, format: str) -> None:
+def write(file: AnyFile, key: list[int], pos: int, format: str) -> None:
     if format == "libc++":
         numbers = _last_words(key, pos)
     else:

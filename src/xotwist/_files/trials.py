@@ -1,20 +1,22 @@
-"""A Streams, to and from the fields of a record. Each trial is one string."""
+"""A Streams, to and from the fields of a record. Each trial is one string, or a row of an array."""
 
 import re
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .._engines.streams import Streams
 from . import fields
 from .fields import Record
 
-MOST = 4_000_000  # in a checkpoint
+MOST = 4_000_000  # in a JSON checkpoint
 
 _WORDS = re.compile(r"[0-9a-fA-F]{16}(?: [0-9a-fA-F]{16}){3}(?: [0-9a-fA-F]{8})?")
 _WORDS_LENGTH = 4 * 16 + 3  # without a half
 _NUMBERED = re.compile(rf"(?:0|[1-9][0-9]{{0,19}}): {_WORDS.pattern}")
 _BYTES = np.dtype([("s", ">u8", 4), ("half", ">u4")])
+_ROW = np.dtype([("trials", "<u8"), ("s", "<u8", 4), ("half", "<u4"), ("has_half", "<u4")])
 
 
 def describe(streams: Streams) -> Record:
@@ -27,6 +29,24 @@ def describe(streams: Streams) -> Record:
         f"{number}: {text if waits else text[:_WORDS_LENGTH]}" for number, text, waits in parts
     ]
     return _describe_key(state["key"]) | {"trials": trials}
+
+
+def describe_as_array(streams: Streams) -> tuple[Record, NDArray[Any]]:
+    state = Streams.__getstate__(streams)
+    rows = np.empty(len(state["s"]), _ROW)
+    for name in _ROW.names or ():
+        rows[name] = state[name]
+    return _describe_key(state["key"]), rows
+
+
+def restore_from_array(record: Record, rows: NDArray[Any]) -> Streams:
+    if rows.dtype != _ROW or rows.ndim != 1:
+        raise ValueError(f'"array" must name a flat array of the dtype {_ROW}')
+    streams = Streams.__new__(Streams)
+    streams.__setstate__(
+        {name: rows[name] for name in _ROW.names or ()} | {"key": _restore_key(record)}
+    )
+    return streams
 
 
 def _describe_key(key: Any) -> Record:
@@ -79,4 +99,7 @@ def restore(record: Record, *, is_numbered: bool) -> Streams:
 
 def check_count(count: int) -> None:
     if count > MOST:
-        raise ValueError(f"over the limit of {MOST:,} trials in a checkpoint, with {count:,}")
+        raise ValueError(
+            f"over the limit of {MOST:,} trials in a checkpoint, with {count:,}; "
+            "format='npz' holds more"
+        )
