@@ -26,20 +26,25 @@ from .._binding import ffi, lib, native
 from .._binding.layouts import pointer_to
 from .._signals import reraise_if_from_handler
 from .bit_generator import describe_fields
+from .generator_hints import hints_for
 from .unusual_calls import add_draws, bind_family
 
 if TYPE_CHECKING:
     from ..random import Generator
     from .draws import EngineDraws as BitGenerator
+
+    class GeneratorHints: ...
 else:
     from .bit_generator import BitGenerator
+
+    GeneratorHints = hints_for("generator")
 
 Seed: TypeAlias = SupportsIndex | Integers | ISeedSequence | None
 AnyFile: TypeAlias = File | IO[bytes]
 Format: TypeAlias = Literal["json", "npz", "mtwist", "libstdc++", "libc++"]
 
 
-class Engine(BitGenerator):
+class Engine(BitGenerator, GeneratorHints):
     """The base of `Xoshiro256` and `MT19937`: a seeded stream, and a NumPy BitGenerator.
 
     Threads may share an engine. A fill of n values equals n single draws.

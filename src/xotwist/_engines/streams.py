@@ -22,6 +22,7 @@ from numpy.typing import NDArray
 from .. import _arguments
 from .._arguments import Integers
 from .._binding import ffi, lib, native
+from .generator_hints import hints_for
 from .unusual_calls import add_draws, bind_family
 from .xoshiro256 import Xoshiro256
 
@@ -29,7 +30,7 @@ if TYPE_CHECKING:
     from ..random._trials_generator import TrialsGenerator
     from .draws import StreamsDraws
 else:
-    StreamsDraws = object
+    StreamsDraws = hints_for("trials_generator")
 
 Selection: TypeAlias = slice | EllipsisType | Sequence[int] | NDArray[Any]
 

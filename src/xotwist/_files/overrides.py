@@ -3,6 +3,8 @@
 import _random
 from typing import Any
 
+from .._engines.generator_hints import Hint
+
 SAVE_LESS = "save its bit generator alone, or use pickle"
 
 # These start, copy or show a state, and do not decide what is drawn from it. Any other method is
@@ -36,7 +38,7 @@ def _overrides(name: str, value: Any, behind: list[type]) -> bool:
         return False
     if not callable(value) and not hasattr(type(value), "__get__"):
         return False  # plain data, such as a number that happens to be called gamma
-    owners = [cls for cls in behind if name in vars(cls)]
+    owners = [cls for cls in behind if name in vars(cls) and type(vars(cls)[name]) is not Hint]
     # A host's method draws what ours does, except that CPython's built-in ones ignore our engine.
     equals = owners[:1] + [cls for cls in owners if cls is not _random.Random]
     return bool(owners) and not any(value is vars(cls)[name] for cls in equals)
