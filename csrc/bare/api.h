@@ -1,4 +1,4 @@
-/* The draws of NumPy's Generator on a bare xoshiro256** state, with no Python object and no lock.
+/* The draws of NumPy's Generator on the bare state of an engine, with no Python object and no lock.
  * build.py gives this file to cffi.
  *
  * Kernels in numba's disk cache outlive an upgrade. So a change to xt_bare_draw, to the constants
@@ -17,6 +17,7 @@ typedef struct xt_bare_method xt_bare_method;
 xt_bare_method *xt_bare_method_named(const char *name);
 /* For a method that passed the self-check, with the variant that matches the installed NumPy. */
 void xt_enable_bare_method(xt_bare_method *method, int variant);
+int xt_is_bare_method_enabled(const xt_bare_method *method);
 
 /* What a draw's `form` adds up. That of `integers` is the bytes of a value, or 0 for bools. */
 #define XT_BARE_FLOAT32 1
@@ -27,5 +28,7 @@ void xt_enable_bare_method(xt_bare_method *method, int variant);
  * value modulo 2^64, which the caller has checked. */
 int xt_bare_draw(const xt_bare_method *method, xt_xoshiro *state, int form, const void *parameters,
                  void *out, size_t count);
+int xt_bare_draw_on_twister(const xt_bare_method *method, xt_mt *state, int form,
+                            const void *parameters, void *out, size_t count);
 
 #endif

@@ -54,13 +54,12 @@ double xt_numba_uniform_across_blocks(xt_numba_twister *twister, size_t *tally) 
     return xt_mt_next_uniform(twister->block, &twister->used);
 }
 
-static bool start_integers(xt_draw *draw, xt_numba_array kind, const xt_number *given) {
+static bool start_integers(xt_draw *draw, xt_dialect dialect, xt_numba_array kind,
+                           const xt_number *given) {
     const bool is_offset = kind != XT_NUMBA_INT64;
     const uint64_t span = is_offset ? given[1].bits : given[1].bits - given[0].bits - 1;
-    draw->value_size = kind == XT_NUMBA_OFFSET_INT32 ? 4 : 8;
-    draw->parameters[0] = given[0];
-    draw->parameters[1].bits = given[0].bits + span;
-    draw->parameters[2].bits = 0;
+    xt_start_integers(draw, dialect, kind == XT_NUMBA_OFFSET_INT32 ? 4 : 8, given[0].bits,
+                      given[0].bits + span);
     /* numba counts with signed numbers, and has ways of its own where they overflow. For that
      * reason its Generator does not always reject the whole words that NumPy's does. */
     return is_offset ? span <= UINT32_MAX : span < INT64_MAX;
@@ -83,13 +82,17 @@ int xt_numba_fill(xt_numba_array kind, void *state, void *next_uint64, const voi
     };
     if (count < FEWEST_VALUES || (kind == XT_NUMBA_UNIFORM && may_have_been_rounded(parameters)))
         return 0;
-    const bool is_legacy = !next_uint64, is_integer = kind >= XT_NUMBA_INT64;
+    const bool is_legacy = !next_uint64;
+    const xt_dialect dialect = xt_with_legacy(XT_NO_DIALECT, is_legacy);
     xt_draw draw;
-    xt_start_draw(&draw, is_integer ? &xt_integers : ROWS[kind][is_legacy],
-                  xt_with_legacy(XT_NO_DIALECT, is_legacy));
-    if (!(is_integer ? start_integers(&draw, kind, parameters)
-                     : xt_take_parameters(&draw, parameters)))
-        return 0;
+    if (kind >= XT_NUMBA_INT64) {
+        if (!start_integers(&draw, dialect, kind, parameters))
+            return 0;
+    } else {
+        xt_start_draw(&draw, ROWS[kind][is_legacy], dialect);
+        if (!xt_take_parameters(&draw, parameters))
+            return 0;
+    }
     if (!is_legacy) {
         xt_source source = {0};
         if (!xt_view_bit_generator(next_uint64, state, &source.engine))

@@ -8,6 +8,16 @@
 extern const xt_distribution xt_integers;
 enum { XT_BOOLEAN = 1 };
 
+/* Starts a draw from `least` to `greatest`, both included. */
+XT_INLINE void xt_start_integers(xt_draw *draw, xt_dialect dialect, size_t value_size,
+                                 uint64_t least, uint64_t greatest) {
+    xt_start_draw(draw, &xt_integers, dialect);
+    draw->value_size = value_size;
+    draw->parameters[0].bits = least;
+    draw->parameters[1].bits = greatest;
+    draw->parameters[2].bits = 0;
+}
+
 XT_INLINE uint64_t xt_mask_for(uint64_t range) { return UINT64_MAX >> (64 - xt_bit_length(range)); }
 
 /* Lemire's method: scales a word or a half to 0 ... range, which must be neither 0 nor 2^64 - 1.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 
-from . import ffi, native
+from . import ffi, lib, native
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,6 +15,16 @@ WORD = 8  # bytes of a pointer
 
 class MismatchError(Exception):
     """An object or a host is not as our code needs it. The text says how."""
+
+
+def address_in(pointer: Any) -> int:
+    """Return the number that a cffi pointer holds."""
+    return int(ffi.cast("uintptr_t", pointer))
+
+
+def address_of(name: str) -> int:
+    """Return where a function or a variable of the C code lies."""
+    return address_in(ffi.addressof(lib, name))
 
 
 def memory_of(instance: object) -> Any:

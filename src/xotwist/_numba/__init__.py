@@ -13,18 +13,18 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.typing.typeof import Purpose, typeof_impl
 from numpy.random import BitGenerator
 
-from .._binding import ffi, lib, native
+from .._binding import lib, native
+from .._binding.layouts import address_in, address_of
 from .module_functions import type_of_function
 
 
 def init() -> None:
     # A kernel from the disk cache needs these, and meets no hook.
     for name in dir(lib):
-        if name.startswith("xt_numba_"):
-            _add_symbol(name, ffi.addressof(lib, name))
-    _add_symbol("xt_bare_draw", ffi.addressof(lib, "xt_bare_draw"))
+        if name.startswith("xt_numba_") or name == "xt_bare_draw":
+            add_symbol(name, address_of(name))
     for name, *_ in native.describe_family("trials_generator"):
-        _add_symbol(method_symbol(name), lib.xt_bare_method_named(name.encode()))
+        add_symbol(method_symbol(name), address_in(lib.xt_bare_method_named(name.encode())))
     for cls in (BuiltinFunctionType, FunctionType, MethodType, type):
         _ask_first(cls, _type_of_callable)
     _ask_first(BitGenerator, _type_of_bit_generator)
@@ -33,10 +33,6 @@ def init() -> None:
 def method_symbol(name: str) -> str:
     """Return the name by which compiled code knows an xt_bare_method."""
     return f"xt_bare_method.{name}"
-
-
-def _add_symbol(name: str, pointer: Any) -> None:
-    add_symbol(name, int(ffi.cast("uintptr_t", pointer)))
 
 
 def _ask_first(cls: type, type_of: Callable[[Any, bool], Any]) -> None:

@@ -24,16 +24,13 @@ class Refusal(Exception):
 
 def draw(request: tuple[str, str, str, int, int, int, int, int]) -> bool:
     """Take a call of xt_bare_draw. If this returns False, the kernel must raise Refusal."""
-    from .._hosts.numpy.host import GENERATOR  # not for a kernel with only the engines' draws
+    from .._hosts.numpy import bare  # not for a kernel with only the engines' draws
 
     name, layout, dtype, state_at, form, parameters_at, out_at, count = request
     state = ffi.cast("xt_xoshiro *", state_at)
     parameters, out = ffi.cast("void *", parameters_at), ffi.cast("void *", out_at)
-    if type(variant := GENERATOR.check(name)) is int:
-        method = lib.xt_bare_method_named(name.encode())
-        lib.xt_enable_bare_method(method, variant)
-        if lib.xt_bare_draw(method, state, form, parameters, out, count):
-            return True
+    if lib.xt_bare_draw(bare.enabled(name), state, form, parameters, out, count):
+        return True
     # The kernel's engine may have no Python object, or one whose lock another thread holds.
     engine = Xoshiro256(0)
     engine._c_state[0] = state[0]

@@ -7,7 +7,7 @@ from llvmlite.binding import add_symbol, address_of_symbol
 from numba import _helperlib
 
 from ..._binding import ffi, lib
-from ..._binding.layouts import MismatchError
+from ..._binding.layouts import MismatchError, address_in, address_of
 from .code import OPAQUE_POW
 
 _OURS = {
@@ -18,19 +18,15 @@ _OURS = {
 _ONLY_IN_OUR_CODE = ("xt_numba_counted_twist", "xt_numba_uniform_across_blocks", "xt_numba_fill")
 
 
-def _address(name: str) -> int:
-    return int(ffi.cast("uintptr_t", ffi.addressof(lib, name)))
-
-
 def use_ours() -> None:
     """numba sets its own when it first compiles, so this comes before each module is linked."""
     for name, ours in _OURS.items():
-        add_symbol(f"numba_{name}", _address(ours))
+        add_symbol(f"numba_{name}", address_of(ours))
 
 
 def use_numbas() -> None:
     for name, ours in _OURS.items():
-        if address_of_symbol(f"numba_{name}") == _address(ours):
+        if address_of_symbol(f"numba_{name}") == address_of(ours):
             add_symbol(f"numba_{name}", _helperlib.c_helpers[name])
 
 
@@ -39,10 +35,10 @@ def prove_layout() -> bool:
     room = ffi.new("xt_numba_twister[4]")  # with some to spare, in case that numba's has grown
     numbas, ours = room + 0, room + 3
     numbas.has_spare, numbas.spare = 1, 1.0
-    _helperlib.rnd_seed(int(ffi.cast("uintptr_t", numbas)), 5489)
+    _helperlib.rnd_seed(address_in(numbas), 5489)
     fields = numbas.used, numbas.block[0], numbas.has_spare, numbas.spare, numbas.is_seeded
     ours[0] = numbas[0]
-    _helperlib.rnd_shuffle(int(ffi.cast("uintptr_t", numbas)))
+    _helperlib.rnd_shuffle(address_in(numbas))
     lib.xt_numba_twist(ours)
     if fields != (624, 5489, 0, 0.0, 1) or list(ours.block) != list(numbas.block):
         raise MismatchError("numba's Twister is laid out in another way")
@@ -50,6 +46,6 @@ def prove_layout() -> bool:
         look_up = ffi.cast("void *", _helperlib.c_helpers[f"get_{kind}_random_state"])
         setattr(lib.xt_numba_host, f"find_{kind}_twister", look_up)
     for name in (*_OURS.values(), *_ONLY_IN_OUR_CODE):
-        add_symbol(name, _address(name))
+        add_symbol(name, address_of(name))
     add_symbol(OPAQUE_POW, address_of_symbol("pow"))
     return True
