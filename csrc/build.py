@@ -10,6 +10,7 @@ import numpy
 
 CSRC = Path("csrc")
 API_HEADERS = sorted(CSRC.rglob("api.h"))  # what Python may call through cffi
+PUBLIC_HEADER = Path("src/xotwist/include/xotwist.h")
 
 GNU_FLAGS = [
     "-O3",
@@ -41,7 +42,7 @@ ffibuilder.set_source(
     "xotwist._native",
     "".join(f'#include "{header.relative_to(CSRC).as_posix()}"\n' for header in API_HEADERS),
     sources=sorted(path.as_posix() for path in CSRC.rglob("*.c")),
-    depends=sorted(path.as_posix() for path in CSRC.rglob("*.h")),
+    depends=sorted(path.as_posix() for path in [*CSRC.rglob("*.h"), PUBLIC_HEADER]),
     include_dirs=[str(CSRC), numpy.get_include()],
     libraries=[] if sys.platform == "win32" else ["m", "pthread"],
     extra_compile_args=FLAGS,

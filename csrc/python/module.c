@@ -8,6 +8,7 @@
 #include "python/call/workers.h"
 #include "python/patch/patch.h"
 
+extern PyMethodDef c_table_functions[];
 extern const Host engines_host, numpy_host, stdlib_host, torch_host, scipy_host;
 static const Host *const HOSTS[] = {&engines_host, &numpy_host, &stdlib_host, &torch_host,
                                     &scipy_host};
@@ -95,11 +96,12 @@ static bool populate(PyObject *module) {
         if (!add_functions(module, HOSTS[i]->function_tables) ||
             (HOSTS[i]->start && !HOSTS[i]->start(module)))
             return false;
-    return add_functions(module, (PyMethodDef *[]){module_functions, description_functions,
-                                                   pass_on_functions, observer_functions,
-                                                   activity_functions, stopwatch_functions,
-                                                   patch_functions, signal_functions,
-                                                   lock_functions, worker_functions, NULL}) &&
+    return add_functions(module,
+                         (PyMethodDef *[]){module_functions, description_functions,
+                                           pass_on_functions, observer_functions,
+                                           activity_functions, stopwatch_functions, patch_functions,
+                                           signal_functions, lock_functions, worker_functions,
+                                           c_table_functions, NULL}) &&
            (kept || (kept = PyDict_New())) &&
            PyModule_AddObjectRef(module, "kept_across_imports", kept) == 0 &&
            PyModule_AddType(module, &lock_type) == 0 &&

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from ._accelerate.install import install, is_installed, uninstall
     from ._accelerate.observers.profile import Report, profile
     from ._backends import backend, backends
+    from ._c_interface import get_include
     from ._engines.base import Engine
     from ._engines.mt19937 import MT19937
     from ._engines.streams import Streams, batch_rng, fnv1a64, member, stream, streams
@@ -35,6 +36,7 @@ __all__ = [
     "backends",
     "batch_rng",
     "fnv1a64",
+    "get_include",
     "install",
     "is_installed",
     "load",
@@ -49,6 +51,7 @@ __all__ = [
 # Each name is imported at its first use, since most need NumPy and `xotwist.stdlib` does not.
 _HOMES = {
     "._backends": ("backend", "backends"),
+    "._c_interface": ("get_include", "_c_table"),
     "._engines.base": ("Engine",),
     "._engines.mt19937": ("MT19937",),
     "._engines.streams": ("Streams", "batch_rng", "fnv1a64", "member", "stream", "streams"),

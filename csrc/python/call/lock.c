@@ -69,6 +69,15 @@ static outcome acquire_within(Lock *lock, double seconds) {
 
 bool lock_acquire(Lock *lock) { return acquire_within(lock, INFINITY) == TAKEN; }
 
+bool lock_is_held(Lock *lock) {
+    const unsigned long me = PyThread_get_thread_ident();
+    GUARD(lock);
+    forget_dead_threads(lock, me);
+    const bool owned = lock->owner == me;
+    UNGUARD(lock);
+    return owned;
+}
+
 bool lock_release(Lock *lock) {
     const unsigned long me = PyThread_get_thread_ident();
     GUARD(lock);

@@ -43,6 +43,7 @@ Lock *lock_new(void);
 
 /* Returns false with an exception set if a signal interrupts the wait. */
 bool lock_acquire(Lock *lock);
+bool lock_is_held(Lock *lock); /* by this thread */
 /* Returns false, with no exception, if this thread does not hold it. */
 bool lock_release(Lock *lock);
 

@@ -34,10 +34,10 @@ static uint32_t xoshiro_u32(void *state) {
 }
 
 #define BLOCK_AND_POS(state) ((xt_mt *)(state))->block, &((xt_mt *)(state))->pos
-static uint64_t mt_u64(void *state) { return xt_mt_next_u64(BLOCK_AND_POS(state)); }
-static uint32_t mt_u32(void *state) { return xt_mt_next(BLOCK_AND_POS(state)); }
-static uint64_t mt_word(void *state) { return xt_mt_next(BLOCK_AND_POS(state)); }
-static double mt_uniform(void *state) { return xt_mt_next_uniform(BLOCK_AND_POS(state)); }
+uint64_t twister_u64(void *state) { return xt_mt_next_u64(BLOCK_AND_POS(state)); }
+uint32_t twister_u32(void *state) { return xt_mt_next(BLOCK_AND_POS(state)); }
+static uint64_t twister_word(void *state) { return xt_mt_next(BLOCK_AND_POS(state)); }
+double twister_uniform(void *state) { return xt_mt_next_uniform(BLOCK_AND_POS(state)); }
 
 static void start_xoshiro(void *state, uint64_t seed) { xt_xoshiro_seed(state, seed); }
 static void start_mt(void *state, uint64_t unused) { xt_mt_seed_1998(state, 4357); }
@@ -45,20 +45,30 @@ static void start_mt(void *state, uint64_t unused) { xt_mt_seed_1998(state, 4357
 const xt_our_engine xt_our_engines[] = {
     {XT_XOSHIRO256, sizeof(xt_xoshiro), offsetof(xt_xoshiro, half), start_xoshiro, xoshiro_u64,
      xoshiro_u32, xoshiro_uniform, xoshiro_u64},
-    {XT_MT19937, sizeof(xt_mt), offsetof(xt_mt, pos), start_mt, mt_u64, mt_u32, mt_uniform,
-     mt_word},
+    {XT_MT19937, sizeof(xt_mt), offsetof(xt_mt, pos), start_mt, twister_u64, twister_u32,
+     twister_uniform, twister_word},
 };
 
+bitgen_t callbacks_of(xt_engine engine) {
+    const xt_our_engine *row = &xt_our_engines[engine.kind];
+    assert(row->kind == engine.kind);
+    return (bitgen_t){engine.words, row->next_uint64, row->next_uint32, row->next_double,
+                      row->next_raw};
+}
+
 static State *new_state(const xt_our_engine *row, uint64_t seed, bitgen_t *callbacks) {
-    State *state = PyObject_Malloc(sizeof *state + row->bytes);
+    const bool is_twister = row->kind == XT_MT19937;
+    const size_t lent_at = is_twister ? (row->bytes + 7) / 8 * 8 : 0;
+    State *state = PyObject_Malloc(sizeof *state + lent_at + sizeof *state->lent);
     if (!state)
         return (State *)PyErr_NoMemory();
     PyObject_Init((PyObject *)state, &state_type);
     char *memory = (char *)state->memory;
+    state->lent = (xotwist_rng *)(memory + lent_at);
+    *state->lent = (xotwist_rng){.twister_ = is_twister ? memory : NULL};
     row->start(memory, seed);
     state->engine = (xt_engine){row->kind, memory, memory + row->cursor_offset};
-    *callbacks =
-        (bitgen_t){memory, row->next_uint64, row->next_uint32, row->next_double, row->next_raw};
+    *callbacks = callbacks_of(state->engine);
     if (!(state->lock = lock_new()))
         Py_CLEAR(state);
     return state;
@@ -67,7 +77,7 @@ static State *new_state(const xt_our_engine *row, uint64_t seed, bitgen_t *callb
 xt_bit_generator_fields xt_bit_generator_layout;
 xt_engine_class xt_engine_layout;
 
-static bool is_engine_class(PyObject *cls) {
+bool is_engine_class(PyObject *cls) {
     return PyType_Check(cls) && xt_engine_layout.base &&
            PyType_IsSubtype((PyTypeObject *)cls, xt_engine_layout.base) &&
            ((PyTypeObject *)cls)->tp_basicsize > xt_engine_layout.state;

@@ -3,16 +3,25 @@
 #define XT_STATE_H
 #include "python/call/method.h"
 #include "python/engines/api.h"
+#include <../src/xotwist/include/xotwist.h> /* it is installed with the package */
 
 typedef struct {
     PyObject ob_base;
     Lock *lock;
     xt_engine engine;
+    xotwist_rng
+        *lent; /* what C borrows. It starts with a xoshiro's state, or follows a Twister's */
     uint64_t memory[]; /* an xt_xoshiro or an xt_mt */
 } State;
 
 extern PyTypeObject state_type;
 bool add_state_type(PyObject *module);
+bool is_engine_class(PyObject *cls);
+
+uint64_t twister_u64(void *state);
+uint32_t twister_u32(void *state);
+double twister_uniform(void *state);
+struct bitgen callbacks_of(xt_engine engine);
 
 XT_INLINE State *state_in(PyObject *self, Py_ssize_t offset) {
     PyObject *state = *field_at(self, offset);
