@@ -5,7 +5,6 @@ other values than it should. docs/performance.md has the method.
 """
 
 import argparse
-import ast
 import contextlib
 import json
 import os
@@ -26,6 +25,7 @@ import installed
 import interface
 import jobs
 import limits
+import medians
 import numba_host
 import pytorch
 import report
@@ -36,20 +36,15 @@ import threads
 import whole_programs
 
 import xotwist as xt
+from xotwist._command_line.compare import add_calls_to
 from xotwist._compare import machine, yours
 from xotwist._compare.measure import Job, time_job
 from xotwist._compare.progress import progress
 from xotwist._compare.results import Row
 
+WHAT_TO_RUN = ("rows", "list", "all_sizes", "call", "program", "generator")
+
 Task = Job | limits.Check | whole_programs.Program
-
-
-def expression(text: str) -> str:
-    try:
-        ast.parse(text, mode="eval")
-    except SyntaxError:
-        raise argparse.ArgumentTypeError(f"{text!r} is not a Python expression") from None
-    return text
 
 
 def existing_file(text: str) -> Path:
@@ -66,7 +61,7 @@ def program(text: str) -> whole_programs.Program:
 def saved_results(text: str) -> Row:
     with contextlib.suppress(ValueError):
         results = json.loads(existing_file(text).read_text(encoding="utf-8"))
-        if isinstance(results, dict) and "rows" in results:
+        if isinstance(results, dict) and {"rows", "means"} <= results.keys():
             return results
     raise argparse.ArgumentTypeError(f"{text} was not written by --json")
 
@@ -80,19 +75,14 @@ def parse_arguments() -> argparse.Namespace:
     add("--rounds", type=int, default=9, help="the most rounds of a row (default: %(default)s)")
     add("--all-sizes", action="store_true", help="sweep up to 1e8, in finer steps; slow")
 
-    add = parser.add_argument_group("your own, each as often as you like").add_argument
-    add("--call", **repeated, type=expression, help="a call of Generator, such as 'gamma(7, 2, n)'")
+    own = parser.add_argument_group("your own, each as often as you like")
+    add_calls_to(own)
+    add = own.add_argument
     add(
         "--program",
         **repeated,
         type=program,
         help="a seeded script and its arguments, such as 'walk.py 100'",
-    )
-    add(
-        "--generator",
-        **repeated,
-        type=expression,
-        help="a peer with Generator's methods, such as 'np.random.Generator(np.random.Philox(1))'",
     )
 
     add = parser.add_argument_group("results").add_argument
@@ -100,7 +90,16 @@ def parse_arguments() -> argparse.Namespace:
     add("--json", type=Path, metavar="FILE", help="also write the results here")
     add("--charts", type=Path, metavar="FOLDER", help="also draw the charts here")
     add("--beside", type=saved_results, metavar="FILE", help="compare with another run's --json")
+    add(
+        "--median",
+        nargs="+",
+        type=saved_results,
+        metavar="FILE",
+        help="time nothing, but take the median of these runs' --json",
+    )
     arguments = parser.parse_args()
+    if arguments.median and any(getattr(arguments, name) for name in WHAT_TO_RUN):
+        parser.error("--median takes all the rows of its files, and runs nothing")
     if arguments.rounds < 1:
         parser.error("--rounds must be at least 1")
     return arguments
@@ -174,19 +173,22 @@ def write(path: Path, text: str) -> None:
     path.write_text(text, encoding="utf-8")
 
 
-def main() -> int:
-    arguments = parse_arguments()
+def measured(arguments: argparse.Namespace) -> Row:
     xt.uninstall()
     sys.path.append(os.getcwd())  # for the modules that --generator names
     tasks = choose_tasks(arguments)
     if arguments.list:
         print(*dict.fromkeys(map(title, tasks)), sep="\n")
-        return 0
-
+        sys.exit()
     for each in arguments.program:
         notice = f"{each.name} will run up to {whole_programs.RUNS} times, with all that it does."
         print(notice, file=sys.stderr)
-    results = run(tasks, arguments.rounds)
+    return run(tasks, arguments.rounds)
+
+
+def main() -> int:
+    arguments = parse_arguments()
+    results = medians.of(arguments.median) if arguments.median else measured(arguments)
     if arguments.beside:
         results["limits"] += summaries.beside(results["rows"], arguments.beside)
     print(report.summary(results), end="")

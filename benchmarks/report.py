@@ -53,12 +53,18 @@ def section(heading: str, text: str) -> str:
     return f"## {heading}\n\n{text}" if text else ""
 
 
+def share_cell(row: Row) -> str:
+    least, most = row["share"], row.get("share at most")
+    if least is None:
+        return "not sampled" if ratio(row) else ""
+    return f"{least:.0%}" + (f" to {most:.0%}" if most > least + 0.02 else "")
+
+
 def program_table(rows: list[Row]) -> str:
     def line(row: Row) -> list[str]:
-        plain, share = row["peers"][0], row["share"]
-        drawing = "" if share is None else f"{share:.0%}"
+        plain = row["peers"][0]
         times = timed(plain, 1e6), timed(row["ours"], 1e6)
-        return [f"`{row['name']}`", drawing, *times, ratio_cell(plain), all_cores_cell(row)]
+        return [f"`{row['name']}`", share_cell(row), *times, ratio_cell(plain), all_cores_cell(row)]
 
     return table(
         ["Program", "Drawing", "Plain ms", "Our ms", "One core", "All cores"], map(line, rows)
@@ -118,11 +124,16 @@ def mean_table(means: list[Row]) -> str:
     return table(header, map(line, means))
 
 
+def head(results: Row) -> str:
+    counts = " or ".join(map(str, results.get("runs", [])))
+    medians = f"Each figure is the median of {counts} runs.\n\n" if counts else ""
+    return machine_lines(results["machine"]) + medians + mean_table(results["means"])
+
+
 def summary(results: Row) -> str:
     return "".join(
         [
-            machine_lines(results["machine"]),
-            mean_table(results["means"]),
+            head(results),
             bullets("Failures", summaries.all_failures(results)),
             bullets("Peers that did not run", absent_peers(results["rows"])),
             bullets("Over 20% slower than in the other run", summaries.slowdowns(results)),
@@ -165,9 +176,4 @@ def page(results: Row) -> str:
         "peer's time over ours.\n[Performance](performance.md) has the method, and how to read "
         "the tables.\n\n"
     )
-    return (
-        introduction
-        + machine_lines(results["machine"])
-        + mean_table(results["means"])
-        + long_tables(results)
-    )[:-1]
+    return (introduction + head(results) + long_tables(results))[:-1]

@@ -1,8 +1,8 @@
-"""Runs a script, and writes a number of seconds to a file.
+"""Runs a script, and then prints its seconds to standard error. Its imports are not counted.
 
-    python stopwatch.py (work | drawing) FILE SCRIPT [ARGUMENTS]
+python stopwatch.py SECONDS SCRIPT [ARGUMENTS]
 
-`work` is the script's time without its imports. `drawing` is what xotwist's profile finds.
+The script runs once, and then again until SECONDS have passed.
 """
 
 import ast
@@ -11,30 +11,26 @@ import sys
 from pathlib import Path
 from time import perf_counter
 
+MARK = "seconds of work: "
+
 
 def imports_of(script: Path) -> list[ast.stmt]:
     statements = ast.parse(script.read_bytes()).body
     return [each for each in statements if isinstance(each, ast.Import | ast.ImportFrom)]
 
 
-def work(script: str) -> float:
-    exec(compile(ast.Module(imports_of(Path(script)), []), script, "exec"), {})
+def after_its_imports(script: str, least_seconds: float) -> float:
+    """shares.py looks for this name in a stack."""
     start = perf_counter()
-    runpy.run_path(script, run_name="__main__")
-    return perf_counter() - start
-
-
-def drawing(script: str) -> float:
-    import contextlib
-
-    import xotwist
-
-    with xotwist.profile() as report, contextlib.suppress(SystemExit):
+    while True:
         runpy.run_path(script, run_name="__main__")
-    return report.share * report.seconds
+        if (seconds := perf_counter() - start) >= least_seconds:
+            return seconds
 
 
 if __name__ == "__main__":
-    _, kind, result, *sys.argv = sys.argv
-    sys.path[0] = str(Path(sys.argv[0]).parent)
-    Path(result).write_text(str({"work": work, "drawing": drawing}[kind](sys.argv[0])))
+    _, least, *sys.argv = sys.argv
+    path = Path(sys.argv[0])
+    sys.path[0] = str(path.parent)
+    exec(compile(ast.Module(imports_of(path), []), path, "exec"), {})
+    print(f"\n{MARK}{after_its_imports(sys.argv[0], float(least))}", file=sys.stderr)

@@ -2,9 +2,11 @@
 
 Each way, an editable install and one from the last git commit run the quickstart in a fresh
 virtual environment outside the checkout, and must be switched on by XOTWIST=1. The wheel must
-also work under PyInstaller, and as an upgrade of the last release.
+also run each form of `xotwist compare`, and work under PyInstaller and as an upgrade of the last
+release.
 """
 
+import json
 import re
 import shutil
 import sys
@@ -41,6 +43,25 @@ def check_target_folder(folder: Path, wheel: Path) -> None:
     pip_install(python, "--target", target, wheel)
     program.write_text(POOL)
     run(python, "-m", "xotwist", "run", program, cwd=folder, env={"PYTHONPATH": str(target)})
+
+
+def check_compare(folder: Path, python: Path) -> None:
+    """That Python has the wheel, and only what it needs."""
+    print("== xotwist compare", flush=True)
+    shutil.copy(ROOT / "examples" / "clinic.py", folder)
+    philox = "np.random.Generator(np.random.Philox(1))"
+    for arguments, words in [
+        (["clinic.py"], "the same in every run"),
+        (["--torch", "--workers=2", "-m", "clinic"], "the same in every run"),
+        (["--json", "usual.json"], "NumPy RandomState ="),
+        (["--call", "gamma(7, 2, n)"], "NumPy PCG64 ="),
+        (["--generator", philox], philox),
+    ]:
+        printed = output(python.with_name("xotwist"), "compare", *arguments, cwd=folder)
+        if words not in printed:
+            raise SystemExit(f"xotwist compare {' '.join(arguments)} printed\n{printed}")
+    if not json.loads((folder / "usual.json").read_text(encoding="utf-8"))["rows"]:
+        raise SystemExit("xotwist compare --json wrote no rows")
 
 
 def check_pyinstaller(folder: Path, python: Path) -> None:
@@ -108,6 +129,8 @@ def main() -> None:
                 run(python, "-c", HAS_START_FILE)
             run(python, "-c", IS_ON, cwd=folder, env={"XOTWIST": "1"})
             run(python.with_name("xotwist"), "run", "-c", IS_ON, cwd=folder)
+            if package == [wheel]:
+                check_compare(folder, python)
         check_target_folder(folder, wheel)
         python = new_venv(folder / "upgraded")
         last_release = f"git+{ROOT.as_uri()}@{LAST_RELEASE}"

@@ -1,4 +1,4 @@
-"""The command line: xotwist run | info | bytes."""
+"""The command line: xotwist run | compare | info | bytes."""
 
 import sys
 
@@ -10,6 +10,8 @@ def main() -> None:
     # `run` takes Python's own arguments, and imports as little as it can before the program does.
     if sys.argv[1:2] == ["run"]:
         from ._command_line.run import main
+    elif sys.argv[1:2] == ["compare"]:
+        from ._command_line.compare import main
     else:
         from ._command_line.commands import main
     main()

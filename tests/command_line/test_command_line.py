@@ -58,7 +58,7 @@ def test_a_closed_pipe_ends_it_quietly():
     assert process.returncode == 0
 
 
-COMMANDS_THAT_PRINT = ["info", "--help", "run --help", "bytes --seed 1 --count 8"]
+COMMANDS_THAT_PRINT = ["info", "--help", "run --help", "compare --help", "bytes --seed 1 --count 8"]
 
 
 @needs_fork

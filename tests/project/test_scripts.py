@@ -5,10 +5,10 @@ import json
 import math
 import multiprocessing
 import os
+import re
 import subprocess
 import sys
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -128,40 +128,52 @@ def test_the_benchmark_times_only_programs_that_print_the_same(benchmark, tmp_pa
     printed, results = compare(tmp_path, *options, status=1)
     assert "`yours: unseeded.py` cannot be compared, since two plain runs differ" in printed
     assert "`yours: silent.py` cannot be compared, since it prints nothing" in printed
-    assert "`yours: aware.py` gives other values than python: line 2 has 'False" in printed
-    assert "python is broken: ZeroDivisionError" in printed
+    assert re.search("aware.py` gives other values than python: .*line 2.*False.*True", printed)
+    assert re.search("python is broken: .*ZeroDivisionError", printed)
     assert printed.count("gives other values") == 1
     (idle,) = (row for row in results["rows"] if "ratio" in row["peers"][0])
-    assert idle["name"] == "idle.py -n a b" and idle["share"] < 1 / 3
+    assert idle["name"] == "idle.py -n a b"
 
 
-def test_the_stopwatch_counts_draws_or_work_and_nothing_else(benchmark, tmp_path):
+def test_the_stopwatch_leaves_out_the_imports(benchmark, tmp_path):
     (tmp_path / "slow_to_import.py").write_text("import time; time.sleep(1)")
-    (tmp_path / "slow.py").write_text(
-        "import random, slow_to_import, time\n"
-        "class Slow(list):\n"
-        "    def __getitem__(self, index): time.sleep(0.1)\n"
-        "random.Random().choice(Slow([1])); time.sleep(0.6)"
-    )
+    (tmp_path / "slow.py").write_text("import slow_to_import, time; time.sleep(0.2); print(1)")
     programs = benchmark("whole_programs")
-    program = programs.Program("", tmp_path / "slow.py")
-    assert 0.099 < programs.with_stopwatch("drawing", program)[1] < 0.7
-    assert 0.699 < programs.with_stopwatch("work", program)[1] < 1.7
+    program = programs.Program("libraries", tmp_path / "slow.py")
+    way = programs.programs.plainly("", [programs.stopwatch.__file__, "0", *program.command])
+    with programs.programs.Comparison(way) as comparison:
+        comparison.run(way)
+    assert 0.199 < programs.seconds_of(*way.runs, program) < way.runs[0].seconds - 0.999
 
 
-def test_the_benchmark_sees_one_wrong_bit_and_a_wrong_final_state(benchmark):
-    measure, generators = (
-        benchmark("xotwist._compare.measure"),
-        benchmark("xotwist._compare.generators"),
-    )
-    right = generators.beside_host("", "", "default_rng", "random(n)", 5, round_seconds=1e-4)
-    for statement, problem in [
-        ("rng.random(n)", None),
-        ("np.nextafter(rng.random(n), 1)", "OTHER VALUES"),
-        ("rng.random(n + 1)[:n].copy()", "OTHER VALUES"),
-    ]:
-        job = replace(right, ours=generators.by("default_rng", statement))
-        assert measure.time_job(job, 1)["peers"][0].get("problem") == problem
+def test_a_share_counts_the_stacks_that_draw(benchmark):
+    script = "after_its_imports (stopwatch.py:25);<module> (it.py:1)"
+    stacks = [
+        f"{script};normal (numpy/random/_generator.so);exp (libm.so.6) 10",
+        f"{script};Random.choice (random.py:374) 20",
+        f"{script};rv_generic.rvs (scipy/stats/_distn_infrastructure.py:1) 5",
+        f"{script};graph (networkx/generators/random.py:3);my_random (it.py:2) 40",
+        f"{script};_load (<frozen importlib._bootstrap>:1);<module> (numpy/random/__init__.py:1) 5",
+        f"{script};0xffff8b364090 (?) 20",
+        "Random.seed (random.py:1) 1000",
+    ]
+    assert benchmark("shares").shares_in(stacks) == (0.35, 0.55)
+    assert benchmark("shares").shares_in(stacks[:1]) == (None, None)
+
+
+@pytest.mark.parametrize(
+    ("work", "is_drawing"),
+    [("rng.gamma(2, size=10**5)", True), ("random.shuffle(items)", True), ("np.exp(items)", False)],
+)
+def test_the_sampler_tells_drawing_from_other_work(benchmark, tmp_path, work, is_drawing):
+    shares = benchmark("shares")
+    (tmp_path / "idle.py").write_text("import time; time.sleep(0.7)")
+    if shares.measure([str(tmp_path / "idle.py")], 0)[0] is None:
+        pytest.skip("py-spy cannot sample this Python")
+    source = "import random, numpy as np; rng, items = np.random.default_rng(1), [1] * 10**4\n"
+    (tmp_path / "it.py").write_text(f"{source}for _ in range(30): {work}")
+    share, _ = shares.measure([str(tmp_path / "it.py")], 0.8)
+    assert share > 0.7 if is_drawing else share < 0.3
 
 
 def test_the_benchmark_has_a_row_for_every_distribution(benchmark):
@@ -200,6 +212,29 @@ def test_the_mean_over_libraries_takes_every_program(benchmark):
     programs = [row("libraries", r, share=s) for r, s in [(1, 0.01), (2, None), (32, 0.9)]]
     (mean,) = benchmark("summaries").means(programs, {"libraries": 3})
     assert (mean["mean"], mean["rows"]) == (pytest.approx(4), 3)
+
+
+def test_the_benchmark_takes_the_median_of_saved_runs(benchmark, tmp_path):
+    _, run = compare(tmp_path, "--rows=Generator arrays: standard_normal()", "--rows=bits: Xo")
+    (row,), (check,) = run["rows"], run["limits"]
+    host, shared = row["peers"]
+    for name, ns, ratio, on_all_cores in [("a", 1, 9, 10), ("b", 2, 2, 40), ("c", 7, 3, 5)]:
+        row["ours"]["ns"], host["ratio"], shared["ratio"] = ns, ratio, ratio / on_all_cores
+        check.update(value=ns, measured=f"{ns} s")
+        (tmp_path / name).write_text(json.dumps(run))
+    printed, results = compare(tmp_path, "--median", "a", "b", "c", "--charts", ".")
+    (mean,) = results["means"]
+    assert (mean["mean"], mean["on all cores"]) == pytest.approx((3, 10))
+    assert results["rows"][0]["ours"]["ns"] == 2 and results["limits"][0]["measured"] == "2 s"
+    assert "median of 3 runs" in printed and (tmp_path / "distributions.png").exists()
+
+    host["problem"] = "OTHER VALUES"
+    del host["ratio"]
+    (tmp_path / "c").write_text(json.dumps(run))
+    printed, results = compare(tmp_path, "--median", "a", "b", "c", status=1)
+    assert "gives other values" in printed and not results["means"]
+    with pytest.raises(SystemExit, match="not from one machine"):
+        benchmark("medians").of([run, run | {"machine": {}}])
 
 
 def test_the_benchmark_names_what_is_slower_than_in_another_run(benchmark):

@@ -62,6 +62,9 @@ def main() -> None:
     commands = parser.add_subparsers(dest="command", required=True)
     commands.add_parser("run", help="run a program with random and numpy.random made fast")
     commands.add_parser(
+        "compare", help="time a program or the usual calls, with and without xotwist"
+    )
+    commands.add_parser(
         "info", help="print the version, the backends, the threads and any withdrawn methods"
     )
     raw = commands.add_parser("bytes", help="write an engine's raw stream to standard output")

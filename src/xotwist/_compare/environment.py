@@ -2,16 +2,15 @@
 
 import os
 
-from .._accelerate.children import SWITCH, TALLY_FOLDER
+from .._accelerate.children import SWITCH
 from .._accelerate.hosts import MODULES
 from .._accelerate.install import SKIP
 
 
 def for_ours() -> dict[str, str]:
     """xotwist is off until the process asks for it, whatever this one was told."""
-    inherited = {name: value for name, value in os.environ.items() if name != TALLY_FOLDER}
     # With one hash seed, a set of strings has the same order in every process.
-    return {"PYTHONHASHSEED": "0"} | inherited | {SWITCH: "0"}
+    return {"PYTHONHASHSEED": "0"} | dict(os.environ) | {SWITCH: "0"}
 
 
 def for_peer() -> dict[str, str]:

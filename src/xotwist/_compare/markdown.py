@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from .results import Row, ratio_on_all_cores, title
+from .results import ALL_CORES, Row, ratio_on_all_cores, title
 
 
 def figure(value: float) -> str:
@@ -36,24 +36,29 @@ def ratio_cell(peer: Row) -> str:
     return figure(peer["ratio"]) if "ratio" in peer else ""
 
 
-def all_cores_cell(row: Row) -> str:
-    return figure(value) if (value := ratio_on_all_cores(row)) else ""
+def all_cores_cell(row: Row, peer: Row | None = None) -> str:
+    return figure(value) if (value := ratio_on_all_cores(row, peer)) else ""
 
 
 def ratio_table(rows: list[Row], name_groups: bool = False) -> str:
     def lines() -> Iterator[list[str]]:
         for row in rows:
-            ours = [f"`{title(row) if name_groups else row['name']}`", timed(row["ours"])]
+            mark = " (passed on)" if row["ours"].get("passed_on") else ""
+            ours = [f"`{title(row) if name_groups else row['name']}`", timed(row["ours"]) + mark]
             for peer in row["peers"]:
+                if peer["label"] == ALL_CORES and "problem" not in peer:
+                    continue
                 label = peer["label"] + (" =" if peer["same_values"] and "ratio" in peer else "")
-                yield [*ours, label, timed(peer), ratio_cell(peer)]
+                yield [*ours, label, timed(peer), ratio_cell(peer), all_cores_cell(row, peer)]
                 ours = ["", ""]
 
-    header = ["Job", "Our ns", "Peer", "Peer ns", "Ratio"]
-    return table(header, lines())
+    return table(["Job", "Our ns", "Peer", "Peer ns", "Ratio", "All cores"], lines())
+
+
+def hardware_line(machine: Row) -> str:
+    return "{processor}, {system}, {cores} cores, backend {backend}.".format_map(machine)
 
 
 def machine_lines(machine: Row) -> str:
     versions = ", ".join(f"{name} {version}" for name, version in machine["versions"].items())
-    hardware = "{processor}, {system}, {cores} cores, backend {backend}".format_map(machine)
-    return f"{hardware}.\n{versions}.\n\n"
+    return f"{hardware_line(machine)}\n{versions}.\n\n"

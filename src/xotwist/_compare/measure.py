@@ -62,6 +62,16 @@ class Job:
     self_timed: bool = False  # the statement's value is the seconds that count
 
 
+def set_the_scene(
+    backend: str = DEFAULT_BACKEND, threads: int | None = None, is_peer: bool = False
+) -> None:
+    lib.xt_use_backend(backend.encode())
+    workers.choose(threads)
+    # Importing xotwist.random speeds up NumPy's own seeding too, and a peer must not gain.
+    for cls in NUMPY.shortcuts:
+        (cls.unpatch if is_peer else cls.patch)()
+
+
 class Runner:
     def __init__(self, job: Job, contender: Contender, variant: str) -> None:
         self.job, self.contender = job, contender
@@ -81,11 +91,8 @@ class Runner:
         self.seconds: list[float] = []  # of one statement, in each round
 
     def set_the_scene(self) -> None:
-        lib.xt_use_backend(self.contender.backend.encode())
-        workers.choose(self.contender.threads)
-        # Importing xotwist.random speeds up NumPy's own seeding too, and a peer must not gain.
-        for cls in NUMPY.shortcuts:
-            (cls.patch if self.contender is self.job.ours else cls.unpatch)()
+        is_peer = self.contender is not self.job.ours
+        set_the_scene(self.contender.backend, self.contender.threads, is_peer)
 
     def first_values(self) -> list[bytes]:
         """Digests of pickles, so that types and every bit count."""
@@ -138,6 +145,10 @@ def run_rounds(job: Job, runners: list[Runner], rounds: int) -> None:
             runner.seconds.append(runner.estimate if reuse else runner.run())
 
 
+def is_available(contender: Contender) -> bool:
+    return all(map(importlib.util.find_spec, contender.needs))
+
+
 def time_job(job: Job, rounds: int) -> Row:
     """Return the job's row. A contender that gives other values than it should is not timed."""
     entries: list[Row] = []
@@ -147,7 +158,7 @@ def time_job(job: Job, rounds: int) -> Row:
         entry: Row = {"label": contender.label, "peer": contender.label}
         entry["same_values"] = contender.same_values
         entries.append(entry)
-        if not all(map(importlib.util.find_spec, contender.needs)):
+        if not is_available(contender):
             entry["problem"] = MISSING
             continue
         check = any(peer.same_values for peer in job.peers) if is_ours else contender.same_values
@@ -165,7 +176,7 @@ def time_job(job: Job, rounds: int) -> Row:
             timed.append((entry, runner))
     if timed:
         run_rounds(job, [runner for _, runner in timed], rounds)
-    lib.xt_use_backend(DEFAULT_BACKEND.encode())
+    set_the_scene()
 
     ours, *peers = entries
     for entry, runner in timed:

@@ -5,13 +5,19 @@ A row has `ours` and its `peers`. Each of them has a `problem`, or its `ns` and 
 
 import statistics
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 Row = dict[str, Any]
 
 MISSING, BROKEN, OTHER_VALUES = "missing", "broken", "OTHER VALUES"
 NOT_COMPARABLE = "not comparable"
 ALL_CORES = "ours on all cores"  # a contender that stands among the peers
+
+
+class Report(NamedTuple):
+    text: str
+    results: Row  # for --json
+    status: int
 
 
 def statistics_of(seconds: Sequence[float], values: int) -> Row:
@@ -29,9 +35,11 @@ def ratio(row: Row) -> Any:
     return row["peers"][0].get("ratio") if row["peers"] else None
 
 
-def ratio_on_all_cores(row: Row) -> Any:
-    shared: Row = next((peer for peer in row["peers"] if peer["label"] == ALL_CORES), {})
-    return ratio(row) / shared["ratio"] if ratio(row) and "ratio" in shared else None
+def ratio_on_all_cores(row: Row, peer: Row | None = None) -> Any:
+    """To that peer, or else to the first."""
+    shared: Row = next((each for each in row["peers"] if each["label"] == ALL_CORES), {})
+    on_one_core = peer.get("ratio") if peer else ratio(row)
+    return on_one_core / shared["ratio"] if on_one_core and "ratio" in shared else None
 
 
 def _where(row: Row) -> str:

@@ -88,13 +88,20 @@ class Server:
             stdout=subprocess.PIPE,
             env=environment.for_ours() if is_ours else environment.for_peer(),
         )
-        self.ask(f"IS_OURS = {is_ours}\n{host.start}")
+        self._failure = ""  # a host that cannot be imported is tried only once
+        try:
+            self.ask(f"IS_OURS = {is_ours}\n{host.start}")
+        except RuntimeError as error:
+            self._failure = str(error)
 
     def ask(self, setup: str, call: str = "None", calls: int = 1, outcome: str = "None") -> Any:
+        if self._failure:
+            raise RuntimeError(self._failure)
         self._process.stdin.write(json.dumps([setup, call, calls, outcome]).encode() + b"\n")
         self._process.stdin.flush()
         if not (line := self._process.stdout.readline()):
-            raise RuntimeError(f"its process ended with status {self._process.wait()}")
+            self._failure = f"its process ended with status {self._process.wait()}"
+            raise RuntimeError(self._failure)
         if "error" in (answer := json.loads(line)):
             raise RuntimeError(answer["error"])
         return answer

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from .generators import INPUTS, MILLION, beside_host
+from .generators import INPUTS, MILLION, also_on_all_cores, beside_host
 from .measure import NAMES, Contender, Job
 
 GROUP = "yours"
@@ -22,7 +22,8 @@ def call_job(call: str) -> Job:
     """A call that names `n`, or an input of that length, is timed as a million values."""
     call = call.removeprefix("rng.")
     bulk = any(re.search(r"\bn\b", INPUTS.get(name, name)) for name in names_in(call))
-    return beside_host(GROUP, call, "default_rng", call, MILLION if bulk else 1)
+    job = beside_host(GROUP, call, "default_rng", call, MILLION if bulk else 1)
+    return also_on_all_cores(job) if bulk else job
 
 
 def with_generators(jobs: list[Job], expressions: list[str]) -> Iterator[Job]:
