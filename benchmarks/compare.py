@@ -21,6 +21,7 @@ os.environ["XOTWIST"] = "0"  # or the peers would be ours too
 os.environ.pop("XOTWIST_WORKERS", None)  # each row says how many threads it has
 os.environ.pop("OMP_NUM_THREADS", None)
 
+import from_c
 import installed
 import interface
 import jobs
@@ -132,6 +133,7 @@ def every_task(all_sizes: bool = False, compared: Sequence[Job] = ()) -> list[Ta
         *limits.table(),
         *scipy_stats.table(),
         *numba_host.table(),
+        *from_c.table(),
         *pytorch.table(),
     ]
 

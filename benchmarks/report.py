@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Iterator
 
+import from_c
 import interface
 import jobs
 import numba_host
@@ -43,6 +44,7 @@ SECTIONS = {
     numba_host.GROUP: "numba, other rows",
     numba_host.ARRAYS: "numba, arrays",
     jobs.STREAMS_IN_NUMBA: "numba, trial streams",
+    from_c.GROUP: "From C",
     "pytorch": "PyTorch",
     "yours": "Your calls",
 }

@@ -9,7 +9,7 @@ import sys
 
 from .. import __version__, backend
 from .._binding import lib
-from .results import Row
+from .results import MISSING, Row
 
 PACKAGES = [
     *("numpy", "scipy", "torch", "numba"),
@@ -36,7 +36,7 @@ def _version_of(package: str) -> str:
     try:
         return importlib.metadata.version(package)
     except importlib.metadata.PackageNotFoundError:
-        return "missing"
+        return MISSING
 
 
 def describe() -> Row:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from .results import ALL_CORES, Row, ratio_on_all_cores, title
+from .results import ALL_CORES, MISSING, Row, ratio_on_all_cores, title
 
 
 def figure(value: float) -> str:
@@ -60,5 +60,8 @@ def hardware_line(machine: Row) -> str:
 
 
 def machine_lines(machine: Row) -> str:
-    versions = ", ".join(f"{name} {version}" for name, version in machine["versions"].items())
-    return f"{hardware_line(machine)}\n{versions}.\n\n"
+    versions = machine["versions"]
+    installed = ", ".join(f"{name} {each}" for name, each in versions.items() if each != MISSING)
+    missing = ", ".join(name for name, each in versions.items() if each == MISSING)
+    last_line = f"Not installed: {missing}.\n" if missing else ""
+    return f"{hardware_line(machine)}\n{installed}.\n{last_line}\n"
