@@ -45,7 +45,7 @@ def logged():
 def test_it_runs_as_often_as_it_says_and_gives_both_times(compare):
     source = f"import random, time; log({IS_ON}); random.seed(1); print(random.gauss())\n"
     status, report = compare(source + f"time.sleep(0 if {IS_ON} else 0.2)", "--json", "out.json")
-    assert status == 0 and report.startswith("it.py will run 6 times: 3 plainly, 3 under xotwist.")
+    assert status == 0 and report.startswith("The program will run 6 times: 3 plainly, and 3 under")
     assert logged() == ["False", "True", "True", "False", "False", "True"]
     with open("out.json") as file:
         results = json.load(file)

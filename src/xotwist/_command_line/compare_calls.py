@@ -53,7 +53,7 @@ def compare(calls: list[str], generators: list[str]) -> Report:
     faults = list(failures([row for row in rows if row["peers"][0].get("problem") != BROKEN]))
     results: Row = {"machine": machine.describe(), "rows": rows}
     text = machine_lines(results["machine"]) + LEGEND
-    text += f'Threads for "all cores", which takes only idle ones: {workers.describe()}.\n'
+    text += f'Threads for "all cores": {workers.describe()}.\n'
     if left_alone := skipped():
         text += f"{SKIP} keeps install() from speeding up {', '.join(sorted(left_alone))}.\n"
     text += "\n" + _tables(rows)

@@ -1,6 +1,5 @@
 """`xotwist compare` with a program."""
 
-import shlex
 import statistics
 from collections.abc import Iterator
 
@@ -24,9 +23,7 @@ ADVICE = {
 def compare(program: list[str], options: list[str], runs: int) -> Report:
     plain = programs.plainly("plainly", program)
     ours = programs.under_xotwist("under xotwist", options, program)
-    notice = (
-        f"{shlex.join(program)} will run {2 * runs} times: {runs} plainly, {runs} under xotwist."
-    )
+    notice = f"The program will run {2 * runs} times: {runs} plainly, and {runs} under xotwist."
     print(notice, end="\n\n", flush=True)
     was_stopped = False
     with programs.Comparison(plain, ours) as comparison:
