@@ -5,6 +5,7 @@
 #include "common.h"
 
 #ifdef XT_GNU_C
+#define XT_THREAD_LOCAL __thread
 #define XT_PEEK(word) __atomic_load_n(&(word), __ATOMIC_RELAXED)
 #define XT_PUBLISH(word, value) __atomic_store_n(&(word), value, __ATOMIC_RELAXED)
 #define XT_PEEK_FIRST(word) __atomic_load_n(&(word), __ATOMIC_ACQUIRE)
@@ -13,6 +14,7 @@
 #define XT_EXCHANGE(word, value) __atomic_exchange_n(&(word), value, __ATOMIC_ACQUIRE)
 #else
 #include <intrin.h>
+#define XT_THREAD_LOCAL __declspec(thread)
 #define XT_PEEK(word) (*(volatile size_t *)&(word))
 #define XT_PUBLISH(word, value) (*(volatile size_t *)&(word) = (value))
 #define XT_PEEK_FIRST(word) ((size_t)_InterlockedOr64((__int64 *)&(word), 0))

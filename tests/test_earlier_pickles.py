@@ -92,6 +92,7 @@ def test_reports_and_methods_that_are_written_in_python(by):
     for name, item in found["named"].items():
         assert item is pkgutil.resolve_name(name), name
     assert found["report"].rows == found["rows"]
+    assert "\n  child processes\n" in str(found["report"])  # which 0.3.0 did not count
     assert found["rows"][0].reasons[0].text == "seq is a dict"
     expected = [np.random.Generator(xt.stream(1, "ber", 3, i)).poisson(30) for i in range(4)]
     assert found["trials_generator"].poisson(30).tolist() == expected

@@ -4,7 +4,6 @@
 
 #include "python/api.h"
 #include "python/call/signals.h"
-#include "python/call/stopwatch.h"
 #include "python/call/workers.h"
 #include "python/patch/patch.h"
 
@@ -96,17 +95,16 @@ static bool populate(PyObject *module) {
         if (!add_functions(module, HOSTS[i]->function_tables) ||
             (HOSTS[i]->start && !HOSTS[i]->start(module)))
             return false;
-    return add_functions(module,
-                         (PyMethodDef *[]){module_functions, description_functions,
-                                           pass_on_functions, observer_functions,
-                                           activity_functions, stopwatch_functions, patch_functions,
-                                           signal_functions, lock_functions, worker_functions,
-                                           c_table_functions, NULL}) &&
+    return add_functions(module, (PyMethodDef *[]){module_functions, description_functions,
+                                                   pass_on_functions, observer_functions,
+                                                   activity_functions, patch_functions,
+                                                   signal_functions, lock_functions,
+                                                   worker_functions, c_table_functions, NULL}) &&
            (kept || (kept = PyDict_New())) &&
            PyModule_AddObjectRef(module, "kept_across_imports", kept) == 0 &&
            PyModule_AddType(module, &lock_type) == 0 &&
            PyModule_AddType(module, &binding_type) == 0 && prepare_locks() && prepare_activity() &&
-           prepare_stopwatch() && PyType_Ready(&patch_type) == 0;
+           PyType_Ready(&patch_type) == 0;
 }
 
 /* Our statics hold objects of one interpreter. In another, the GIL that cffi released may even come

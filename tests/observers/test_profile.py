@@ -2,6 +2,9 @@
 
 import collections
 import html
+import multiprocessing
+import os
+import pickle
 import random
 import re
 import signal
@@ -10,6 +13,7 @@ import sys
 import threading
 import time
 import warnings
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -48,6 +52,7 @@ def test_calls_reasons_and_callers():
         "Random.gauss": (10, 0),
         "Random.choice": (1, 1),
         "Random.random": (1, 0),
+        "built-in random()": (1, 0),
         "RandomState.rand": (10, 0),
         "Generator.normal": (8, 3),
         "Generator.multivariate_normal": (1, 1),
@@ -145,12 +150,75 @@ def test_a_warning_and_a_traceback_stay_as_they_are():
     assert found == complaints() and set(found[0]) == {__file__}
 
 
-def test_a_program_that_draws_little_is_told_so():
+def test_built_in_draws_are_counted_and_look_the_same():
+    rng = random.Random(1)
+    by_function = {random.random: 1, rng.getrandbits: 2, print: 3}
     with xt.profile() as report:
-        time.sleep(0.01)
-    lines = str(report).splitlines()
-    assert lines[0] == "Nothing was drawn." and "Child processes are not" in lines[-3]
-    assert re.fullmatch(r"Drawing took under 1% of the run's .* s, so .* little more\.", lines[-1])
+        assert [by_function[each] for each in (random.random, rng.getrandbits, print)] == [1, 2, 3]
+        by_function[rng.random] = 4
+        state = rng.getstate()
+        values = [rng.random() for _ in range(999)]
+        rng.setstate(state), rng.seed(1), rng.randint(1, 6)
+        with pytest.raises(ValueError):
+            rng.getrandbits(-1)
+    rng.random()
+    assert by_function[rng.random] == 4 and values[0] == 0.13436424411240122
+    assert counts(report) == {
+        "built-in random()": (999, 0),
+        "built-in getrandbits()": (1, 0),
+        "Random.randint": (1, 0),
+    }
+
+
+def test_it_leaves_nothing_behind(tmp_path, monkeypatch):
+    def settings():
+        return dict(os.environ), dict(multiprocessing.current_process()._config), [*sys.meta_path]
+
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    before = settings()
+    with xt.profile():
+        assert len(list(tmp_path.iterdir())) == 1
+    assert settings() == before and not list(tmp_path.iterdir())
+
+
+def test_it_needs_no_folder_and_no_open(tmp_path, monkeypatch):
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path / "missing"))
+    with mock.patch("builtins.open", mock.mock_open()), xt.profile() as report:
+        random.gauss()
+    assert counts(report) == {"Random.gauss": (1, 0)}
+
+
+def test_more_reasons_than_have_room():
+    with xt.profile() as report:
+        for i in range(600):
+            random.choice(type(f"List{i}", (list,), {})("a"))
+    passed_on = counts(report)["Random.choice"][1]
+    assert counts(report) == {"Random.choice": (600, passed_on), "all others": (600 - passed_on, 0)}
+
+
+def test_an_odd_argument_or_a_short_stack_breaks_nothing():
+    class Incomparable(type):
+        __eq__ = None
+
+    def deepest():
+        try:
+            return deepest()
+        except RecursionError:
+            return random.choice({0: "a"})
+
+    with xt.profile() as report:
+        assert random.choice(Incomparable("Odd", (list,), {})("b")) + deepest() == "ba"
+    reasons = {reason.text for reason in report.rows[0].reasons}
+    assert reasons >= {"an argument is unusual", "the reason could not be found out"}
+
+
+def test_a_report_pickles_within_its_block_and_after():
+    with xt.profile() as report:
+        random.gauss()
+        early = pickle.dumps(report)
+        random.gauss()
+    assert counts(pickle.loads(early)) == {"Random.gauss": (1, 0)}
+    assert str(pickle.loads(pickle.dumps(report))) == str(report)
 
 
 def run(*arguments, cwd):
@@ -165,7 +233,10 @@ def run(*arguments, cwd):
         "sys.exit(3)",
         "signal.raise_signal(signal.SIGINT)",
         "sys.stderr.close()",
-        pytest.param("os.fork() and os.wait()", marks=needs_fork),
+        pytest.param(
+            "os.wait() if os.fork() else atexit.unregister(random.gauss)", marks=needs_fork
+        ),
+        "random.gauss(), os._exit(3)",
     ],
 )
 def test_run_prints_it_once_at_any_exit(tmp_path, ending):

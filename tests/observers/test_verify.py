@@ -1,49 +1,14 @@
 """`run --verify` passes right programs unchanged, and catches a broken sampler."""
 
 import re
-import subprocess
 import sys
-import tempfile
-import textwrap
-from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import START_METHODS, TESTS, needs_fork
+from helpers import START_METHODS, needs_fork
+from verifying import ROUND_OTHERWISE, totals
 
 import xotwist as xt
-
-IMPORTS = f"""
-import collections, fractions, multiprocessing, os, random, signal, subprocess, sys, threading
-import numpy as np
-sys.path.append({str(TESTS)!r})
-"""
-
-
-@pytest.fixture
-def scratch(monkeypatch):
-    with tempfile.TemporaryDirectory() as folder:  # a socket's path in tmp_path would be too long
-        monkeypatch.setenv("TMPDIR", folder)
-        yield Path(folder)
-
-
-@pytest.fixture
-def verify(tmp_path, scratch):
-    def run(program, *options):
-        (tmp_path / "program.py").write_text(IMPORTS + textwrap.dedent(program))
-        command = [sys.executable, "-m", "xotwist", "run", *(options or ["--verify"]), "program.py"]
-        result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=200)
-        assert not list(scratch.glob("xotwist*"))
-        return result
-
-    return run
-
-
-def totals(result):
-    """The calls that were compared, and those that were not."""
-    found = re.search(r"compared ([\d,]+) fast .*\n([\d,]+) fast calls? could not", result.stderr)
-    return tuple(int(number.replace(",", "")) for number in found.groups())
-
 
 EVERYTHING = """
 import xotwist as xt, xotwist.random as xr, xotwist.stdlib as xs
@@ -149,17 +114,6 @@ def test_what_has_code_of_its_own_is_not_repeated(verify):
 def test_it_says_if_nothing_was_compared(verify):
     result = verify("random.random(); sys.exit(3)")
     assert result.returncode == 3 and result.stderr.startswith("xotwist compared nothing")
-
-
-# The self-check has passed by the time each of these breaks a fast path, or changes its host.
-ROUND_OTHERWISE = """
-from xotwist._binding import lib
-def break_it():
-    np.random.default_rng(1).uniform()
-    lib.xt_numpy.fuses = not lib.xt_numpy.fuses
-def draw(*_):
-    return np.random.default_rng(1).uniform(0.3, high=1, size=99).sum()
-"""
 
 
 def test_a_broken_sampler(verify, tmp_path):

@@ -6,19 +6,13 @@
 #include "samplers/numpy/table.h"
 #include "shared_words.h"
 
-#ifdef XT_GNU_C
-#define THREAD_LOCAL __thread
-#else
-#define THREAD_LOCAL __declspec(thread)
-#endif
-
 #define FEWEST_VALUES 24 /* for which a fill beats the loop */
 
 xt_numba_settings xt_numba_host;
 
 /* numba's Twisters are too large for the loader's quick kind of thread-local storage. These are
  * not. After a fork numba marks a Twister as unseeded, and its look-up must run again. */
-static THREAD_LOCAL xt_numba_twister *np_twister, *py_twister;
+static XT_THREAD_LOCAL xt_numba_twister *np_twister, *py_twister;
 
 XT_COLD xt_numba_twister *look_up(xt_numba_twister **kept, xt_numba_twister *(*find)(void)) {
     return *kept = find();

@@ -4,7 +4,6 @@
  * the host's function. Under install() it stands behind the host's function, out of sight. */
 #include "binding.h"
 #include "overrides.h"
-#include "stopwatch.h"
 #include <fenv.h>
 
 static PyObject *withdrawn(PyObject *self, PyObject *const *args, Py_ssize_t count,
@@ -20,26 +19,31 @@ static Entry *entry_of(const Method *method) {
     return quicker ? quicker : method->family->entry;
 }
 
-bool is_fit_for_our_python(void) {
+bool can_run_our_python(void) {
     /* A frame evaluator, such as a tracing compiler's, would take our code for the program's. */
     const bool has_evaluator =
         _PyInterpreterState_GetEvalFrameFunc(PyInterpreterState_Get()) != _PyEval_EvalFrameDefault;
-    return !has_evaluator && !Py_IsFinalizing() && rounds_to_nearest();
+    return !has_evaluator && !Py_IsFinalizing();
+}
+
+bool is_fit_for_our_python(void) { return can_run_our_python() && rounds_to_nearest(); }
+
+void clear_lack_of_room(void) {
+    if (PyErr_Occurred() &&
+        (PyErr_ExceptionMatches(PyExc_RecursionError) || PyErr_ExceptionMatches(PyExc_MemoryError)))
+        PyErr_Clear();
 }
 
 PyObject *call_our_python(PyObject *function) {
     if (!is_fit_for_our_python())
         return NULL;
     PyThreadState *thread = PyThreadState_Get();
-    const double start = profile_clock();
+    const Stopwatch stopwatch = start_own_work();
     PyThreadState_EnterTracing(thread); /* which keeps tracers and profilers from running */
     PyObject *result = PyObject_CallNoArgs(function);
     PyThreadState_LeaveTracing(thread);
-    discount_seconds_since(start);
-    /* The host may need less. */
-    if (!result &&
-        (PyErr_ExceptionMatches(PyExc_RecursionError) || PyErr_ExceptionMatches(PyExc_MemoryError)))
-        PyErr_Clear();
+    stop_own_work(&stopwatch);
+    clear_lack_of_room();
     return result;
 }
 

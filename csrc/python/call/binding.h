@@ -13,5 +13,9 @@ extern PyMethodDef description_functions[];
  * be done now. An exception is then set only if the function lets through one of the program's. */
 PyObject *call_our_python(PyObject *function);
 bool is_fit_for_our_python(void);
+bool can_run_our_python(void); /* if it does no arithmetic that must round to nearest */
+
+/* Forgets a lack of stack or memory in our Python, since the host may need less. */
+void clear_lack_of_room(void);
 
 #endif

@@ -77,9 +77,9 @@ struct Binding {
     /* The constructor's arguments, which src/xotwist/_native.pyi describes. */
     PyObject *owner, *expected, *check, *fallback, *fallback_with_additions, *shown_as, *tag, *data;
     bool is_prologue;
-    size_t unchecked_calls;   /* that were passed on since the self-check could not run */
-    Py_ssize_t counted_calls; /* by the profile */
-    double seconds;
+    size_t unchecked_calls; /* that were passed on since the self-check could not run */
+    Label label;            /* in a profile */
+    char title[64];
     PyObject *dict, *weak_references;
 };
 

@@ -1,19 +1,19 @@
-#include "method.h"
-
-#include "api.h"
-#include "stopwatch.h"
+#include "binding.h"
+#include "built_in_draws.h"
+#include "profiled_call.h"
+#include "signals.h"
+#include "verified_call.h"
 
 /* Neither is ever released, since another thread may be calling it. */
-static PyObject *profiler, *verifier;
-
-static size_t untallied;
-xt_verification_results xt_verification = {&untallied, &untallied, &untallied, "", ""};
+PyObject *profiler, *verifier;
 
 bool is_observed(void) {
     return (profiler || verifier) && !(activity() & (HOST_ONLY_MODE | IN_OBSERVER));
 }
 
-bool is_profiled(void) { return profiler && is_observed() && !(activity() & IN_CALL); }
+static bool is_outermost(void) { return !(activity() & (HOST_ONLY_MODE | IN_OBSERVER | IN_CALL)); }
+
+bool is_profiled(void) { return profiler && is_outermost(); }
 
 bool is_verified(void) { return verifier && is_observed(); }
 
@@ -30,58 +30,27 @@ void forget_other_threads_calls(void) {
     forget_running_stopwatches();
 }
 
-/* Takes over `arguments`. An exception that is set already stays, unless the observer raises. */
-static PyObject *call_observer(PyObject *observer, PyObject *arguments) {
+Stopwatch start_own_work(void) {
+    return is_profiled() ? start_stopwatch(has_other_threads()) : (Stopwatch){0};
+}
+
+bool call_observer(PyObject *observer, PyObject *arguments, PyObject **answer) {
     PyObject *pending = take_exception();
-    const double start = profile_clock();
-    PyObject *result = arguments
-                           ? call_in_mode(IN_OBSERVER, observer, &PyTuple_GET_ITEM(arguments, 0),
-                                          (size_t)PyTuple_GET_SIZE(arguments), NULL)
-                           : PyErr_NoMemory();
+    *answer = NULL;
+    if (arguments && can_run_our_python()) {
+        PyThreadState_EnterTracing(PyThreadState_Get());
+        *answer = call_in_mode(IN_OBSERVER, observer, &PyTuple_GET_ITEM(arguments, 0),
+                               (size_t)PyTuple_GET_SIZE(arguments), NULL);
+        PyThreadState_LeaveTracing(PyThreadState_Get());
+    }
     Py_XDECREF(arguments);
-    discount_seconds_since(start);
-    if (result)
-        restore_exception(pending);
-    else
+    clear_lack_of_room();
+    if (PyErr_Occurred()) {
         Py_XDECREF(pending);
-    return result;
-}
-
-/* For an observer that hears of a call afterwards. It may turn the result into an exception. */
-static void tell_observer(PyObject *observer, PyObject *arguments, PyObject **result) {
-    PyObject *answer = call_observer(observer, arguments);
-    if (!answer)
-        Py_CLEAR(*result);
-    Py_XDECREF(answer);
-}
-
-static PyObject *describe_reason(PyObject *self, PyObject *const *args, Py_ssize_t count,
-                                 PyObject *keywords, const Binding *binding, Why why) {
-    const char *name = why.place == NO_PLACE ? NULL : binding->method.signature[why.place].name;
-    PyObject *culprit = !name ? self : why.place < count ? args[why.place] : NULL;
-    for (Py_ssize_t i = 0; name && keywords && i < PyTuple_GET_SIZE(keywords); i++)
-        if (place_of_keyword(binding, PyTuple_GET_ITEM(keywords, i)) == why.place)
-            culprit = args[count + i];
-    return Py_BuildValue(culprit ? "OszO" : "Osz", binding->tag, REASON_WORDS[why.reason], name,
-                         culprit);
-}
-
-static PyObject *describe_call(PyObject *self, PyObject *const *args, Py_ssize_t count,
-                               PyObject *keywords, Binding *binding) {
-    const Py_ssize_t total = count + (keywords ? PyTuple_GET_SIZE(keywords) : 0);
-    PyObject *values = PyTuple_New(total);
-    for (Py_ssize_t i = 0; values && i < total; i++)
-        PyTuple_SET_ITEM(values, i, Py_NewRef(args[i]));
-    return Py_BuildValue("OOONO", binding->tag, binding, self, values,
-                         keywords ? keywords : Py_None);
-}
-
-static PyObject *describe_outcome(PyObject *result) {
-    if (result)
-        return Py_BuildValue("OO", result, Py_None);
-    PyObject *error = take_exception(), *outcome = Py_BuildValue("OO", Py_None, error);
-    restore_exception(error);
-    return outcome;
+        return false;
+    }
+    restore_exception(pending);
+    return true;
 }
 
 /* No frame of an observer's lies between the caller and the host, so warnings and tracebacks stay
@@ -89,30 +58,27 @@ static PyObject *describe_outcome(PyObject *result) {
 PyObject *call_observed(PyObject *self, PyObject *const *args, Py_ssize_t count, PyObject *keywords,
                         Binding *binding, Reason reason) {
     const uintptr_t outer = activity();
-    PyObject *profiled_by = outer & IN_CALL ? NULL : profiler, *verified_by = verifier;
-    PyObject *compare =
-        verified_by && binding->check && !reason
-            ? call_observer(verified_by, describe_call(self, args, count, keywords, binding))
-            : Py_NewRef(Py_None);
-    if (!compare)
+    const ObservedCall call = {self, args, count, keywords, binding};
+    PyObject *profiled_by = outer & IN_CALL ? NULL : profiler;
+    VerifiedCall verified;
+    if ((profiled_by && !find_label(profiled_by, binding)) ||
+        !begin_verified_call(&verified, &call, binding->check && !reason))
         return NULL;
 
     set_activity(IN_CALL);
-    const double start = profiled_by ? start_stopwatch() : 0;
+    const Stopwatch stopwatch = profiled_by ? start_stopwatch(has_other_threads()) : (Stopwatch){0};
     PyObject *result = reason
                            ? pass_on(self, args, count, keywords, binding, (Why){reason, NO_PLACE})
                            : binding->entry(self, args, count, keywords, binding);
-    if (profiled_by)
-        stop_stopwatch(binding, start);
+    stop_stopwatch(&stopwatch, &binding->label,
+                   binding->is_prologue ? XT_BY_PROLOGUE : XT_BY_BINDING);
     const Why why = {(Reason)(activity() >> REASON_SHIFT & 0xFF), (int)(activity() >> PLACE_SHIFT)};
     set_activity(outer);
 
-    if (why.reason && profiled_by)
-        tell_observer(profiled_by, describe_reason(self, args, count, keywords, binding, why),
-                      &result);
-    if (!why.reason && compare != Py_None)
-        tell_observer(compare, describe_outcome(result), &result);
-    Py_DECREF(compare);
+    result = end_verified_call(&verified, result, !why.reason);
+    if (profiled_by && why.reason)
+        result = tell_of_reason(profiled_by, &call, why, result);
+    leave_ended_profiles();
     return result;
 }
 
@@ -122,7 +88,14 @@ static PyObject *replace_observer(PyObject **observer, PyObject *function) {
     *observer = function == Py_None ? NULL : Py_NewRef(function);
     if (*observer)
         ATOMIC_ADD(detours, 1);
+    if (!profiler && !verifier)
+        unwatch_built_in_draws();
     Py_RETURN_NONE;
+}
+
+void leave_ended_profiles(void) {
+    if (profiler && are_profiles_over())
+        Py_DECREF(replace_observer(&profiler, Py_None));
 }
 
 static PyObject *set_profiler(PyObject *module, PyObject *function) {
@@ -135,12 +108,13 @@ static PyObject *set_verifier(PyObject *module, PyObject *function) {
 
 PyMethodDef observer_functions[] = {
     {"set_profiler", set_profiler, METH_O,
-     "set_profiler(function, /)\n--\n\nCounts and times the calls, or with None stops. After one "
-     "that was passed on, the function gets the binding's tag, the words of the reason, the name "
-     "of the argument to blame, and that argument if it was given."},
+     "set_profiler(function, /)\n--\n\nCounts and times the calls, or with None stops. "
+     "profiled_call.h says what the function gets."},
     {"set_verifier", set_verifier, METH_O,
-     "set_verifier(function, /)\n--\n\nBefore a call, the function gets the binding's tag, the "
-     "binding, self, the arguments and the names of the last. It returns None, or a function that "
-     "gets the result and the exception of a call that was not passed on."},
+     "set_verifier(function, /)\n--\n\nShows the calls to the function, as verified_call.h says, "
+     "or with None stops."},
+    {"watch_built_in_draws", watch_built_in_draws, METH_O,
+     "watch_built_in_draws(cls, /)\n--\n\nShows them the methods of _random.Random too, for as "
+     "long as either is on."},
     {0},
 };

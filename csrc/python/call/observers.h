@@ -3,12 +3,12 @@
 #define XT_OBSERVERS_H
 #include "activity.h"
 #include "pass_on.h"
+#include "stopwatch.h"
 
 /* Whether either wants to see this thread's next call. */
 bool is_observed(void);
 
-/* The same for each of the two, in code that counts and compares for itself. Neither needs the GIL.
- */
+/* The same for each of the two. Neither needs the GIL. */
 bool is_profiled(void);
 bool is_verified(void);
 
@@ -18,6 +18,28 @@ PyObject *call_observed(PyObject *self, PyObject *const *args, Py_ssize_t count,
 
 /* Says whether an observer waits for the end of the call, which it runs or has made itself. */
 bool note_passed_on(Why why);
+
+/* The stopwatch for work of ours that the program did not ask for. It runs only under a profile,
+ * and not within a call, whose time it is then part of. */
+Stopwatch start_own_work(void);
+
+/* The functions that set_profiler and set_verifier were given, or NULL. */
+extern PyObject *profiler, *verifier;
+
+typedef struct {
+    PyObject *self;
+    PyObject *const *args;
+    Py_ssize_t count;
+    PyObject *keywords;
+    Binding *binding; /* NULL for a built-in method of CPython's */
+} ObservedCall;
+
+/* Takes over `arguments`, and gives the observer's answer, or NULL if our Python cannot run here.
+ * False means that it raised. Otherwise an exception that was set already stays. */
+bool call_observer(PyObject *observer, PyObject *arguments, PyObject **answer);
+
+/* Switches the profiler off in a child that has outlived its parent's profile. */
+void leave_ended_profiles(void);
 
 void forget_other_threads_calls(void);
 extern PyMethodDef observer_functions[];

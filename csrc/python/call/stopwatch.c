@@ -1,133 +1,131 @@
 #include "stopwatch.h"
 #include "fill/threads.h"
-#include "method.h"
+#include "shared_words.h"
+#include "timeline.h"
+
+/* A thread's processor time is slow to read, so that is done at most this often. In a shorter time
+ * the thread is taken not to have waited. */
+#define MOMENT 50e-6
 
 static struct {
-    PyObject *bindings; /* that have been counted */
-    Meter *meters;      /* likewise */
-    size_t drawing_threads;
-    double drawing_since, drawing_seconds; /* while any thread was in a call */
-    double discounted_seconds;
-} totals;
+    xt_ledger **ledgers;
+    size_t count, process, threads;
+    bool are_over;
+} profiles;
 
-/* Its holder never waits for the GIL. */
-static xt_mutex totals_mutex = XT_NEW_MUTEX;
+/* It guards those. Its holder never waits for the GIL. */
+static xt_mutex mutex = XT_NEW_MUTEX;
 
-double profile_clock(void) {
-#if PY_VERSION_HEX >= 0x030D0000
-    PyTime_t now = 0;
-    PyTime_PerfCounterRaw(&now);
-    return 1e-9 * (double)now;
+/* A thread's last reading of both clocks, and what it has done since. */
+typedef struct {
+    size_t thread;
+    double time, worked;
+    Effort effort;
+} Reading;
+
+static XT_THREAD_LOCAL Reading last_reading;
+
+double xt_profile_clock(void) { return xt_seconds_now(); }
+
+#ifdef _WIN32
+#define PROCESSOR_TICK (1.0 / 64)
+
+static double processor_seconds(void) {
+    FILETIME unused, system, user;
+    GetThreadTimes(GetCurrentThread(), &unused, &unused, &system, &user);
+    const double high = (double)system.dwHighDateTime + user.dwHighDateTime;
+    return 1e-7 * (0x1p32 * high + system.dwLowDateTime + user.dwLowDateTime);
+}
 #else
-    return 1e-9 * (double)_PyTime_GetPerfCounter();
+#define PROCESSOR_TICK 0
+#define processor_seconds xt_busy_seconds
 #endif
+
+/* Puts all that the thread has done since its last reading on the timelines. */
+static void take_reading(Reading *last, double now, double worked) {
+    const double from = last->time ? last->time : now - worked;
+    last->effort.working = worked - last->worked;
+    for (size_t i = 0; i < profiles.count; i++)
+        add_to_timeline(profiles.ledgers[i], from, now, &last->effort);
+    *last = (Reading){.thread = last->thread, .time = now, .worked = worked};
 }
 
-void discount_seconds_since(double start) {
-    if (activity() & (IN_CALL | IN_OBSERVER))
-        return;
-    xt_lock(&totals_mutex);
-    totals.discounted_seconds += profile_clock() - start;
-    xt_unlock(&totals_mutex);
-}
-
-double start_stopwatch(void) {
-    xt_lock(&totals_mutex);
-    const double now = profile_clock();
-    if (totals.drawing_threads++ == 0)
-        totals.drawing_since = now;
-    xt_unlock(&totals_mutex);
-    return now;
-}
-
-/* Returns the seconds of the call. The mutex is held. */
-static double end_call(double start) {
-    const double now = profile_clock();
-    if (totals.drawing_threads && --totals.drawing_threads == 0)
-        totals.drawing_seconds += now - totals.drawing_since;
-    return now - start;
-}
-
-void stop_stopwatch(Binding *binding, double start) {
-    xt_lock(&totals_mutex);
-    binding->seconds += end_call(start);
-    const bool is_first = binding->counted_calls++ == 0;
-    xt_unlock(&totals_mutex);
-    if (is_first)
-        PyList_Append(totals.bindings, (PyObject *)binding);
-}
-
-void stop_meter(Meter *meter, const char *title, const char *reason, double start) {
-    xt_lock(&totals_mutex);
-    if (!meter->calls) {
-        *meter = (Meter){title, reason, .next = totals.meters};
-        totals.meters = meter;
+Stopwatch start_stopwatch(bool may_wait) {
+    Reading *last = &last_reading;
+    double now = xt_profile_clock();
+    if (now - last->time > MOMENT) {
+        xt_lock(&mutex);
+        take_reading(last, now, processor_seconds());
+        xt_unlock(&mutex);
+        now = xt_profile_clock();
     }
-    meter->calls++;
-    meter->seconds += end_call(start);
-    xt_unlock(&totals_mutex);
+    return (Stopwatch){now, last->worked + (now - last->time), may_wait};
 }
 
-bool prepare_stopwatch(void) { return totals.bindings || (totals.bindings = PyList_New(0)); }
+static void note_thread(xt_ledger *ledger, size_t thread) {
+    if (XT_PEEK(ledger->has_several_threads) || XT_PEEK(ledger->last_thread) == thread)
+        return;
+    if (XT_EXCHANGE(ledger->last_thread, thread))
+        XT_PUBLISH(ledger->has_several_threads, 1);
+}
+
+static void add_effort(Effort *effort, xt_use use, double timed, double on_processor) {
+    effort->timed[use] += timed;
+    effort->on_processor[use] += on_processor;
+}
+
+void stop_stopwatch(const Stopwatch *stopwatch, const Label *label, xt_way way) {
+    if (!stopwatch->start)
+        return;
+    const double now = xt_profile_clock(), passed = now - stopwatch->start;
+    const double worked = passed > MOMENT ? processor_seconds() : stopwatch->worked + passed;
+    const double busy = fmax(0, fmin(passed, worked - stopwatch->worked + PROCESSOR_TICK));
+    Reading *last = &last_reading;
+
+    xt_lock(&mutex);
+    const xt_cost cost = profiles.count ? profiles.ledgers[0]->costs[way] : (xt_cost){0, 0};
+    const double seconds = (stopwatch->may_wait ? busy : passed) + cost.missed;
+    const size_t own_work = nanoseconds_in(cost.added + (label ? 0 : seconds));
+    if (!last->thread)
+        last->thread = profiles.process << 32 | ++profiles.threads;
+    bool are_over = profiles.count > 0;
+    for (size_t i = 0; i < profiles.count; i++) {
+        xt_ledger *ledger = profiles.ledgers[i];
+        are_over &= XT_PEEK(ledger->is_over) != 0;
+        note_thread(ledger, last->thread);
+        XT_ADD_TO(ledger->observing[profiles.process % XT_LANES][0], own_work);
+        if (label)
+            add_to_ledger(ledger, profiles.process, label, seconds);
+    }
+    profiles.are_over = are_over;
+    add_effort(&last->effort, label ? XT_DRAWING : XT_OBSERVING, seconds, busy + cost.missed);
+    add_effort(&last->effort, XT_OBSERVING, cost.added, cost.added);
+    if (passed > MOMENT)
+        take_reading(last, now, worked);
+    xt_unlock(&mutex);
+}
+
+void count_in_profiles(const char *title, const char *detail, const char *note) {
+    const Label label = label_of(title, detail, note);
+    xt_lock(&mutex);
+    for (size_t i = 0; i < profiles.count; i++)
+        add_to_ledger(profiles.ledgers[i], profiles.process, &label, 0);
+    xt_unlock(&mutex);
+}
+
+bool are_profiles_over(void) { return profiles.are_over; }
+
+void xt_set_profile_ledgers(xt_ledger **ledgers, size_t count, size_t process) {
+    xt_lock(&mutex);
+    take_reading(&last_reading, xt_profile_clock(), processor_seconds());
+    profiles.ledgers = ledgers;
+    profiles.count = count;
+    profiles.process = process;
+    profiles.are_over = false;
+    xt_unlock(&mutex);
+}
 
 void forget_running_stopwatches(void) {
-    totals.drawing_threads = 0;
-    totals_mutex = (xt_mutex)XT_NEW_MUTEX;
+    last_reading = (Reading){0};
+    mutex = (xt_mutex)XT_NEW_MUTEX;
 }
-
-/* The least time between two readings of the clock, which is part of every time that it gives. */
-static double clock_cost(void) {
-    double least = 1;
-    for (int tries = 0; tries < 5; tries++) {
-        const double start = profile_clock();
-        for (int i = 1; i < 64; i++)
-            profile_clock();
-        least = fmin(least, (profile_clock() - start) / 64);
-    }
-    return least;
-}
-
-static bool add_meters(PyObject *rows) {
-    for (Meter *const *next = &totals.meters;;) {
-        xt_lock(&totals_mutex);
-        const Meter meter = *next ? **next : (Meter){0};
-        next = *next ? &(*next)->next : NULL;
-        xt_unlock(&totals_mutex);
-        if (!next)
-            return true;
-        PyObject *row =
-            Py_BuildValue("(sz)nd", meter.title, meter.reason, meter.calls, meter.seconds);
-        const bool is_added = row && PyList_Append(rows, row) == 0;
-        Py_XDECREF(row);
-        if (!is_added)
-            return false;
-    }
-}
-
-static PyObject *read_profile(PyObject *module, PyObject *unused) {
-    PyObject *rows = PySequence_List(totals.bindings);
-    for (Py_ssize_t i = 0; rows && i < PyList_GET_SIZE(rows); i++) {
-        const Binding *binding = (Binding *)PyList_GET_ITEM(rows, i);
-        PyObject *row =
-            Py_BuildValue("Ond", binding->tag, binding->counted_calls, binding->seconds);
-        if (!row || PyList_SetItem(rows, i, row) < 0)
-            Py_CLEAR(rows);
-    }
-    if (rows && !add_meters(rows))
-        Py_CLEAR(rows);
-    const double cost = clock_cost();
-    xt_lock(&totals_mutex);
-    const double now = profile_clock(), undiscounted = now - totals.discounted_seconds;
-    const double drawing =
-        totals.drawing_seconds + (totals.drawing_threads ? now - totals.drawing_since : 0);
-    xt_unlock(&totals_mutex);
-    return Py_BuildValue("Nddd", rows, undiscounted, drawing, cost);
-}
-
-PyMethodDef stopwatch_functions[] = {
-    {"read_profile", read_profile, METH_NOARGS,
-     "read_profile()\n--\n\nEach binding's tag, calls and seconds; a clock that stands still while "
-     "we observe or check; the seconds of drawing; and those of one reading of the clock. "
-     "A meter's tag is its title and its reason."},
-    {0},
-};

@@ -1,30 +1,31 @@
-/* The profile's counts and times. They only grow, so a report is the difference of two readings. */
+/* Times calls for the profiles. Nothing here needs the GIL. */
 #ifndef XT_STOPWATCH_H
 #define XT_STOPWATCH_H
-#include "pass_on.h"
+#include "ledger.h"
 
-double profile_clock(void);
+typedef struct {
+    double start;  /* or 0 if it is not running */
+    double worked; /* by the thread until then, in all */
+    bool may_wait;
+} Stopwatch;
 
-/* Around a call. */
-double start_stopwatch(void);
-void stop_stopwatch(Binding *binding, double start);
+/* If the call `may_wait` for another thread, as for the GIL, only its processor time counts. */
+Stopwatch start_stopwatch(bool may_wait);
 
-/* In the place of a binding, for calls that may lack the GIL. It counts those of one title that
- * were passed on for one reason, or for NULL those that were not. It must be static. */
-typedef struct Meter {
-    const char *title, *reason;
-    Py_ssize_t calls;
-    double seconds;
-    struct Meter *next;
-} Meter;
+/* Counts a call that drew. */
+void stop_stopwatch(const Stopwatch *stopwatch, const Label *label, xt_way way);
 
-void stop_meter(Meter *meter, const char *title, const char *reason, double start);
+/* For work of ours, which the run's time leaves out. */
+XT_INLINE void stop_own_work(const Stopwatch *stopwatch) {
+    stop_stopwatch(stopwatch, NULL, XT_BY_BUILT_IN);
+}
 
-/* Leaves our own work out of the run's time. Within a call, it is part of that call's time. */
-void discount_seconds_since(double start);
+/* Counts one of something that has no time. */
+void count_in_profiles(const char *title, const char *detail, const char *note);
 
-bool prepare_stopwatch(void);
+/* Whether this is a child that has outlived all its parent's profiles. */
+bool are_profiles_over(void);
+
 void forget_running_stopwatches(void);
-extern PyMethodDef stopwatch_functions[];
 
 #endif

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
     from .hosts import Host
     from .self_check import Run, Verdict
-    from .state import State
+    from .state import LiveState, State
 
 
 class HostClass:
@@ -130,6 +130,12 @@ class HostClass:
     # For the profile and `--verify`, which know Python's and NumPy's values themselves.
 
     value_types: Container[type] = ()  # the host's own, which `fingerprint` compares
+
+    def live_state_of(self, generator: Any) -> LiveState:
+        raise NotImplementedError
+
+    def refuse_mocks(self) -> None:
+        """Raise if a mock makes it unsafe to run the host's own code."""
 
     def name_of(self, owner: type) -> str:
         """Return what stands before a method's name in a report."""

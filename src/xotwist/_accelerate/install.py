@@ -117,6 +117,14 @@ def is_installed() -> bool:
     return bool(_installed)
 
 
+def is_requested(name: str) -> bool:
+    return name in _installed
+
+
+def is_patched(name: str) -> bool:
+    return bool(_installed.get(name))
+
+
 install.__module__ = uninstall.__module__ = is_installed.__module__ = "xotwist"  # pickles name them
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
 
@@ -26,3 +27,19 @@ class State:
         is_raw = type(self.words) is bytes
         words = f"words with the checksum {crc32(self.words):08x}" if is_raw else str(self.words)
         return words if self.spare is None else f"{words}, and the spare {self.spare}"
+
+
+class LiveState:
+    """Where a state lies, so that `--verify` can tell whether someone else has drawn from it.
+
+    All generators that share the state have the same `owner`. `read_spare` must be written in C.
+    """
+
+    def __init__(
+        self,
+        owner: object,
+        memory: list[Any],
+        lock: object = None,
+        read_spare: Callable[[], object] | None = None,
+    ) -> None:
+        self.owner, self.memory, self.lock, self.read_spare = owner, memory, lock, read_spare

@@ -31,6 +31,11 @@ def memory_of(instance: object) -> Any:
     return ffi.buffer(ffi.cast("char *", id(instance)), type(instance).__basicsize__)
 
 
+def fields_of(instance: object) -> Any:
+    """Return its memory without the reference count."""
+    return memoryview(memory_of(instance))[object.__basicsize__ :]
+
+
 def offset_of(instance: object, content: bytes, name: str) -> int:
     memory = bytes(memory_of(instance))
     offsets = [i for i in range(0, len(memory), WORD) if memory.startswith(content, i)]

@@ -98,19 +98,16 @@ def _read_command(words: list[str]) -> tuple[dict[str, Any], str, str, list[str]
 
 
 def _profile_until_exit() -> None:
-    import atexit
-
+    from .._accelerate.observers.ending import report_at_exit
     from .._accelerate.observers.profile import profile
-    from .._accelerate.observers.report import print_last
 
-    running, process = profile(), os.getpid()
-    report = running.__enter__()
-
-    @atexit.register
-    def finish() -> None:
+    def finish() -> tuple[str, bool]:
         running.__exit__(None, None, None)
-        if os.getpid() == process:  # and not a forked child
-            print_last(f"\nxotwist profile\n\n{report}")
+        return f"\nxotwist profile\n\n{report}", False
+
+    running = profile()
+    report_at_exit(finish)
+    report = running.__enter__()
 
 
 def _script_or_command(name: str) -> str:

@@ -8,3 +8,4 @@ def forget_kernels():
     """Or the profiles of later tests would list them."""
     yield
     kernels.known.clear()
+    kernels.may_lack_some = False

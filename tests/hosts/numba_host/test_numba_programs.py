@@ -171,8 +171,8 @@ def test_the_profile_lists_kernels_and_verify_owns_up_to_them(tmp_path):
     (script := tmp_path / "program.py").write_text(textwrap.dedent(PROFILED))
     report = run("-m", "xotwist", "run", "--profile", "--verify", script, xotwist=False).stderr
     assert "  counted: about 624,000 words\n  with_generator: not counted\n\n" in report
-    assert "Drawing outside kernels took" in report
-    assert "little more" not in report and "Nothing was drawn" not in report
+    assert "The drawing that was timed took" in report
+    assert "little more" not in report and "No draw was seen" not in report
     assert "The draws of 3 numba kernels could not be compared." in report
 
 

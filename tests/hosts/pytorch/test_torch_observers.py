@@ -33,16 +33,17 @@ def test_the_profile_has_calls_seconds_and_reasons():
     assert (uniform.method, uniform.calls, uniform.reasons) == ("torch.uniform_", 1, ())
     assert seconds / 2 < normal.seconds < seconds and report.share > 0.2
     assert "1 call: the elements of a tensor have gaps" in repr(report)
-    assert "\n    inside PyTorch, where the line is not known\n" in repr(report)
+    assert "\n    inside compiled code, where the line is not known\n" in repr(report)
+    assert any("randperm" in each for each in report.unseen) and "--torch" not in repr(report)
 
 
 def test_an_error_of_torchs_stops_the_profiles_clock():
     with xt.install(torch=True), xt.profile() as report:
         with pytest.raises(RuntimeError, match="p_in >= 0"):
             torch.bernoulli(torch.full((9,), 2.0))
-        drawn = native.read_profile()[2]
+        rows = report.rows
         time.sleep(0.01)
-        assert native.read_profile()[2] == drawn
+        assert report.rows == rows
     assert [(row.calls, row.passed_on) for row in report.rows] == [(1, 1)]
 
 
@@ -100,7 +101,7 @@ subprocess.run([sys.executable, "-c", code])
     least = 301 * 9 + 2 + (is_started_by_pth == "True")
     assert least <= int(compared[1].replace(",", "")) < least + 9  # importing torch may draw too
     assert "\n0 fast calls could not be compared" in result.stderr and result.returncode == 0
-    assert "torch.uniform_, 300 calls: the elements of a tensor have gaps" in result.stderr
+    assert "torch.uniform_, 301 calls: the elements of a tensor have gaps" in result.stderr
 
 
 def test_the_verification_reports_other_values_and_counts_an_error_of_torchs():

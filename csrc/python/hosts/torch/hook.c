@@ -6,7 +6,6 @@
 #include "generator.h"
 
 #include "python/call/method.h"
-#include "python/call/stopwatch.h"
 #include "shared_words.h"
 #include "tensors.h"
 
@@ -101,21 +100,23 @@ static XT_NOINLINE void serve_trial(TorchCall *call) {
 typedef struct {
     xt_torch_stub stub;
     Refusal refusal;
-    bool is_running;
-    double start;
+    Stopwatch stopwatch;
 } Timing;
 
 static void stop_timing(const Timing *timing) {
-    static Meter meters[XT_STUBS][REFUSALS];
-    if (timing->is_running)
-        stop_meter(&meters[timing->stub][timing->refusal], xt_torch.hooks[timing->stub].title,
-                   REFUSAL_WORDS[timing->refusal], timing->start);
+    if (!timing->stopwatch.start)
+        return;
+    const Label label = label_of(xt_torch.hooks[timing->stub].title, "", "");
+    stop_stopwatch(&timing->stopwatch, &label, XT_BY_BUILT_IN);
+    if (timing->refusal)
+        count_in_profiles(label.title, REFUSAL_WORDS[timing->refusal], "");
 }
 
 static XT_NOINLINE void serve_observed(TorchCall *call) {
-    Timing timing ON_LEAVING(stop_timing) = {call->stub, .is_running = is_profiled()};
-    if (timing.is_running)
-        timing.start = start_stopwatch();
+    Timing timing ON_LEAVING(stop_timing) = {.stub = call->stub};
+    /* The title comes only once the hook has found its slot. */
+    if (is_profiled() && xt_torch.hooks[call->stub].title)
+        timing.stopwatch = start_stopwatch(false); /* a kernel never waits for the GIL */
     if (is_host_only() || (timing.refusal = try_to_draw(call, is_verified())))
         call_own_kernel(call, call->given_generator);
 }

@@ -4,7 +4,7 @@
  * twin that has the state which we found. So no other thread's draw can come between the two. */
 #include "generator.h"
 
-#include "python/call/api.h"
+#include "python/call/verified_call.h"
 #include "shared_words.h"
 #include "tensors.h"
 
@@ -28,21 +28,18 @@ typedef struct {
     bool is_in_host;
 } Comparison;
 
-/* Only the first difference of a process is kept, since all that follows it may differ too. */
 static void report(const TorchCall *call, const char *what, const char *ours, const char *hosts) {
     static const char *const DTYPES[XT_T_DTYPES] = {
         "float32", "float64", "bfloat16", "float16", "bool",   "uint8", "int8",
         "int16",   "int32",   "int64",    "uint16",  "uint32", "uint64"};
-    XT_ADD_TO(*xt_verification.differed, 1);
-    FILE *file = fopen(xt_verification.difference_path, "wx");
-    if (!file)
-        return;
-    fprintf(file,
-            "xotwist differs from the host in %s, on a tensor of %zu torch.%s\n  in %s\n"
-            "  xotwist:  %s\n  the host: %s\n  %s, %s",
-            xt_torch.hooks[call->stub].title, call->tensor.count, DTYPES[call->tensor.dtype], what,
-            ours, hosts, xt_verification.releases, xt_torch.release);
-    fclose(file);
+    char text[800];
+    snprintf(text, sizeof text,
+             "xotwist differs from the host in %s, on a tensor of %zu torch.%s\n  in %s\n"
+             "  xotwist:  %s\n  the host: %s\n  %s, %s",
+             xt_torch.hooks[call->stub].title, call->tensor.count, DTYPES[call->tensor.dtype], what,
+             ours, hosts, xt_verification.releases, xt_torch.release);
+    count_verdict("differed", "");
+    xt_keep_difference(xt_verification.ledger, text);
 }
 
 static void end_comparison(const Comparison *comparison) {
@@ -99,7 +96,7 @@ static void compare(const TorchCall *call, const TorchState *hosts_state) {
         show_state(hosts, hosts_state);
         report(call, "the final state", ours, hosts);
     } else {
-        XT_ADD_TO(*xt_verification.compared, 1);
+        count_verdict("equal", "");
     }
 }
 
@@ -120,7 +117,8 @@ Refusal run_and_verify(TorchCall *call) {
         comparison.is_in_host = false;
         compare(call, &twin->state);
     } else if (!refusal) {
-        XT_ADD_TO(*xt_verification.not_compared, 1);
+        count_verdict("PyTorch's operators",
+                      "too many threads drew at once, or there was no memory for a copy");
     }
     return refusal;
 }

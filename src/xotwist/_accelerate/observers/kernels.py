@@ -7,13 +7,14 @@ Reader = Callable[[], int]
 
 # Each name comes with a reader of the words that it drew while profiled, if they can be counted.
 known: list[tuple[str, Reader | None]] = []
-watchers: list[Callable[[], None]] = []
+watchers: dict[str, Callable[[str], None]] = {}  # which get the name of each new one
+may_lack_some = False  # whether numba was at work while xotwist was off
 
 
 def add(name: str, words: Reader | None) -> None:
     known.append((name, words))
-    for watcher in watchers:
-        watcher()
+    for watcher in list(watchers.values()):
+        watcher(name)
 
 
 def words_so_far() -> list[int]:

@@ -1,17 +1,17 @@
-"""profile(). The C code counts and times the calls, and this gathers the reasons."""
+"""profile(), and its Report, which reads what profiler.py has counted in every process."""
 
 import _thread
 import contextlib
 import os
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections import defaultdict
+from collections.abc import Iterator
 
-from ..._binding import lib, native, workers
+from ..._binding import lib, workers
+from ..children import switch_on_children_for_now
 from ..install import install
-from . import kernels
-from .reasons import caller, in_words, title_of
-from .report import Findings, Kernel, Reason, Row
+from . import costs, kernels, ledger, profiler, unseen
+from .ledger import Entry
+from .report import LITTLE, Findings, Kernel, Reason, Row
 
 _lock = _thread.RLock()
 _running: list["Report"] = []
@@ -22,13 +22,10 @@ class Report:
     """What `profile` found. Print it, show it in a notebook, or read its attributes."""
 
     __module__ = "xotwist"
-    _words_before: Sequence[int] = ()  # for a report from 0.3.0
 
     def __init__(self) -> None:
-        self._reasons: dict[tuple[str | None, ...], Reason] = {}
         self._final: Findings | None = None
-        self._start = native.read_profile()
-        self._words_before = kernels.words_so_far()
+        self._recording: _Recording | None = None
 
     @property
     def rows(self) -> list[Row]:
@@ -41,13 +38,18 @@ class Report:
         return list(self._findings().kernels)
 
     @property
+    def unseen(self) -> list[str]:
+        """What else may have drawn, in words. It is in none of the figures."""
+        return list(self._findings().unseen)
+
+    @property
     def seconds(self) -> float:
         """How long the code ran, without the time that profiling and self-checks added."""
         return self._findings().seconds
 
     @property
     def share(self) -> float:
-        """The part of that time, from 0 to 1, in which some thread was drawing."""
+        """The part of that time, from 0 to 1, which went to drawing, after the speed-up."""
         return self._findings().share
 
     def __repr__(self) -> str:
@@ -56,74 +58,106 @@ class Report:
     def _repr_html_(self) -> str:
         return self._findings().as_html()
 
+    def __getstate__(self) -> dict[str, Findings]:
+        return {"_final": self._findings()}
+
     def _findings(self) -> Findings:
-        if self._final:
-            return self._final
-        (first, began, drawn_before, _), (last, now, drawn, tick) = (
-            self._start,
-            native.read_profile(),
+        # 0.3.0 could pickle a report within its block, but only before the first draw.
+        recording: _Recording | None = vars(self).get("_recording")
+        return self._final or (recording.findings() if recording else Findings([], 0.0, 0.0, "1"))
+
+
+class _Recording:
+    def __init__(self) -> None:
+        self._process = os.getpid()
+        self._words_before = kernels.words_so_far()
+        self._had_children = unseen.has_children()
+        self._childrens_seconds_before = unseen.seconds_of_ended_children()
+        self._ledger = ledger.create()
+        self._ledger.fields.costs = costs.of_calls()
+
+    def start(self) -> None:
+        profiler.add(self._ledger)
+        self._ledger.started()
+
+    def stop(self) -> None:
+        profiler.remove(self._ledger)
+        if os.getpid() == self._process:  # and not a forked child
+            self._ledger.close()
+
+    def findings(self) -> Findings:
+        fields, now = self._ledger.fields, lib.xt_profile_clock()
+        entries: defaultdict[str, list[Entry]] = defaultdict(list)
+        for entry in self._ledger.entries():
+            entries[entry.title].append(entry)
+        children, modules, compiled = (
+            {entry.detail for entry in entries.pop(title, ())}
+            for title in (profiler.CHILD, profiler.MODULE, profiler.KERNEL)
         )
-        calls: Counter[str] = Counter()
-        seconds: defaultdict[str, float] = defaultdict(float)
-        metered: Counter[tuple[str, str]] = Counter()  # by title and reason, as C counted them
-        for sign, counts in ((1, last), (-1, first)):
-            for tag, count, time in counts:
-                calls[title_of(tag)] += sign * count
-                seconds[title_of(tag)] += sign * (time - count * tick)
-                if type(tag) is tuple and tag[1]:
-                    metered[tag] += sign * count
-        with _lock:
-            known = list(self._reasons.items())
-        known += [(tag, Reason(tag[1], count, "", 0)) for tag, count in (+metered).items()]
-        rows = []
-        for title, count in (+calls).items():
-            reasons = tuple(reason for key, reason in known if key[0] == title)
-            passed_on = sum(reason.calls for reason in reasons)
-            rows.append(Row(title, count, max(seconds[title], 0.0), passed_on, reasons))
-        rows.sort(key=lambda row: -row.seconds)
-        # Each call read the clock twice, and one reading fell within its time.
-        drawing = max(drawn - drawn_before - calls.total() * tick, 0.0)
-        running = max(now - began - 2 * calls.total() * tick, drawing)
-        compiled = [Kernel(*each) for each in kernels.drawn_since(self._words_before)]
-        return Findings(rows, running, drawing, workers.describe(), compiled)
+        rows = sorted(map(_row_of, entries.values()), key=lambda row: -row.seconds)
+        drawing = lib.xt_seconds_of_run(
+            fields, lib.XT_DRAWING, sum(row.seconds for row in rows), now
+        )
+        observing = lib.xt_seconds_of_run(
+            fields, lib.XT_OBSERVING, self._ledger.observing_seconds(), now
+        )
+        running = max(now - fields.start - observing, drawing)
+
+        drew = [Kernel(*each) for each in kernels.drawn_since(self._words_before)]
+        drew += [Kernel(f"{name}, in a child process", None) for name in sorted(compiled)]
+        missed = unseen.described(modules, any(title.startswith("torch.") for title in entries))
+        if self._had_children:
+            missed.append(unseen.OLDER_CHILDREN)
+        childrens_seconds = unseen.seconds_of_ended_children() - self._childrens_seconds_before
+        if not children and childrens_seconds > LITTLE * running:
+            missed.append(unseen.CLOSED_CHILDREN)
+        return Findings(rows, running, drawing, workers.describe(), drew, missed)
 
 
-def _note_reason(tag: Any, sentence: str, name: str | None, *value: object) -> None:
-    if not tag.host_class:
-        return  # an engine's unusual call, which is still our own work
-    key = title_of(tag), sentence, name, *(type(each).__name__ for each in value)
-    with _lock:
-        for report in _running:
-            known = report._reasons.get(key) or Reason(
-                in_words(tag.host_class, sentence, name, *value), 0, *caller()
-            )
-            report._reasons[key] = Reason(known.text, known.calls + 1, known.file, known.line)
+def _row_of(entries: list[Entry]) -> Row:
+    """An entry with a detail counts the calls that were passed on for one reason."""
+    calls, seconds = 0, 0.0
+    reasons: dict[str, Reason] = {}
+    for entry in entries:
+        if not entry.detail:
+            calls, seconds = calls + entry.calls, seconds + entry.seconds
+            continue
+        note = entry.note or f"0\n{entry.detail}"
+        line, text, file, *_ = f"{note}\n".split("\n")
+        known = reasons.get(entry.detail, Reason(text, 0, file, int(line)))
+        reasons[entry.detail] = known._replace(calls=known.calls + entry.calls)
+    ordered = sorted(reasons.values(), key=lambda each: (-each.calls, each.line, each.text))
+    return Row(entries[0].title, calls, seconds, sum(each.calls for each in ordered), (*ordered,))
 
 
 @contextlib.contextmanager
 def profile() -> Iterator[Report]:
-    """Count and time the draws of all threads, for the length of a `with` block.
+    """Count and time the draws of all threads and child processes, for a `with` block.
 
     It calls `install` for that time, if need be. The block's value is a Report.
     """
     report = Report()
-    try:
+    with contextlib.ExitStack() as undo:
         with _lock:
+            undo.callback(_leave, report)
             _running.append(report)
             if len(_running) == 1:
                 _installation.enter_context(install())
-                native.set_profiler(_note_reason)
-                lib.xt_numba_host.counts = True
-            report._start = native.read_profile()
-        yield report
-    finally:
-        with _lock:
-            report._final = report._findings()
-            _running.remove(report)
-            if not _running:
-                native.set_profiler(None)
-                lib.xt_numba_host.counts = False
-                _installation.close()
+                _installation.callback(switch_on_children_for_now())
+        recording = report._recording = _Recording()
+        undo.callback(recording.stop)
+        recording.start()
+        try:
+            yield report
+        finally:
+            report._final, report._recording = recording.findings(), None
+
+
+def _leave(report: Report) -> None:
+    with _lock:
+        _running.remove(report)
+        if not _running:
+            _installation.close()
 
 
 profile.__module__ = "xotwist"

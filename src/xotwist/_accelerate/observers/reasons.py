@@ -9,8 +9,6 @@ _MISSING = object()
 
 
 def title_of(tag: Any) -> str:
-    if type(tag) is tuple:  # of a meter in C: the title, and the reason for passing on
-        return str(tag[0])
     owner = tag.host_class.name_of(tag.owner) if tag.host_class else tag.owner.__name__
     return f"{owner}.{tag.method.name}"
 

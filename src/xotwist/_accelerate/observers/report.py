@@ -1,6 +1,5 @@
 """What a profile found, as rows, as text and as a table for a notebook."""
 
-import contextlib
 import os
 import sys
 from collections.abc import Sequence
@@ -10,11 +9,12 @@ MOST_SHOWN = 15  # methods, and reasons, in the text
 LITTLE = 0.1  # a share of the run below which a faster generator hardly shows
 
 _HEADINGS = ("Method", "Calls", "Seconds", "Passed on")
+_MAKING = ("SeedSequence.", "MT19937.", "RandomState.seed")
 _KERNELS = "Kernels that draw, whose time is not measured:"
-_NO_LINE = "inside PyTorch, where the line is not known"
-_SCOPE = (
-    "All threads are counted. Child processes are not, nor CPython's random() and getrandbits()."
-)
+_UNSEEN = "Not seen, so any draws there are missing from these figures:"
+_NO_LINE = "inside compiled code, where the line is not known"
+_UNSEEN_BY_0_3 = ("child processes", "CPython's built-in random() and getrandbits()")
+_COMPARE = "To measure what the speed-up gains, run the program with `xotwist compare`."
 
 
 class Reason(NamedTuple):
@@ -55,7 +55,9 @@ class Findings(NamedTuple):
     seconds: float
     drawing_seconds: float
     workers: str
-    kernels: Sequence[Kernel] = ()  # last, since pickles from 0.3.0 lack it
+    # Pickles from 0.3.0 lack these.
+    kernels: Sequence[Kernel] = ()
+    unseen: Sequence[str] = _UNSEEN_BY_0_3
 
     @property
     def share(self) -> float:
@@ -74,9 +76,10 @@ class Findings(NamedTuple):
         paragraphs = [
             [*table, *_more(self.rows, "methods")] if self.rows else [],
             [_KERNELS, *kernels, *_more(self.kernels, "kernels")] if kernels else [],
-            [] if self.rows or kernels else ["Nothing was drawn."],
+            [] if self.rows or kernels else ["No draw was seen."],
             ["Passed on to the host:", *shown, *_more(reasons, "reasons")] if reasons else [],
-            [_SCOPE, self._threads(), self._closing_sentence()],
+            [_UNSEEN, *(f"  {each}" for each in self.unseen)] if self.unseen else [],
+            self._closing_lines(),
         ]
         return "\n\n".join("\n".join(lines) for lines in paragraphs if lines)
 
@@ -88,20 +91,19 @@ class Findings(NamedTuple):
             first = f'<{tag} style="text-align: left">{name}</{tag}>'
             return f"<tr>{first}{''.join(f'<{tag}>{each}</{tag}>' for each in numbers)}</tr>"
 
+        def listing(heading: str, items: Sequence[object]) -> str:
+            listed = "".join(f"<li>{escape(str(each))}</li>" for each in items)
+            return f"<p>{heading}</p><ul>{listed}</ul>" if items else ""
+
         body = "".join(row("td", _cells(each)) for each in self.rows)
-        items = "".join(
-            f"<li>{escape(what)}, {escape(where)}</li>" for what, where in self._reasons()
-        )
-        kernels = "".join(f"<li>{escape(str(each))}</li>" for each in self.kernels)
+        reasons = [f"{what}, {where}" for what, where in self._reasons()]
         return "".join(
             [
                 f"<table><thead>{row('th', _HEADINGS)}</thead><tbody>{body}</tbody></table>",
-                f"<p>{_KERNELS}</p><ul>{kernels}</ul>" if kernels else "",
-                f"<p>Passed on to the host:</p><ul>{items}</ul>" if items else "",
-                *(
-                    f"<p>{escape(text)}</p>"
-                    for text in (_SCOPE, self._threads(), self._closing_sentence())
-                ),
+                listing(_KERNELS, self.kernels),
+                listing("Passed on to the host:", reasons),
+                listing(_UNSEEN, self.unseen),
+                *(f"<p>{escape(text)}</p>" for text in self._closing_lines()),
             ]
         )
 
@@ -116,24 +118,20 @@ class Findings(NamedTuple):
             for method, each in sorted(pairs, key=lambda pair: -pair[1].calls)
         ]
 
-    def _threads(self) -> str:
-        return f"Threads for large fills: {self.workers}."
-
-    def _closing_sentence(self) -> str:
+    def _closing_lines(self) -> list[str]:
         share = "under 1%" if self.share < 0.01 else f"{self.share:.0%}"
-        if self.kernels:
-            return f"Drawing outside kernels took {share} of the run's {self.seconds:.3f} s."
-        verdict = ", so a faster generator can save little more" if self.share < LITTLE else ""
-        return f"Drawing took {share} of the run's {self.seconds:.3f} s{verdict}."
-
-
-def print_last(text: str) -> None:
-    """Print on the process's own standard error, after all that the program wrote."""
-    for stream in (sys.stdout, sys.stderr):
-        with contextlib.suppress(AttributeError, OSError, ValueError):  # it may be gone or closed
-            stream.flush()
-    with contextlib.suppress(OSError), open(2, "w", errors="replace", closefd=False) as stream:
-        print(text, file=stream)
+        # A generator that was made and never seen to draw may have served compiled code.
+        has_drawn = any(not row.method.startswith(_MAKING) for row in self.rows)
+        is_complete = has_drawn and not self.kernels and not self.unseen
+        subject = "Drawing" if is_complete else "The drawing that was timed"
+        is_little = is_complete and self.share < LITTLE
+        verdict = ", so a faster generator can save little more" if is_little else ""
+        run = f"the run's {self.seconds:.3f} s"
+        return [
+            f"Threads for large fills: {self.workers}.",
+            _COMPARE,
+            f"{subject} took {share} of {run} after the speed-up{verdict}.",
+        ]
 
 
 def counted(count: int, noun: str) -> str:

@@ -1,4 +1,4 @@
-"""Copies, compares and shows the arguments and results of a call. No code of theirs runs."""
+"""Compares and shows the arguments and results of a call. No code of theirs runs."""
 
 import sys
 from collections import deque
@@ -9,7 +9,8 @@ from ..host_class import HostClass
 from .reasons import described
 
 _SCALARS = frozenset({type(None), bool, int, float, complex, str, bytes, range})
-_CONTAINERS = frozenset({list, tuple, deque, type({}.values())})
+DictValues: Any = type({}.values())
+_CONTAINERS = frozenset({list, tuple, deque, DictValues})
 _DEEPEST = 40  # lists within lists; NumPy takes fewer from us
 _MOST_SHOWN = 6
 
@@ -20,7 +21,7 @@ def _is_numpys(value: object, name: str) -> bool:
     return cls.__module__ in ("numpy", "numpy.dtypes") and issubclass(cls, getattr(numpy, name, ()))
 
 
-def _is_array(value: object) -> bool:
+def is_array(value: object) -> bool:
     return type(value).__name__ == "ndarray" and _is_numpys(value, "ndarray")
 
 
@@ -40,24 +41,13 @@ def foreign_part(
         return None
     if (
         cls in _SCALARS
-        or _is_array(value)
+        or is_array(value)
         or cls in host.value_types
         or _is_numpys(value, "generic")
         or _is_numpys(value, "dtype")
     ):
         return None
     return described(host, value)
-
-
-def copies(values: tuple[Any, ...], most_items: float) -> list[Any]:
-    """Copy lists, deques and arrays up to that size, each just once."""
-    made: dict[int, Any] = {}
-    for value in values:
-        if type(value) in (list, deque) and len(value) <= most_items:
-            made[id(value)] = value.copy()
-        elif _is_array(value) and value.size <= most_items:
-            made[id(value)] = value.copy(order="K")
-    return [made.get(id(value), value) for value in values]
 
 
 def same(host: HostClass, first: Any, second: Any) -> bool:
@@ -71,13 +61,13 @@ def same(host: HostClass, first: Any, second: Any) -> bool:
         return False
     if cls is dict:
         return same(host, [*first.items()], [*second.items()])
-    if cls in (list, tuple, deque):
+    if cls in _CONTAINERS:
         return len(first) == len(second) and all(map(partial(same, host), first, second))
     if cls in (float, complex):
         return repr(first) == repr(second)
     if cls in _SCALARS:
         return bool(first == second)
-    if not _is_array(first) and not _is_numpys(first, "generic"):
+    if not is_array(first) and not _is_numpys(first, "generic"):
         return False
     if (first.dtype, first.dtype.char, first.shape) != (
         second.dtype,
@@ -97,8 +87,8 @@ def same(host: HostClass, first: Any, second: Any) -> bool:
 def first_difference(host: HostClass, first: Any, second: Any) -> tuple[str, Any, Any]:
     """Return where two values that are not the same first differ, and what each has there."""
     if (
-        _is_array(first)
-        and _is_array(second)
+        is_array(first)
+        and is_array(second)
         and (first.shape, first.dtype) == (second.shape, second.dtype)
     ):
         pairs = zip(first.flat, second.flat, strict=True)
@@ -116,7 +106,7 @@ def shown(host: HostClass, value: Any) -> str:
         if len(value) > _MOST_SHOWN:
             items.append("...")
         return f"[{', '.join(items)}]"
-    if _is_array(value) and value.size <= _MOST_SHOWN and not value.dtype.hasobject:
+    if is_array(value) and value.size <= _MOST_SHOWN and not value.dtype.hasobject:
         return f"array({value.tolist()}, {value.dtype})"
     return _shown_briefly(host, value)
 

@@ -5,8 +5,10 @@ from typing import Any
 import numba
 from numba.core.codegen import JITCodeLibrary
 from numba.core.rewrites.registry import rewrite_registry
+from numba.core.runtime import rtsys
 
 from ..._accelerate.hosts import is_at_most
+from ..._accelerate.observers import kernels
 from ..._accelerate.self_check import unless_it_fails
 from ..._binding.layouts import MismatchError
 
@@ -22,6 +24,8 @@ class _Numba:
     is_tested = True  # a step runs only on source that it knows, whatever the release
 
     def patch(self) -> None:
+        # numba starts its runtime when it first compiles or loads a kernel.
+        kernels.may_lack_some = bool(getattr(rtsys, "_init", True))
         JITCodeLibrary._finalize_final_module = libraries.finalize
         cache.patch()
         _set_rewrites(rewrite.Draws)

@@ -9,13 +9,13 @@ from numpy import ndarray
 
 from ..._accelerate.examples import Example, examples_in
 from ..._accelerate.host_class import HostClass
-from ..._accelerate.state import State
+from ..._accelerate.state import LiveState, State
 from ..._binding import ffi, lib
 from ..._binding.layouts import MismatchError
 from ..._binding.methods import FastMethod, family
 from . import linear_algebra, own
 from .layouts import proven
-from .states import crafted_state
+from .states import crafted_state, live_state_of
 
 if TYPE_CHECKING:
     from ..._accelerate.examples import Arguments
@@ -71,9 +71,15 @@ class NumpyClass(HostClass):
         raise NotImplementedError
 
     def variant_of(self, method: FastMethod) -> int | None:
-        own.refuse_mocked_arrays()
+        self.refuse_mocks()
         with own.errstate(all="ignore"):
             return super().variant_of(method) if self.is_proven(method) else None
+
+    def refuse_mocks(self) -> None:
+        own.refuse_mocked_arrays()
+
+    def live_state_of(self, generator: Any) -> LiveState:
+        return live_state_of(generator)
 
     def fingerprint(self, value: Any) -> object:
         if isinstance(value, tuple):

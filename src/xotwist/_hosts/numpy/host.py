@@ -19,6 +19,7 @@ class _Numpy:
     is_tested = is_at_most(version, NEWEST_TESTED)
     # For the hosts that draw from NumPy's generators.
     crafted_state = staticmethod(states.crafted_state)
+    live_state_of = staticmethod(states.live_state_of)
     prove_layouts = staticmethod(layouts.proven)
     refuse_mocks = staticmethod(own.refuse_mocked_arrays)
 

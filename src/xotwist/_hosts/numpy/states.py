@@ -3,9 +3,9 @@
 from typing import Any
 
 from ..._accelerate.examples import crafted_block
-from ..._accelerate.state import State
+from ..._accelerate.state import LiveState, State
 from ..._binding import ffi, native
-from ..._binding.layouts import memory_of
+from ..._binding.layouts import fields_of, memory_of
 from . import layouts, own
 
 
@@ -59,6 +59,14 @@ def state_of(generator: Any) -> State | None:
         shown = vars(kind)["state"].__get__(bit_generator) | {"bit_generator": kind.__name__}
         words = layouts.comparable(shown)
     return _Copy(kind, words, [memory_of(generator)[part] for part in _extras_of(generator)])
+
+
+def live_state_of(generator: Any) -> LiveState:
+    """It also takes a bit generator or a SeedSequence."""
+    owner = getattr(generator, "_bit_generator", generator)
+    lock = getattr(owner, "lock", None)
+    words = ffi.buffer(owner._c_state) if type(lock) is native.Lock else fields_of(owner)
+    return LiveState(owner, [words, fields_of(generator)], lock)
 
 
 def crafted_words(block: int) -> bytes:

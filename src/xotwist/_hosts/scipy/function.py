@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import numpy as np
 
 from ..._accelerate.host_class import HostClass
-from ..._accelerate.state import State
+from ..._accelerate.state import LiveState, State
 from ..._binding.basic_types import FunctionType
 from ..._binding.layouts import MismatchError
 from ..._binding.methods import FastMethod, family
@@ -135,6 +135,13 @@ class FastFunction(HostClass):
         if isinstance(value, np.ndarray | np.generic):
             return type(value), value.dtype.char, value.shape, value.strides, value.tobytes()
         return type(value), repr(value)
+
+    def refuse_mocks(self) -> None:
+        NUMPY.refuse_mocks()
+
+    def live_state_of(self, generator: Any) -> LiveState:
+        is_generator = issubclass(type(generator), GENERATOR_CLASSES)
+        return NUMPY.live_state_of(generator) if is_generator else LiveState(object(), [])
 
     def generator_of(self, instance: Any, args: Any, kwargs: Any) -> Any:
         if not self.draws:

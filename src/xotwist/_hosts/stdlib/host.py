@@ -13,7 +13,7 @@ from ..._binding import lib
 from ..._binding.basic_types import FunctionType
 from ..._binding.layouts import pointer_to
 from ..._binding.methods import family
-from .states import BuiltInRandom, crafted_state, layout_fault, state_of
+from .states import BuiltInRandom, crafted_state, layout_fault, live_state_of, state_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from ..._accelerate.self_check import Run
-    from ..._accelerate.state import State
+    from ..._accelerate.state import LiveState, State
     from ..._binding.methods import FastMethod, Function
 
 # The last number of the newest release that the tests ran on, in each series of CPython 3.
@@ -77,6 +77,9 @@ class RandomClass(HostClass):
                     yield example.text, block, [example.arguments] * CALLS_FROM_A_BLOCK
             elif is_long:
                 yield example.text, 0, [example.swept(point) for point in range(SWEPT_CALLS)]
+
+    def live_state_of(self, generator: Any) -> LiveState:
+        return live_state_of(generator)
 
     def only_moves_items(self, method: FastMethod, argument: str) -> bool:
         return argument in ("population", "seq", "x")

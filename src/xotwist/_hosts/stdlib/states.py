@@ -5,9 +5,9 @@ from __future__ import annotations
 import _random
 
 from ..._accelerate.examples import crafted_block
-from ..._accelerate.state import State
+from ..._accelerate.state import LiveState, State
 from ..._binding import ffi, native
-from ..._binding.basic_types import MemberDescriptorType
+from ..._binding.basic_types import MemberDescriptorType, MethodType
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -65,11 +65,26 @@ def state_of(generator: Any) -> State:
     return _Copy(ffi.buffer(engine._c_state)[:], spare, engine._plain_class())
 
 
-def _attribute(generator: object, name: str) -> Any:
+def live_state_of(generator: Any) -> LiveState:
+    holder = _attribute(generator, "_xotwist_holder") or generator
+    if type(holder) is native.State:
+        engine = generator._xotwist_engine
+        return LiveState(engine, [ffi.buffer(engine._c_state)], engine.lock, _spare_of(generator))
+    return LiveState(holder, [ffi.buffer(state_words(holder))], None, _spare_of(holder))
+
+
+def _spare_of(generator: object) -> Any:
+    """Return a function in C that reads it."""
+    if _attribute(generator, "gauss_next", ...) is ...:
+        return None
+    return MethodType(MethodType(object.__getattribute__, generator), "gauss_next")
+
+
+def _attribute(generator: object, name: str, default: object = None) -> Any:
     """Read it from a slot or the dict, without running a subclass's code."""
     if type(getattr(type(generator), name, None)) not in (type(None), MemberDescriptorType):
-        return None
+        return default
     try:
         return object.__getattribute__(generator, name)
     except AttributeError:
-        return None
+        return default
