@@ -129,6 +129,12 @@ def test_no_peer_is_sped_up_even_under_the_switch(compare, tmp_path):
     assert status == 0, printed
 
 
+def test_a_busy_machine_is_named(compare):
+    for spread in (0.1, 0.3):
+        setup = f"xotwist._compare.measure.statistics_of = lambda *_: dict(ns=1, spread={spread})"
+        assert ("busy machine" in compare("--call=random()", setup=setup)[1]) == (spread > 0.2)
+
+
 def test_timing_leaves_the_process_as_it_was():
     measure.time_job(generators.beside_host("", "", "default_rng", "random()", 1), 1)
     assert native.is_fast(np.random.SeedSequence.generate_state) and not native.worker_settings()[0]

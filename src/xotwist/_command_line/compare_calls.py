@@ -14,6 +14,7 @@ from .._compare.progress import progress
 from .._compare.results import BROKEN, MISSING, Report, Row, absent_peers, failures
 
 ROUNDS = 7
+WIDE_SPREAD = 0.2
 LEGEND = """A ratio is the peer's time over ours, on one core. = marks a peer that gave our values.
 Times are in ns a value where a call fills n = 1,000,000, and otherwise in ns a call.
 """
@@ -32,6 +33,12 @@ def _tables(rows: list[Row]) -> str:
         f"**{group}**\n\n{ratio_table(list(members))}"
         for group, members in itertools.groupby(rows, lambda row: row["group"])
     )
+
+
+def _is_noisy(rows: list[Row]) -> bool:
+    """Whether over a quarter of the times vary widely from round to round."""
+    spreads = [each.get("spread", 0) for row in rows for each in (row["ours"], row["peers"][0])]
+    return 4 * sum(spread > WIDE_SPREAD for spread in spreads) > len(spreads)
 
 
 def compare(calls: list[str], generators: list[str]) -> Report:
@@ -58,6 +65,8 @@ def compare(calls: list[str], generators: list[str]) -> Report:
         text += f"{SKIP} keeps install() from speeding up {', '.join(sorted(left_alone))}.\n"
     text += "\n" + _tables(rows)
     text += bullets("Failures", faults) + bullets("Peers that did not run", absent_peers(rows))
+    if _is_noisy(rows):
+        text += "These times vary widely, as on a busy machine. Run it again on a quiet one.\n"
     timed = {peer["peer"] for row in rows for peer in row["peers"] if "ratio" in peer}
     is_untimed = set(generators) - timed or (calls and any("ns" not in row["ours"] for row in rows))
     return Report(text, results, 1 if faults else 2 if is_untimed else 0)
