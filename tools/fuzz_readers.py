@@ -41,7 +41,8 @@ def fuzz(format: str, corpus: Path, seconds: int) -> None:
         from xotwist import load, random, save, stdlib
         from xotwist._files import arrays, kinds  # noqa: F401
 
-        for name in kinds.ROWS:  # imported later, they would not be instrumented
+        # Imported later, they would not be instrumented.
+        for name in kinds.ROWS.keys() - {"torch.Generator"}:
             kinds.named(name)
 
     path = corpus.parent / "input"
@@ -73,6 +74,8 @@ def fuzz(format: str, corpus: Path, seconds: int) -> None:
         return [*generator.integers(3, size=700), *generator.gamma(2.5, size=3), *pool]
 
     def try_input(data: bytes) -> None:
+        if b"torch" in data:  # PyTorch is not installed
+            return
         path.write_bytes(data)
         try:
             rng = load(path, format)
