@@ -86,6 +86,7 @@ def test_workers_side_by_side_and_in_turn(run):
         assert least <= share <= most, code
 
 
+@pytest.mark.skipif(not getattr(sys, "_is_gil_enabled", lambda: True)(), reason="there is no GIL")
 def test_waiting_for_the_gil_is_not_drawing(run):
     found = run("""
         def draw():

@@ -175,16 +175,29 @@ def test_a_difference_that_does_not_repeat(verify, setting):
     assert result.returncode == 1 and "and 1 differed" in result.stderr
 
 
+def test_a_final_state_that_differs_only_once(verify):
+    result = verify("""
+        def once(angle, real=random._sin):
+            random._sin = real
+            return 0.0
+        threading.Thread(target=threading.Event().wait, daemon=True).start()
+        random.Random(1).gauss()
+        random._sin = once
+        random.Random(1).gauss()
+    """)
+    assert result.returncode == 1 and "in the final state" in result.stderr
+
+
 OTHERS = {
     "draws that we do not see": (
         "rng.bit_generator.random_raw(); rng.bit_generator.random_raw(20_000)",
         "rng.normal(size=3)",
     ),
-    "a state that is set": ("rng.bit_generator.state = state", "rng.normal(size=3)"),
+    "a state that is set": ("rng.bit_generator.advance(9)", "rng.normal(size=3)"),
     "seeds": ("random.seed(0); random.random()", "random.gauss()"),
     "draws within a shuffle": ("random.getrandbits(9)", "random.shuffle(long)"),
     "a list that changes": (
-        "short.append(0); short.reverse(); short.pop()",
+        "short.reverse(); short[4] += 1",
         "random.choice(short)",
     ),
     "a long one": ("long.reverse()", "random.sample(long, 2)"),
@@ -203,16 +216,19 @@ def test_what_others_really_do_is_no_difference(verify):
         import time, xotwist as xt
         sys.setswitchinterval(1e-5)
         rng, engine = np.random.default_rng(1), xt.Xoshiro256(1)
-        on_engine, state = np.random.Generator(engine), rng.bit_generator.state
+        on_engine = np.random.Generator(engine)
         short, long, means = list(range(9)), list(range(30_000)), np.arange(2000.0)
         def together(other, draw):
             draw()
-            end = time.monotonic() + 0.15
-            def repeat(work):
-                while time.monotonic() < end:
-                    work()
-            (thread := threading.Thread(target=repeat, args=[other])).start()
-            repeat(draw), thread.join()
+            end, is_done = time.monotonic() + 0.15, False
+            def repeat():
+                while not is_done:
+                    other()
+            (thread := threading.Thread(target=repeat, daemon=True)).start()
+            while time.monotonic() < end:
+                draw()
+            is_done = True
+            thread.join()
         """)
         + cases
     )
