@@ -181,8 +181,11 @@ def test_it_leaves_nothing_behind(tmp_path, monkeypatch):
     assert settings() == before and not list(tmp_path.iterdir())
 
 
-def test_it_needs_no_folder_and_no_open(tmp_path, monkeypatch):
-    monkeypatch.setattr("tempfile.tempdir", str(tmp_path / "missing"))
+@pytest.mark.parametrize(
+    ("name", "value"), [("tempfile.tempdir", "missing"), ("tempfile.mkstemp", mock.Mock())]
+)
+def test_it_needs_no_file(monkeypatch, name, value):
+    monkeypatch.setattr(name, value)
     with mock.patch("builtins.open", mock.mock_open()), xt.profile() as report:
         random.gauss()
     assert counts(report) == {"Random.gauss": (1, 0)}

@@ -8,6 +8,7 @@ from mmap import mmap
 from typing import Any, NamedTuple
 
 from ..._binding import ffi, lib, native
+from ..._signals import reraise_if_from_handler
 
 _SIZE = ffi.sizeof("xt_ledger")
 OVERFLOW = "all others"  # the title of what found no room
@@ -69,7 +70,8 @@ class Ledger:
 def create() -> Ledger:
     try:
         ledger = native.call_host_only(_create_with_name)  # tempfile draws its names
-    except OSError:  # there is no folder to write in, so only forked children are reached
+    except Exception as error:  # as with no folder to write in. Only forked children can count.
+        reraise_if_from_handler(error)
         return create_unnamed()
     return ledger.started()
 
@@ -96,9 +98,9 @@ def _create_with_name() -> Ledger:
     try:
         os.write(descriptor, bytes(_SIZE))  # a gap in the file would crash us if the disk filled up
         return _open(name)
-    except (OSError, ValueError) as error:
+    except BaseException:
         os.remove(name)
-        raise OSError("no room for a ledger") from error
+        raise
     finally:
         os.close(descriptor)
 
@@ -108,9 +110,9 @@ def _open(name: str) -> Ledger:
         return Ledger(name, mmap(-1, _SIZE, tagname=name))
     descriptor = os.open(name, os.O_RDWR)
     try:
-        if os.fstat(descriptor).st_size != _SIZE:
-            raise ValueError("another release of xotwist made it")
-        return Ledger(name, mmap(descriptor, _SIZE))
+        if len(memory := mmap(descriptor, 0)) != _SIZE:
+            raise ValueError("it is no ledger of this release")
+        return Ledger(name, memory)
     finally:
         os.close(descriptor)
 
