@@ -23,6 +23,8 @@ COMMON_TYPES = {
     "workers": "int | None",
     "endpoint": "bool",
 }
+CHOICE_TYPES = {"p": "ArrayLike | None", "replace": "bool", "axis": "int", "shuffle": "bool"}
+VECTOR_DTYPES = {"choice": "Any", "multinomial": "np.int64", "dirichlet": "np.float64"}
 
 
 def arguments(method: FastMethod) -> list[tuple[str, bool]]:
@@ -98,18 +100,20 @@ def engines() -> Iterator[str]:
     yield "    def fill_bytes(self, buffer: NDArray[Any], *, workers: int | None = ...)"
     yield " -> None: ...\n"
     yield "\nclass TrialsGeneratorDraws:\n"
-    yield from map(draw_for_trials, family("trials_generator"))
+    yield from map(draw_for_trials, family("trials_generator") + family("trials_vectors"))
 
 
 def draw_for_trials(method: FastMethod) -> str:
     types = parameters(method, "ArrayLike", "ArrayLike") | COMMON_TYPES
     types |= {"size": "Size | None", "out": "NDArray[Any] | None"}
     types |= {"high": "ArrayLike | None"} if method.name == "integers" else {}
+    types |= CHOICE_TYPES if method.name == "choice" else {}
     listed = (
         name if name == "*" else f"{name}: {types[name]}" + " = ..." * optional
         for name, optional in arguments(method)
     )
     dtype = "Any" if "dtype" in dict(arguments(method)) else f"np.{method.dtype}"
+    dtype = VECTOR_DTYPES.get(method.name, dtype)
     return f"    def {method.name}(self, {', '.join(listed)}) -> NDArray[{dtype}]: ...\n"
 
 

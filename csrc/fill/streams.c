@@ -107,71 +107,114 @@ static XT_NOINLINE size_t fill_in_passes(const xt_stream_fill *fill, size_t firs
     return rows;
 }
 
-static XT_NOINLINE void fill_row(const xt_stream_fill *fill, size_t row, size_t first,
-                                 size_t count) {
+static bool prepare_numbers(xt_draw *own, xt_source *source, const xt_column *parameters,
+                            size_t count) {
+    for (int i = 0; i < XT_MOST_PARAMETERS; i++)
+        own->parameters[i] = *parameters[i].at;
+    own->distribution->prepare(own, count);
+    return true;
+}
+
+/* Trials that share a draw share its scratch. Returns false, having drawn nothing, for a lack of
+ * memory. */
+static XT_NOINLINE bool fill_row(const xt_stream_fill *fill, size_t row, size_t first, size_t count,
+                                 void **scratch) {
     const columns parameters = parameters_from(fill, row, true);
     const xt_draw *draw = fill->draw;
+    xt_source source = {.engine = xt_xoshiro_view(&fill->trials[row]), .scratch = *scratch};
     xt_draw own;
+    bool is_prepared = true;
     if (!draw->step) {
         own = *draw;
-        for (int i = 0; i < XT_MOST_PARAMETERS; i++)
-            own.parameters[i] = *parameters.at[i].at;
-        own.distribution->prepare(&own, count);
         draw = &own;
+        is_prepared = (fill->prepare_trial ? fill->prepare_trial
+                                           : prepare_numbers)(&own, &source, parameters.at, count);
     }
-    xt_source source = {.engine = xt_xoshiro_view(&fill->trials[row])};
     char *out = row_at(fill, row) + first * draw->value_size;
-    for (size_t made; count; count -= made, out += made * draw->value_size)
+    for (size_t made; is_prepared && count; count -= made, out += made * draw->value_size)
         if ((made = xt_checked_step(&source, draw, out, xt_min(count, 32 * XT_BLOCK))) &&
             draw->finish)
             draw->finish(parameters.at, out, made, draw->dialect);
-    if (draw == &own)
+    if (draw != &own) {
+        *scratch = source.scratch;
+    } else if (own.table || source.scratch) {
         xt_release(own.table);
+        xt_release(source.scratch);
+    }
+    return is_prepared;
 }
+
+#define MOST_PARTS 256
 
 /* Rows are shared out whole, or if they are longer than a piece, a piece of each. */
 typedef struct {
     const xt_stream_fill *fill;
     size_t first_row, rows, first_value, values, parts;
+    uint32_t rows_done[MOST_PARTS];
 } piece;
 
+XT_INLINE size_t start_of(const piece *some, size_t part) {
+    return some->first_row + some->rows * part / some->parts;
+}
+
+XT_INLINE bool is_done(const piece *some, size_t part) {
+    return start_of(some, part) + some->rows_done[part] == start_of(some, part + 1);
+}
+
 static void fill_part(void *context, size_t part) {
-    const piece *some = context;
+    piece *some = context;
     const xt_stream_fill *fill = some->fill;
-    const size_t end = some->first_row + some->rows * (part + 1) / some->parts;
-    for (size_t row = some->first_row + some->rows * part / some->parts; row < end;)
+    const size_t start = start_of(some, part), end = start_of(some, part + 1);
+    size_t row = start + some->rows_done[part];
+    void *scratch = NULL;
+    while (row < end)
         if (can_gather(fill))
             row += fill_from_gathered(fill, row, end - row);
         else if (across_of(fill))
             row += fill_in_passes(fill, row, end - row);
+        else if (fill_row(fill, row, some->first_value, some->values, &scratch))
+            row++;
         else
-            fill_row(fill, row++, some->first_value, some->values);
+            break;
+    xt_release(scratch);
+    some->rows_done[part] = (uint32_t)(row - start);
 }
 
-static double nanoseconds_of(const xt_draw *draw, size_t rows, size_t values_each) {
-    return (double)rows * (ROW_NANOSECONDS + (double)values_each * xt_nanoseconds_of(draw));
+static double nanoseconds_of(const xt_stream_fill *fill, size_t rows, size_t values_each) {
+    const size_t to_start = ROW_NANOSECONDS + fill->parameters[0].stride / 2;
+    return (double)rows * ((double)to_start + (double)values_each * xt_nanoseconds_of(fill->draw));
 }
 
 double xt_stream_fill_nanoseconds(const xt_stream_fill *fill) {
-    return nanoseconds_of(fill->draw, fill->trial_count, fill->row_length);
+    return nanoseconds_of(fill, fill->trial_count, fill->row_length);
 }
 
 /* The job goes through bands of rows, and through each band from left to right. */
 static size_t advance(xt_job *job, xt_source *unused) {
-    const xt_stream_fill *fill = (xt_stream_fill *)job;
-    const size_t length = fill->row_length;
-    const size_t band = fill->workers.count * xt_max(1, PIECE / (length + 4));
-    piece some = {.fill = fill, .first_row = job->done / (band * length) * band};
+    xt_stream_fill *fill = (xt_stream_fill *)job;
+    const size_t length = fill->row_length, width = xt_max(1, fill->draw->value_size / 8);
+    const size_t row_effort = length * width + 4 + fill->parameters[0].stride / 4;
+    const size_t band = fill->workers.count * xt_max(1, PIECE / row_effort);
+    piece some;
+    some.fill = fill;
+    some.first_row = job->done / (band * length) * band;
     some.rows = xt_min(band, fill->trial_count - some.first_row);
     some.first_value = (job->done - some.first_row * length) / some.rows;
     /* NumPy drops the rest of a word where a draw of narrow values ends, so those are not cut. */
     some.values = fill->draw->value_size < 4 && !fill->draw->fixed_width
                       ? length
-                      : xt_min(length - some.first_value, PIECE);
+                      : xt_min(length - some.first_value, xt_max(1, PIECE / width));
     const xt_workers workers =
-        xt_workers_for(fill->workers, nanoseconds_of(fill->draw, some.rows, some.values));
-    some.parts = workers.count == 1 ? 1 : xt_min(8 * workers.count, some.rows);
+        xt_workers_for(fill->workers, nanoseconds_of(fill, some.rows, some.values));
+    some.parts = workers.count == 1 ? 1 : xt_min(xt_min(8 * workers.count, MOST_PARTS), some.rows);
+    memset(some.rows_done, 0, some.parts * sizeof *some.rows_done);
     xt_share_parts(fill_part, &some, some.parts, workers);
+    /* A helper's room may be too small for a long vector, which this thread then takes. */
+    for (size_t part = 0; fill->prepare_trial && part < some.parts; part++) {
+        fill_part(&some, part);
+        if ((fill->lacked_memory = !is_done(&some, part)))
+            return job->total - job->done;
+    }
     return some.rows * some.values;
 }
 
@@ -190,5 +233,6 @@ void xt_prepare_for_streams(xt_draw *draw, const xt_stream_fill *fill) {
 }
 
 void xt_start_stream_fill(xt_stream_fill *fill) {
-    fill->job = xt_new_job(advance, fill->trial_count * fill->row_length, fill->draw->value_size);
+    const size_t effort = xt_max(fill->draw->value_size, 2 * fill->parameters[0].stride);
+    fill->job = xt_new_job(advance, fill->trial_count * fill->row_length, effort);
 }

@@ -3,15 +3,23 @@
 #define XT_FILL_STREAMS_H
 #include "fill.h"
 
+/* Prepares a copy of the fill's draw for `count` values of one trial, whose parameters it is given.
+ * It may use the source's scratch. False means a lack of memory. */
+typedef bool xt_trial_preparer(xt_draw *own, xt_source *source, const xt_column *parameters,
+                               size_t count);
+
 /* The job counts values. No sampler here may reject for ever. */
 typedef struct {
     xt_job job;
     const xt_draw *draw;
-    xt_column parameters[XT_MOST_PARAMETERS]; /* one for all trials, or one for each */
+    /* One for all trials, or one for each. The first may be vectors, whose length is its stride. */
+    xt_column parameters[XT_MOST_PARAMETERS];
+    xt_trial_preparer *prepare_trial; /* for vectors, if the draw has no step */
     xt_xoshiro *trials;
     size_t trial_count, row_length;
     char *out;
     xt_workers workers;
+    bool lacked_memory; /* then the job has ended early */
 } xt_stream_fill;
 
 /* Prepares the draw for a fill of these sizes and parameters. If the sampler's own parameters vary,

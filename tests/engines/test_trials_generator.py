@@ -135,6 +135,16 @@ def test_unusual_parameters_are_drawn_as_numpy_does(name, parameters, options):
     assert [trials[i] for i in range(3)] == [g.bit_generator for g in numpys]
 
 
+@pytest.mark.parametrize("name", [name for name, sets in CASES.items() if sets[0]])
+def test_every_draw_can_go_row_by_row(name):
+    rows = [CASES[name][0], CASES[name][-1]]
+    trials = xt.streams(1, "odd", 0, range(2))
+    expected = [getattr(g, name)(*row) for g, row in zip(engines_of(trials), rows, strict=True)]
+    columns, passed_on = map(np.ma.masked_array, zip(*rows, strict=True)), native.passed_on()
+    assert_same_bits(getattr(trials.generator(), name)(*columns), expected)
+    assert native.passed_on() > passed_on
+
+
 def test_out_may_have_any_layout_and_be_a_parameter():
     trials = xt.streams(1, "out", 0, range(3))
     expected = trials.copy().generator().normal([1, 2, 3], 2, size=(2, 2))

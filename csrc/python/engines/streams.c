@@ -2,8 +2,6 @@
 #include "streams.h"
 #include "methods.h"
 
-#include "fill/streams.h"
-
 /* The slot holds a pair: the lock, and an array of xt_xoshiro. */
 XT_INLINE bool locate(Call *call) {
     PyObject *pair = *field_at(call->self, call->binding->slot);
@@ -24,31 +22,28 @@ PyObject *streams_entry(PyObject *self, PyObject *const *args, Py_ssize_t count,
     return run_body(locate, self, args, count, keywords, binding);
 }
 
-XT_INLINE size_t trials_of(const Call *call) {
-    return (size_t)PyArray_SIZE((PyArrayObject *)call->access.owner);
+xt_stream_fill new_stream_fill(const Call *call, xt_draw *draw, const xt_number *parameters) {
+    static const xt_number NONE[XT_MOST_PARAMETERS];
+    const xt_number *all = parameters ? parameters : NONE;
+    return (xt_stream_fill){.draw = draw,
+                            .parameters = {{all, 0}, {all + 1, 0}, {all + 2, 0}},
+                            .trials = states_of(call),
+                            .trial_count = trials_of(call)};
 }
 
-/* The parameters start as the draw's own, for all trials. */
-static xt_stream_fill new_fill(const Call *call, const xt_draw *draw, const xt_number *parameters) {
-    return (xt_stream_fill){
-        .draw = draw,
-        .parameters = {{parameters, 0}, {parameters + 1, 0}, {parameters + 2, 0}},
-        .trials = PyArray_DATA((PyArrayObject *)call->access.owner),
-        .trial_count = trials_of(call)};
-}
-
-static bool run_fill(Call *call, xt_stream_fill *fill, int64_t workers) {
+bool run_stream_fill(Call *call, xt_stream_fill *fill, int64_t workers) {
     xt_start_stream_fill(fill);
-    return choose_workers(workers, xt_stream_fill_nanoseconds(fill), &fill->workers) &&
-           run_job(&call->access, &fill->job, RELEASE_GIL);
+    const bool ran = choose_workers(workers, xt_stream_fill_nanoseconds(fill), &fill->workers) &&
+                     run_job(&call->access, &fill->job, RELEASE_GIL);
+    xt_release(fill->draw->table);
+    return ran && (!fill->lacked_memory || PyErr_NoMemory());
 }
 
 /* For a prepared draw without parameters. */
-static bool fill_rows(Call *call, const xt_draw *draw, void *out, size_t count, int64_t workers) {
-    static const xt_number NONE[XT_MOST_PARAMETERS];
-    xt_stream_fill fill = new_fill(call, draw, NONE);
+static bool fill_rows(Call *call, xt_draw *draw, void *out, size_t count, int64_t workers) {
+    xt_stream_fill fill = new_stream_fill(call, draw, NULL);
     fill.out = out, fill.row_length = count / xt_max(fill.trial_count, 1);
-    return run_fill(call, &fill, workers);
+    return run_stream_fill(call, &fill, workers);
 }
 
 /* An `out` may be the very array of a parameter. And another thread may change an array after its
@@ -91,9 +86,8 @@ static PyObject *fill_target(Call *call, xt_draw *draw, const Target *target,
     fill->out = PyArray_DATA(array);
     fill->row_length = (size_t)PyArray_SIZE(array) / xt_max(fill->trial_count, 1);
     xt_prepare_for_streams(draw, fill);
-    if (!run_fill(call, fill, workers))
+    if (!run_stream_fill(call, fill, workers))
         Py_CLEAR(array);
-    xt_release(draw->table);
     return (PyObject *)array;
 }
 
@@ -102,7 +96,7 @@ PyObject *deliver_for_trials(Call *call, xt_draw *draw, const Target *target,
     xt_number numbers[XT_MOST_PARAMETERS];
     PyArrayObject *arrays[XT_MOST_PARAMETERS] = {NULL};
     memcpy(numbers, draw->parameters, sizeof numbers);
-    xt_stream_fill fill = new_fill(call, draw, numbers);
+    xt_stream_fill fill = new_stream_fill(call, draw, numbers);
     PyObject *result = !rules || read_parameters(call, rules, target, numbers, arrays, &fill)
                            ? fill_target(call, draw, target, &fill)
                            : PASS;

@@ -20,19 +20,21 @@ typedef struct {
 } weights;
 
 /* The answer lies among the `span` indices from `first`. Comparing with u times the total, which
- * needs no division, finds it or a neighbour. */
+ * needs no division, finds it or a neighbour. Whatever the sums are, it gives an index. */
 XT_INLINE int64_t search(const weights *given, double u, size_t first, size_t span) {
-    const double *sums = given->sums, *at = sums + first, scaled = u * given->total;
+    const double *sums = given->sums, scaled = u * given->total;
+    size_t at = first;
     for (size_t half; (half = span / 2); span -= half)
-        at += half & -(size_t)(at[half - 1] <= scaled);
-    const double doubt = scaled * 0x1p-50;
-    if (XT_UNLIKELY(*at <= scaled + doubt || (at > sums && at[-1] >= scaled - doubt))) {
-        while (*at / given->total <= u)
+        at += half & -(size_t)(sums[at + half - 1] <= scaled);
+    /* A branch on the first index would be mispredicted, so there the same sum is tried twice. */
+    const double doubt = scaled * 0x1p-50, before = sums[at - (at > 0)];
+    if (XT_UNLIKELY(sums[at] <= scaled + doubt || fabs(scaled - before) <= doubt)) {
+        while (at + 1 < given->population && sums[at] / given->total <= u)
             at++;
-        while (at > sums && at[-1] / given->total > u)
+        while (at > 0 && sums[at - 1] / given->total > u)
             at--;
     }
-    return at - sums;
+    return (int64_t)at;
 }
 
 static size_t step_searching(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
@@ -63,7 +65,7 @@ void xt_prepare_weighted(xt_draw *draw, const double *sums, size_t population, s
     const double total = sums[population - 1];
     xt_start_draw(draw, &indices, XT_NO_DIALECT);
     *(weights *)draw->constants = (weights){sums, population, total};
-    if (population <= INT32_MAX)
+    if (count && population <= INT32_MAX)
         draw->table = xt_make_guide(sums, total, population, 0x1p-50, count);
     xt_use_fixed_step(draw, draw->table ? step_guided : step_searching, 64);
 }

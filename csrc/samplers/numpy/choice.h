@@ -8,8 +8,19 @@
 /* Writes the running sums of p, and says whether none of it is negative or NaN. */
 bool xt_running_sums(const double *p, double *sums, size_t population);
 
-/* Prepares the draw of `count` indices with replacement. The sums must outlive it. */
+/* Prepares the draw of `count` indices with replacement. The sums must outlive it. With a count of
+ * 0 it builds no table, and gives indices whatever the sums are. */
 void xt_prepare_weighted(xt_draw *draw, const double *sums, size_t population, size_t count);
+
+/* With replacement, where each trial has its own p as the fill's first parameter. Another thread
+ * may change that after its check, and the draws then still give indices.
+ *
+ * The check returns the furthest that a row's sum is from 1. That is not below 1 if any p is
+ * negative or NaN. The draw takes it as its `error`. */
+double xt_error_of_sums(const double *p, size_t population, size_t rows);
+void xt_start_weighted_for_trials(xt_draw *draw, size_t population, double error);
+bool xt_prepare_weighted_trial(xt_draw *own, xt_source *source, const xt_column *parameters,
+                               size_t count);
 
 /* Without replacement. The job counts picks. */
 typedef struct {

@@ -1,5 +1,6 @@
 """One stream for each trial of a simulation, as the Rust crate comnum-core derives them."""
 
+import functools
 import hashlib
 import operator
 from collections.abc import Sequence
@@ -30,7 +31,7 @@ if TYPE_CHECKING:
     from ..random._trials_generator import TrialsGenerator
     from .draws import StreamsDraws
 else:
-    StreamsDraws = hints_for("trials_generator")
+    StreamsDraws = hints_for("trials_generator", "trials_vectors")
 
 Selection: TypeAlias = slice | EllipsisType | Sequence[int] | NDArray[Any]
 
@@ -151,9 +152,7 @@ class Streams(StreamsDraws):
 
     def generator(self) -> "TrialsGenerator":
         """Return the draws of NumPy's Generator, on these very streams."""
-        from ..random._trials_generator import TrialsGenerator  # which checks itself against NumPy
-
-        return TrialsGenerator(self)
+        return _generator_class()(self)
 
     def __len__(self) -> int:
         return len(self._rows[1])
@@ -282,6 +281,13 @@ class Streams(StreamsDraws):
         self._start(key if isinstance(key, str) else Key(*key), numbers, states)
         if "attributes" in state:
             vars(self).update(state["attributes"])
+
+
+@functools.cache  # an import statement takes longer than a draw for a few trials
+def _generator_class() -> type["TrialsGenerator"]:
+    from ..random._trials_generator import TrialsGenerator  # which checks itself against NumPy
+
+    return TrialsGenerator
 
 
 def _identity(key: Key | str) -> object:

@@ -1,22 +1,7 @@
 /* choice, in all its forms. */
-#include "methods.h"
+#include "choice.h"
 
 #include "samplers/numpy/choice.h"
-
-enum { A, SIZE, REPLACE, P, AXIS, SHUFFLE };
-
-typedef struct {
-    PyArrayObject *items; /* NULL if `a` is a number or a range */
-    PyArrayObject *p;
-    /* Without replacement the draw reads p again, and changes it. So there this is a copy, which
-     * lies behind the sums and which no other thread can change after its check. */
-    double *weights;
-    double *sums, few_sums[128];
-    int64_t population;
-    int64_t start, step; /* of a range; for a number the step is 0 */
-    int axis;
-    bool replace, shuffle;
-} Choice;
 
 /* Numbers so small that none of the range's arithmetic overflows. */
 static bool read_part_of_range(PyObject *range, const char *name, int64_t *value) {
@@ -72,45 +57,73 @@ bool underflow_is_ignored(void) {
     return is_ignored;
 }
 
+bool start_choice(Call *call, Choice *choice) {
+    choice->items = choice->p = NULL;
+    choice->sums = NULL;
+    choice->has_p_for_each = false;
+    choice->start = choice->step = 0;
+    return expect_argument(call, REPLACE, read_flag(call->arg[REPLACE], true, &choice->replace)) &&
+           expect_argument(call, SHUFFLE, read_flag(call->arg[SHUFFLE], true, &choice->shuffle)) &&
+           read_population(call, choice);
+}
+
+void end_choice(Choice *choice) {
+    Py_XDECREF(choice->items);
+    Py_XDECREF(choice->p);
+    if (choice->sums != choice->few_sums)
+        PyMem_Free(choice->sums);
+}
+
+bool has_tiny_weight(const double *weights, size_t count) {
+    const xt_number *p = (const xt_number *)weights, smallest_safe = {2 * DBL_MIN};
+    uint64_t tiny = 0; /* the top bit; this form is vectorised */
+    XT_VECTOR_LOOP
+    for (size_t i = 0; i < count; i++)
+        tiny |= (p[i].bits - smallest_safe.bits) & (0 - p[i].bits) & ~p[i].bits;
+    return tiny >> 63;
+}
+
 /* NumPy divides the running sums by the last, in a ufunc. The smallest sum is the first p above 0,
  * and without replacement any p may become that. */
 static bool may_report_underflow(const Choice *choice) {
-    const xt_number *p = (const xt_number *)choice->weights, smallest_safe = {2 * DBL_MIN};
+    const double *p = choice->weights;
     size_t first = 0, end = (size_t)choice->population;
-    while (first + 1 < end && p[first].real == 0)
+    while (first + 1 < end && p[first] == 0)
         first++;
-    end = choice->replace ? first + 1 : end;
-    uint64_t tiny = 0; /* the top bit; this form is vectorised */
-    XT_VECTOR_LOOP
-    for (size_t i = first; i < end; i++)
-        tiny |= (p[i].bits - smallest_safe.bits) & (0 - p[i].bits);
-    return tiny >> 63 && !underflow_is_ignored();
+    return has_tiny_weight(p + first, choice->replace ? 1 : end - first) && !underflow_is_ignored();
 }
 
 /* NumPy checks that the probabilities add up to 1 with a compensated sum. Ours is a plain sum, so a
  * total that is close to the tolerance is left to NumPy. */
-static bool read_probabilities(Call *call, Choice *choice) {
+double tolerance_of_sum(const Call *call, const Choice *choice) {
     PyObject *given = call->arg[P];
-    const size_t count = (size_t)choice->population;
-    PyArrayObject *p = choice->p = contiguous_array_of(call, P, NPY_DOUBLE);
-    if (!p || !expect(call, UNUSUAL_SHAPES, P,
-                      PyArray_NDIM(p) == 1 && PyArray_DIM(p, 0) == choice->population))
-        return false;
-    const size_t room = choice->replace ? count : 2 * count;
-    choice->sums =
-        room <= XT_COUNT(choice->few_sums) ? choice->few_sums : PyMem_Malloc(room * sizeof(double));
-    if (!expect(call, TOO_LARGE, P, choice->sums))
-        return false;
-    choice->weights = PyArray_DATA(p);
-    if (!choice->replace)
-        choice->weights = memcpy(choice->sums + count, choice->weights, count * sizeof(double));
     const bool is_float32 =
         PyArray_Check(given) && PyArray_TYPE((PyArrayObject *)given) == NPY_FLOAT;
     const double tolerance = is_float32 ? 3.45e-4 : 1.49e-8; /* just under the root of epsilon */
+    return tolerance - (double)choice->population * DBL_EPSILON;
+}
+
+bool make_room_for_sums(Call *call, Choice *choice) {
+    const size_t room = (choice->replace ? 1 : 2) * (size_t)choice->population;
+    choice->sums =
+        room <= XT_COUNT(choice->few_sums) ? choice->few_sums : PyMem_Malloc(room * sizeof(double));
+    return expect(call, TOO_LARGE, P, choice->sums);
+}
+
+bool take_weights(Call *call, Choice *choice, const double *p) {
+    const size_t count = (size_t)choice->population;
+    choice->weights =
+        choice->replace ? (double *)p : memcpy(choice->sums + count, p, count * sizeof *p);
     return expect(call, UNUSUAL_VALUES, P,
                   xt_running_sums(choice->weights, choice->sums, count) &&
-                      fabs(choice->sums[count - 1] - 1) + (double)count * DBL_EPSILON <
-                          tolerance) &&
+                      fabs(choice->sums[count - 1] - 1) < tolerance_of_sum(call, choice));
+}
+
+bool read_probabilities(Call *call, Choice *choice) {
+    PyArrayObject *p = choice->p;
+    return expect(call, UNUSUAL_SHAPES, P,
+                  PyArray_NDIM(p) == 1 && PyArray_DIM(p, 0) == choice->population) &&
+           make_room_for_sums(call, choice) && take_weights(call, choice, PyArray_DATA(p)) &&
            expect(call, FLOATING_POINT_ERROR, P, !may_report_underflow(choice));
 }
 
@@ -158,7 +171,14 @@ static bool pick_by_floyd(Call *call, const Choice *choice, int64_t *picks, size
     return ok && run_job(&call->access, &shuffle.job, RELEASE_GIL);
 }
 
-static bool pick(Call *call, const Choice *choice, int64_t *picks, size_t count) {
+bool can_pick_distinct(Call *call, const Choice *choice, size_t count) {
+    const bool shuffles = !choice->p && shuffles_population(call, choice, count);
+    return expect(call, UNUSUAL_COMBINATION, NO_PLACE, has_enough_to_pick(choice, count)) &&
+           expect(call, TOO_LARGE, NO_PLACE,
+                  count <= MOST_INDICES && (!shuffles || choice->population <= MOST_INDICES));
+}
+
+bool pick_indices(Call *call, const Choice *choice, int64_t *picks, size_t count) {
     const size_t population = (size_t)choice->population;
     if (choice->replace && !choice->p)
         return draw_below(call, choice->population, picks, count);
@@ -194,7 +214,7 @@ static PyObject *pick_numbers(Call *call, const Choice *choice, const Shape *sha
     PyObject *result = PyArray_SimpleNewFromDescr(
         shape->axes, shape->lengths, (PyArray_Descr *)Py_NewRef(PyArray_DESCR(choice->items)));
     int64_t *picks = result ? PyArray_DATA((PyArrayObject *)result) : NULL;
-    if (!result || !pick(call, choice, picks, count)) {
+    if (!result || !pick_indices(call, choice, picks, count)) {
         Py_XDECREF(result);
         return NULL;
     }
@@ -212,6 +232,17 @@ static PyObject *pick_numbers(Call *call, const Choice *choice, const Shape *sha
     return result;
 }
 
+PyObject *items_at(const Choice *choice, PyObject *picks) {
+    int64_t *picked = PyArray_DATA((PyArrayObject *)picks);
+    const int64_t start = choice->start, step = choice->step;
+    if (step && (start || step != 1))
+        for (npy_intp i = 0, count = PyArray_SIZE((PyArrayObject *)picks); i < count; i++)
+            picked[i] = start + picked[i] * step;
+    if (choice->items)
+        Py_SETREF(picks, PyArray_TakeFrom(choice->items, picks, choice->axis, NULL, NPY_RAISE));
+    return picks;
+}
+
 static PyObject *choose(Call *call, const Choice *choice) {
     Shape shape;
     shape.axes = 0;
@@ -222,47 +253,32 @@ static PyObject *choose(Call *call, const Choice *choice) {
         shape.axes + (choice->items ? PyArray_NDIM(choice->items) : choice->step != 0) >
             MOST_ITERATED_AXES)
         return decline(call, UNUSUAL_SHAPES, SIZE);
-    if (!choice->replace && !has_enough_to_pick(choice, (size_t)count))
-        return decline(call, UNUSUAL_COMBINATION, NO_PLACE);
-    if (!choice->replace &&
-        (count > MOST_INDICES || (!choice->p && shuffles_population(call, choice, (size_t)count) &&
-                                  choice->population > MOST_INDICES)))
-        return decline(call, TOO_LARGE, NO_PLACE);
+    if (!choice->replace && !can_pick_distinct(call, choice, (size_t)count))
+        return PASS;
     int64_t index;
     if (shape.axes == 0)
-        return pick(call, choice, &index, 1) ? one_item(call, choice, index) : NULL;
+        return pick_indices(call, choice, &index, 1) ? one_item(call, choice, index) : NULL;
     if (choice->items && PyArray_NDIM(choice->items) == 1 && PyArray_ISNUMBER(choice->items) &&
         PyArray_ITEMSIZE(choice->items) == 8 && PyArray_ISALIGNED(choice->items) &&
         PyArray_ISNOTSWAPPED(choice->items))
         return pick_numbers(call, choice, &shape, (size_t)count);
     PyObject *picks = PyArray_SimpleNew(shape.axes, shape.lengths, NPY_INT64);
-    int64_t *picked = picks ? PyArray_DATA((PyArrayObject *)picks) : NULL;
-    if (picks && !pick(call, choice, picked, (size_t)count))
-        Py_CLEAR(picks);
-    const int64_t start = choice->start, step = choice->step;
-    if (picks && step && (start || step != 1))
-        for (npy_intp i = 0; i < count; i++)
-            picked[i] = start + picked[i] * step;
-    if (picks && choice->items)
-        Py_SETREF(picks, PyArray_TakeFrom(choice->items, picks, choice->axis, NULL, NPY_RAISE));
-    return choice->items || step ? picks : as_counts(call, picks);
+    if (!picks ||
+        !pick_indices(call, choice, PyArray_DATA((PyArrayObject *)picks), (size_t)count)) {
+        Py_XDECREF(picks);
+        return NULL;
+    }
+    return choice->items || choice->step ? items_at(choice, picks) : as_counts(call, picks);
 }
 
 static PyObject *draw_choice(Call *call) {
     Choice choice;
-    choice.items = choice.p = NULL;
-    choice.sums = NULL;
-    choice.start = choice.step = 0;
-    bool plain =
-        expect_argument(call, REPLACE, read_flag(call->arg[REPLACE], true, &choice.replace)) &&
-        expect_argument(call, SHUFFLE, read_flag(call->arg[SHUFFLE], true, &choice.shuffle)) &&
-        read_population(call, &choice) &&
-        (absent(call->arg[P]) || read_probabilities(call, &choice));
+    const bool plain =
+        start_choice(call, &choice) &&
+        (absent(call->arg[P]) || ((choice.p = contiguous_array_of(call, P, NPY_DOUBLE)) &&
+                                  read_probabilities(call, &choice)));
     PyObject *result = plain ? choose(call, &choice) : PASS;
-    Py_XDECREF(choice.items);
-    Py_XDECREF(choice.p);
-    if (choice.sums != choice.few_sums)
-        PyMem_Free(choice.sums);
+    end_choice(&choice);
     return result;
 }
 
@@ -271,17 +287,13 @@ static PyObject *draw_choice(Call *call) {
     "20, 15, False, arange(20) / 190; 9, many; 2, 300, p=[above(0.5), below(0.5)]; " \
     "(n := sweep(1, 30000)), 1 + sweep(1, 30000) % n, False"
 
-#define ARGUMENTS \
-    {"a", XT_REQUIRED}, XT_SIZE, {"replace", XT_FLAG(true)}, { "p", XT_NONE }
-
 const Method choice_methods[] = {
-    {&generator_family, "choice", draw_choice,
-     SIGNATURE(ARGUMENTS, {"axis", XT_WHOLE(0)}, {"shuffle", XT_FLAG(true)}),
+    {&generator_family, "choice", draw_choice, SIGNATURE(GENERATORS_CHOICE_ARGUMENTS),
      .examples =
          EXAMPLES "; 2**33, 9, False; 10000, 201, False; 10001, 200, False; 10001, 201, False; "
                   "10001, 500, False, shuffle=False; 10001, 501, False, shuffle=False",
      .builds_on = "integers", .calls = {"random", "integers"}},
-    {&random_state_family, "choice", draw_choice, SIGNATURE(ARGUMENTS), .examples = EXAMPLES,
+    {&random_state_family, "choice", draw_choice, SIGNATURE(CHOICE_ARGUMENTS), .examples = EXAMPLES,
      .builds_on = "randint permutation",
      .calls = {"random_sample", "rand", "randint", "permutation", "shuffle"}},
     {0},
