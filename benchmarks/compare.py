@@ -34,6 +34,7 @@ import scipy_stats
 import sizes
 import summaries
 import threads
+import trial_vectors
 import whole_programs
 
 import xotwist as xt
@@ -126,6 +127,7 @@ def every_task(all_sizes: bool = False, compared: Sequence[Job] = ()) -> list[Ta
         *whole_programs.table(),
         *compared,
         *installed.table(),
+        *trial_vectors.table(),
         *threads.table(),
         *interface.table(),
         *interface.on_other_bit_generators(),

@@ -16,6 +16,11 @@ MUTATIONS = {
         _numba/declined.py                       "endpoint": {True -> False}
         samplers/ours/one_gaussian.c             (1023 - {55 -> 56} + length)
     """,
+    "from_c/test_header.py": """
+        python/engines/c_draws.c                 0x1p63 - {10 -> 9} * sqrt
+        python/engines/c_draws.c                 && {!fuses -> 1})
+        python/engines/c_table.c                 if ({!lock_is_held(state->lock) -> 0})
+    """,
     "hosts/numba_host/test_numba_kernels.py": """
         numba/host/draws.c                       is_offset ? span <= {UINT32_MAX -> INT64_MAX} :
         numba/host/draws.c                       given[1].bits - given[0].bits - {1 -> 0};
@@ -86,6 +91,12 @@ MUTATIONS = {
         fill/streams.c                           (length == 1 || {!has_any_array(fill) -> 1})
         python/engines/streams.c                 return {target->out -> 0} ||
     """,
+    "engines/test_trial_vectors.py": """
+        samplers/numpy/choice_across.c           margin = {error -> 0} + 4
+        samplers/numpy/choice_across.c           error + {4 -> 0} * (double)
+        samplers/numpy/choice_across.c           return signs >> 63 ? {1 -> error} : error
+        fill/streams.c                           part = 0; {fill->prepare_trial -> 0} && part
+    """,
     "engines/test_workers.py": """
         fill/stretches.c                         if ({!is_same_place(began, place_of(shared->source)) -> 0})
         fill/stretches.c                         if ({shared->source->spare -> 0}) *shared
@@ -147,7 +158,7 @@ MUTATIONS = {
     "hosts/pytorch/test_torch_observers.py": """
         python/hosts/torch/hook.c                if ({!rounds_to_nearest() -> 0})
         python/hosts/torch/hook.c                if ({is_host_only() -> 0} ||
-        python/call/stopwatch.c                  meter->seconds += {end_call(start) -> start * 0};
+        python/call/ledger.c                     counter->nanoseconds, {nanoseconds_in(seconds) -> nanoseconds_in(seconds * 0)});
         python/hosts/torch/verification.c        if ({memcmp(call->out, tensor->data, bytes_of(tensor)) != 0 -> 0})
         python/hosts/torch/verification.c        if ({!are_equal(&call->change->after, hosts_state) -> are_equal(hosts_state, hosts_state) == 0})
         python/hosts/torch/verification.c        if ({comparison->is_in_host -> 0})
@@ -218,8 +229,11 @@ MUTATIONS = {
         _accelerate/code_patch.py                (start + {words -> 0},
     """,
     "observers": """
-        _accelerate/observers/verify.py          if {ours.state != hosts.state -> False}:
-        _accelerate/observers/verify.py          {_others_may_have_run(call) -> False} and not
+        _accelerate/observers/comparison.py      and {ours.state == hosts.state -> True}
+        _accelerate/observers/comparison.py      if {self.visit.had_company -> True} or
+        python/call/stopwatch.c                  ({stopwatch->may_wait -> 0} ? busy
+        python/call/timeline.c                   {part * length -> part * length * 99});
+        python/call/built_in_draws.c             if ({bound->m_ml == built_ins[i].row -> 0})
         python/call/observers.c                  {outer & IN_CALL -> 0} ? NULL
     """,
 }

@@ -5,7 +5,7 @@ import numbers
 import operator
 import os
 from collections.abc import Sequence
-from typing import IO, Any, Literal, SupportsIndex, TypeAlias
+from typing import IO, Any, SupportsIndex, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +15,6 @@ from ._signals import reraise_if_from_handler
 Size: TypeAlias = SupportsIndex | Sequence[SupportsIndex]
 Integers: TypeAlias = Sequence[int | np.integer[Any]] | NDArray[np.integer[Any]]
 File: TypeAlias = str | os.PathLike[str] | IO[str]
-Format: TypeAlias = Literal["json", "mtwist", "libstdc++", "libc++"]
 
 
 def integer(value: Any, name: str, low: int | None = 0, high: int | None = None) -> int:

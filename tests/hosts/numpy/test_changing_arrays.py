@@ -113,4 +113,13 @@ def test_parameters_for_each_trial() -> None:
             spoil_each(lock, rng.integers, np.full(400, 1), np.full(400, 9), size, "i1")
             spoil_each(lock, trials.gamma, np.full(400, 2.5), np.full(400, 2.5), size=size)
             spoil_each(lock, trials.below, np.full(400, 9), size=size)
+        # NumPy lets go of the GIL while it copies a longer array.
+        trials = trials[:20]
+        lock, rng = trials._rows[0], trials.generator()
+        for p in np.full(4, 0.25), np.full((20, 4), 0.25), np.full((20, 20), 0.05):
+            for size in None, 5, 200:
+                spoil_each(lock, rng.choice, p.shape[-1], size, True, p)
+            spoil_each(lock, rng.choice, p.shape[-1], 3, False, p)
+            spoil_each(lock, rng.multinomial, np.full(20, 900), p)
+            spoil_each(lock, rng.dirichlet, p)
     """)

@@ -84,13 +84,13 @@ const Family random_state_family = {"random_state", random_state_entry, random_s
                                     xt_random_state_distributions, draw_numpy_distribution};
 
 const Host numpy_host = {
-    .families =
-        (const Family *const[]){&generator_family, &random_state_family, &trials_generator_family,
-                                &seed_sequence_family, &twister_family, NULL},
-    .method_tables =
-        (const Method *const[]){plain_methods, integer_methods, choice_methods, permutation_methods,
-                                multivariate_methods, multivariate_normal_methods,
-                                seed_sequence_methods, twister_methods, NULL},
+    .families = (const Family *const[]){&generator_family, &random_state_family,
+                                        &trials_generator_family, &trials_vectors_family,
+                                        &seed_sequence_family, &twister_family, NULL},
+    .method_tables = (const Method *const[]){plain_methods, integer_methods, choice_methods,
+                                             permutation_methods, multivariate_methods,
+                                             multivariate_normal_methods, trials_vector_methods,
+                                             seed_sequence_methods, twister_methods, NULL},
     .function_tables = (PyMethodDef *const[]){seeding_functions, covariance_functions, NULL},
     .start = name_twister_keys,
 };

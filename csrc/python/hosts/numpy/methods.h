@@ -6,9 +6,10 @@
 
 #include "fill/shuffle.h"
 
-extern const Family generator_family, random_state_family, trials_generator_family;
+extern const Family generator_family, random_state_family, trials_generator_family,
+    trials_vectors_family;
 extern const Method plain_methods[], integer_methods[], choice_methods[], permutation_methods[],
-    multivariate_methods[], multivariate_normal_methods[];
+    multivariate_methods[], multivariate_normal_methods[], trials_vector_methods[];
 extern PyMethodDef seeding_functions[], covariance_functions[];
 
 /* The body of every row of a distribution. */
