@@ -1,4 +1,5 @@
 #include "pcg64.h"
+#include "backends/backends.h"
 
 int xt_pcg_high_first;
 
@@ -23,11 +24,92 @@ XT_INLINE congruence one_step(const xt_engine *engine, bool dxsm) {
 
 /* A step waits for the one before it. So lanes take turns, and each steps by their number. */
 #define LANES 3
+#define GROUP (2 * LANES)
+
+#ifdef XT_ARM
+#include <arm_neon.h>
+
+/* Holds the instruction that makes an integer in its place. */
+#define IN_ORDER(integer) __asm__ volatile("" : "+r"(integer))
+
+/* The order of these instructions changes the time by up to half. On a Cortex-A78 this was the best
+ * of 260, and the compiler's own was far from it. */
+XT_INLINE void make_words(xt_u128 lanes[LANES], congruence stride, char *out) {
+    const xt_u128 times = stride.multiplier, plus = stride.increment;
+    uint64_t turns[LANES], carried[LANES], low[LANES], high[LANES], words[LANES];
+    XT_UNROLL
+    for (int k = 0; k < LANES; k++) {
+        turns[k] = lanes[k].high >> 58;
+        IN_ORDER(turns[k]);
+        carried[k] = xt_multiply_high(lanes[k].low, times.low);
+        IN_ORDER(carried[k]);
+        low[k] = lanes[k].low * times.low;
+        IN_ORDER(low[k]);
+        high[k] = lanes[k].low * times.high + plus.high;
+        IN_ORDER(high[k]);
+        high[k] += lanes[k].high * times.low;
+        IN_ORDER(high[k]);
+        words[k] = lanes[k].high ^ lanes[k].low;
+        IN_ORDER(words[k]);
+    }
+    XT_UNROLL
+    for (int k = 0; k < LANES; k++) {
+        const unsigned __int128 sum = ((unsigned __int128)carried[k] << 64 | low[k]) +
+                                      ((unsigned __int128)high[k] << 64 | plus.low);
+        lanes[k] = (xt_u128){(uint64_t)sum, (uint64_t)(sum >> 64)};
+        __asm__ volatile("" : "+r"(lanes[k].low), "+r"(lanes[k].high));
+        words[k] = words[k] >> turns[k] | words[k] << (-turns[k] & 63);
+        IN_ORDER(words[k]);
+    }
+    XT_UNROLL
+    for (int k = 0; k < LANES; k++)
+        xt_put_word(words[k], out + 8 * k, false);
+}
+
+XT_INLINE void convert_group(char *words) {
+    XT_UNROLL
+    for (int k = 0; k < GROUP; k += 2)
+        vst1q_f64((double *)words + k, vcvtq_n_f64_u64(vld1q_u64((uint64_t *)words + k) >> 11, 53));
+}
+
+/* Converting a single word would take the multiplier's pipe. So vectors make the uniforms, far
+ * enough behind that the words are stored. */
+XT_INLINE void make_groups(xt_u128 lanes[LANES], congruence stride, char *out, size_t groups,
+                           bool uniform) {
+    enum { LAG = 12 };
+    const size_t size = 8 * GROUP, lag = uniform ? xt_min(groups, LAG) : groups;
+    size_t group = 0;
+    XT_UNROLL_BY(1)
+    for (; group < lag; group++, out += size) {
+        make_words(lanes, stride, out);
+        make_words(lanes, stride, out + size / 2);
+    }
+    XT_UNROLL_BY(1)
+    for (; group < groups; group++, out += size) {
+        convert_group(out - LAG * size);
+        make_words(lanes, stride, out);
+        make_words(lanes, stride, out + size / 2);
+    }
+    for (group = lag; uniform && group; group--)
+        convert_group(out - group * size);
+}
+#else
+XT_INLINE void make_groups(xt_u128 lanes[LANES], congruence stride, char *out, size_t groups,
+                           bool uniform) {
+    for (; groups; groups--, out += 8 * GROUP) {
+        XT_UNROLL
+        for (int k = 0; k < GROUP; k++) {
+            xt_put_word(xt_pcg_scramble(lanes[k % LANES]), out + 8 * k, uniform);
+            lanes[k % LANES] = apply(stride, lanes[k % LANES]);
+        }
+    }
+}
+#endif
 
 XT_INLINE void fill_pcg64_as(const xt_engine *engine, char *out, size_t count, bool uniform) {
     const congruence step = one_step(engine, false);
     xt_u128 value = xt_pcg_load(engine->words);
-    if (count >= 8 * LANES) {
+    if (count >= 4 * GROUP) {
         xt_u128 lanes[LANES] = {apply(step, value)};
         congruence stride = step;
         XT_UNROLL
@@ -35,18 +117,12 @@ XT_INLINE void fill_pcg64_as(const xt_engine *engine, char *out, size_t count, b
             lanes[k] = apply(step, lanes[k - 1]);
             stride = compose(stride, step);
         }
-        XT_UNROLL_BY(2)
-        for (; count > LANES; count -= LANES, out += 8 * LANES) {
-            XT_UNROLL
-            for (int k = 0; k < LANES; k++) {
-                xt_put_word(xt_pcg_scramble(lanes[k]), out + 8 * k, uniform);
-                lanes[k] = apply(stride, lanes[k]);
-            }
-        }
+        const size_t grouped = (count - 1) / GROUP * GROUP;
+        make_groups(lanes, stride, out, grouped / GROUP, uniform);
         value = lanes[0];
-        xt_put_word(xt_pcg_scramble(value), out, uniform);
-        out += 8;
-        count--;
+        xt_put_word(xt_pcg_scramble(value), out + 8 * grouped, uniform);
+        out += 8 * (grouped + 1);
+        count -= grouped + 1;
     }
     for (size_t i = 0; i < count; i++) {
         value = apply(step, value);
