@@ -135,4 +135,9 @@ const char *xt_usable_backend(size_t index);
 int xt_use_backend(const char *name);
 const char *xt_current_backend(void);
 
+/* Takes from the backend in use each of libm's functions that it cannot be trusted to equal. */
+void xt_check_libm(void);
+/* The names of those that it still has; NULL after the last. */
+const char *xt_vector_function(size_t index);
+
 #endif

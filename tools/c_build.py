@@ -9,6 +9,8 @@ from support import ROOT, run
 
 CSRC = ROOT / "csrc"
 CHECK_KERNELS = ROOT / "tests" / "c" / "check_kernels.c"
+CHECK_LIBM = CHECK_KERNELS.with_name("check_libm.c")
+LIBM_KERNELS = ["log", "exp", "pow", "square", "root", "log1p", "expm1", "cos", "sincos"]
 BINDING = sorted(CSRC.glob("python/**/*.c"))
 CORE = sorted(set(CSRC.rglob("*.c")) - set(BINDING))
 # The files and folders with no part in check_kernels.c, which take half of the time.
@@ -20,6 +22,10 @@ UNCHECKED = {
     *("shuffle", "r_normal", "r_sample", "stdlib", "torch"),
 }
 CHECKED_CORE = [path for path in CORE if not {path.stem, path.parent.name} & UNCHECKED]
+# What libm's functions over arrays need.
+LIBM_CORE = [
+    path for path in CORE if {"backends", "engines", "libm"} & set(path.relative_to(CSRC).parts)
+]
 FLAGS = [
     *("-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math", "-fno-strict-aliasing"),
     *("-Wall", "-Wextra", "-Werror", "-Wno-unused-parameter"),
@@ -42,6 +48,12 @@ def compile_each(command: Sequence[object], sources: Sequence[Path], folder: Pat
 
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         return list(pool.map(compile_one, sources))
+
+
+def ways_in_vectors(printed: str) -> dict[str, str]:
+    """Return the functions that check_libm.c ran in vectors, and whether each was fused."""
+    ways = dict(line.split()[:2] for line in printed.splitlines())
+    return {name: way for name, way in ways.items() if way != "libm"}
 
 
 def check_digests(title: str, printed: str, expected_backends: set[str] | None = None) -> None:

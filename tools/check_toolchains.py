@@ -14,12 +14,15 @@ from pathlib import Path
 import bochs
 from c_build import (
     CHECK_KERNELS,
+    CHECK_LIBM,
     CHECKED_CORE,
     CORE,
     FLAGS,
     FRAME_LIMIT,
+    LIBM_KERNELS,
     check_digests,
     compile_each,
+    ways_in_vectors,
 )
 from other_systems import check_other_systems
 from support import apt_install, output, run, scratch_folder
@@ -47,25 +50,45 @@ def build(
     target = f"{architecture}-linux-gnu"
     command = [f"{target}-gcc"] if compiler == "gcc" else ["clang", f"--target={target}"]
     folder = program.with_name(f"{program.name}-objects")
-    objects = compile_each([*command, *FLAGS, *flags], [*sources, CHECK_KERNELS], folder)
+    *objects, kernels, functions = compile_each(
+        [*command, *FLAGS, *flags], [*sources, CHECK_KERNELS, CHECK_LIBM], folder
+    )
     # On x86-64 libm.a is a script, whose paths are wrong in Debian's cross package.
     libm = Path(output(f"{target}-gcc", "-print-file-name=libm.a").strip())
     libm = next(libm.parent.glob("libm-*.a"), libm)
     # Without the samplers that it never calls, the program fits the 2 MB of Bochs's firmware.
-    run(*command, "-static", "-Wl,--gc-sections", *objects, libm, "-pthread", "-o", program)
+    for main, path in ((kernels, program), (functions, libm_check_of(program))):
+        run(*command, "-static", "-Wl,--gc-sections", main, *objects, libm, "-pthread", "-o", path)
+
+
+def libm_check_of(program: Path) -> Path:
+    return program.with_name(f"{program.name}-libm")
+
+
+def check_functions(title: str, printed: str, has_vectors: bool = True) -> None:
+    if list(ways_in_vectors(printed)) != LIBM_KERNELS * has_vectors:
+        raise SystemExit(f"{title}: other functions than expected ran in vectors:\n{printed}")
+    print(f"{title}: libm's bits, {'in vectors' if has_vectors else 'from libm'}", flush=True)
 
 
 def check_natively(program: Path) -> None:
     check_digests(program.name, output(program))
+    check_functions(program.name, output(libm_check_of(program), 10**6))
 
 
 def check_in_qemu(program: Path, architecture: str, processor: str, backends: set[str]) -> None:
-    printed = output(f"qemu-{architecture}", "-cpu", processor, program)
-    check_digests(f"{program.name} on qemu's {processor}", printed, backends)
+    qemu, title = (
+        [f"qemu-{architecture}", "-cpu", processor],
+        f"{program.name} on qemu's {processor}",
+    )
+    check_digests(title, output(*qemu, program), backends)
+    check_functions(title, output(*qemu, libm_check_of(program), 10**5), len(backends) > 1)
 
 
 def check_in_bochs(program: Path) -> None:
-    check_digests(f"{program.name} on Bochs", bochs.output_in_bochs(program, "avx512"), {"avx512"})
+    title = f"{program.name} on Bochs"
+    check_digests(title, bochs.output_in_bochs(program, "avx512"), {"avx512"})
+    check_functions(title, bochs.output_in_bochs(libm_check_of(program), "50000"))
 
 
 def main() -> None:

@@ -28,21 +28,31 @@ TEST_PACKAGES = (
 )
 
 
-def unpack_debian(folder: Path, *packages: str) -> Path:
-    """Unpack amd64 packages and all that they need, and return the root of that system."""
-    root, state = folder / "root", folder / "apt"
+def separate_apt(state: Path, architecture: str, suite: str = "") -> list[str]:
+    """Return an apt-get that keeps its lists in a folder, for any architecture and release."""
     for name in ("lists", "archives"):
         (state / name / "partial").mkdir(parents=True, exist_ok=True)
     (state / "status").touch()
-    settings = {
-        "APT::Architecture": "amd64",
-        "APT::Architectures": "amd64",
+    settings: dict[str, object] = {
+        "APT::Architecture": architecture,
+        "APT::Architectures": architecture,
         "Dir::State": state,
         "Dir::State::status": state / "status",
         "Dir::Cache": state,
     }
+    if suite:
+        mirror = output("apt-get", "indextargets", "--format", "$(REPO_URI)").split()[0]
+        (state / "sources.list").write_text(f"deb {mirror} {suite} main\n")
+        settings |= {"Dir::Etc::sourcelist": state / "sources.list", "Dir::Etc::sourceparts": "-"}
     apt = ["apt-get", "-qq", *(f"-o{name}={value}" for name, value in settings.items())]
     run(*apt, "update")
+    return apt
+
+
+def unpack_debian(folder: Path, *packages: str) -> Path:
+    """Unpack amd64 packages and all that they need, and return the root of that system."""
+    root, state = folder / "root", folder / "apt"
+    apt = separate_apt(state, "amd64")
     run(*apt, "install", "-y", "--download-only", "--no-install-recommends", *packages)
     for archive in (state / "archives").glob("*.deb"):
         run("dpkg-deb", "--extract", archive, root)

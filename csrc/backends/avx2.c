@@ -10,6 +10,7 @@
 
 OP vf64 fused(vf64 a, vf64 b, vf64 c) { return _mm256_fmadd_pd(a, b, c); }
 OP vf64 root(vf64 x) { return _mm256_sqrt_pd(x); }
+OP vf64 join_pairs(const double *const *at) { return LOAD_TWO_PAIRS(at[0], at[2]); }
 
 #define if_less(a, b, then, otherwise) _mm256_blendv_pd(otherwise, then, (vf64)((a) < (b)))
 #define swap_halves(x) ((vu64)_mm256_shuffle_epi32((__m256i)(x), 0xB1))

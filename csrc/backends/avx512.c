@@ -10,6 +10,10 @@
 
 OP vf64 fused(vf64 a, vf64 b, vf64 c) { return _mm512_fmadd_pd(a, b, c); }
 OP vf64 root(vf64 x) { return _mm512_sqrt_pd(x); }
+OP vf64 join_pairs(const double *const *at) {
+    return _mm512_insertf64x4(_mm512_castpd256_pd512(LOAD_TWO_PAIRS(at[0], at[2])),
+                              LOAD_TWO_PAIRS(at[4], at[6]), 1);
+}
 
 #define if_less(a, b, then, otherwise) \
     _mm512_mask_blend_pd(_mm512_cmp_pd_mask(a, b, _CMP_LT_OQ), otherwise, then)

@@ -59,6 +59,7 @@ int xt_use_backend(const char *name) {
         if (strcmp(backend->name, name) == 0) {
             xt_xoshiro_prepare_jumps(backend->xoshiro_stretch);
             xt_kernels = *backend;
+            xt_check_libm();
             return 1;
         }
     return 0;

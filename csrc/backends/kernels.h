@@ -13,6 +13,28 @@ typedef void xt_gamma_test(const double *gaussians, const double *uniforms, doub
 
 #define XT_LEMIRE_GROUP 64
 
+/* libm's functions over arrays. XT_SQUARE and XT_ROOT are pow by 2 and by 1/2. */
+typedef enum {
+    XT_LOG,
+    XT_EXP,
+    XT_POW,
+    XT_SQUARE,
+    XT_ROOT,
+    XT_LOG1P,
+    XT_EXPM1,
+    XT_COS,
+    XT_SINCOS,
+    XT_ACOS,
+    XT_FUNCTIONS
+} xt_function;
+
+#define XT_LIBM_GROUP 8
+#define XT_LIBM_BATCH 256
+
+/* Takes whole groups, up to a batch. Lists the inputs that it leaves to libm, and counts them. */
+typedef size_t xt_libm_kernel(const double *x, double *second, double *out, size_t count,
+                              bool fuses, uint16_t *left);
+
 typedef struct {
     const char *name;
     bool has_avx2; /* with FMA, BMI1 and BMI2; see hot_loop.h */
@@ -41,6 +63,8 @@ typedef struct {
     xt_gamma_test *gamma_squeeze, *gamma_exact_test; /* the cheap test and the exact one */
     /* Multiplies each value by (1 - u)^exponent. */
     void (*gamma_shrink)(const double *uniforms, double exponent, double *values, size_t count);
+
+    xt_libm_kernel *libm[XT_FUNCTIONS]; /* NULL where libm itself is called */
 } xt_kernel_table;
 
 /* The backend in use. */

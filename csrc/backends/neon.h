@@ -7,7 +7,25 @@
 
 OP vf64 fused(vf64 a, vf64 b, vf64 c) { return vfmaq_f64(c, a, b); }
 OP vf64 root(vf64 x) { return vsqrtq_f64(x); }
+OP vf64 join_pairs(const double *const *at) { return vld1q_f64(at[0]); }
 
+/* GCC makes two instructions of the intrinsic. */
+#define exceeds neon_exceeds
+OP vu64 exceeds(vf64 a, vf64 b) {
+    vu64 mask;
+    __asm__("facgt %0.2d, %1.2d, %2.2d" : "=w"(mask) : "w"(a), "w"(b));
+    return mask;
+}
+
+/* A fused multiply-add overwrites its addend. Loading that anew leaves the vector pipes free, and
+ * a copy from a register does not. */
+#define addend(constant) \
+    __extension__({ \
+        static const vf64 both = {constant, constant}; \
+        *(const volatile vf64 *)&both; \
+    })
+
+#define shift_in(bits, mask) ((vu64)vsliq_n_u64((uint64x2_t)(mask), (uint64x2_t)(bits), 1))
 #define fraction53(n) ((vf64)vcvtq_n_f64_u64((uint64x2_t)(n), 53))
 #define exponent_value(bits) ((vf64)vcvtq_n_f64_s64((int64x2_t)(bits), 52))
 #define merge_bits(mask, a, b) \

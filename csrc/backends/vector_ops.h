@@ -1,5 +1,6 @@
 /* The vector operations that kernels are written in. A backend supplies `fused` (a b + c, rounded
- * once) and `root`, and defines as a macro any other that it has a better instruction for. */
+ * once), `root` and `join_pairs`, and defines as a macro any other that it has a better instruction
+ * for. */
 
 #ifndef xor3
 #define xor3(a, b, c) ((a) ^ (b) ^ (c))
@@ -51,6 +52,27 @@ OP vf64 if_less(vf64 a, vf64 b, vf64 then, vf64 otherwise) {
     return (vf64)merge_bits((vu64)(a < b), (vu64)then, (vu64)otherwise);
 }
 #endif
+
+OP vf64 magnitude(vf64 x) { return (vf64)((vu64)x & INT64_MAX); }
+
+/* A mask of the lanes where |a| > |b|. */
+#ifndef exceeds
+#define exceeds(a, b) ((vu64)(magnitude(a) > magnitude(b)))
+#endif
+/* Gives each lane a new lowest bit from a mask. */
+#ifndef shift_in
+#define shift_in(bits, mask) ((bits) + (bits) - (mask))
+#endif
+/* A constant that is the last operand of `fused`. */
+#ifndef addend
+#define addend splat
+#endif
+
+OP void low_bits(vu64 x, size_t mask, size_t bits[LANES]) {
+    XT_UNROLL
+    for (size_t l = 0; l < LANES; l++)
+        bits[l] = x[l] & mask;
+}
 
 /* Knowing the bits of a mask, Clang would trade one selection or test for several instructions. */
 OP vu32 mask_u32(uint32_t bits) {
@@ -127,6 +149,19 @@ OP void transpose(vu64 rows[LANES]) {
 #if LANES >= 8
     SWAP_SQUARES(rows, 4, SWAP_4_LOW, SWAP_4_HIGH)
 #endif
+}
+
+/* Reads the first two numbers of a row for each lane. A backend supplies `join_pairs`, which makes
+ * a vector of the pairs at every other address. */
+OP void look_up(const double *table, size_t width, const size_t rows[LANES], vf64 *first,
+                vf64 *second) {
+    const double *at[LANES];
+    XT_UNROLL
+    for (size_t l = 0; l < LANES; l++)
+        at[l] = table + width * rows[l];
+    const vf64 even = join_pairs(at), odd = join_pairs(at + 1);
+    *first = PICK(even, odd, SWAP_1_LOW);
+    *second = PICK(even, odd, SWAP_1_HIGH);
 }
 
 OP vu32 load_u32(const void *from) {

@@ -11,3 +11,6 @@
 #include <avx512dqintrin.h>
 // clang-format on
 #endif
+
+#define LOAD_TWO_PAIRS(low, high) \
+    _mm256_insertf128_pd(_mm256_castpd128_pd256(_mm_loadu_pd(low)), _mm_loadu_pd(high), 1)

@@ -15,6 +15,15 @@ XT_INLINE double xt_rough_log(double x) {
     return 0.6931471805599453 * (linear + (f - f * f) * (0.4229 - 0.1592 * f));
 }
 
+/* a b + c, fused where every processor of the architecture can. */
+XT_INLINE float xt_rough_mad(float a, float b, float c) {
+#ifdef __aarch64__
+    return fmaf(a, b, c);
+#else
+    return a * b + c;
+#endif
+}
+
 /* exp(x) is below xt_rough_exp(x), by less than this share of it. */
 #define XT_ROUGH_EXP_ERROR 0.0581
 

@@ -4,13 +4,26 @@ import os
 
 from ._native import ffi, lib
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+
+def _names_from(name_at: "Callable[[int], object]") -> list[str]:
+    names: list[str] = []
+    while name := name_at(len(names)):
+        names.append(ffi.string(name).decode())
+    return names
+
 
 def backends() -> list[str]:
     """Return the names of the backends that this processor runs, slowest first."""
-    names: list[str] = []
-    while name := lib.xt_usable_backend(len(names)):
-        names.append(ffi.string(name).decode())
-    return names
+    return _names_from(lib.xt_usable_backend)
+
+
+def vector_functions() -> list[str]:
+    """Return the functions of the C library that arrays run in vectors, with the same bits."""
+    return _names_from(lib.xt_vector_function)
 
 
 def backend() -> str:

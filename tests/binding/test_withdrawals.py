@@ -37,7 +37,7 @@ KINDS = ("PCG64", "PCG64DXSM", "MT19937")
 def withdrawn_after(arrangement, notes=False):
     slow, *info = run_python(arrangement + COMPARE).stdout.splitlines()
     first = next(i for i, line in enumerate(info) if line.startswith("withdrawn:"))
-    return set(slow.split()), [line.strip() for line in info[4 if notes else first :]]
+    return set(slow.split()), [line.strip() for line in info[5 if notes else first :]]
 
 
 def both_methods(*titles):

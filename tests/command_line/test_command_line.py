@@ -24,6 +24,7 @@ def run(*arguments, backend="", stdout=subprocess.PIPE, **variables):
 @pytest.mark.parametrize("forced", ["", *xt.backends()])
 def test_info(forced):
     lines = run("info", backend=forced).stdout.decode().splitlines()
+    assert lines.pop(3).startswith("libm: ")
     assert lines.pop(3).startswith("workers: ")
     if importlib.util.find_spec("torch"):
         assert lines.pop(3).startswith("torch: ")

@@ -8,6 +8,7 @@ from .. import MT19937, Engine, Xoshiro256, __version__, backend, backends
 from .._accelerate import hosts
 from .._accelerate.install import SKIP, skipped
 from .._accelerate.self_check import withdrawals
+from .._backends import vector_functions
 from .._binding import workers
 from .output import writing
 
@@ -34,6 +35,8 @@ def write_bytes(engine: Engine, count: int | None) -> None:
 
 def print_info() -> None:
     print(f"xotwist {__version__}\nbackend: {backend()}\nusable: {', '.join(backends())}")
+    in_vectors = ", ".join(vector_functions())
+    print(f"libm: {in_vectors} in vectors" if in_vectors else "libm: called for each value")
     print(f"workers: {workers.describe()}")
     if left_alone := skipped():
         print(f"skipped: {', '.join(sorted(left_alone))}, by {SKIP}")
