@@ -50,6 +50,8 @@ UNIVARIATE = [
     "wald(1, 2)",
     "weibull(2)",
     "zipf(2)",
+    # Several of those raise to the power 2 or 1/2, which is quicker. These do not.
+    *("beta(0.4, 2.3)", "beta(0.4, 0.7)", "chisquare(1.3)", "f(1.3, 7)", "weibull(1.7)"),
 ]
 GENERATOR_UNIVARIATE = [
     "random(dtype='f4')",
@@ -62,6 +64,7 @@ GENERATOR_UNIVARIATE = [
 MULTIVARIATE = {
     "dirichlet([1, 2, 3, 4])": 4,
     "dirichlet([0.5] * 4)": 4,
+    "dirichlet([0.4] * 4)": 4,
     "dirichlet([0.05] * 4)": 4,  # Generator breaks sticks
     "multinomial(20, p5)": 5,
     "multinomial(1000, p8)": 8,

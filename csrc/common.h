@@ -108,6 +108,15 @@ XT_INLINE double xt_select(bool condition, double then, double otherwise) {
 #endif
 }
 
+XT_INLINE int64_t xt_select_whole(bool condition, int64_t then, int64_t otherwise) {
+#if defined(__GNUC__) && __GNUC__ >= 9
+    XT_KEEP(otherwise);
+    return __builtin_expect_with_probability(condition, 1, 0.5) ? then : otherwise;
+#else
+    return otherwise ^ (-(int64_t)condition & (then ^ otherwise));
+#endif
+}
+
 /* Keeps the compiler from gathering scalar results into a vector, which is slower. */
 XT_INLINE void xt_store_scalar(void *aligned, double x) { *(volatile double *)aligned = x; }
 

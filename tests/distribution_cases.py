@@ -18,14 +18,14 @@ def each(*values):
     return [(value,) for value in values]
 
 
-SHAPES = (1e-3, 0.3, *around(1.0), 1.2, 2.5, 1e3, 1e15)
+SHAPES = (1e-3, 0.3, *around(1.0), 1.2, 1.3, 2.5, 1e3, 1e15)
 DEGREES = tuple(2 * shape for shape in SHAPES)
 LOCATED = [(0, 1), (1.3, 3.1), (-1e300, 1e300), (2, 0)]
 
 CASES = {
     "beta": [
         *[(0.3, 0.7), (1, 1), (1e-5, 1e-5), (2e-3, 0.5), (1e-99, 1e-99)],
-        *[(math.nextafter(1, 2), 0.5), (0.5, 2), (2, 3), (1, 5), (1e8, 1.1)],
+        *[(math.nextafter(1, 2), 0.5), (0.5, 2), (2, 3), (1.3, 40), (1, 5), (1e8, 1.1)],
     ],
     "binomial": [
         *[(0, 0.3), (5, 0), (5, 1), (1, 0.5), (10, 0.3), (10, 0.9), (60, 0.5), (10**12, 1e-15)],

@@ -32,10 +32,13 @@ SAMPLERS = (
     "sampling/passes",
     "sampling/polar_pairs",
     "sampling/uniforms",
+    "math/libm/arrays",
+    "math/libm/kernel",
     "math/rough",
     "samplers/stdlib/",
     "python/hosts/stdlib/distributions.c",
 )
+FOR_TRIALS_ALONE = "choice_across.c"  # which no host has
 
 Place = tuple[str, str, str]  # a file in csrc/, a function, and a condition's whole text
 
@@ -46,7 +49,8 @@ def conditions(report: dict[str, list[dict]]) -> list[tuple[Place, bool]]:
     owners: dict[tuple[Any, ...], set[str]] = {}
     for function in report["functions"]:
         for *region, true, false, file, _, _ in function["branches"]:
-            if any(part in (path := function["filenames"][file]) for part in SAMPLERS):
+            path = function["filenames"][file]
+            if any(part in path for part in SAMPLERS) and FOR_TRIALS_ALONE not in path:
                 owners.setdefault((path, *region), set()).add(function["name"].rpartition(":")[2])
                 sides[path, *region, True] += true
                 sides[path, *region, False] += false

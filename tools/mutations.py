@@ -51,14 +51,16 @@ MUTATIONS = {
         samplers/numpy/choice.c                  count - (first == {0 -> 1}),
         samplers/numpy/choice.c                  kept += picks->p[pick] > {0 -> -1};
         samplers/numpy/exponential.c             sqrt({2.0 -> 2.000001} * values[i])
-        samplers/numpy/exponential.c             xt_real(a, i)) - {1 -> 1.000001};
+        samplers/numpy/sampler.h                 values[i] -= {1 -> 1.000001};
         samplers/numpy/gamma.h                   c * c * ({1.0 -> 0.5} / 12)
         samplers/numpy/gamma.h                   xt_mad(shape, excess, {1.0 -> 1.000001} - shape,
         samplers/numpy/geometric.c               sums[count++] = {1 -> 1.0001} - rest
         samplers/numpy/hypergeometric.c          deviation, {0.8989161620588988 -> 0.9},
         samplers/numpy/hypergeometric.c          {1.0 -> 2.0} / 12 - 1 / (360
+        samplers/numpy/hypergeometric.c          shares[k][{drawn[i] -> 0}] >= 1
+        samplers/numpy/vonmises.c                bool accepted = top < {border.low -> border.high};
         samplers/numpy/integers.c                (largest - range) % (range + {1 -> 2})
-        samplers/numpy/inverse_transforms.c      upper = {2.0 -> 2.000001} - u - u
+        samplers/numpy/inverse_transforms.c      {2.0 -> 2.000001} - uniforms[i] - uniforms[i]
         samplers/numpy/logseries.c               floor({1 -> 1.01} + log(v)
         samplers/numpy/dirichlet.c               largest < {0.1 -> 0.01} ?
         samplers/numpy/multinomial.c             double rest = {1 -> 1.001};
@@ -83,6 +85,37 @@ MUTATIONS = {
         samplers/numpy/zipf.c                    pow({1.0 -> 1.001} + 1.0 / x
         sampling/pick_set.h                      if (entry == pick + {1 -> 2})
         fill/shuffle.c                           last + top_bits + {1 -> 2} - (
+    """,
+    "hosts/numpy/test_numpy_passes.py": """
+        samplers/numpy/binomial_lanes.c          near = (xt_single){{2 -> 0} * MARGIN}
+        samplers/numpy/binomial_lanes.c          (float)uniforms[i] + {MARGIN -> 0};
+        samplers/numpy/binomial_lanes.c          n * {-2.88539008f -> -2.886f} * s
+        samplers/numpy/binomial_arrays.c         return {!(any_too_large >> 63) -> 1};
+        samplers/numpy/binomial_arrays.c         if ({all->has_huge_inversion -> 0} ||
+        samplers/numpy/binomial_arrays.c         if (any.zero && {!xt_is_legacy(dialect) -> 1})
+        samplers/numpy/binomial_btpe.c           ({0.4 -> -3} + 0.65 * t * t)
+        sampling/reader.h                        bits >> 26 << {37 -> 36} |
+        samplers/numpy/multinomial.c             if (!XT_UNLIKELY(cell & {1 -> 0}))
+        samplers/numpy/large_gammas.c            (rest > needed) & (rest * {t -> 1} > needed)
+        samplers/numpy/large_gammas.c            for (size_t i = 0; i < {width -> 1}; i++) { c =
+        samplers/numpy/large_gammas.c            least = {-0.999 -> -1.1} / test.c
+        samplers/numpy/large_gammas.c            &gammas[({kept -> first} + i - first) % width]
+        samplers/numpy/attempts.h                words[count] = next[{2 -> 1}];
+        samplers/numpy/random_state/polar.c      if (spare->value < {least -> -99})
+        samplers/numpy/generator/float32.c       c * c * ({1.0f -> 0.5f} / 12)
+        samplers/numpy/logseries.c               any_rejected |= {!accepted -> 0};
+        samplers/numpy/wald.c                    larger = mean * {mean -> 1} / x
+    """,
+    "engines/test_libm.py": """
+        math/libm/kernel.h                       is_within(y, {0.0646 -> 0.06}, 700)
+        math/libm/kernel.h                       return is_smaller(x, {512 -> 1024});
+        math/libm/kernel.h                       (0.5 - {doubt -> 0})
+        math/libm/kernel.h                       (1 - {2 -> 0} * POW_DOUBT)
+        math/libm/kernel.h                       is_smaller(x + 12.0, {25 -> 99})
+        math/libm/arrays.c                       exponent == {0.5 -> 250} ? XT_ROOT
+        math/libm/check.c                        && minor <= {NEWEST -> 99};
+        math/libm/check.c                        is_trusted &= function > {XT_POW -> -1};
+        math/libm/check.c                        if ({PROBES[i].function == function -> 0})
     """,
     "engines/test_trials_generator.py engines/test_single_precision.py": """
         samplers/ours/gamma.c                    1.0 - {0.0331 -> 0.01} * g * g * g * g))
@@ -125,7 +158,7 @@ MUTATIONS = {
         python/hosts/stdlib/distributions.c      1.0 - u, {-1.0 -> -1.000001} / alpha
     """,
     "hosts/numpy/test_binomial_cache.py hosts/numpy/test_numpy_corners.py": """
-        samplers/numpy/binomial.c                if ({cache -> 0}) { binomial = started_at
+        samplers/numpy/binomial.c                if ({cache -> 0}) { binomial = prepared_at
         samplers/numpy/binomial.c                {cache->none != binomial->none -> 0};
         samplers/numpy/multinomial.c             last.n * {log1p(-last.p) -> log(1 - last.p)})
         samplers/numpy/multinomial.c             {last.regime == XT_NO_SUCCESS -> 1} && xt_is_cached
@@ -246,8 +279,8 @@ MOVES = {
         samplers/numpy/poisson.h                 #define XT_LEAST_PTRS_RATE {10 -> 9.999}
     """,
     "binomial multinomial": """
-        samplers/numpy/binomial.h                if (p * n <= {30 -> 30.001})
-        samplers/numpy/binomial.h                if (p * n <= {30 -> 29.999})
+        samplers/numpy/binomial.h                XT_LARGEST_INVERTED_MEAN {30 -> 30.001}
+        samplers/numpy/binomial.h                XT_LARGEST_INVERTED_MEAN {30 -> 29.999}
         samplers/numpy/binomial.h                flipped = p > {0.5 -> 0.4999};
     """,
     "standard_gamma gamma chisquare beta f standard_t dirichlet negative_binomial noncentral_chisquare noncentral_f": """

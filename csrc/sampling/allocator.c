@@ -65,14 +65,6 @@ void *xt_allocate(size_t bytes) {
     return own ? push_block(own, bytes) : malloc(bytes);
 }
 
-void *xt_allocate_zeros(size_t bytes) {
-    room *own = own_room();
-    if (!own)
-        return calloc(1, bytes);
-    void *block = push_block(own, bytes);
-    return block ? memset(block, 0, bytes) : NULL;
-}
-
 void xt_release(void *block) {
     if (!block)
         return;

@@ -2,7 +2,7 @@
  *
  * glibc answers a thread's first malloc or free by reserving an arena of 64 MB, which a job under
  * `ulimit -v` cannot spare. So a helper thread takes its blocks from a room that the pool gave it.
- * On any other thread these functions are malloc, calloc and free. */
+ * On any other thread these functions are malloc and free. */
 #ifndef XT_ALLOCATOR_H
 #define XT_ALLOCATOR_H
 #include "common.h"
@@ -11,9 +11,8 @@
  * it stays under 4 MB. */
 #define XT_ROOM_BYTES (11 << 18)
 
-/* These may return NULL. A block from a helper is for that helper to release. */
+/* It may return NULL. A block from a helper is for that helper to release. */
 void *xt_allocate(size_t bytes);
-void *xt_allocate_zeros(size_t bytes);
 void xt_release(void *block);
 
 /* For the pool, while its helpers are idle. `thread` is the helper's pthread_t or Windows id. */

@@ -95,9 +95,21 @@ typedef struct xt_sharing xt_sharing;
 /* Turns the standard values of a step into the distribution's own, in place. */
 typedef void xt_finish(const xt_column *parameters, void *values, size_t count, xt_dialect dialect);
 
+/* A single value gets a copy of the function without its loops. */
+#define XT_FINISH_PARAMETERS \
+    (const xt_column *parameters, void *out, size_t count, xt_dialect dialect)
 #define XT_HOT_FINISH(name) \
-    XT_HOT_VOID(name, (const xt_column *parameters, void *out, size_t count, xt_dialect dialect), \
-                (parameters, out, count, dialect))
+    XT_INLINE void name##_inline XT_FINISH_PARAMETERS; \
+    XT_HOT_VOID(name##_many, XT_FINISH_PARAMETERS, (parameters, out, count, dialect)) { \
+        name##_inline(parameters, out, count, dialect); \
+    } \
+    static void name XT_FINISH_PARAMETERS { \
+        if (count == 1) \
+            name##_inline(parameters, out, 1, dialect); \
+        else \
+            name##_many(parameters, out, count, dialect); \
+    } \
+    XT_INLINE void name##_inline XT_FINISH_PARAMETERS
 
 /* For a row's `sampled`. */
 enum { XT_FIRST_PARAMETER = 1, XT_EVERY_PARAMETER = (1 << XT_MOST_PARAMETERS) - 1 };

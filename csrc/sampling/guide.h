@@ -17,6 +17,14 @@ typedef struct {
 xt_guide *xt_make_guide(const double *thresholds, double total, size_t count, double margin,
                         size_t uses);
 
-#define XT_FEWEST_GUIDED 128
+/* Fills a guide of 2^bits cells. */
+void xt_fill_guide(xt_guide *guide, int bits, const double *thresholds, double total, size_t count,
+                   double margin);
+
+XT_INLINE size_t xt_guide_size(int bits) {
+    return sizeof(xt_guide) + (((size_t)1 << bits) + 1) * sizeof(uint32_t);
+}
+
+#define XT_FEWEST_GUIDED 16
 
 #endif

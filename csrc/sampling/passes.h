@@ -10,10 +10,10 @@ size_t xt_keep_accepted(void *values, const bool *accepted, size_t count);
  * room for one more than that. */
 size_t xt_list_places(const bool *marked, size_t count, uint16_t *places);
 
-/* Replaces each value by a function of it. libm's cos, acos, log1p and expm1 branch on the range of
- * their argument, and at random half of those branches are mispredicted. So this takes the values
- * in the order of the bins, from `low` to `high`, in which they lie. */
-void xt_apply_in_order(double (*function)(double), double *values, size_t count, double low,
-                       double high);
+/* The first marked entry from `first` on, or else `count`. For marks that are few. */
+XT_INLINE size_t xt_next_marked(const bool *marked, size_t first, size_t count) {
+    const bool *found = memchr(marked + first, true, count - first);
+    return found ? (size_t)(found - marked) : count;
+}
 
 #endif

@@ -7,6 +7,7 @@
 #define XT_READER_H
 #include "buffer.h"
 #include "engines/engine.h"
+#include "math/numbers.h"
 
 /* RandomState makes normals in pairs and keeps the second. This is NumPy's own layout. */
 typedef struct {
@@ -192,6 +193,34 @@ XT_INLINE double xt_uniform_of(const xt_reader *from, uint64_t word) {
     const uint64_t low26 = (1 << 26) - 1;
     return (double)(int64_t)((word >> 11 & ~low26) | (word >> from->uniform_tail_at & low26)) *
            0x1p-53;
+}
+
+/* A reader that starts with uniforms which were already drawn. It turns them back into words. */
+XT_INLINE xt_reader xt_read_uniforms_again(xt_source *source, double *uniforms, size_t count) {
+    xt_reader from = xt_read_singly(source);
+    for (xt_number *each = (xt_number *)uniforms; each < (xt_number *)uniforms + count; each++) {
+        const uint64_t bits = (uint64_t)(each->real * 0x1p53);
+        each->bits = bits >> 26 << 37 | (bits & ((1 << 26) - 1)) << from.uniform_tail_at;
+    }
+    from.next = (const char *)uniforms;
+    from.end = (const char *)(uniforms + count);
+    return from;
+}
+
+/* As xt_uniform_of, for many. This form is vectorised on every processor. */
+XT_INLINE void xt_uniforms_of(const xt_reader *from, const uint64_t *words, double *uniforms,
+                              size_t count) {
+    const uint64_t low26 = (1 << 26) - 1;
+    const int tail_at = from->uniform_tail_at;
+    for (size_t i = 0; i < count; i++) {
+#ifdef __aarch64__
+        const uint64_t bits = (words[i] >> 11 & ~low26) | (words[i] >> tail_at & low26);
+        uniforms[i] = (double)(int64_t)bits * 0x1p-53;
+#else
+        uniforms[i] = xt_from_count((int64_t)(words[i] >> 37)) * 0x1p-27 +
+                      xt_from_count((int64_t)(words[i] >> tail_at & low26)) * 0x1p-53;
+#endif
+    }
 }
 
 XT_INLINE double xt_read_uniform(xt_reader *from) { return xt_uniform_of(from, xt_read_u64(from)); }

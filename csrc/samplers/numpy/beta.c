@@ -31,25 +31,47 @@ static double johnk_border(const void *constants, double u, xt_dialect dialect) 
 }
 
 /* A table drops most of the rejected attempts before their powers are taken. */
-static size_t step_johnk(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
+XT_HOT_STEP(step_johnk) {
     const xt_beta beta = *(const xt_beta *)draw->constants;
     const xt_border *border = draw->table;
-    const double exponents[] = {1.0 / beta.a.shape, 1.0 / beta.b.shape};
-    double uniforms[2 * XT_CHUNK], powers[2 * XT_CHUNK], *values = out;
+    double uniforms[2 * XT_CHUNK], xs[XT_CHUNK], ys[XT_CHUNK], *values = out;
+    bool accepted[XT_CHUNK];
+    uint16_t places[XT_CHUNK + 1];
     const size_t attempts = xt_min(wanted, XT_CHUNK);
-    size_t kept = border ? 0 : attempts, made = 0;
-    xt_take_uniforms(source, border ? powers : uniforms, 2 * attempts);
-    for (size_t i = 0; border && i < attempts; i++) {
-        const double u = uniforms[2 * kept] = powers[2 * i],
-                     v = uniforms[2 * kept + 1] = powers[2 * i + 1];
-        kept += v <= border->cells[(int64_t)(u * XT_BORDER_CELLS)].high;
+    xt_take_uniforms(source, uniforms, 2 * attempts);
+    for (size_t i = 0; i < attempts; i++)
+        accepted[i] =
+            !border ||
+            uniforms[2 * i + 1] <= border->cells[(int64_t)(uniforms[2 * i] * XT_BORDER_CELLS)].high;
+    const size_t kept = xt_list_places(accepted, attempts, places);
+    for (size_t i = 0; i < kept; i++) {
+        xs[i] = uniforms[2 * places[i]];
+        ys[i] = uniforms[2 * places[i] + 1];
     }
-    for (size_t i = 0; i < 2 * kept; i++)
-        powers[i] = pow(uniforms[i], exponents[i % 2]);
-    for (size_t i = 0; i < kept; i++)
-        made += xt_johnk_accepts(&beta, uniforms + 2 * i, powers[2 * i], powers[2 * i + 1],
-                                 &values[made], draw->dialect);
-    return made;
+    xt_raise(xs, 1.0 / beta.a.shape, kept);
+    xt_raise(ys, 1.0 / beta.b.shape, kept);
+    uint64_t underflows = 0;
+    for (size_t i = 0; i < kept; i++) {
+        values[i] = xs[i] / (xs[i] + ys[i]);
+        accepted[i] = xs[i] + ys[i] <= 1;
+        underflows += xs[i] * ys[i] == 0;
+    }
+    for (size_t i = 0; underflows && i < kept; i++)
+        accepted[i] = xt_johnk_accepts(&beta, uniforms + 2 * places[i], xs[i], ys[i], &values[i],
+                                       draw->dialect);
+    return xt_keep_accepted(values, accepted, kept);
+}
+
+static void combine_pairs(const xt_draw *draw, const void *units, void *out, size_t count) {
+    const double *gammas = units;
+    for (size_t i = 0; i < count; i++)
+        ((double *)out)[i] = gammas[2 * i] / (gammas[2 * i] + gammas[2 * i + 1]);
+}
+
+static size_t step_large(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
+    const xt_beta *beta = (const xt_beta *)draw->constants;
+    return xt_gammas_in_passes(source, draw, (xt_gamma[]){beta->a, beta->b}, 2, combine_pairs, out,
+                               wanted);
 }
 
 static void prepare(xt_draw *draw, size_t count) {
@@ -61,15 +83,11 @@ static void prepare(xt_draw *draw, size_t count) {
         /* Before the last cell 1 - x is over 1/128, so the border errs by under 1e-13. */
         if (count >= 2 * XT_FEWEST_FOR_A_BORDER && (draw->table = xt_allocate(sizeof(xt_border))))
             xt_trace_border(draw->table, johnk_border, beta, NULL, 0, 1e-9, draw->dialect);
+    } else if (count > FEW && xt_gammas_take_passes((xt_gamma[]){beta->a, beta->b}, 2, count)) {
+        xt_use_attempts(draw, step_large, 2);
     } else if (xt_use_gamma_borders(draw, count, (xt_gamma *[]){&beta->a, &beta->b, NULL})) {
         draw->step = step_in_stages;
     }
-}
-
-static void combine_pairs(const xt_draw *draw, const void *units, void *out, size_t count) {
-    const double *gammas = units;
-    for (size_t i = 0; i < count; i++)
-        ((double *)out)[i] = gammas[2 * i] / (gammas[2 * i] + gammas[2 * i + 1]);
 }
 
 static bool adjust_sharing(const xt_draw *draw, const xt_source *source, xt_sharing *plan) {

@@ -3,27 +3,13 @@
 
 XT_INLINE size_t prepare_constants(xt_binomial *binomial, const xt_number *given,
                                    xt_dialect dialect) {
-    return xt_prepare_binomial(binomial, given[0].whole, given[1].real, dialect);
-}
-
-XT_INLINE size_t start_constants(xt_binomial *binomial, const xt_number *given,
-                                 xt_dialect dialect) {
-    return xt_start_binomial(binomial, given[0].whole, given[1].real, dialect);
-}
-
-static void complete_constants(xt_binomial *binomials, size_t count, xt_dialect dialect) {
-    for (size_t i = 0; i < count; i++)
-        if (binomials[i].regime == XT_BTPE)
-            xt_shape_btpe_hat(&binomials[i], dialect);
-    for (size_t i = 0; i < count; i++)
-        if (binomials[i].regime == XT_BTPE)
-            xt_measure_btpe_hat(&binomials[i]);
+    return xt_prepare_binomial(binomial, xt_safe_trials(given[0].whole),
+                               xt_safe_chance(given[1].real), dialect);
 }
 
 typedef xt_binomial constants_type;
 typedef int64_t value_type;
 #define sample_value xt_read_binomial
-#define PREPARES_IN_PASSES
 #include "sampling/templates/array_parameters.h"
 
 static void prepare(xt_draw *draw, size_t count) {
@@ -34,6 +20,23 @@ static void prepare(xt_draw *draw, size_t count) {
     else if (count > 1 && binomial->regime == XT_BTPE)
         xt_tabulate_btpe(draw, count);
 }
+
+static void sample_chunk(xt_source *source, const xt_draw *draw, const xt_column *given,
+                         const void *prepared, void *out, size_t count) {
+    void *own =
+        prepared || count < XT_FEWEST_BINOMIALS ? NULL : xt_allocate(XT_PREPARED_BINOMIALS_SIZE);
+    if (own)
+        xt_prepare_binomials(draw, given, own, count);
+    if (own || prepared)
+        xt_sample_binomials(source, draw, own ? own : prepared, out, count);
+    else
+        EACH_SAMPLED.sample(source, draw, given, NULL, out, count);
+    if (own)
+        xt_release(own);
+}
+
+static const xt_each EACH_CHUNK = {sample_chunk, xt_prepare_binomials, XT_PREPARED_BINOMIALS_SIZE,
+                                   sample_across};
 
 /* RandomState's draws go through its cache. They are slow only while that holds the P(0) which
  * `multinomial` left for these very parameters. */
@@ -69,10 +72,10 @@ static void prepare_through_cache(xt_draw *draw, size_t count) {
     draw->step = step_through_cache;
 }
 
-XT_INLINE xt_binomial started_at(const xt_column *given, size_t i, xt_dialect dialect) {
+XT_INLINE xt_binomial prepared_at(const xt_column *given, size_t i, xt_dialect dialect) {
     xt_binomial binomial;
-    xt_start_binomial(&binomial, xt_whole(given[0], i), xt_real(given[1], i),
-                      xt_with_legacy(dialect, true));
+    xt_prepare_binomial(&binomial, xt_safe_trials(xt_whole(given[0], i)),
+                        xt_safe_chance(xt_real(given[1], i)), xt_with_legacy(dialect, true));
     return binomial;
 }
 
@@ -84,22 +87,22 @@ static void each_through_cache(xt_source *source, const xt_draw *draw, const xt_
     xt_binomial binomial;
     size_t made = 0;
     while (cache && made < count && cache->n == xt_whole(given[0], made) &&
-           (binomial = started_at(given, made, dialect), is_cached_otherwise(cache, &binomial)))
+           (binomial = prepared_at(given, made, dialect), is_cached_otherwise(cache, &binomial)))
         ((int64_t *)out)[made++] = xt_read_cached_binomial(&from, cache, binomial, dialect);
     if (made == count)
         return;
     const xt_column rest[] = {{given[0].at + made * given[0].stride, given[0].stride},
                               {given[1].at + made * given[1].stride, given[1].stride},
                               given[2]};
-    sample_each(source, draw, rest, made ? NULL : prepared, (int64_t *)out + made, count - made);
+    sample_chunk(source, draw, rest, made ? NULL : prepared, (int64_t *)out + made, count - made);
     if (cache) {
-        binomial = started_at(given, count - 1, dialect);
+        binomial = prepared_at(given, count - 1, dialect);
         xt_cache_binomial(cache, &binomial, dialect);
     }
 }
 
-static const xt_each EACH_THROUGH_CACHE = {each_through_cache, prepare_each, sizeof(prepared_chunk),
-                                           NULL};
+static const xt_each EACH_THROUGH_CACHE = {each_through_cache, xt_prepare_binomials,
+                                           XT_PREPARED_BINOMIALS_SIZE, NULL};
 
 /* Helpers have no cache. The serial fill makes the last value, and so leaves the cache right. */
 static bool can_do_without_cache(const xt_draw *draw, const xt_source *source, xt_sharing *plan) {
@@ -125,11 +128,12 @@ static bool fits_narrow_long(const xt_column *given, size_t count) {
                 "*((10**12, 1e-11) if wide else (10**9, 1e-8)); " \
                 "10**12 if wide else 10**7, 0.3; " \
                 "sweep(1, 10**12 if wide else 10**7), 1 / (1 + sweep(1e-12, 1e12))", \
-    .limits = {XT_WHOLES(0, XT_MOST_TRIALS), XT_REALS(0.0, 1)}, .sampled = XT_EVERY_PARAMETER
+    .limits = {XT_WHOLES(0, XT_MOST_TRIALS), XT_REALS(0.0, 1)}, .sampled = XT_EVERY_PARAMETER, \
+    .each_is_safe = true
 
 XT_ONE(one_binomial, xt_generator_binomial, sample_across)
 
-const xt_distribution xt_generator_binomial = {BINOMIAL, .prepare = prepare, .each = &EACH_SAMPLED,
+const xt_distribution xt_generator_binomial = {BINOMIAL, .prepare = prepare, .each = &EACH_CHUNK,
                                                .one = one_binomial};
 const xt_distribution xt_random_state_binomial = {
     BINOMIAL, .prepare = prepare_through_cache, .each = &EACH_THROUGH_CACHE,

@@ -3,7 +3,9 @@
 #ifndef XT_BINOMIAL_H
 #define XT_BINOMIAL_H
 #include "sampler.h"
+#include "sampling/guide.h"
 
+#define XT_LARGEST_INVERTED_MEAN 30
 /* Beyond this, too many attempts would be close enough to go to NumPy. */
 #define XT_MOST_TRIALS (INT64_C(1) << 40)
 /* BTPE squares a count's distance from the mode, which can be 19 deviations. With a long of 32
@@ -26,10 +28,30 @@ typedef struct {
     };
 } xt_binomial;
 
-/* Preparing has three stages, of which the last two are BTPE's. Each waits on roots and divisions,
- * so for an array each has a loop of its own, in which the processor overlaps the elements. */
-XT_INLINE size_t xt_start_binomial(xt_binomial *binomial, int64_t trials, double p,
-                                   xt_dialect dialect) {
+/* These change no valid parameter, and let a sampler end with any that another thread writes. */
+XT_INLINE int64_t xt_safe_trials(int64_t trials) { return trials & (2 * XT_MOST_TRIALS - 1); }
+XT_INLINE double xt_safe_chance(double p) { return xt_lesser(fabs(p), 1); }
+
+/* From n and p. It has no branch, so that a loop over many is vectorised. */
+XT_INLINE void xt_shape_btpe_hat(xt_binomial *binomial, xt_dialect dialect) {
+    const double n = binomial->n, p = binomial->p, q = 1.0 - p, peak = xt_mad(n, p, p, dialect);
+    const double mode = binomial->mode = floor(peak);
+    const double reach = floor(xt_mad(2.195, sqrt(n * p * q), -(4.6 * q), dialect)) + 0.5;
+    const double left = mode + 0.5 - reach, right = mode + 0.5 + reach;
+    const double left_slope = (peak - left) / xt_mad(-left, p, peak, dialect);
+    const double right_slope = (right - peak) / (right * q);
+    const double band = binomial->band = 0.134 + 20.5 / (15.3 + mode);
+    binomial->left_rate = left_slope * (1.0 + left_slope / 2.0);
+    binomial->right_rate = right_slope * (1.0 + right_slope / 2.0);
+    binomial->areas[0] = reach;
+    binomial->areas[1] = reach * (1.0 + 2.0 * band);
+    binomial->areas[2] = binomial->areas[1] + band / binomial->left_rate;
+    binomial->areas[3] = binomial->areas[2] + band / binomial->right_rate;
+}
+
+/* Returns the words that a value is certain to use. */
+XT_INLINE size_t xt_prepare_binomial(xt_binomial *binomial, int64_t trials, double p,
+                                     xt_dialect dialect) {
     const double n = binomial->n = (double)trials;
     binomial->flipped = p > 0.5;
     if (!xt_is_legacy(dialect) && (trials == 0 || p == 0)) {
@@ -37,43 +59,14 @@ XT_INLINE size_t xt_start_binomial(xt_binomial *binomial, int64_t trials, double
         return 0;
     }
     binomial->p = p = xt_lesser_at_random(p, 1.0 - p);
-    const double q = 1.0 - p;
-    if (p * n <= 30) {
+    if (p * n <= XT_LARGEST_INVERTED_MEAN) {
         binomial->regime = XT_INVERSION;
-        binomial->none = exp(n * log(q));
+        binomial->none = exp(n * log(1.0 - p));
         return 1;
     }
     binomial->regime = XT_BTPE;
-    binomial->mode = floor(xt_mad(n, p, p, dialect));
-    binomial->areas[0] = floor(xt_mad(2.195, sqrt(n * p * q), -(4.6 * q), dialect)) + 0.5;
+    xt_shape_btpe_hat(binomial, dialect);
     return 2;
-}
-
-XT_INLINE void xt_shape_btpe_hat(xt_binomial *binomial, xt_dialect dialect) {
-    const double p = binomial->p, peak = xt_mad(binomial->n, p, p, dialect), mode = binomial->mode;
-    const double left = mode + 0.5 - binomial->areas[0], right = mode + 0.5 + binomial->areas[0];
-    const double left_slope = (peak - left) / xt_mad(-left, p, peak, dialect);
-    const double right_slope = (right - peak) / (right * (1.0 - p));
-    binomial->band = 0.134 + 20.5 / (15.3 + mode);
-    binomial->left_rate = left_slope * (1.0 + left_slope / 2.0);
-    binomial->right_rate = right_slope * (1.0 + right_slope / 2.0);
-}
-
-XT_INLINE void xt_measure_btpe_hat(xt_binomial *binomial) {
-    double *areas = binomial->areas;
-    areas[1] = areas[0] * (1.0 + 2.0 * binomial->band);
-    areas[2] = areas[1] + binomial->band / binomial->left_rate;
-    areas[3] = areas[2] + binomial->band / binomial->right_rate;
-}
-
-XT_INLINE size_t xt_prepare_binomial(xt_binomial *binomial, int64_t trials, double p,
-                                     xt_dialect dialect) {
-    const size_t words = xt_start_binomial(binomial, trials, p, dialect);
-    if (binomial->regime == XT_BTPE) {
-        xt_shape_btpe_hat(binomial, dialect);
-        xt_measure_btpe_hat(binomial);
-    }
-    return words;
 }
 
 /* Ten deviations out, NumPy's search gives up and draws again. */
@@ -107,21 +100,29 @@ XT_INLINE xt_btpe_point xt_btpe_in_parallelogram(const xt_binomial *binomial, do
                            xt_mad(v, binomial->band, 1.0, dialect) - fabs(mode - x + 0.5) / reach};
 }
 
-/* Under the parallelograms P(y) / P(mode) is nearly exp(-t), a normal curve with a skew. With the
- * polynomial and any NumPy's own error, that is out by under 0.004 + 0.09 / variance, which a scan
- * of n and p showed. This is how far the height lies below that curve, at the count y. */
-XT_INLINE double xt_btpe_clearance(const xt_binomial *binomial, double y, double height) {
-    const double n = binomial->n, p = binomial->p, inverse = 1 / (n * p * (1.0 - p));
+XT_INLINE double xt_btpe_precision(const xt_binomial *binomial) {
+    return 1 / (binomial->n * binomial->p * (1.0 - binomial->p));
+}
+
+/* P(y) / P(mode) is nearly exp(-t), a normal curve with a skew. This is t. */
+XT_INLINE double xt_btpe_fall(const xt_binomial *binomial, double y) {
+    const double p = binomial->p, inverse = xt_btpe_precision(binomial);
     const double skew = (1.0 - 2 * p) * (1.0 / 6) * (inverse * inverse);
-    const double d = y - ((n + 1) * p - 0.5);
-    const double t = d * d * (0.5 * inverse - d * skew), square = t * t;
+    const double d = y - ((binomial->n + 1) * p - 0.5);
+    return d * d * (0.5 * inverse - d * skew);
+}
+
+/* How far the height lies below that curve, at a count under the parallelograms. With the
+ * polynomial and any NumPy's own error, it is out by under 0.004 + 0.09 / variance, which a scan of
+ * n and p showed. */
+XT_INLINE double xt_btpe_clearance(const xt_binomial *binomial, double y, double height) {
+    const double t = xt_btpe_fall(binomial, y), square = t * t;
     return ((0.99852 - height) - 0.98252 * t) +
            square * ((0.45081 - 0.11112 * t) + 0.01173 * square);
 }
 
 XT_INLINE double xt_btpe_margin(const xt_binomial *binomial) {
-    const double n = binomial->n, p = binomial->p;
-    return 0.004 + 0.25 * (1 / (n * p * (1.0 - p))) + n * 0x1p-47;
+    return 0.004 + 0.25 * xt_btpe_precision(binomial) + binomial->n * 0x1p-47;
 }
 
 XT_INLINE int64_t xt_successes(const xt_binomial *binomial, int64_t count) {
@@ -129,22 +130,26 @@ XT_INLINE int64_t xt_successes(const xt_binomial *binomial, int64_t count) {
     return (count ^ flip) + (((int64_t)binomial->n + 1) & flip);
 }
 
-/* Decides an attempt anywhere under the hat. xt_btpe_attempt is for those outside the triangle. */
-XT_INLINE bool xt_btpe_accepts(const xt_binomial *binomial, double u, double v, int64_t *count,
-                               xt_dialect dialect) {
+typedef enum { XT_REJECTED, XT_ACCEPTED, XT_OPEN } xt_verdict;
+
+/* Decides most attempts. It leaves the tails and the close ones open, for xt_btpe_attempt. */
+XT_INLINE xt_verdict xt_btpe_quickly(const xt_binomial *binomial, double u, double v,
+                                     int64_t *count, xt_dialect dialect) {
     const double area = u * binomial->areas[3];
     if (area <= binomial->areas[0]) {
         *count = (int64_t)xt_btpe_in_triangle(binomial, area, v, dialect);
-        return true;
+        return XT_ACCEPTED;
     }
-    if (area <= binomial->areas[1]) {
-        const xt_btpe_point at = xt_btpe_in_parallelogram(binomial, area, v, dialect);
-        const double clearance =
-            xt_btpe_clearance(binomial, (double)(*count = (int64_t)at.x), at.height);
-        if (fabs(clearance) > xt_btpe_margin(binomial))
-            return clearance > 0;
-    }
-    return xt_btpe_attempt(binomial, u, v, count, dialect);
+    if (area > binomial->areas[1])
+        return XT_OPEN;
+    /* Everything is multiplied by the reach, so that the verdict waits for one division only. */
+    const double x = xt_btpe_in_parallelogram(binomial, area, v, dialect).x,
+                 reach = binomial->areas[0];
+    const double clearance = reach * xt_btpe_clearance(binomial, (double)(*count = (int64_t)x),
+                                                       v * binomial->band + 1.0) +
+                             fabs(binomial->mode + 0.5 - x);
+    const double margin = reach * xt_btpe_margin(binomial);
+    return clearance > margin ? XT_ACCEPTED : clearance < -margin ? XT_REJECTED : XT_OPEN;
 }
 
 XT_INLINE int64_t xt_read_binomial(xt_reader *from, const xt_binomial *binomial,
@@ -157,7 +162,11 @@ XT_INLINE int64_t xt_read_binomial(xt_reader *from, const xt_binomial *binomial,
             return xt_successes(binomial, count);
     for (double uniforms[2];;) {
         xt_read_pair(from, uniforms);
-        if (xt_btpe_accepts(binomial, uniforms[0], uniforms[1], &count, dialect))
+        const xt_verdict verdict =
+            xt_btpe_quickly(binomial, uniforms[0], uniforms[1], &count, dialect);
+        if (verdict == XT_ACCEPTED ||
+            (verdict == XT_OPEN &&
+             xt_btpe_attempt(binomial, uniforms[0], uniforms[1], &count, dialect)))
             return xt_successes(binomial, count);
     }
 }
@@ -165,5 +174,23 @@ XT_INLINE int64_t xt_read_binomial(xt_reader *from, const xt_binomial *binomial,
 /* These switch a prepared draw to a table, if `count` values repay one. */
 void xt_tabulate_inversion(xt_draw *draw, size_t count);
 void xt_tabulate_btpe(xt_draw *draw, size_t count);
+
+/* Its thresholds count the rarer outcome. */
+void xt_fill_inversion_guide(xt_guide *guide, int bits, const xt_binomial *binomial);
+
+/* Makes a chunk of values with parameters of their own, of which there should be at least the
+ * fewest. It needs them prepared. */
+#define XT_FEWEST_BINOMIALS 16
+#define XT_PREPARED_BINOMIALS_SIZE (104 * XT_CHUNK)
+void xt_prepare_binomials(const xt_draw *draw, const xt_column *given, void *room, size_t count);
+void xt_sample_binomials(xt_source *source, const xt_draw *draw, const void *prepared, int64_t *out,
+                         size_t count);
+
+/* Inversions from one uniform each, side by side. NumPy must be certain not to draw again, as it is
+ * up to these limits. `chances` are the outcome's own, and may be above 1/2. */
+#define XT_MOST_TRIALS_IN_LANES 0x1p30
+#define XT_LARGEST_UNIFORM_IN_LANES (1 - 1e-6)
+void xt_invert_in_lanes(const double *trials, const double *chances, const double *uniforms,
+                        int64_t *out, size_t count, xt_dialect dialect);
 
 #endif

@@ -141,7 +141,14 @@ bool xt_btpe_attempt(const xt_binomial *binomial, double u, double v, int64_t *c
     point at = area > binomial->areas[1] ? in_tail(binomial, area, v)
                                          : xt_btpe_in_parallelogram(binomial, area, v, dialect);
     *count = (int64_t)at.x;
-    return soon_accepts(binomial, at, u, v, dialect);
+    /* While v is above 1/256, t is within (0.35 + 0.6 t^2) / variance of what any NumPy takes for
+     * -ln(P(y) / P(mode)), which a scan of n and p showed. */
+    const double t = xt_btpe_fall(binomial, floor(at.x)), excess = t + xt_rough_log(at.height);
+    const double margin = 2 * XT_ROUGH_LOG_ERROR + binomial->n * 0x1p-47 +
+                          (0.4 + 0.65 * t * t) * xt_btpe_precision(binomial);
+    if (XT_UNLIKELY(!((fabs(excess) > margin) & (v > 1.0 / 256))))
+        return soon_accepts(binomial, at, u, v, dialect);
+    return excess < 0;
 }
 
 /* The heights below which and above which every release agrees. */

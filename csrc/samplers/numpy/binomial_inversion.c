@@ -1,6 +1,5 @@
 /* The binomial by inversion. */
 #include "binomial.h"
-#include "sampling/guide.h"
 
 /* RandomState's search, to the last bit. */
 static bool legacy_attempt(const xt_binomial *binomial, double u, int64_t *count,
@@ -61,16 +60,29 @@ typedef xt_binomial constants_type;
 #define value_above xt_successes
 #include "sampling/templates/guided_step.h"
 
-void xt_tabulate_inversion(xt_draw *draw, size_t count) {
-    const xt_binomial *binomial = (const xt_binomial *)draw->constants;
-    if (count < XT_FEWEST_GUIDED)
-        return;
+/* Returns how many they are. */
+static size_t find_sums(const xt_binomial *binomial, double sums[LONGEST_SEARCH]) {
     const double odds = binomial->p / (1.0 - binomial->p);
     const int last = last_searched(binomial);
     assert(last < LONGEST_SEARCH);
-    double sums[LONGEST_SEARCH], probability = sums[0] = binomial->none;
+    double probability = sums[0] = binomial->none;
     for (int k = 0; k < last; k++)
         sums[k + 1] = sums[k] + (probability *= ratio_after(binomial, odds, k));
-    if ((draw->table = xt_make_guide(sums, 1, (size_t)last + 1, margin_of(binomial), count)))
+    return (size_t)last + 1;
+}
+
+void xt_fill_inversion_guide(xt_guide *guide, int bits, const xt_binomial *binomial) {
+    double sums[LONGEST_SEARCH];
+    const size_t count = find_sums(binomial, sums);
+    xt_fill_guide(guide, bits, sums, 1, count, margin_of(binomial));
+}
+
+void xt_tabulate_inversion(xt_draw *draw, size_t uses) {
+    const xt_binomial *binomial = (const xt_binomial *)draw->constants;
+    if (uses < XT_FEWEST_GUIDED)
+        return;
+    double sums[LONGEST_SEARCH];
+    const size_t count = find_sums(binomial, sums);
+    if ((draw->table = xt_make_guide(sums, 1, count, margin_of(binomial), uses)))
         draw->step = step_guided;
 }

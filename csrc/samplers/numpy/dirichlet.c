@@ -43,9 +43,14 @@ static size_t step_gammas(xt_source *source, const xt_draw *draw, void *out, siz
     return XT_BY_CLASS(draw->dialect, gamma_rows, source, draw, out, wanted);
 }
 
+static size_t step_large(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
+    return xt_gammas_in_passes(source, draw, draw->table, xt_rows_of(draw)->width, normalise, out,
+                               wanted);
+}
+
 static bool adjust_sharing(const xt_draw *draw, const xt_source *source, xt_sharing *plan) {
     const xt_rows *rows = xt_rows_of(draw);
-    bool are_equal = draw->step == step_gammas;
+    bool are_equal = draw->step == step_gammas || draw->step == step_large;
     for (size_t i = 1; i < rows->width; i++)
         are_equal &= rows->weights[i].real == rows->weights[0].real;
     if (are_equal)
@@ -67,7 +72,10 @@ static bool prepare_gammas(xt_draw *draw, const xt_rows *rows, xt_dialect dialec
         else if (room && xt_gamma_takes_border(&gammas[i]))
             xt_trace_gamma_border(&gammas[i], &borders[--room], dialect);
     }
-    xt_use_step(draw, step_gammas, 64 * words);
+    if (xt_gammas_take_passes(gammas, width, rows->count))
+        xt_use_attempts(draw, step_large, width);
+    else
+        xt_use_step(draw, step_gammas, 64 * words);
     return true;
 }
 
@@ -100,7 +108,7 @@ static size_t step_sticks(xt_source *source, const xt_draw *draw, void *out, siz
 /* The same where every beta is Johnk's, and every attempt a pair of uniforms. Nearly all attempts
  * are accepted, so the powers of a batch are taken on that guess, and used as far as it holds. */
 static size_t step_many_sticks(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
-    enum { BATCH = 12 };
+    enum { BATCH = 24 };
     const xt_beta *betas = draw->table;
     const size_t breaks = xt_rows_of(draw)->width - 1;
     double *next = out, rest = 1;
@@ -111,11 +119,13 @@ static size_t step_many_sticks(xt_source *source, const xt_draw *draw, void *out
     size_t column = 0;
     while (uniforms < end) {
         const size_t count = xt_min((size_t)(end - uniforms) / 2, BATCH);
-        double powers[BATCH][2], share;
+        double powers[BATCH][2], exponents[BATCH][2], share;
         for (size_t k = 0, i = column; k < count; k++, i = i + 1 < breaks ? i + 1 : 0) {
-            powers[k][0] = pow(uniforms[2 * k], 1.0 / betas[i].a.shape);
-            powers[k][1] = pow(uniforms[2 * k + 1], 1.0 / betas[i].b.shape);
+            exponents[k][0] = 1.0 / betas[i].a.shape;
+            exponents[k][1] = 1.0 / betas[i].b.shape;
         }
+        memcpy(powers, uniforms, count * sizeof *powers);
+        xt_raise_each((double *)powers, (double *)exponents, 2 * count);
         for (size_t k = 0; k < count; k++) {
             uniforms += 2;
             if (!xt_johnk_accepts(&betas[column], uniforms - 2, powers[k][0], powers[k][1], &share,

@@ -10,8 +10,7 @@ static size_t step_legacy(xt_source *source, const xt_draw *draw, void *out, siz
     double *values = out;
     size_t count = xt_min(wanted, XT_BLOCK);
     xt_take_uniforms(source, values, count);
-    for (size_t i = 0; i < count; i++)
-        values[i] = -log(1.0 - values[i]);
+    xt_minus_log_of_rest(values, count);
     return count;
 }
 
@@ -29,16 +28,11 @@ void xt_prepare_exponential(xt_draw *draw, size_t count) {
     }
 }
 
-XT_INLINE void negate(double *values, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        values[i] = -values[i];
-}
-
-static void invert(const xt_column *parameters, void *out, size_t count, xt_dialect dialect) {
+XT_HOT_FINISH(invert) {
     double *values = out;
-    negate(values, count);
-    xt_apply_in_order(log1p, values, count, -1, 0);
-    negate(values, count);
+    xt_negate(values, count);
+    xt_apply(XT_LOG1P, values, count);
+    xt_negate(values, count);
 }
 
 static const xt_distribution inverse_exponential = {.prepare = xt_prepare_uniform,
@@ -93,20 +87,12 @@ const xt_distribution xt_random_state_exponential = {EXPONENTIAL};
     .examples = "0.3; 1; 2.3; sweep(1e-30, 1e30)", .nanoseconds = 9, .limits = {XT_POSITIVE}, \
     .builds_on = "standard_exponential", .prepare = xt_prepare_exponential
 
-/* Bins up to here have edges where expm1 changes its method: at 1/2 and 3/2 of ln 2. */
-#define FOUR_LN_2 2.7725887
-
-static void pareto(const xt_column *parameters, void *out, size_t count, xt_dialect dialect) {
+XT_HOT_FINISH(pareto) {
     const xt_column a = *parameters;
     double *values = out;
-    if (xt_is_legacy(dialect)) {
-        for (size_t i = 0; i < count; i++)
-            values[i] = exp(values[i] / xt_real(a, i)) - 1;
-        return;
-    }
     for (size_t i = 0; i < count; i++)
         values[i] /= xt_real(a, i);
-    xt_apply_in_order(expm1, values, count, 0, FOUR_LN_2);
+    xt_exp_less_one(values, count, dialect);
 }
 
 XT_ONE(one_pareto, xt_numpy_pareto, exponential_across)
@@ -114,11 +100,17 @@ XT_ONE(one_pareto, xt_numpy_pareto, exponential_across)
 const xt_distribution xt_numpy_pareto = {
     .name = "pareto", WITH_EXPONENT, .finish = pareto, .one = one_pareto};
 
-static void take_roots(const xt_column *parameters, void *out, size_t count, xt_dialect dialect) {
+XT_HOT_FINISH(take_roots) {
     const xt_column a = *parameters;
-    double *values = out;
+    if (!a.stride) {
+        xt_raise(out, 1 / a.at->real, count);
+        return;
+    }
+    double exponents[XT_CHUNK];
+    assert(count <= XT_CHUNK);
     for (size_t i = 0; i < count; i++)
-        values[i] = pow(values[i], 1 / xt_real(a, i));
+        exponents[i] = 1 / a.at[i].real;
+    xt_raise_each(out, exponents, count);
 }
 
 XT_ONE(one_weibull, xt_numpy_weibull, exponential_across)
@@ -126,18 +118,12 @@ XT_ONE(one_weibull, xt_numpy_weibull, exponential_across)
 const xt_distribution xt_numpy_weibull = {
     .name = "weibull", WITH_EXPONENT, .finish = take_roots, .one = one_weibull};
 
-/* One libm function a pass: the processor then overlaps the calls. */
-static void power(const xt_column *parameters, void *out, size_t count, xt_dialect dialect) {
-    double *values = out;
-    if (xt_is_legacy(dialect)) {
-        for (size_t i = 0; i < count; i++)
-            values[i] = 1 - exp(-values[i]);
-    } else {
-        negate(values, count);
-        xt_apply_in_order(expm1, values, count, -FOUR_LN_2, 0);
-        negate(values, count);
-    }
-    take_roots(parameters, values, count, dialect);
+XT_HOT_FINISH(power) {
+    xt_negate(out, count);
+    xt_exp_less_one(out, count, dialect);
+    for (double *x = out; x < (double *)out + count; x++)
+        *x = xt_is_legacy(dialect) ? 0 - *x : -*x; /* RandomState's 1 - 1 has no sign */
+    take_roots(parameters, out, count, dialect);
 }
 
 XT_ONE(one_power, xt_numpy_power, exponential_across)

@@ -45,18 +45,26 @@ XT_INLINE void join_parts(const fisher *f, double parts[PARTS][XT_CHUNK], double
 
 #include "sampling/templates/staged_step.h"
 
-static void prepare(xt_draw *draw, size_t count) {
-    fisher *f = (fisher *)draw->constants;
-    prepare_sampler(draw, count);
-    if (xt_use_gamma_borders(draw, count, (xt_gamma *[]){&f->above, &f->below, NULL}))
-        draw->step = step_in_stages;
-}
-
 static void combine_pairs(const xt_draw *draw, const void *units, void *out, size_t count) {
     const fisher f = *(const fisher *)draw->constants;
     const double *gammas = units;
     for (size_t i = 0; i < count; i++)
         ((double *)out)[i] = ratio_of(&f, gammas[2 * i], gammas[2 * i + 1]);
+}
+
+static size_t step_large(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
+    const fisher *f = (const fisher *)draw->constants;
+    return xt_gammas_in_passes(source, draw, (xt_gamma[]){f->above, f->below}, 2, combine_pairs,
+                               out, wanted);
+}
+
+static void prepare(xt_draw *draw, size_t count) {
+    fisher *f = (fisher *)draw->constants;
+    prepare_sampler(draw, count);
+    if (count > 1 && xt_gammas_take_passes((xt_gamma[]){f->above, f->below}, 2, count))
+        xt_use_attempts(draw, step_large, 2);
+    else if (xt_use_gamma_borders(draw, count, (xt_gamma *[]){&f->above, &f->below, NULL}))
+        draw->step = step_in_stages;
 }
 
 static bool adjust_sharing(const xt_draw *draw, const xt_source *source, xt_sharing *plan) {
@@ -73,7 +81,7 @@ const xt_distribution xt_numpy_f = {
     .builds_on = "chisquare",
     .parameter_count = 2,
     .signature = {{"dfnum", XT_REQUIRED}, {"dfden", XT_REQUIRED}, XT_SIZE, XT_ADDED_WORKERS},
-    .examples = "0.7, 2; 2, below(2); below(2), above(2); above(2), 7.1; "
+    .examples = "0.7, 2; 2, below(2); below(2), above(2); above(2), 7.1; 2.7, 7.1; "
                 "sweep(1e-9, 1e9), sweep(1e-9, 1e9)",
     .limits = {XT_POSITIVE, XT_POSITIVE},
     .nanoseconds = 13,

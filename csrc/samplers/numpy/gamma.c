@@ -5,26 +5,22 @@
 /* The words of an attempt do not depend on the verdicts, so each stage has a pass of its own. */
 XT_INLINE size_t step_small(xt_source *source, double shape, double *bases, size_t wanted,
                             xt_dialect dialect) {
-    enum { MOST = 512 };
-    double allowances[MOST], exponent = 1.0 / shape;
-    uint16_t places[MOST + 1];
-    bool marked[MOST];
+    double allowances[XT_CHUNK];
+    bool accepted[XT_CHUNK];
     size_t attempts = 0;
     xt_buffer buffer;
-    xt_reader from = xt_read_ahead(source, &buffer, 2 * xt_min(wanted, MOST), XT_WHOLE_WORDS);
+    xt_reader from = xt_read_ahead(source, &buffer, 2 * xt_min(wanted, XT_CHUNK), XT_WHOLE_WORDS);
     for (; xt_words_ahead(&from); attempts++) {
         bases[attempts] = xt_read_uniform(&from);
-        allowances[attempts] = xt_read_exponential(&from, dialect);
-        marked[attempts] = bases[attempts] > 1.0 - shape;
+        allowances[attempts] = xt_read_gamma_allowance(&from, dialect);
     }
     xt_stop_reading(&from, &buffer);
-    for (size_t k = 0, tails = xt_list_places(marked, attempts, places); k < tails; k++)
-        allowances[places[k]] += xt_gamma_tail(shape, &bases[places[k]], dialect);
-    for (size_t i = 0; i < attempts; i++) {
-        bases[i] = pow(bases[i], exponent);
-        marked[i] = bases[i] <= allowances[i];
-    }
-    return xt_keep_accepted(bases, marked, attempts);
+    if (xt_is_legacy(dialect))
+        xt_minus_log_of_rest(allowances, attempts);
+    xt_raise_small_gammas(shape, bases, allowances, attempts, dialect);
+    for (size_t i = 0; i < attempts; i++)
+        accepted[i] = bases[i] <= allowances[i];
+    return xt_keep_accepted(bases, accepted, attempts);
 }
 
 /* With a table, only the accepted attempts need a power. */
@@ -42,11 +38,11 @@ XT_INLINE size_t step_by_border(xt_source *source, const xt_gamma *gamma, double
         bool accepted = allowance > border.high;
         if (XT_UNLIKELY((allowance >= border.low) != accepted))
             accepted = xt_small_gamma_accepts(gamma->shape, u, allowance, dialect);
-        values[made] = -u;
+        values[made] = u;
         made += accepted;
     }
     xt_stop_reading(&from, &buffer);
-    xt_complete_gammas(gamma, values, 1, made, dialect);
+    xt_raise_small_gammas(gamma->shape, values, NULL, made, dialect);
     return made;
 }
 
@@ -78,11 +74,18 @@ typedef double value_type;
 #define sample_value xt_read_gamma
 #include "sampling/templates/array_parameters.h"
 
+static size_t step_large(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
+    return xt_gammas_in_passes(source, draw, (const xt_gamma *)draw->constants, 1, NULL, out,
+                               wanted);
+}
+
 static void prepare(xt_draw *draw, size_t count) {
     enum { FEW = 8 };
     prepare_sampler(draw, count);
     if (shape_of(draw) == 1)
         xt_prepare_exponential(draw, count);
+    else if (xt_gammas_take_passes((const xt_gamma *)draw->constants, 1, count))
+        xt_use_attempts(draw, step_large, 1);
     else if (xt_use_gamma_borders(draw, count, (xt_gamma *[]){(xt_gamma *)draw->constants, NULL}))
         draw->step = step_tabulated;
     else if (shape_of(draw) < 1 && shape_of(draw) > 0 && count > FEW)
@@ -115,7 +118,8 @@ void xt_share_as_gammas(const xt_draw *draw, double shape, size_t units, xt_comb
 #define STANDARD_GAMMA \
     SHARING, .name = "standard_gamma", .builds_on = "standard_normal standard_exponential", \
         .parameter_count = 1, \
-        .examples = "0; 1e-5; 0.3; below(1); 1; above(1); 1.001; 7.7; sweep(1e-30, 1e15)", \
+        .examples = \
+            "0; 1e-5; 0.3; below(1); 1; above(1); 1.001; 1.3; 7.7; 5e3; sweep(1e-30, 1e15)", \
         .limits = {XT_NON_NEGATIVE}, .prepare = prepare, .each = &EACH_SAMPLED, \
         .each_is_safe = true, .sampled = XT_FIRST_PARAMETER
 

@@ -2,8 +2,8 @@
  * it is a rejection from a power law with an exponential tail. */
 #ifndef XT_GAMMA_H
 #define XT_GAMMA_H
+#include "attempts.h"
 #include "sampling/border.h"
-#include "standard.h"
 
 typedef struct {
     double shape, d, c;
@@ -39,24 +39,58 @@ XT_INLINE double xt_gamma_tail(double shape, double *base, xt_dialect dialect) {
     return excess;
 }
 
+/* Turns the first uniforms of up to XT_CHUNK attempts into their gammas. Unless `allowances` is
+ * NULL, those in the tail add their excess to it. */
+void xt_raise_small_gammas(double shape, double *bases, double *allowances, size_t count,
+                           xt_dialect dialect);
+
 double xt_read_small_gamma(xt_reader *from, double shape, xt_dialect dialect);
 
+XT_INLINE double xt_cube_of(const xt_gamma *gamma, double x, xt_dialect dialect) {
+    const double t = xt_mad(gamma->c, x, 1.0, dialect);
+    return t * t * t;
+}
+
+/* Above a shape of 1: the normal of the accepted attempt. */
+XT_INLINE double xt_read_gammas_normal(xt_reader *from, const xt_gamma *gamma, double *cube,
+                                       xt_dialect dialect) {
+    for (;;) {
+        const double x = xt_read_normal(from, dialect), t = xt_mad(gamma->c, x, 1.0, dialect);
+        if (XT_UNLIKELY(t <= 0))
+            continue;
+        const double u = xt_read_uniform(from);
+        *cube = t * t * t;
+        if (!XT_UNLIKELY(!xt_gamma_surely_accepts(gamma, x, t, u)) ||
+            xt_gamma_accepts(gamma->d, x, *cube, u, dialect))
+            return x;
+    }
+}
+
 XT_INLINE double xt_read_gamma(xt_reader *from, const xt_gamma *gamma, xt_dialect dialect) {
+    double x;
     if (gamma->shape <= 1) {
-        double x;
         XT_ON_A_COPY(from, x = xt_read_small_gamma(&copy, gamma->shape, dialect));
         return x;
     }
-    for (;;) {
-        double x = xt_read_normal(from, dialect), t = xt_mad(gamma->c, x, 1.0, dialect);
-        if (XT_UNLIKELY(t <= 0))
-            continue;
-        double cube = t * t * t, u = xt_read_uniform(from);
-        if (!XT_UNLIKELY(!xt_gamma_surely_accepts(gamma, x, t, u)) ||
-            xt_gamma_accepts(gamma->d, x, cube, u, dialect))
-            return gamma->d * cube;
-    }
+    xt_read_gammas_normal(from, gamma, &x, dialect);
+    return gamma->d * x;
 }
+
+/* Many gammas of large shapes are made in passes. A value is `width` of them, which `combine`
+ * joins unless it is NULL. The first says whether the passes take them, and `count` values repay
+ * it. */
+#define XT_WIDEST_IN_PASSES 32
+
+XT_INLINE bool xt_gammas_take_passes(const xt_gamma *gammas, size_t width, size_t count) {
+    bool all = width <= XT_WIDEST_IN_PASSES && count * width >= XT_FEWEST_ATTEMPTS;
+    /* A normal below -1 / c draws no uniform, and so ends a batch. Near 1 that is too common. */
+    for (size_t i = 0; all && i < width; i++)
+        all = gammas[i].shape >= 1.3;
+    return all;
+}
+
+size_t xt_gammas_in_passes(xt_source *source, const xt_draw *draw, const xt_gamma *gammas,
+                           size_t width, xt_combine *combine, void *out, size_t wanted);
 
 /* Many gammas of a small shape are made in two stages. The first decides the attempts by a table,
  * and leaves the accepted uniform, negated. The second turns those into gammas.

@@ -211,10 +211,10 @@ static size_t step_full_urn(xt_source *source, const xt_draw *draw, void *out, s
         const int64_t pick = words[i] & mask;
         values[made] = good -= pick < good;
         total -= pick < total;
-        const int64_t ended = -(int64_t)(total == end);
-        made -= (size_t)ended;
-        total += ended & urn.part;
-        good ^= ended & (good ^ urn.good);
+        const bool ended = total == end;
+        made += ended;
+        total = xt_select_whole(ended, all, total);
+        good = xt_select_whole(ended, urn.good, good);
     }
     xt_close_buffer(&buffer);
     if (total < all || !made) {
@@ -234,19 +234,21 @@ static size_t step_full_urn(xt_source *source, const xt_draw *draw, void *out, s
 XT_HOT_STEP(step_full_legacy_urn) {
     const xt_urn urn = *urn_of(draw);
     const size_t items = (size_t)urn.sample, count = xt_min(wanted, XT_STACK_WORDS / items);
-    double uniforms[XT_STACK_WORDS], rarer[XT_STACK_WORDS];
+    enum { MOST_ITEMS = 10 };
+    double uniforms[XT_STACK_WORDS], shares[MOST_ITEMS][MOST_ITEMS];
+    int64_t *drawn = out;
     xt_take_uniforms(source, uniforms, count * items);
-    for (size_t i = 0; i < count; i++)
-        rarer[i] = (double)urn.rarer;
+    for (int64_t k = 0; k < urn.sample; k++)
+        for (int64_t gone = 0; gone <= k; gone++)
+            shares[k][gone] = (double)(urn.rarer - gone) / (double)(urn.good + urn.bad - k);
+    memset(drawn, 0, count * sizeof *drawn);
     for (size_t k = 0; k < items; k++) {
-        const double total = (double)(urn.good + urn.bad - (int64_t)k);
+        XT_UNROLL_BY(4)
         for (size_t i = 0; i < count; i++) /* the sum is below 2, so this takes its floor */
-            rarer[i] -= uniforms[i * items + k] + rarer[i] / total >= 1 ? 1.0 : 0.0;
+            drawn[i] += uniforms[i * items + k] + shares[k][drawn[i]] >= 1;
     }
-    for (size_t i = 0; i < count; i++) {
-        const int64_t drawn = urn.rarer - (int64_t)rarer[i];
-        ((int64_t *)out)[i] = urn.good > urn.bad ? urn.sample - drawn : drawn;
-    }
+    for (size_t i = 0; urn.good > urn.bad && i < count; i++)
+        drawn[i] = urn.sample - drawn[i];
     return count;
 }
 

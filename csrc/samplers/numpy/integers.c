@@ -195,6 +195,23 @@ static uint64_t read_narrow(xt_source *source, uint64_t range, int bits, bool ma
     return 0;
 }
 
+/* A mask rejects up to half of the words, so this does not branch on the verdict. */
+XT_INLINE void each_masked(xt_source *source, xt_column low, const uint64_t *ranges, void *out,
+                           size_t count, size_t value_size) {
+    uint32_t words[XT_CHUNK], masks[XT_CHUNK], kept[XT_CHUNK];
+    for (size_t i = 0; i < count; i++)
+        masks[i] = (uint32_t)xt_mask_for(ranges[i]);
+    for (size_t made = 0, certain; (certain = count - made);) {
+        xt_take_u32(source, words, certain);
+        for (size_t k = 0; k < certain; k++) {
+            const uint32_t candidate = kept[made] = words[k] & masks[made];
+            made += candidate <= ranges[made];
+        }
+    }
+    for (size_t i = 0; i < count; i++)
+        write_value(out, i, value_size, (uint64_t)xt_whole(low, i) + kept[i]);
+}
+
 XT_INLINE void each_wide(xt_source *source, xt_column low, const uint64_t *ranges, void *out,
                          size_t count, size_t value_size, bool masked) {
     xt_buffer buffer;
@@ -203,6 +220,10 @@ XT_INLINE void each_wide(xt_source *source, xt_column low, const uint64_t *range
     for (size_t i = 0; i < count; i++) {
         all_bits |= ranges[i];
         certain += ranges[i] != 0;
+    }
+    if (masked && all_bits <= UINT32_MAX && certain == count && count >= 16) {
+        each_masked(source, low, ranges, out, count, value_size);
+        return;
     }
     /* A range past 32 bits takes whole words, which cannot be drawn ahead among halves. */
     xt_reader from =

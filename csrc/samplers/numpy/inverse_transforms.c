@@ -29,31 +29,33 @@ static void prepare_nonzero(xt_draw *draw, size_t count) {
     draw->across = nonzero_across;
 }
 
-static void laplace(const xt_column *parameters, void *out, size_t count, xt_dialect dialect) {
-    static const double SIGNS[] = {1, -1};
-    double *values = out;
-    for (size_t i = 0; i < count; i++) {
-        double u = values[i], lower = u + u, upper = 2.0 - u - u;
-        values[i] = SIGNS[u >= 0.5] * log(xt_lesser(lower, upper));
+XT_HOT_FINISH(laplace) {
+    for (size_t first = 0; first < count; first += XT_CHUNK) {
+        const size_t some = xt_min(count - first, XT_CHUNK);
+        double *uniforms = (double *)out + first, logs[XT_CHUNK];
+        for (size_t i = 0; i < some; i++)
+            logs[i] = xt_lesser(uniforms[i] + uniforms[i], 2.0 - uniforms[i] - uniforms[i]);
+        xt_apply(XT_LOG, logs, some);
+        for (size_t i = 0; i < some; i++) /* the sign flips from 1/2 up, and not by a branch */
+            uniforms[i] = (xt_number){.bits = (xt_number){logs[i]}.bits ^
+                                              (~(xt_number){uniforms[i] - 0.5}.bits >> 63 << 63)}
+                              .real;
     }
-    xt_shift_and_scale(parameters, values, count, dialect);
+    xt_shift_and_scale(parameters, out, count, dialect);
 }
 
-static void gumbel(const xt_column *parameters, void *out, size_t count, xt_dialect dialect) {
-    double *values = out;
-    for (size_t i = 0; i < count; i++)
-        values[i] = -log(1.0 - values[i]);
-    for (size_t i = 0; i < count; i++)
-        values[i] = -log(values[i]);
-    xt_shift_and_scale(parameters, values, count, dialect);
+XT_HOT_FINISH(gumbel) {
+    xt_minus_log_of_rest(out, count);
+    xt_apply(XT_LOG, out, count);
+    xt_negate(out, count);
+    xt_shift_and_scale(parameters, out, count, dialect);
 }
 
-static void logistic(const xt_column *parameters, void *out, size_t count, xt_dialect dialect) {
+XT_HOT_FINISH(logistic) {
     double *values = out;
     for (size_t i = 0; i < count; i++)
         values[i] /= 1.0 - values[i];
-    for (size_t i = 0; i < count; i++)
-        values[i] = log(values[i]);
+    xt_apply(XT_LOG, values, count);
     xt_shift_and_scale(parameters, values, count, dialect);
 }
 

@@ -1,16 +1,14 @@
 /* The logarithmic series distribution (Kemp, 1981). */
 #include "sampler.h"
-#include "sampling/border.h"
 
 typedef struct {
     double p, log_q;
-    const xt_border *levels; /* of level_of, for many values; or else NULL */
 } logseries;
 
 XT_INLINE size_t prepare_constants(logseries *constants, const xt_number *given,
                                    xt_dialect dialect) {
     double p = given->real;
-    *constants = (logseries){p, xt_is_legacy(dialect) ? log(1.0 - p) : log1p(-p), NULL};
+    *constants = (logseries){p, xt_is_legacy(dialect) ? log(1.0 - p) : log1p(-p)};
     return 1;
 }
 
@@ -25,13 +23,7 @@ XT_INLINE int64_t sample_value(xt_reader *from, const logseries *constants, xt_d
         double v = xt_read_uniform(from);
         if (v >= constants->p)
             return 1;
-        const uint64_t word = xt_read_u64(from);
-        if (constants->levels) {
-            const xt_range q = xt_border_at(constants->levels, word);
-            if ((v > q.high * q.high) & ((v < q.low) | (v > q.high)))
-                return 1 + (v < q.low);
-        }
-        const double q = level_of(constants, xt_uniform_of(from, word), dialect);
+        const double q = level_of(constants, xt_read_uniform(from), dialect);
         if (v > q * q)
             return 1 + (v < q);
         double value = floor(1 + log(v) / log(q));
@@ -44,17 +36,68 @@ typedef logseries constants_type;
 typedef int64_t value_type;
 #include "sampling/templates/array_parameters.h"
 
-/* Both classes' formulas are within 2^-52 of it. */
-static double level_curve(const void *constants, double u, xt_dialect dialect) {
-    return level_of(constants, u, xt_with_legacy(dialect, false));
+/* As level_of. */
+XT_INLINE void find_levels(double log_q, double *uniforms, size_t count, xt_dialect dialect) {
+    for (size_t i = 0; i < count; i++)
+        uniforms[i] *= log_q;
+    xt_exp_less_one(uniforms, count, dialect);
+    xt_negate(uniforms, count);
+}
+
+/* An attempt has a second uniform if its first is below p, whatever the verdicts. So each stage has
+ * a pass of its own, over the attempts that are still open. */
+XT_HOT_STEP(step_in_passes) {
+    const logseries constants = *(const logseries *)draw->constants;
+    enum { MOST = 2 * XT_CHUNK };
+    const size_t words = xt_min(wanted, MOST);
+    double uniforms[MOST + 1], firsts[XT_CHUNK], levels[XT_CHUNK];
+    bool marked[MOST], is_two[XT_CHUNK], has_second = false;
+    uint16_t starts[XT_CHUNK + 1], deep[XT_CHUNK + 1];
+    int64_t *values = out;
+    xt_take_uniforms(source, uniforms, words);
+    for (size_t i = 0; i < words; i++)
+        marked[i] = uniforms[i] < constants.p;
+    XT_UNROLL_BY(8)
+    for (size_t i = 0; i < words; i++)
+        marked[i] = has_second = marked[i] > has_second;
+    xt_take_uniforms(source, uniforms + words, has_second);
+    const size_t pairs = xt_list_places(marked, words, starts), count = words + has_second - pairs;
+    for (size_t k = 0; k < pairs; k++) {
+        firsts[k] = uniforms[starts[k]];
+        levels[k] = uniforms[starts[k] + 1];
+    }
+    find_levels(constants.log_q, levels, pairs, draw->dialect);
+    for (size_t i = 0; i < count; i++)
+        values[i] = 1;
+    for (size_t k = 0; k < pairs; k++) {
+        is_two[k] = firsts[k] < levels[k];
+        marked[k] = !(firsts[k] > levels[k] * levels[k]);
+    }
+    for (size_t k = 0; k < pairs; k++)
+        values[starts[k] - k] = 1 + is_two[k];
+    const size_t listed = xt_list_places(marked, pairs, deep);
+    double *logs = uniforms;
+    for (size_t j = 0; j < listed; j++) {
+        logs[2 * j] = firsts[deep[j]];
+        logs[2 * j + 1] = levels[deep[j]];
+    }
+    xt_apply(XT_LOG, logs, 2 * listed);
+    bool any_rejected = false;
+    for (size_t j = 0; j < listed; j++) {
+        const double value = floor(1 + logs[2 * j] / logs[2 * j + 1]);
+        const bool accepted = firsts[deep[j]] > 0 && value >= 1;
+        values[starts[deep[j]] - deep[j]] = accepted ? (int64_t)value : 0;
+        any_rejected |= !accepted;
+    }
+    for (size_t i = 0; any_rejected && i < count; i++)
+        marked[i] = values[i] != 0;
+    return any_rejected ? xt_keep_accepted(values, marked, count) : count;
 }
 
 static void prepare(xt_draw *draw, size_t count) {
-    logseries *constants = (logseries *)draw->constants;
     prepare_sampler(draw, count);
-    if (count >= XT_FEWEST_FOR_A_BORDER &&
-        (constants->levels = draw->table = xt_allocate(sizeof(xt_border))))
-        xt_trace_border(draw->table, level_curve, constants, NULL, 0, 1e-9, draw->dialect);
+    if (count >= 32)
+        draw->step = step_in_passes;
 }
 
 /* A value is at most 37 / (1 - p), which must fit its type. */

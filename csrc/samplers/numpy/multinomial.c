@@ -4,8 +4,49 @@
 
 typedef struct {
     xt_slot_key key;
+    const xt_guide *guide; /* once it has been used often enough */
+    size_t uses;
     xt_binomial binomial;
 } slot;
+
+#define GUIDE_BITS 9
+#define SLOTS_FOR_A_GUIDE 16 /* with the most slots, half a megabyte in all */
+#define USES_BEFORE_A_GUIDE 16
+
+/* It follows the slots. */
+typedef struct {
+    size_t used;
+    char room[];
+} guides;
+
+XT_INLINE size_t size_of_guides(const xt_rows *rows) {
+    return sizeof(guides) + xt_slot_count(rows) / SLOTS_FOR_A_GUIDE * xt_guide_size(GUIDE_BITS);
+}
+
+static XT_NOINLINE void give_guide(slot *slots, const xt_rows *rows, slot *place) {
+    guides *all = (guides *)(slots + xt_slot_count(rows));
+    if (all->used == xt_slot_count(rows) / SLOTS_FOR_A_GUIDE ||
+        place->binomial.regime != XT_INVERSION)
+        return;
+    xt_guide *guide = (xt_guide *)(all->room + all->used++ * xt_guide_size(GUIDE_BITS));
+    xt_fill_inversion_guide(guide, GUIDE_BITS, &place->binomial);
+    place->guide = guide;
+}
+
+XT_INLINE int64_t read_from_slot(xt_reader *from, slot *slots, const xt_rows *rows, slot *place,
+                                 xt_dialect dialect) {
+    if (place->guide && xt_words_ahead(from)) {
+        const uint32_t cell =
+            place->guide->cells[*(const uint64_t *)from->next >> (64 - GUIDE_BITS)];
+        if (!XT_UNLIKELY(cell & 1)) {
+            from->next += 8;
+            return xt_successes(&place->binomial, cell >> 1);
+        }
+    } else if (XT_UNLIKELY(++place->uses == USES_BEFORE_A_GUIDE)) {
+        give_guide(slots, rows, place);
+    }
+    return xt_read_binomial(from, &place->binomial, dialect);
+}
 
 XT_INLINE bool has_rows_of_parameters(const xt_rows *rows) {
     return rows->weights_stride || rows->trials.stride;
@@ -25,7 +66,7 @@ XT_INLINE size_t draw_rows(xt_source *source, const xt_draw *draw, xt_number *co
     const size_t width = given.width;
     const size_t first = has_rows_of_parameters(&given) ? (size_t)(counts - given.out) / width : 0;
     const xt_dialect dialect = dialect_of_binomials(draw);
-    void *slots = xt_slots_of(source, &given, sizeof(slot));
+    slot *slots = xt_slots_of(source, &given, sizeof(slot), size_of_guides(&given));
     xt_binomial last = {.regime = XT_NO_SUCCESS};
     wanted = xt_rows_for_a_while(&given, wanted);
     const size_t certain = wanted * draw->least_bits / 64;
@@ -42,15 +83,20 @@ XT_INLINE size_t draw_rows(xt_source *source, const xt_draw *draw, xt_number *co
         for (; i + 1 < width; rest -= pvals[i++].real) {
             slot own;
             xt_slot_key *key = &own.key;
-            if (xt_claim_slot(slots, &key, sizeof(slot), i, trials))
-                xt_prepare_binomial(&((slot *)key)->binomial, trials,
-                                    xt_greater(pvals[i].real / rest, 0), dialect);
-            const xt_binomial *binomial = &((slot *)key)->binomial;
+            const bool is_new = xt_claim_slot(slots, &given, &key, sizeof(slot), i, trials);
+            slot *place = (slot *)key;
+            const xt_binomial *binomial = &place->binomial;
+            if (is_new) {
+                place->guide = NULL;
+                place->uses = 0;
+                xt_prepare_binomial(&place->binomial, trials, xt_greater(pvals[i].real / rest, 0),
+                                    dialect);
+            }
             const bool uses_cache = cache && binomial->regime != XT_NO_SUCCESS;
             if (uses_cache && last.regime == XT_NO_SUCCESS && xt_is_cached(cache, binomial)) {
                 counts[i].whole = xt_read_cached_binomial(&from, cache, *binomial, dialect);
             } else {
-                counts[i].whole = xt_read_binomial(&from, binomial, dialect);
+                counts[i].whole = read_from_slot(&from, slots, xt_rows_of(draw), place, dialect);
                 if (uses_cache) {
                     last.n = binomial->n;
                     last.p = binomial->p;

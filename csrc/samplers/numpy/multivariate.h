@@ -40,25 +40,30 @@ typedef struct {
     size_t column; /* from 1, so that a new slot matches nothing */
 } xt_slot_key;
 
-#define XT_SLOTS 2048
+/* A power of two. Few rows would not repay clearing many. */
+XT_INLINE size_t xt_slot_count(const xt_rows *rows) { return rows->count < 500 ? 256 : 2048; }
 
-/* Returns NULL if the draw does without. Each thread has its own. */
-XT_INLINE void *xt_slots_of(xt_source *source, const xt_rows *rows, size_t slot_size) {
-    if (!source->scratch && rows->count >= 500 && !rows->weights_stride && rows->width <= 64)
-        source->scratch = xt_allocate_zeros(XT_SLOTS * slot_size);
+/* Returns NULL if the draw does without. Each thread has its own. They are followed by `more`
+ * bytes, of which only a first count is cleared with them. */
+XT_INLINE void *xt_slots_of(xt_source *source, const xt_rows *rows, size_t slot_size, size_t more) {
+    const size_t size = xt_slot_count(rows) * slot_size;
+    if (!source->scratch && rows->count >= 32 && !rows->weights_stride &&
+        rows->width <= xt_slot_count(rows) / 32 && (source->scratch = xt_allocate(size + more)))
+        memset(source->scratch, 0, size + xt_min(more, sizeof(size_t)));
     return source->scratch;
 }
 
 /* Sets `slot` to the one for this key, or without slots leaves it. Says whether to prepare it. */
-XT_INLINE bool xt_claim_slot(void *slots, xt_slot_key **slot, size_t slot_size, size_t column,
-                             int64_t left) {
+XT_INLINE bool xt_claim_slot(void *slots, const xt_rows *rows, xt_slot_key **slot, size_t slot_size,
+                             size_t column, int64_t left) {
     if (!slots)
         return true;
-    const size_t place = ((size_t)left + 269 * column) % XT_SLOTS;
+    const size_t place = ((size_t)left + 269 * column) & (xt_slot_count(rows) - 1);
     *slot = (xt_slot_key *)((char *)slots + place * slot_size);
-    const bool is_new = (*slot)->left != left || (*slot)->column != column + 1;
+    if ((*slot)->left == left && (*slot)->column == column + 1)
+        return false;
     **slot = (xt_slot_key){left, column + 1};
-    return is_new;
+    return true;
 }
 
 #endif

@@ -23,7 +23,7 @@ static size_t step_marginals(xt_source *source, const xt_draw *draw, void *out, 
     const size_t width = given->width;
     const int64_t total = sum_of_colors(given), sample = given->trials.at->whole;
     const bool draws_the_rest = sample > total / 2;
-    void *slots = xt_slots_of(source, given, sizeof(slot));
+    void *slots = xt_slots_of(source, given, sizeof(slot), 0);
     most = xt_rows_for_a_while(given, most);
     const uint64_t end =
         draw->least_bits ? source->bits_drawn + most * draw->least_bits : UINT64_MAX;
@@ -34,7 +34,7 @@ static size_t step_marginals(xt_source *source, const xt_draw *draw, void *out, 
             later -= colors[i].whole;
             slot own;
             xt_slot_key *key = &own.key;
-            if (wanted > 0 && xt_claim_slot(slots, &key, sizeof(slot), i, wanted))
+            if (wanted > 0 && xt_claim_slot(slots, given, &key, sizeof(slot), i, wanted))
                 xt_prepare_urn(&((slot *)key)->urn, colors[i].whole, later, wanted, draw->table,
                                dialect);
             wanted -= row[i].whole =

@@ -54,12 +54,10 @@ const xt_distribution xt_generator_normal = {NORMAL, .nanoseconds = 2.2f, .float
                                              .one = one_normal};
 const xt_distribution xt_random_state_normal = {NORMAL, .nanoseconds = 5};
 
-static void finish_lognormal(const xt_column *parameters, void *out, size_t count,
-                             xt_dialect dialect) {
+XT_HOT_FINISH(finish_lognormal) {
     double *values = out;
     xt_shift_and_scale(parameters, values, count, dialect);
-    for (size_t i = 0; i < count; i++)
-        values[i] = exp(values[i]);
+    xt_apply(XT_EXP, values, count);
 }
 
 XT_ONE(one_lognormal, xt_numpy_lognormal, normal_across)

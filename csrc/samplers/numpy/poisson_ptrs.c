@@ -125,7 +125,16 @@ static size_t step_tabulated(xt_source *source, const xt_draw *draw, void *out, 
     return xt_step_by_heights(source, draw, out, wanted, locate_points, decide_close_attempt);
 }
 
+XT_INLINE bool attempt_pair(const xt_poisson *poisson, const void *table, const double uniforms[2],
+                            int64_t *value, xt_dialect dialect) {
+    return xt_ptrs_attempt(poisson, uniforms[0], uniforms[1], value, dialect);
+}
+
+typedef xt_poisson constants_type;
+typedef int64_t value_type;
+#include "sampling/templates/paired_step.h"
+
 void xt_tabulate_ptrs(xt_draw *draw, size_t count) {
-    if ((draw->table = tabulate(poisson_of(draw)->rate, count)))
-        draw->step = step_tabulated;
+    draw->table = tabulate(poisson_of(draw)->rate, count);
+    draw->step = draw->table ? step_tabulated : step_in_pairs;
 }

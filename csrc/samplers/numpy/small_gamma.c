@@ -59,23 +59,42 @@ bool xt_trace_gamma_borders(xt_draw *draw, xt_gamma *const gammas[]) {
     return next;
 }
 
+void xt_raise_small_gammas(double shape, double *bases, double *allowances, size_t count,
+                           xt_dialect dialect) {
+    bool in_tail[XT_CHUNK];
+    uint16_t tails[XT_CHUNK + 1];
+    double logs[XT_CHUNK];
+    assert(count <= XT_CHUNK);
+    if (!count)
+        return;
+    for (size_t i = 0; i < count; i++)
+        in_tail[i] = bases[i] > 1.0 - shape;
+    const size_t listed = xt_list_places(in_tail, count, tails);
+    for (size_t k = 0; k < listed; k++)
+        logs[k] = (1 - bases[tails[k]]) / shape;
+    xt_apply(XT_LOG, logs, listed);
+    for (size_t k = 0; k < listed; k++)
+        bases[tails[k]] = xt_mad(shape, -logs[k], 1.0 - shape, dialect);
+    for (size_t k = 0; allowances && k < listed; k++)
+        allowances[tails[k]] -= logs[k];
+    xt_raise(bases, 1.0 / shape, count);
+}
+
 void xt_complete_gammas(const xt_gamma *gamma, double *values, size_t stride, size_t total,
                         xt_dialect dialect) {
-    const double shape = gamma->shape, exponent = 1.0 / shape;
     double bases[XT_CHUNK + 1];
-    uint8_t places[XT_CHUNK + 1], tails[XT_CHUNK + 1];
-    size_t count = 0, tail_count = 0;
+    uint8_t places[XT_CHUNK + 1];
+    size_t count = 0;
     assert(total <= XT_CHUNK);
-    for (size_t i = 0; gamma->border && i < total; i++) {
+    if (!gamma->border)
+        return;
+    for (size_t i = 0; i < total; i++) {
         const xt_number started = {values[i * stride]};
         bases[count] = -started.real;
         places[count] = (uint8_t)i;
-        tails[tail_count] = (uint8_t)count;
-        tail_count += -started.real > 1.0 - shape;
         count += started.bits >> 63;
     }
-    for (size_t k = 0; k < tail_count; k++)
-        xt_gamma_tail(shape, &bases[tails[k]], dialect);
+    xt_raise_small_gammas(gamma->shape, bases, NULL, count, dialect);
     for (size_t k = 0; k < count; k++)
-        values[places[k] * stride] = pow(bases[k], exponent);
+        values[places[k] * stride] = bases[k];
 }

@@ -42,9 +42,9 @@ XT_INLINE double wrapped_normal(double mu, double deviation, double normal, xt_d
     return angle > XT_PI ? angle - 2 * XT_PI : angle;
 }
 
-XT_INLINE double about_mean(double mu, double offset, double uniform_of_sign) {
+XT_INLINE double about_mean(double mu, double offset, uint64_t word_of_sign) {
     static const double SIGNS[] = {1, -1};
-    const double angle = SIGNS[uniform_of_sign < 0.5] * offset + mu;
+    const double angle = SIGNS[~word_of_sign >> 63] * offset + mu;
     /* Up to two turns, subtracting one is exact, and so equals the slow fmod. */
     double turned = fabs(angle) + XT_PI, turns[] = {0, 2 * XT_PI};
     turned = turned < 4 * XT_PI ? turned - turns[turned >= 2 * XT_PI] : fmod(turned, 2 * XT_PI);
@@ -61,7 +61,7 @@ XT_INLINE double sample_value(xt_reader *from, const vonmises *constants, xt_dia
     do /* RandomState never accepts at a huge kappa */
         cosine = cosine_from(constants->s, cos(XT_PI * xt_read_uniform(from)), dialect);
     while (!accepts(constants, cosine, xt_read_uniform(from), dialect) && !from->source->stopped);
-    return about_mean(constants->mu, acos(cosine), xt_read_uniform(from));
+    return about_mean(constants->mu, acos(cosine), xt_read_u64(from));
 }
 
 typedef vonmises constants_type;
@@ -80,23 +80,42 @@ static XT_NOINLINE bool exactly_accepts(const vonmises *constants, double u, dou
     return accepts(constants, cosine_from(constants->s, cos(XT_PI * u), dialect), v, dialect);
 }
 
-/* Keeps the first and the third uniform of up to XT_CHUNK accepted attempts. */
-XT_INLINE size_t read_attempts(xt_reader *from, const xt_draw *draw, double *firsts,
-                               double *thirds) {
-    const xt_dialect dialect = draw->dialect;
-    const xt_border *table = draw->table;
+/* The place of each attempt waits for the verdict on the one before. So the border is compared with
+ * the top bits of a word, which are there sooner than its uniform. */
+#define TOP_BITS 27
+
+typedef struct {
+    int64_t low, high;
+} top_bits_range;
+
+static void round_down_to_top_bits(xt_border *border) {
+    for (size_t i = 0; i < XT_BORDER_CELLS; i++) {
+        const xt_range range = border->cells[i];
+        const top_bits_range rounded = {xt_cast_clamped(floor(range.low * (1 << TOP_BITS))),
+                                        xt_cast_clamped(floor(range.high * (1 << TOP_BITS)))};
+        memcpy(&border->cells[i], &rounded, sizeof rounded);
+    }
+}
+
+/* Keeps the first and the third word of up to XT_CHUNK accepted attempts. */
+XT_INLINE size_t read_attempts(xt_reader *from, const xt_draw *draw, uint64_t *firsts,
+                               uint64_t *thirds) {
+    const top_bits_range *table = draw->table;
     size_t made = 0;
     while (made < XT_CHUNK && xt_words_ahead(from)) {
-        const uint64_t word = xt_read_u64(from);
-        const xt_range border = xt_border_at(table, word);
-        const double u = firsts[made] = xt_uniform_of(from, word), v = xt_read_uniform(from);
-        bool accepted = v < border.low;
-        if (XT_UNLIKELY((v <= border.high) != accepted))
-            accepted = exactly_accepts((const vonmises *)draw->constants, u, v, dialect);
+        const uint64_t first = xt_read_u64(from), second = xt_read_u64(from);
+        const top_bits_range border = table[first >> (64 - XT_BORDER_BITS)];
+        const int64_t top = (int64_t)(second >> (64 - TOP_BITS));
+        bool accepted = top < border.low;
+        if (XT_UNLIKELY((top <= border.high) != accepted))
+            accepted =
+                exactly_accepts((const vonmises *)draw->constants, xt_uniform_of(from, first),
+                                xt_uniform_of(from, second), draw->dialect);
+        firsts[made] = first;
         if (XT_UNLIKELY(!xt_words_ahead(from))) {
-            thirds[made] = accepted ? xt_read_uniform(from) : 0;
+            thirds[made] = accepted ? xt_read_u64(from) : 0;
         } else { /* without a branch on the verdict */
-            thirds[made] = xt_uniform_of(from, *(const uint64_t *)from->next);
+            thirds[made] = *(const uint64_t *)from->next;
             from->next += 8 * accepted;
         }
         made += accepted;
@@ -107,17 +126,19 @@ XT_INLINE size_t read_attempts(xt_reader *from, const xt_draw *draw, double *fir
 XT_HOT_STEP(step_by_border) {
     const xt_dialect dialect = draw->dialect;
     const vonmises constants = *(const vonmises *)draw->constants;
-    double *values = out, thirds[XT_CHUNK];
+    double *values = out;
+    uint64_t firsts[XT_CHUNK], thirds[XT_CHUNK];
     xt_buffer buffer;
     xt_reader from = xt_read_ahead(source, &buffer, 3 * xt_min(wanted, XT_BLOCK), XT_WHOLE_WORDS);
     for (size_t count; xt_words_ahead(&from); values += count) {
-        count = read_attempts(&from, draw, values, thirds);
+        count = read_attempts(&from, draw, firsts, thirds);
+        xt_uniforms_of(&from, firsts, values, count);
         for (size_t i = 0; i < count; i++)
             values[i] *= XT_PI;
-        xt_apply_in_order(cos, values, count, 0, XT_PI);
+        xt_apply(XT_COS, values, count);
         for (size_t i = 0; i < count; i++)
             values[i] = cosine_from(constants.s, values[i], dialect);
-        xt_apply_in_order(acos, values, count, -1, 1);
+        xt_apply(XT_ACOS, values, count);
         for (size_t i = 0; i < count; i++)
             values[i] = about_mean(constants.mu, values[i], thirds[i]);
     }
@@ -154,6 +175,7 @@ static void prepare(xt_draw *draw, size_t count) {
          * curve's slope in y is under 3. */
         xt_trace_border(draw->table, border_of, constants, &peak, 1, 1e-9 + kappa * 1e-13,
                         draw->dialect);
+        round_down_to_top_bits(draw->table);
         draw->step = step_by_border;
     }
 }

@@ -1,7 +1,7 @@
 /* exponential_. PyTorch computes (-1 / rate) log1p(-u) in double precision, whatever the dtype. */
 #include "draws.h"
+#include "math/libm/arrays.h"
 #include "math/near_log.h"
-#include "sampling/passes.h"
 
 XT_HOT_STEP(step_doubles) {
     const double factor = draw->parameters[0].real;
@@ -11,7 +11,7 @@ XT_HOT_STEP(step_doubles) {
     for (size_t i = 0; i < count; i++)
         values[i] = -xt_low53((const uint32_t *)buffer.words + 2 * i);
     xt_close_buffer(&buffer);
-    xt_apply_in_order(log1p, values, count, -1, 0);
+    xt_apply(XT_LOG1P, values, count);
     for (size_t i = 0; i < count; i++)
         values[i] *= factor;
     return count;

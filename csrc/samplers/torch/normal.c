@@ -1,8 +1,8 @@
 /* normal_, by Box and Muller. In a group of 16 uniforms the first 8 give radii and the rest angles.
  * The cosines take the places of the radii, and the sines those of the angles. */
-#define _GNU_SOURCE /* for sincos */
 #include "draws.h"
 #include "math/float32.h"
+#include "math/libm/arrays.h"
 
 enum { MEAN, DEVIATION };
 enum { HALF = XT_NORMAL_GROUP / 2, GROUPS = 16, PAIRS = GROUPS * HALF };
@@ -84,47 +84,45 @@ XT_HOT_STEP(step_floats) {
     return count;
 }
 
-XT_INLINE void sine_and_cosine(double angle, double *sine, double *cosine) {
-#ifdef __linux__ /* where PyTorch's compiler joins the two calls, which may round differently */
-    sincos(angle, sine, cosine);
-#else
-    *sine = sin(angle);
-    *cosine = cos(angle);
-#endif
+XT_INLINE void make_doubles(const uint32_t *restrict words, double *restrict out, size_t groups,
+                            double mean, double deviation) {
+    double logs[2 * PAIRS], sines[2 * PAIRS], cosines[2 * PAIRS];
+    for (size_t group = 0; group < groups; group++, words += 2 * XT_NORMAL_GROUP)
+        for (size_t k = 0; k < HALF; k++) {
+            logs[group * HALF + k] = 1 - xt_low53(words + 2 * k);
+            sines[group * HALF + k] = 2 * XT_PI * xt_low53(words + 2 * (HALF + k));
+        }
+    xt_apply_to_many(XT_LOG, logs, groups * HALF);
+    xt_sines_and_cosines(sines, cosines, groups * HALF);
+    for (size_t group = 0; group < groups; group++, out += XT_NORMAL_GROUP)
+        for (size_t k = 0, i = group * HALF; k < HALF; k++, i++) {
+            const double radius = sqrt(-2 * logs[i]);
+            out[k] = fma(radius * cosines[i], deviation, mean);
+            out[HALF + k] = fma(radius * sines[i], deviation, mean);
+        }
 }
 
 XT_HOT_STEP(step_doubles) {
-    const double mean = draw->parameters[MEAN].real, deviation = draw->parameters[DEVIATION].real;
     xt_buffer buffer;
     const size_t count = xt_take_words_of(source, draw, &buffer, wanted);
-    double *values = out, *end = values + count * XT_NORMAL_GROUP;
-    for (size_t i = 0; i < count * XT_NORMAL_GROUP; i++)
-        values[i] = xt_low53((const uint32_t *)buffer.words + 2 * i);
+    for (size_t first = 0; first < count; first += 2 * GROUPS)
+        make_doubles((const uint32_t *)buffer.words + 2 * first * XT_NORMAL_GROUP,
+                     (double *)out + first * XT_NORMAL_GROUP, xt_min(count - first, 2 * GROUPS),
+                     draw->parameters[MEAN].real, draw->parameters[DEVIATION].real);
     xt_close_buffer(&buffer);
-    for (double *group = values; group < end; group += XT_NORMAL_GROUP)
-        for (size_t k = 0; k < HALF; k++)
-            group[k] = log(1 - group[k]);
-    for (double *group = values; group < end; group += XT_NORMAL_GROUP)
-        for (size_t k = 0; k < HALF; k++) {
-            const double radius = sqrt(-2 * group[k]), angle = 2 * XT_PI * group[HALF + k];
-            double sine, cosine;
-            sine_and_cosine(angle, &sine, &cosine);
-            group[k] = fma(radius * cosine, deviation, mean);
-            group[HALF + k] = fma(radius * sine, deviation, mean);
-        }
     return count;
 }
 
 static double single_normal(xt_source *source) {
     xt_spare *spare = source->spare;
     uint32_t words[4];
-    double sine, cosine;
     spare->waiting = !spare->waiting;
     if (!spare->waiting)
         return spare->value;
     xt_take_u32(source, words, XT_COUNT(words));
     const double radius = sqrt(-2 * log1p(-xt_low53(words + 2)));
-    sine_and_cosine(2 * XT_PI * xt_low53(words), &sine, &cosine);
+    double sine = 2 * XT_PI * xt_low53(words), cosine;
+    xt_sines_and_cosines(&sine, &cosine, 1);
     spare->value = radius * sine;
     return radius * cosine;
 }

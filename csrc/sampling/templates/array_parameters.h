@@ -1,15 +1,5 @@
-/* Template: all of scalar_parameters.h, and `EACH_SAMPLED`, which is a row's `each`.
- *
- * A file whose constants are quicker to prepare in several passes defines PREPARES_IN_PASSES, and
- *
- *     size_t start_constants(constants_type *, const xt_number *parameters, xt_dialect);
- *     void complete_constants(constants_type *, size_t count, xt_dialect); */
+/* Template: all of scalar_parameters.h, and `EACH_SAMPLED`, which is a row's `each`. */
 #include "scalar_parameters.h"
-
-#ifndef PREPARES_IN_PASSES
-#define start_constants prepare_constants
-XT_INLINE void complete_constants(constants_type *constants, size_t count, xt_dialect dialect) {}
-#endif
 
 /* Inlined, these would compete for registers with the loops around them. */
 XT_HOT(size_t, run_generator,
@@ -43,10 +33,9 @@ XT_HOT_VOID(prepare_run,
     size_t certain = certain_before[0] = 0;
     for (size_t i = 0, at = first; i < count; i++, at++) {
         xt_number given[] = {a.at[at * a.stride], b.at[at * b.stride], c.at[at * c.stride]};
-        certain += start_constants(&constants[i], given, dialect);
+        certain += prepare_constants(&constants[i], given, dialect);
         certain_before[i + 1] = (uint16_t)certain;
     }
-    complete_constants(constants, count, dialect);
 }
 
 static void prepare_each(const xt_draw *draw, const xt_column *parameters, void *room,

@@ -120,7 +120,7 @@ static PyObject *multivariate_hypergeometric(Call *call) {
 #define DIRICHLET "dirichlet", dirichlet, SIGNATURE({"alpha", XT_REQUIRED}, XT_SIZE)
 #define DIRICHLETS \
     "[0.3, 0.3, 1, 2.3], 5 * many; [below(1), above(1)], many; " \
-    "[0.001, 0.002, below(0.1)], many; [0.001, 0.002, 0.1], many; " \
+    "[0.001, 0.002, below(0.1)], many; [0.001, 0.002, 0.1], many; [1.3, 2, 7], many; " \
     "[0.09] * 30, 9; [1.1]; [0.05]; [0.09] * 4, many; [0.05] * 3, 2; [sweep(1e-6, 1e9), " \
     "sweep(1e-6, 1e9)], 9"
 #define MULTINOMIAL \

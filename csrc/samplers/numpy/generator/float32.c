@@ -86,9 +86,16 @@ const xt_distribution xt_exponential32 = {
 
 /* NumPy takes this logarithm in float64. */
 static void invert(const xt_column *parameters, void *out, size_t count, xt_dialect dialect) {
-    float *values = out;
-    for (size_t i = 0; i < count; i++)
-        values[i] = (float)-log1p(-(double)values[i]);
+    for (size_t first = 0; first < count; first += XT_CHUNK) {
+        const size_t some = xt_min(count - first, XT_CHUNK);
+        float *values = (float *)out + first;
+        double logs[XT_CHUNK];
+        for (size_t i = 0; i < some; i++)
+            logs[i] = -(double)values[i];
+        xt_apply(XT_LOG1P, logs, some);
+        for (size_t i = 0; i < some; i++)
+            values[i] = (float)-logs[i];
+    }
 }
 
 const xt_distribution xt_inverse_exponential32 = {
@@ -97,11 +104,15 @@ const xt_distribution xt_inverse_exponential32 = {
 /* The algorithms of numpy/gamma.h, with every operation in float32. */
 typedef struct {
     float shape, d, c;
+    float quartic, margin; /* as in xt_gamma, for roundings that are 2^29 times as large */
 } gamma32;
 
 XT_INLINE size_t prepare_constants(gamma32 *gamma, const xt_number *given, xt_dialect dialect) {
     float shape = (float)given[0].real, d = shape - 1.0f / 3.0f;
-    *gamma = (gamma32){shape, d, shape > 1 ? 1.0f / sqrtf(9.0f * d) : 0};
+    const float c = shape > 1 ? 1.0f / sqrtf(9.0f * d) : 0;
+    /* At a large shape that margin is wide, and NumPy's own squeeze decides more. */
+    *gamma = d < 4000 ? (gamma32){shape, d, c, c * c * (1.0f / 12), (d + 100) * 0x1p-17f}
+                      : (gamma32){shape, d, c, 0.0331f, 0x1p-20f};
     return shape == 0 ? 0 : shape == 1 ? 1 : 2;
 }
 
@@ -118,7 +129,9 @@ XT_INLINE float sample_value(xt_reader *from, const gamma32 *gamma, xt_dialect d
         if (t <= 0)
             continue;
         float cube = t * t * t, u = read_uniform(from);
-        if (u < real_mad(-0.0331f * (x * x), x * x, 1.0f, dialect) ||
+        const float needed = gamma->quartic * (x * x) * (x * x) + gamma->margin;
+        if (!XT_UNLIKELY(!((1.0f - u > needed) & ((1.0f - u) * t > needed))) ||
+            u < real_mad(-0.0331f * (x * x), x * x, 1.0f, dialect) ||
             logf(u) < real_mad(0.5f * x, x, d * (1.0f - cube + logf(cube)), dialect))
             return d * cube;
     }

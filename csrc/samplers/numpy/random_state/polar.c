@@ -1,46 +1,89 @@
 #include "polar.h"
+#include "math/libm/arrays.h"
 
-#define BATCH 384 /* attempts */
+#define BATCH 320 /* attempts */
 
-/* Whether 0 < square < 1. Its bits order as it does, and integer units are the idle ones here. */
-XT_INLINE bool inside_circle(const double *square) {
+/* Bits order as the squares do, and integer units are the idle ones here. */
+XT_INLINE bool is_between_0_and(double limit, const double *square) {
     uint64_t bits;
     memcpy(&bits, square, sizeof bits);
-    return bits - 1 < UINT64_C(0x3FF0000000000000) - 1;
+    return bits - 1 < (xt_number){limit}.bits - 1;
 }
 
-/* Each stage has a loop of its own, so that those without a call or a rejection are vectorised. */
-XT_INLINE size_t make_pairs(const double *restrict points, size_t attempts, double *restrict values,
-                            xt_dialect dialect) {
-    double squares[BATCH], factors[BATCH];
-    uint16_t kept[BATCH];
+/* Each stage has a loop of its own, so that those without a rejection are vectorised. If `skips`,
+ * the two uniforms after each accepted point are not a point. `kept` lists the accepted ones. */
+XT_INLINE size_t make_pairs(const double *restrict points, size_t attempts, bool skips,
+                            uint16_t kept[BATCH], double *restrict values, xt_dialect dialect) {
+    double quarters[BATCH], logs[BATCH]; /* halving a point saves steps, and changes no rounding */
     size_t pairs = 0;
+    bool was_kept = false;
     _Static_assert(BATCH % XT_READ_AHEAD == 0, "a batch is read ahead in whole groups");
-    for (size_t i = 0; i < attempts; i++) {
-        double x = 2.0 * points[2 * i] - 1.0, y = 2.0 * points[2 * i + 1] - 1.0;
-        squares[i] = xt_polar_square(x, y, dialect);
-    }
+    XT_VECTOR_LOOP
+    for (size_t i = 0; i < attempts; i++)
+        quarters[i] = xt_polar_square(points[2 * i] - 0.5, points[2 * i + 1] - 0.5, dialect);
+    for (size_t i = attempts; i % XT_READ_AHEAD; i++)
+        quarters[i] = 1;
     for (size_t first = 0; first < attempts; first += XT_READ_AHEAD) {
         bool inside[XT_READ_AHEAD];
         XT_UNROLL
         for (size_t k = 0; k < XT_READ_AHEAD; k++)
-            inside[k] = first + k < attempts && inside_circle(&squares[first + k]);
+            inside[k] = is_between_0_and(0.25, &quarters[first + k]);
         XT_UNROLL
         for (size_t k = 0; k < XT_READ_AHEAD; k++) {
             kept[pairs] = (uint16_t)(first + k);
-            pairs += inside[k];
+            pairs += was_kept = inside[k] & !(skips & was_kept);
         }
     }
+    XT_UNROLL_BY(4)
     for (size_t i = 0; i < pairs; i++)
-        factors[i] = log(squares[i] = squares[kept[i]]);
-    for (size_t i = 0; i < pairs; i++)
-        factors[i] = xt_polar_factor(squares[i], factors[i]);
+        logs[i] = 4 * quarters[kept[i]];
+    xt_apply(XT_LOG, logs, pairs);
+    XT_UNROLL_BY(2)
     for (size_t i = 0; i < pairs; i++) {
         const double *point = points + 2 * kept[i];
-        values[2 * i] = factors[i] * (2.0 * point[1] - 1.0);
-        values[2 * i + 1] = factors[i] * (2.0 * point[0] - 1.0);
+        const double factor = xt_polar_factor(quarters[kept[i]], logs[i]);
+        values[2 * i] = factor * (point[1] - 0.5);
+        values[2 * i + 1] = factor * (point[0] - 0.5);
     }
     return 2 * pairs;
+}
+
+XT_HOT(size_t, read_attempts,
+       (xt_reader * from, double *normals, uint64_t *words, size_t most, double least,
+        xt_dialect dialect),
+       (from, normals, words, most, least, dialect)) {
+    const size_t cells = xt_min((size_t)(from->end - from->next) / 16, most);
+    double points[2 * XT_CHUNK];
+    uint16_t kept[BATCH];
+    if (cells < 2)
+        return 0;
+    xt_uniforms_of(from, (const uint64_t *)from->next, points, 2 * cells);
+    size_t count = XT_BY_FUSING(dialect, make_pairs, points, cells - 1, true, kept, normals);
+    uint64_t too_low = 0;
+    for (size_t i = 0; i < count; i++)
+        too_low += normals[i] < least;
+    for (size_t i = 0; too_low && i < count; i++)
+        count = normals[i] < least ? i - i % 2 : count;
+    for (size_t i = 0; i < count / 2; i++)
+        memcpy(words + 2 * i, from->next + 16 * (kept[i] + 1), 16);
+    from->next += count ? 16 * (kept[count / 2 - 1] + 2) : 0;
+    return count;
+}
+
+size_t xt_read_polar_attempts(xt_reader *from, double *normals, uint64_t *words, double least,
+                              xt_dialect dialect) {
+    xt_spare *spare = from->source->spare;
+    const size_t waiting = spare->waiting != 0;
+    if (waiting) {
+        if (spare->value < least)
+            return 0;
+        *normals = spare->value;
+        *words = xt_read_u64(from);
+    }
+    *spare = (xt_spare){0}; /* as NumPy leaves it */
+    return waiting + (xt_words_ahead(from) ? read_attempts(from, normals + waiting, words + waiting,
+                                                           XT_CHUNK - 2, least, dialect)
+                                           : 0);
 }
 
 XT_HOT(size_t, step_many, (xt_source * source, double *values, size_t wanted, xt_dialect dialect),
@@ -48,10 +91,11 @@ XT_HOT(size_t, step_many, (xt_source * source, double *values, size_t wanted, xt
     xt_buffer buffer;
     const size_t attempts = xt_draw_uniform_pairs(source, &buffer, wanted / 2);
     const double *points = buffer.words;
+    uint16_t kept[BATCH];
     size_t made = 0;
     for (size_t first = 0; first < attempts; first += BATCH)
         made += XT_BY_FUSING(dialect, make_pairs, points + 2 * first,
-                             xt_min(attempts - first, BATCH), values + made);
+                             xt_min(attempts - first, BATCH), false, kept, values + made);
     xt_close_buffer(&buffer);
     return made;
 }
@@ -84,19 +128,19 @@ XT_HOT_VOID(foresee_pairs, (const xt_reader *from, xt_polar_pairs *ahead, xt_dia
         const uint64_t *words = (const uint64_t *)(from->next + found[i]);
         const double x = 2.0 * xt_uniform_of(from, words[0]) - 1.0,
                      y = 2.0 * xt_uniform_of(from, words[1]) - 1.0;
-        squares[i] = xt_polar_square(x, y, dialect);
-        count = XT_UNLIKELY(!inside_circle(&squares[i])) ? i : count;
+        factors[i] = squares[i] = xt_polar_square(x, y, dialect);
+        count = XT_UNLIKELY(!is_between_0_and(1, &squares[i])) ? i : count;
         ahead->pairs[i].start = i ? ahead->pairs[i - 1].end + gap : from->next;
         ahead->pairs[i].end = (const char *)(words + 2);
         ahead->pairs[i].first = y;
         ahead->pairs[i].second = x;
     }
+    xt_apply(XT_LOG, factors, count);
     for (size_t i = 0; i < count; i++)
-        factors[i] = log(squares[i]);
+        factors[i] = xt_polar_factor(squares[i], factors[i]);
     for (size_t i = 0; i < count; i++) {
-        const double factor = xt_polar_factor(squares[i], factors[i]);
-        ahead->pairs[i].first *= factor;
-        ahead->pairs[i].second *= factor;
+        ahead->pairs[i].first *= factors[i];
+        ahead->pairs[i].second *= factors[i];
     }
     ahead->pairs[count].start = NULL;
     ahead->used = 0;

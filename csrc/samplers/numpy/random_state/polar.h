@@ -36,4 +36,8 @@ XT_INLINE double xt_read_polar(xt_reader *from, xt_dialect dialect) {
 
 xt_step xt_step_polar;
 
+/* RandomState's part of xt_read_attempts, in attempts.h. */
+size_t xt_read_polar_attempts(xt_reader *from, double *normals, uint64_t *words, double least,
+                              xt_dialect dialect);
+
 #endif

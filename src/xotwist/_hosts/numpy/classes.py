@@ -58,6 +58,11 @@ def _with(call: "Arguments", **more: Any) -> "Arguments":
     return lambda: (call()[0], more)
 
 
+def _as_arrays(rows: list[tuple[Any, ...]]) -> "Arguments":
+    columns = tuple(own.array(column * 40) for column in zip(*rows, strict=True))
+    return lambda: (columns, {})
+
+
 class NumpyClass(HostClass):
     """NumPy's classes cannot be changed, so they have only their own functions."""
 
@@ -155,8 +160,11 @@ def _runs_of_distribution(
         for block, some in enumerate(sizes):
             yield example.text, block, [_with(example.arguments, size=n, **option) for n in some]
     rows = [example.arguments()[0] for example in fixed]
-    if columns := tuple(own.array(column * 40) for column in zip(*rows, strict=True)):
-        yield "arrays", 0, [_with(lambda: (columns, {}), **option)]
+    if rows[0]:
+        # One extreme parameter can send its neighbours another way, and so can a crafted block.
+        # The first call uses that up, and the others leave out the later examples.
+        parts = (rows[: 1 + (len(rows) - 1) * thirds // 3] for thirds in (3, 2, 1))
+        yield "arrays", 0, [_with(_as_arrays(part), **option) for part in parts]
     for example in examples:
         if example.sweeps:
             yield example.text, 0, [_with(example.swept(own.arange(SWEPT_VALUES)), **option)]
