@@ -189,7 +189,7 @@ MUTATIONS = {
         python/hosts/stdlib/sequences.c          ? {0x1p53 * DBL_MIN -> 0} : 0)
     """,
     "hosts/pytorch/test_torch_observers.py": """
-        python/hosts/torch/hook.c                if ({!rounds_to_nearest() -> 0})
+        python/hosts/torch/hook.c                if ({!xt_rounds_to_nearest() -> 0})
         python/hosts/torch/hook.c                if ({is_host_only() -> 0} ||
         python/call/ledger.c                     counter->nanoseconds, {nanoseconds_in(seconds) -> nanoseconds_in(seconds * 0)});
         python/hosts/torch/verification.c        if ({memcmp(call->out, tensor->data, bytes_of(tensor)) != 0 -> 0})

@@ -39,6 +39,13 @@ XT_INLINE double xt_lesser_at_random(double a, double b) {
 #endif
 }
 
+/* In any other mode, one of the two sums is not 1. */
+XT_INLINE bool xt_rounds_to_nearest(void) {
+    static const volatile double TINY = 0x1p-60;
+    const double tiny = TINY;
+    return 1 + tiny == 1 - tiny;
+}
+
 /* What is out of range, or NaN, becomes one end of the range. */
 XT_INLINE int64_t xt_cast_clamped(double x) {
     return (int64_t)xt_lesser(xt_greater(x, -0x1p63), 0x1.fffffffffffffp62);

@@ -75,7 +75,7 @@ static XT_NOINLINE size_t run_kernel(xt_function function, double *values, doubl
 void xt_run_function(xt_function function, double *values, double *second, size_t count) {
     double (*const call)(double) = UNARY[function].call;
     size_t i = 0;
-    if (xt_kernels.libm[function])
+    if (xt_kernels.libm[function] && xt_rounds_to_nearest()) /* which compiled callers may not */
         i = count - run_kernel(function, values, second, count);
     else if (UNARY[function].low < UNARY[function].high)
         i = count - call_in_order(function, values, count);

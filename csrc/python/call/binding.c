@@ -26,7 +26,7 @@ bool can_run_our_python(void) {
     return !has_evaluator && !Py_IsFinalizing();
 }
 
-bool is_fit_for_our_python(void) { return can_run_our_python() && rounds_to_nearest(); }
+bool is_fit_for_our_python(void) { return can_run_our_python() && xt_rounds_to_nearest(); }
 
 void clear_lack_of_room(void) {
     if (PyErr_Occurred() &&
@@ -90,7 +90,7 @@ PyObject *call_carefully(PyObject *self, PyObject *const *args, Py_ssize_t count
 PyObject *call_in_other_rounding(PyObject *self, PyObject *const *args, Py_ssize_t count,
                                  PyObject *keywords, Binding *binding) {
     const int mode = fegetround();
-    const bool is_ours = !binding->check && fesetround(FE_TONEAREST) == 0 && rounds_to_nearest();
+    const bool is_ours = !binding->check && fesetround(FE_TONEAREST) == 0 && xt_rounds_to_nearest();
     PyObject *result =
         is_ours ? binding->entry(self, args, count, keywords, binding)
                 : pass_on(self, args, count, keywords, binding, (Why){OTHER_ROUNDING, NO_PLACE});

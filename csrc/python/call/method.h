@@ -119,19 +119,12 @@ int place_of_keyword(const Binding *binding, PyObject *keyword); /* or -1 */
 bool match_keywords(const Binding *binding, PyObject *const *values, PyObject *keywords,
                     PyObject **arg);
 
-/* In any other mode, one of the two sums is not 1. */
-XT_INLINE bool rounds_to_nearest(void) {
-    static const volatile double TINY = 0x1p-60;
-    const double tiny = TINY;
-    return 1 + tiny == 1 - tiny;
-}
-
 Entry call_in_other_rounding;
 
 XT_INLINE PyObject *run_body(Locator *locate, PyObject *self, PyObject *const *args,
                              Py_ssize_t count, PyObject *keywords, Binding *binding) {
     assert(!(binding->check && is_host_only()));
-    if (XT_UNLIKELY(!rounds_to_nearest()))
+    if (XT_UNLIKELY(!xt_rounds_to_nearest()))
         return call_in_other_rounding(self, args, count, keywords, binding);
     Call call;
     call.self = self;

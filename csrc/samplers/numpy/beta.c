@@ -106,7 +106,7 @@ static bool adjust_sharing(const xt_draw *draw, const xt_source *source, xt_shar
                 "above(1), below(1); 0.7, 2.3; 2.3, 7.1; " \
                 "sweep(1e-30, 1e30), sweep(1e-30, 1e30)", \
     .limits = {XT_REALS(XT_SMALLEST_BETA, DBL_MAX), XT_REALS(XT_SMALLEST_BETA, DBL_MAX)}, \
-    .nanoseconds = 14, .lead_in = XT_COMPOUND_LEAD_IN, .adjust_sharing = adjust_sharing, \
+    .nanoseconds = 11, .lead_in = XT_COMPOUND_LEAD_IN, .adjust_sharing = adjust_sharing, \
     .prepare = prepare, .each = &EACH_SAMPLED, .each_is_safe = true, .sampled = XT_EVERY_PARAMETER
 
 XT_ONE(one_beta, xt_generator_beta, sample_across)

@@ -37,7 +37,7 @@ XT_HOT_FINISH(invert) {
 
 static const xt_distribution inverse_exponential = {.prepare = xt_prepare_uniform,
                                                     .finish = invert,
-                                                    .nanoseconds = 9,
+                                                    .nanoseconds = 5,
                                                     .float32 = &xt_inverse_exponential32};
 
 XT_ONE(one_standard_exponential, xt_generator_standard_exponential, exponential_across)
@@ -84,7 +84,7 @@ const xt_distribution xt_random_state_exponential = {EXPONENTIAL};
 /* At a = 0 Weibull's draws nothing, which NumPy is left to do. */
 #define WITH_EXPONENT \
     .parameter_count = 1, .signature = {{"a", XT_REQUIRED}, XT_SIZE, XT_ADDED_WORKERS}, \
-    .examples = "0.3; 1; 2.3; sweep(1e-30, 1e30)", .nanoseconds = 9, .limits = {XT_POSITIVE}, \
+    .examples = "0.3; 1; 2.3; sweep(1e-30, 1e30)", .nanoseconds = 5, .limits = {XT_POSITIVE}, \
     .builds_on = "standard_exponential", .prepare = xt_prepare_exponential
 
 XT_HOT_FINISH(pareto) {

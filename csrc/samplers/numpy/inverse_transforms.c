@@ -62,7 +62,7 @@ XT_HOT_FINISH(logistic) {
 #define LOCATED \
     .parameter_count = 2, \
     .signature = {{"loc", XT_REAL(0.0)}, {"scale", XT_REAL(1.0)}, XT_SIZE, XT_ADDED_WORKERS}, \
-    .examples = "1.3, 3.1; sweep(1e-30, 1e30) - 9, sweep(1e-30, 1e30)", .nanoseconds = 6, \
+    .examples = "1.3, 3.1; sweep(1e-30, 1e30) - 9, sweep(1e-30, 1e30)", .nanoseconds = 5, \
     .limits = {XT_FINITE, XT_NON_NEGATIVE}, .prepare = prepare_nonzero
 
 XT_ONE(one_laplace, xt_numpy_laplace, nonzero_across)

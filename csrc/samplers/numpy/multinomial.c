@@ -145,7 +145,7 @@ static bool leave_room_for_the_last(const xt_number *pvals, size_t width) {
 
 bool xt_prepare_multinomial(xt_draw *draw, const xt_rows *rows, xt_dialect dialect) {
     static const xt_distribution ROW = {
-        .nanoseconds = 15, .lead_in = 512, .adjust_sharing = adjust_sharing};
+        .nanoseconds = 5, .lead_in = 512, .adjust_sharing = adjust_sharing};
     const size_t width = rows->width;
     xt_start_rows(draw, &ROW, rows, dialect);
     for (size_t row = 0; row < (rows->weights_stride ? rows->count : 1); row++) {

@@ -69,7 +69,7 @@ static void prepare(xt_draw *draw, size_t count) {
 #define WALD \
     .name = "wald", .builds_on = "standard_normal", .parameter_count = 2, \
     .signature = {{"mean", XT_REQUIRED}, {"scale", XT_REQUIRED}, XT_SIZE, XT_ADDED_WORKERS}, \
-    .examples = "1.3, 3.1; sweep(1e-9, 1e9), sweep(1e-9, 1e9)", .nanoseconds = 8, .lead_in = 512, \
+    .examples = "1.3, 3.1; sweep(1e-9, 1e9), sweep(1e-9, 1e9)", .nanoseconds = 6, .lead_in = 512, \
     .limits = {XT_POSITIVE, XT_POSITIVE}, .prepare = prepare, .each = &EACH_SAMPLED, \
     .each_is_safe = true, .sampled = XT_EVERY_PARAMETER
 

@@ -143,7 +143,7 @@ void xt_torch_single_normals(xt_source *source, xt_dtype dtype, double mean, dou
 
 void xt_prepare_torch_normal(xt_draw *draw, xt_dtype dtype, double mean, double deviation,
                              int variant) {
-    static const xt_distribution FLOATS = {.nanoseconds = 5}, DOUBLES = {.nanoseconds = 12};
+    static const xt_distribution FLOATS = {.nanoseconds = 5}, DOUBLES = {.nanoseconds = 9};
     if (dtype == XT_T_FLOAT64)
         xt_start_torch_draw(draw, &DOUBLES, dtype, step_doubles, 2 * XT_NORMAL_GROUP);
     else

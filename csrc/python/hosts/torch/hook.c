@@ -70,7 +70,7 @@ static void *tensor_to_fill(const TorchCall *call) {
 static Refusal try_to_draw(TorchCall *call, bool is_verified) {
     if (call->variant < 0)
         return NOT_PROVEN;
-    if (!rounds_to_nearest())
+    if (!xt_rounds_to_nearest())
         return OTHER_ROUNDING_MODE;
     if (call->generator->class_table != xt_torch.generator_class)
         return OTHER_GENERATOR;

@@ -99,7 +99,7 @@ static void invert(const xt_column *parameters, void *out, size_t count, xt_dial
 }
 
 const xt_distribution xt_inverse_exponential32 = {
-    .type = XT_FLOAT32, .prepare = xt_prepare_uniform32, .finish = invert, .nanoseconds = 9};
+    .type = XT_FLOAT32, .prepare = xt_prepare_uniform32, .finish = invert, .nanoseconds = 5};
 
 /* The algorithms of numpy/gamma.h, with every operation in float32. */
 typedef struct {
