@@ -1,104 +1,68 @@
 """The charts of compare.py."""
 
-import textwrap
 from pathlib import Path
 
-import interface
+import headlines
+import whole_programs
 from matplotlib.figure import Figure
 from sizes import CHARTED
 
 from xotwist._compare.markdown import figure
-from xotwist._compare.results import Row, ratio, title
+from xotwist._compare.results import Row, ratio
 
-OURS, PEER, LOSS = "#1f6fb2", "#7a7a7a", "#c8553d"
-CLASS_COLOURS = {"Generator": OURS, "RandomState": "#e08a1e"}
+OURS, PEER = "#1f6fb2", "#7a7a7a"
+COMMON = [
+    *("random()", "integers(0, 1000)", "standard_normal()", "exponential(2)", "lognormal(0, 1)"),
+    *("gamma(2.5, 2)", "beta(2, 3)", "standard_t(5)", "weibull(1.7)", "poisson(4)", "poisson(100)"),
+    *("binomial(1000, 0.3)", "binomial(20, chances)", "multinomial(20, p5)"),
+    *("dirichlet([1, 2, 3, 4])", "choice(5, p=p5)", "permutation(n)"),
+]
 
 
-def distributions(results: Row) -> Figure | None:
-    """Every call of the whole interface, in alphabetical order over two columns."""
-    ratios: dict[str, dict[str, float]] = {}
-    for row in results["rows"]:
-        if row["group"] in interface.MEANS and ratio(row):
-            call = row["name"].replace("randint", "integers")
-            ratios.setdefault(call, {})[row["group"]] = ratio(row)
+def bars(results: Row, heading: str, ratios: dict[str, float]) -> Figure | None:
     if not ratios:
         return None
-    calls, means = sorted(ratios), {mean["group"]: mean["mean"] for mean in results["means"]}
-    height = (len(calls) + 1) // 2
-    every = [value for by_group in ratios.values() for value in by_group.values()]
-    chart = Figure((12, 1.9 + 0.2 * height), layout="constrained")
-    panels = chart.subplots(1, 2)
-    for axes, column in zip(panels, (calls[:height], calls[height:]), strict=True):
-        for group, mean in means.items():
-            if group not in interface.MEANS:
-                continue
-            kind, form = group.split(maxsplit=1)
-            colour, shift = CLASS_COLOURS[kind], -0.14 if kind == "Generator" else 0.14
-            axes.plot(
-                [ratios[call].get(group, float("nan")) for call in column],
-                [place + shift for place in range(len(column))],
-                "o" if form == "arrays" else "x",
-                color=colour,
-                markersize=5 if form == "arrays" else 4,
-                label=f"{group}: geometric mean {figure(mean)}",
-            )
-        for place in range(0, len(column), 2):
-            axes.axhspan(place - 0.5, place + 0.5, color="#f0f0f0", zorder=0)
-        axes.axvline(1, color="black", linewidth=0.8)
-        axes.set_xscale("log")
-        axes.set_xticks([1, 2, 5, 10, 20, 50, 100, 200])
-        axes.set(xlim=(0.8 * min(1, *every), 1.25 * max(2, *every)), ylim=(height - 0.5, -0.5))
-        axes.set_yticks(
-            range(len(column)),
-            [textwrap.shorten(call, 44, placeholder=" …)") for call in column],
-            fontsize=9,
-        )
-        axes.xaxis.set_major_formatter("{x:g}")
-        axes.minorticks_off()
-        axes.tick_params(length=0, labeltop=True)
-        axes.grid(axis="x", alpha=0.4)
-        axes.spines[:].set_visible(False)
-    chart.legend(*panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=2)
-    processor = results["machine"]["processor"]
-    chart.suptitle(f"Times as fast as NumPy, with the same values (log scale)\n{processor}")
+    chart = Figure((7.6, 1.15 + 0.25 * len(ratios)), layout="constrained")
+    axes = chart.subplots()
+    axes.barh(list(ratios), [value - 1 for value in ratios.values()], left=1, color=OURS)
+    for place, value in enumerate(ratios.values()):
+        axes.text(max(value, 1), place, f" {figure(value)}", va="center")
+    axes.axvline(1, color="black", linewidth=0.8)
+    axes.set_xscale("log")
+    axes.set_xticks([1, 2, 5, 10, 20, 50])
+    ends = 0.95 * min(1, *ratios.values()), 1.4 * max(2, *ratios.values())
+    axes.set(xlim=ends, ylim=(len(ratios) - 0.4, -0.6))
+    axes.xaxis.set_major_formatter("{x:g}")
+    axes.minorticks_off()
+    axes.set_xlabel(f"times as fast on one core, {results['machine']['processor']}")
+    axes.tick_params(axis="y", length=0)
+    axes.spines[["top", "right", "left"]].set_visible(False)
+    chart.suptitle(heading)
     return chart
 
 
 def speed_up(results: Row) -> Figure | None:
-    """Each job against its first peer, the one that it stands in for."""
-    groups = (
-        "programs",
-        "libraries",
-        "engines",
-        "monte-carlo",
-        "stdlib",
-        "on Xoshiro256",
-        "random-state",
-    )
-    rows = [row for row in results["rows"] if row["group"] in groups and ratio(row)]
-    if not rows:
-        return None
-    chart = Figure((8.5, 1.3 + 0.25 * len(rows)), layout="constrained")
-    axes = chart.subplots()
-    names = [title(row) for row in rows]
-    peers = [row["peers"][0] for row in rows]
-    colours = [OURS if peer["ratio"] >= 1 else LOSS for peer in peers]
-    axes.barh(names, [peer["ratio"] - 1 for peer in peers], left=1, color=colours)
-    for place, peer in enumerate(peers):
-        text = f" {figure(peer['ratio'])}  vs {peer['label']}"
-        axes.text(max(peer["ratio"], 1), place, text, va="center", fontsize=8)
-    axes.axvline(1, color="black", linewidth=0.8)
-    axes.set(
-        xscale="log",
-        xlim=(0.5, 20 * max(peer["ratio"] for peer in peers)),
-        ylim=(len(rows) - 0.4, -0.6),
-    )
-    axes.xaxis.set_major_formatter("{x:g}")
-    axes.set_xlabel("peer's time / our time (log scale; above 1 we are faster)")
-    axes.tick_params(axis="y", labelsize=8.5, length=0)
-    axes.spines[["top", "right", "left"]].set_visible(False)
-    chart.suptitle(f"Speed-up by job\n{results['machine']['processor']}", fontsize=11)
-    return chart
+    ratios = {each.words: each.one_core for each in headlines.of(results)}
+    return bars(results, "With xotwist, and the same numbers", ratios)
+
+
+def programs(results: Row) -> Figure | None:
+    def label(row: Row) -> str:
+        least, most = row["share"], row.get("share at most")
+        share = "" if least is None else f", {least:.0%}" + " or more" * (most > least + 0.02)
+        return row["name"] + share
+
+    rows = [row for row in results["rows"] if row["group"] in whole_programs.MEANS and ratio(row)]
+    ratios = {label(row): ratio(row) for row in sorted(rows, key=ratio, reverse=True)}
+    return bars(results, "Programs, and the share of their time that they draw", ratios)
+
+
+def distributions(results: Row) -> Figure | None:
+    arrays = {
+        row["name"]: ratio(row) for row in results["rows"] if row["group"] == "Generator arrays"
+    }
+    ratios = {call: arrays[call] for call in COMMON if arrays.get(call)}
+    return bars(results, "A million values from NumPy's Generator", ratios)
 
 
 def by_size(results: Row) -> Figure | None:
@@ -130,6 +94,7 @@ def save(results: Row, folder: Path) -> None:
     for name, draw in [
         ("distributions", distributions),
         ("speed-up", speed_up),
+        ("programs", programs),
         ("by-size", by_size),
     ]:
         if chart := draw(results):

@@ -4,12 +4,14 @@ import itertools
 from collections.abc import Iterator
 
 import from_c
+import headlines
 import interface
 import jobs
 import numba_host
 import scipy_stats
 import sizes
 import summaries
+import trial_vectors
 import whole_programs
 
 from xotwist._compare.markdown import (
@@ -31,6 +33,7 @@ SECTIONS = {
     "distributions": "Distributions",
     "threads": "All cores, beside our own one thread",
     "campaigns": "One value for each of 20,000 trials",
+    trial_vectors.GROUP: "A vector for each trial",
     scipy_stats.GROUP: "SciPy",
     scipy_stats.SINGLE: "SciPy, single values",
     scipy_stats.SIZED: "SciPy, 100 values",
@@ -126,16 +129,17 @@ def mean_table(means: list[Row]) -> str:
     return table(header, map(line, means))
 
 
-def head(results: Row) -> str:
+def conditions(results: Row) -> str:
     counts = " or ".join(map(str, results.get("runs", [])))
     medians = f"Each figure is the median of {counts} runs.\n\n" if counts else ""
-    return machine_lines(results["machine"]) + medians + mean_table(results["means"])
+    return machine_lines(results["machine"]) + medians
 
 
 def summary(results: Row) -> str:
     return "".join(
         [
-            head(results),
+            conditions(results),
+            mean_table(results["means"]),
             bullets("Failures", summaries.all_failures(results)),
             bullets("Peers that did not run", absent_peers(results["rows"])),
             bullets("Over 20% slower than in the other run", summaries.slowdowns(results)),
@@ -171,11 +175,26 @@ def long_tables(results: Row) -> str:
     )
 
 
+def headline_table(results: Row) -> str:
+    def line(each: headlines.Headline) -> list[str]:
+        shared = figure(each.all_cores) if each.all_cores else ""
+        return [each.words, str(each.rows), figure(each.one_core), shared]
+
+    return table(["What", "Rows", "One core", "All cores"], map(line, headlines.of(results)))
+
+
 def page(results: Row) -> str:
-    """The long tables, as a page beside docs/performance.md."""
+    """The headlines and the long tables, as a page beside docs/performance.md."""
     introduction = (
-        "# Results\n\nWritten by `python benchmarks/compare.py --tables FILE`. A ratio is the "
-        "peer's time over ours.\n[Performance](performance.md) has the method, and how to read "
-        "the tables.\n\n"
+        "# Results\n\nThese figures say how many times as fast things run with xotwist, with the "
+        "same numbers. A figure for several\nrows is their geometric mean. "
+        "[`xotwist compare`](command-line.md#compare-a-program) measures your own machine "
+        "or program.\n\n![The figures of the table below, as bars](images/speed-up.png)\n\n"
     )
-    return (introduction + head(results) + long_tables(results))[:-1]
+    guide = (
+        "The rest of this page has every row. A ratio is the peer's time over ours. "
+        "[Performance](performance.md) has the method\nand explains the marks, and "
+        "`python benchmarks/compare.py --tables FILE` writes the page.\n\n"
+    )
+    opening = introduction + headline_table(results) + conditions(results) + guide
+    return (opening + section("Means", mean_table(results["means"])) + long_tables(results))[:-1]

@@ -101,7 +101,8 @@ def test_the_benchmark_writes_its_summary_tables_and_charts(benchmark, tmp_path)
     assert "Geometric mean" in printed and "## " not in printed
     tables = (tmp_path / "docs/results.md").read_text(encoding="utf-8")
     assert all(words in tables for words in ("RandomState =", "by size", "advance", "poisson(100)"))
-    assert {path.name for path in tmp_path.glob("*.png")} == {"speed-up.png", "distributions.png"}
+    assert {path.name for path in tmp_path.glob("*.png")} == {"speed-up.png"}
+    assert tables.index("NumPy: one value from Generator") < tables.index("## Means")
 
 
 def test_the_benchmark_takes_a_users_call_and_generators(benchmark, tmp_path):
@@ -226,7 +227,7 @@ def test_the_benchmark_takes_the_median_of_saved_runs(benchmark, tmp_path):
     (mean,) = results["means"]
     assert (mean["mean"], mean["on all cores"]) == pytest.approx((3, 10))
     assert results["rows"][0]["ours"]["ns"] == 2 and results["limits"][0]["measured"] == "2 s"
-    assert "median of 3 runs" in printed and (tmp_path / "distributions.png").exists()
+    assert "median of 3 runs" in printed and (tmp_path / "speed-up.png").exists()
 
     host["problem"] = "OTHER VALUES"
     del host["ratio"]
