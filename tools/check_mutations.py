@@ -24,7 +24,7 @@ from mutations import MOVES, MUTATIONS, UNSEEN
 from support import ROOT, copy_of_source, new_venv, pip_install, scratch_folder
 
 DROP_IN_SAMPLERS = re.compile(
-    r"samplers/(?!ours|r/)|sampling/|math/|fill/shuffle|stdlib/distributions"
+    r"samplers/(?!ours|r/)|sampling/|math/(?!numbers|libm)|fill/shuffle|stdlib/distributions"
 )
 
 NOTICED = 42  # a status that neither pytest nor Python gives

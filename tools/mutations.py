@@ -240,7 +240,7 @@ MUTATIONS = {
         _accelerate/host_class.py                for base in {method.builds_on -> ()}:
     """,
     "binding/test_first_use.py::test_single_values_while_numpy_makes_mocks_for_arrays binding/test_first_use.py::test_the_engines_ignore_the_rounding_mode": """
-        python/call/method.h                     return {1 + tiny == 1 - tiny -> 1};
+        math/numbers.h                           return {1 + tiny == 1 - tiny -> 1};
         python/call/binding.c                    {waited & (waited + 1) -> waited} ?
     """,
     "binding/test_import_hook.py binding/test_moving_hosts.py": """
