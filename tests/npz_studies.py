@@ -27,7 +27,9 @@ def contents(value):
     if isinstance(value, list):
         return list(map(contents, value))
     if isinstance(value, np.ndarray | np.generic):
-        return type(value), value.dtype, value.shape, bits(np.asarray(value))
+        # A dtype is equal to its twin, such as longlong to int64, and .npy has one name for both.
+        cls = type(value) if isinstance(value, np.ndarray) else np.generic
+        return cls, value.dtype, value.shape, bits(np.asarray(value))
     return type(value), struct.pack("d", value) if type(value) is float else value
 
 

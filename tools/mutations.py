@@ -210,7 +210,7 @@ MUTATIONS = {
         _hosts/torch/states.py                   if {packed(numbers) == state -> True} else
     """,
     "hosts/pytorch/test_torch_draws.py": """
-        samplers/torch/multinomial.c             first += border {< u -> <= u} ?
+        samplers/torch/multinomial.c             first += {border < u -> border <= u} ?
         samplers/torch/multinomial.c             doubts += {cell & 1 -> 0};
         samplers/torch/multinomial.c             row->total : {(float)row->sums[i] / (float)row->total -> row->sums[i] / (row->total * 1.001)};
         samplers/torch/multinomial.c             largest < LEAST[dtype] || largest > {MOST[dtype] -> (MOST[dtype] | 0xFF000000)})

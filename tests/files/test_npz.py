@@ -28,7 +28,7 @@ SIGNALLING_NAN = struct.unpack("<d", bytes.fromhex("efbeadde0000f4ff"))[0]
 GRID = np.arange(24.0).reshape(2, 3, 4)
 PADDED = np.dtype([("flag", "?"), ("x", ">f8", (2,)), ("in", [("é名", "U3")])], align=True)
 ARRAYS = [
-    *(np.arange(3).astype(code) for code in [*"?bBhHiIlLefdgFDGSU", "i8", "u8", ">i4"]),
+    *(np.arange(3).astype(code) for code in [*"?bBhHiIlLqQefdgFDGSU", "i8", "u8", ">i4"]),
     *(GRID.T, np.asfortranarray(GRID), GRID[:, ::-2, 1::2], GRID.astype(">c16")),
     *(
         np.broadcast_to(np.arange(3), (4, 3)),

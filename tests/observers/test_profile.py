@@ -177,7 +177,7 @@ def test_it_leaves_nothing_behind(tmp_path, monkeypatch):
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
     before = settings()
     with xt.profile():
-        assert len(list(tmp_path.iterdir())) == 1
+        assert len(list(tmp_path.iterdir())) == (sys.platform != "win32")  # which needs no file
     assert settings() == before and not list(tmp_path.iterdir())
 
 
