@@ -32,6 +32,11 @@ typedef struct {
 XT_INLINE int64_t xt_safe_trials(int64_t trials) { return trials & (2 * XT_MOST_TRIALS - 1); }
 XT_INLINE double xt_safe_chance(double p) { return xt_lesser(fabs(p), 1); }
 
+XT_INLINE double xt_rarer(double p) { return xt_lesser(p, 1.0 - p); }
+
+/* All ones above 1/2, in a form that is vectorised. */
+XT_INLINE int64_t xt_mask_if_flipped(double p) { return (xt_number){0.5 - p}.whole >> 63; }
+
 /* From n and p. It has no branch, so that a loop over many is vectorised. */
 XT_INLINE void xt_shape_btpe_hat(xt_binomial *binomial, xt_dialect dialect) {
     const double n = binomial->n, p = binomial->p, q = 1.0 - p, peak = xt_mad(n, p, p, dialect);
@@ -178,10 +183,10 @@ void xt_tabulate_btpe(xt_draw *draw, size_t count);
 /* Its thresholds count the rarer outcome. */
 void xt_fill_inversion_guide(xt_guide *guide, int bits, const xt_binomial *binomial);
 
-/* Makes a chunk of values with parameters of their own, of which there should be at least the
- * fewest. It needs them prepared. */
-#define XT_FEWEST_BINOMIALS 16
+/* A chunk of values with parameters of their own is prepared in this much room, and then sampled.
+ */
 #define XT_PREPARED_BINOMIALS_SIZE (104 * XT_CHUNK)
+#define XT_FEWEST_BINOMIALS 16 /* that repay it */
 void xt_prepare_binomials(const xt_draw *draw, const xt_column *given, void *room, size_t count);
 void xt_sample_binomials(xt_source *source, const xt_draw *draw, const void *prepared, int64_t *out,
                          size_t count);

@@ -3,10 +3,10 @@
 #include "binomial.h"
 
 typedef struct {
-    size_t drawing, inverted, hatted; /* how many draw at all, by inversion, and by BTPE */
+    size_t drawing, by_inversion, by_btpe; /* how many draw at all, and in each way */
     bool has_huge_inversion;
     uint16_t drawing_at[XT_CHUNK + 1]; /* in the chunk; the next two count among those that draw */
-    uint16_t inverted_at[XT_CHUNK + 1], hatted_at[XT_CHUNK + 1];
+    uint16_t by_inversion_at[XT_CHUNK + 1], by_btpe_at[XT_CHUNK + 1];
     double trials[XT_CHUNK], chances[XT_CHUNK];
     struct {
         double mode[XT_CHUNK], band[XT_CHUNK], left_rate[XT_CHUNK], right_rate[XT_CHUNK];
@@ -16,13 +16,11 @@ typedef struct {
 
 _Static_assert(sizeof(binomials) <= XT_PREPARED_BINOMIALS_SIZE, "too little room");
 
-XT_INLINE double rarer(double chance) { return xt_lesser(chance, 1.0 - chance); }
-
 XT_INLINE void shape_hats(binomials *all, xt_dialect dialect) {
-    for (size_t j = 0; j < all->hatted; j++) {
+    for (size_t j = 0; j < all->by_btpe; j++) {
         xt_binomial one;
         one.n = all->hats.n[j];
-        one.p = rarer(all->hats.chance[j]);
+        one.p = xt_rarer(all->hats.chance[j]);
         xt_shape_btpe_hat(&one, dialect);
         all->hats.mode[j] = one.mode;
         all->hats.band[j] = one.band;
@@ -36,7 +34,7 @@ XT_INLINE void shape_hats(binomials *all, xt_dialect dialect) {
 
 XT_INLINE xt_binomial hat_at(const binomials *all, size_t j) {
     xt_binomial one = {.n = all->hats.n[j],
-                       .p = rarer(all->hats.chance[j]),
+                       .p = xt_rarer(all->hats.chance[j]),
                        .regime = XT_BTPE,
                        .flipped = all->hats.chance[j] > 0.5};
     one.mode = all->hats.mode[j];
@@ -49,24 +47,24 @@ XT_INLINE xt_binomial hat_at(const binomials *all, size_t j) {
     return one;
 }
 
+/* Whether any has a mean of 0, needs BTPE, or has too many trials for lanes. */
 typedef struct {
-    bool zero, hat,
-        huge; /* whether any has a mean of 0, needs BTPE, or has too many trials for lanes */
+    bool zero, btpe, huge;
 } kinds;
 
 /* Another thread may have changed them since their check, so they are held within their limits. */
 XT_INLINE kinds copy_parameters(xt_column n, xt_column p, double *restrict trials,
                                 double *restrict chances, size_t count) {
-    uint64_t zero = 0, hat = 0, huge = 0; /* in their sign bits */
+    uint64_t zero = 0, btpe = 0, huge = 0; /* in their sign bits */
     for (size_t i = 0; i < count; i++) {
         trials[i] = xt_from_count(xt_safe_trials(xt_whole(n, i)));
         chances[i] = xt_safe_chance(xt_real(p, i));
-        const double mean = trials[i] * rarer(chances[i]);
+        const double mean = trials[i] * xt_rarer(chances[i]);
         zero |= (xt_number){mean}.bits - 1;
-        hat |= (xt_number){XT_LARGEST_INVERTED_MEAN - mean}.bits;
+        btpe |= (xt_number){XT_LARGEST_INVERTED_MEAN - mean}.bits;
         huge |= (xt_number){XT_MOST_TRIALS_IN_LANES - trials[i]}.bits;
     }
-    return (kinds){zero >> 63, hat >> 63, huge >> 63};
+    return (kinds){zero >> 63, btpe >> 63, huge >> 63};
 }
 
 XT_HOT_VOID(prepare, (const xt_column *given, binomials *all, size_t count, xt_dialect dialect),
@@ -88,23 +86,23 @@ XT_HOT_VOID(prepare, (const xt_column *given, binomials *all, size_t count, xt_d
             chances[i] = chances[all->drawing_at[i]];
         }
     }
-    all->drawing = all->inverted = count;
-    all->hatted = 0;
+    all->drawing = all->by_inversion = count;
+    all->by_btpe = 0;
     all->has_huge_inversion = any.huge;
-    if (!any.hat)
+    if (!any.btpe)
         return;
     for (size_t i = 0; i < count; i++)
-        marked[i] = trials[i] * rarer(chances[i]) <= XT_LARGEST_INVERTED_MEAN;
-    all->inverted = xt_list_places(marked, count, all->inverted_at);
+        marked[i] = trials[i] * xt_rarer(chances[i]) <= XT_LARGEST_INVERTED_MEAN;
+    all->by_inversion = xt_list_places(marked, count, all->by_inversion_at);
     all->has_huge_inversion = false;
-    for (size_t m = 0; any.huge && m < all->inverted; m++)
-        all->has_huge_inversion |= trials[all->inverted_at[m]] > XT_MOST_TRIALS_IN_LANES;
+    for (size_t m = 0; any.huge && m < all->by_inversion; m++)
+        all->has_huge_inversion |= trials[all->by_inversion_at[m]] > XT_MOST_TRIALS_IN_LANES;
     for (size_t i = 0; i < count; i++)
         ((uint8_t *)marked)[i] ^= 1;
-    all->hatted = xt_list_places(marked, count, all->hatted_at);
-    for (size_t j = 0; j < all->hatted; j++) {
-        all->hats.n[j] = trials[all->hatted_at[j]];
-        all->hats.chance[j] = chances[all->hatted_at[j]];
+    all->by_btpe = xt_list_places(marked, count, all->by_btpe_at);
+    for (size_t j = 0; j < all->by_btpe; j++) {
+        all->hats.n[j] = trials[all->by_btpe_at[j]];
+        all->hats.chance[j] = chances[all->by_btpe_at[j]];
     }
     XT_BY_FUSING(dialect, shape_hats, all);
 }
@@ -143,12 +141,12 @@ static XT_NOINLINE bool decide_slowly(const binomials *all, size_t j, const doub
  * its values, and after the last. */
 XT_INLINE bool count_under_hats(xt_source *source, const binomials *all, drawn_uniforms *drawn,
                                 uint16_t *used_before, int64_t *counts, xt_dialect dialect) {
-    const size_t hatted = all->hatted;
+    const size_t by_btpe = all->by_btpe;
     size_t used = used_before[0] = 0;
-    for (size_t j = 0; j < hatted;) {
-        const size_t at = all->hatted_at[j] - j + used;
+    for (size_t j = 0; j < by_btpe;) {
+        const size_t at = all->by_btpe_at[j] - j + used;
         if (XT_UNLIKELY(at + 2 > drawn->count) &&
-            !draw_up_to(source, drawn, all->inverted + used + 2 * (hatted - j)))
+            !draw_up_to(source, drawn, all->by_inversion + used + 2 * (by_btpe - j)))
             return false;
         const double *uniforms = drawn->at + at;
         const xt_binomial binomial = hat_at(all, j);
@@ -159,7 +157,7 @@ XT_INLINE bool count_under_hats(xt_source *source, const binomials *all, drawn_u
             (verdict == XT_OPEN && decide_slowly(all, j, uniforms, &counts[j], dialect)))
             j++;
     }
-    return draw_up_to(source, drawn, all->inverted + used);
+    return draw_up_to(source, drawn, all->by_inversion + used);
 }
 
 XT_HOT(bool, decide_hats,
@@ -168,30 +166,32 @@ XT_HOT(bool, decide_hats,
        (source, all, drawn, used_before, out, dialect)) {
     if (!XT_BY_FUSING(dialect, count_under_hats, source, all, drawn, used_before, out))
         return false;
-    for (size_t j = 0; j < all->hatted; j++) {
-        const int64_t flip = (xt_number){0.5 - all->hats.chance[j]}.whole >> 63;
+    for (size_t j = 0; j < all->by_btpe; j++) {
+        const int64_t flip = xt_mask_if_flipped(all->hats.chance[j]);
         out[j] = (out[j] ^ flip) + ((xt_to_count(all->hats.n[j]) + 1) & flip);
     }
-    for (size_t j = all->inverted ? all->hatted : 0; j--;)
-        out[all->hatted_at[j]] = out[j];
+    for (size_t j = all->by_inversion ? all->by_btpe : 0;
+         j--;) /* to their places among the others */
+        out[all->by_btpe_at[j]] = out[j];
     return true;
 }
 
+/* Their uniforms move to the front, and their parameters go into the room behind. */
 static XT_NOINLINE void invert_the_rest(const binomials *all, double *uniforms,
                                         const uint16_t *used_before, int64_t *out,
                                         xt_dialect dialect) {
-    const size_t count = all->inverted;
+    const size_t count = all->by_inversion;
     for (size_t m = 0; m < count; m++)
-        uniforms[m] = uniforms[m + used_before[all->inverted_at[m] - m]];
+        uniforms[m] = uniforms[m + used_before[all->by_inversion_at[m] - m]];
     double *trials = uniforms + XT_CHUNK, *chances = trials + XT_CHUNK;
     int64_t values[XT_CHUNK];
     for (size_t m = 0; m < count; m++) {
-        trials[m] = all->trials[all->inverted_at[m]];
-        chances[m] = all->chances[all->inverted_at[m]];
+        trials[m] = all->trials[all->by_inversion_at[m]];
+        chances[m] = all->chances[all->by_inversion_at[m]];
     }
     xt_invert_in_lanes(trials, chances, uniforms, values, count, dialect);
     for (size_t m = 0; m < count; m++)
-        out[all->inverted_at[m]] = values[m];
+        out[all->by_inversion_at[m]] = values[m];
 }
 
 static XT_NOINLINE void start_again_in_order(xt_source *source, const binomials *all,
@@ -215,12 +215,13 @@ void xt_sample_binomials(xt_source *source, const xt_draw *draw, const void *pre
     drawn.count = 0;
     if (all->has_huge_inversion || !decide_hats(source, all, &drawn, used_before, out, dialect))
         start_again_in_order(source, all, &drawn, out, dialect);
-    else if (all->hatted)
+    else if (all->by_btpe)
         invert_the_rest(all, drawn.at, used_before, out, dialect);
     else
         xt_invert_in_lanes(all->trials, all->chances, drawn.at, out, all->drawing, dialect);
     if (all->drawing == count)
         return;
+    /* The values move to their places, and those that drew nothing are 0. */
     memset(out + all->drawing, 0, (count - all->drawing) * sizeof *out);
     for (size_t i = all->drawing; i--;) {
         const int64_t value = out[i];

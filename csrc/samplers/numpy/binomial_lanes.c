@@ -1,9 +1,9 @@
 /* The binomial's inversion for many parameters at once, in float32. A search that comes close to
  * one of its sums is repeated by the exact code.
  *
- * In roundings of 2^-24: ln P(0) is above -42 and errs by under 7 of itself, and the exponential
- * adds 50, so P(0) errs by under 350. A term adds at most 6 of the one before or of itself, and a
- * sum 1. After 64 terms that makes under 800, or 4.8e-5. NumPy's own sums err by under 5e-7. */
+ * In roundings of 2^-24: ln P(0) is above -42 and errs by under 7 times its size, and the
+ * exponential adds 50, so P(0) errs by under 350. Each term adds at most 6 and each sum 1. After 64
+ * terms that makes under 800, or 4.8e-5. NumPy's own sums err by under 5e-7. */
 #include "binomial.h"
 #include "math/rough.h"
 
@@ -78,9 +78,10 @@ XT_HOT_VOID(invert,
     int32_t if_flipped[XT_CHUNK]; /* the trials and 1, or else 0 */
     for (size_t i = 0; i < count; i++) {
         all.top[i] = (float)trials[i];
-        all.odds[i] = (float)xt_lesser(chances[i], 1.0 - chances[i]);
-        if_flipped[i] = (int32_t)((int64_t)((xt_number){trials[i] + (0x1p52 + 1)}.whole) &
-                                  ((xt_number){0.5 - chances[i]}.whole >> 63));
+        all.odds[i] = (float)xt_rarer(chances[i]);
+        /* Adding 2^52 leaves an integer in the low bits. */
+        if_flipped[i] =
+            (int32_t)((xt_number){trials[i] + (0x1p52 + 1)}.whole & xt_mask_if_flipped(chances[i]));
     }
     for (size_t i = 0; i < count; i++) {
         const float n = all.top[i], p = all.odds[i];
@@ -99,7 +100,7 @@ XT_HOT_VOID(invert,
         int terms = 4;
         while (search_on(&all, first, some, terms - 4) && terms < MOST_TERMS)
             terms += 4;
-        for (size_t i = first; i < first + some; i++)
+        for (size_t i = first; i < first + some; i++) /* as in xt_successes */
             out[i] = if_flipped[i] +
                      ((terms - (int32_t)all.negative[i]) ^ -(int32_t)(if_flipped[i] != 0));
     }

@@ -76,11 +76,9 @@ XT_INLINE double xt_read_gamma(xt_reader *from, const xt_gamma *gamma, xt_dialec
     return gamma->d * x;
 }
 
-/* Many gammas of large shapes are made in passes. A value is `width` of them, which `combine`
- * joins unless it is NULL. The first says whether the passes take them, and `count` values repay
- * it. */
 #define XT_WIDEST_IN_PASSES 32
 
+/* Whether `count` values, each made from these `width` gammas, should be made in passes. */
 XT_INLINE bool xt_gammas_take_passes(const xt_gamma *gammas, size_t width, size_t count) {
     bool all = width <= XT_WIDEST_IN_PASSES && count * width >= XT_FEWEST_ATTEMPTS;
     /* A normal below -1 / c draws no uniform, and so ends a batch. Near 1 that is too common. */
@@ -89,6 +87,7 @@ XT_INLINE bool xt_gammas_take_passes(const xt_gamma *gammas, size_t width, size_
     return all;
 }
 
+/* A step for such values. `combine` joins the gammas of each, unless it is NULL. */
 size_t xt_gammas_in_passes(xt_source *source, const xt_draw *draw, const xt_gamma *gammas,
                            size_t width, xt_combine *combine, void *out, size_t wanted);
 
