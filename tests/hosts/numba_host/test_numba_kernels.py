@@ -131,7 +131,8 @@ def test_small_draws_are_inlined_and_the_look_up_leaves_the_loop():
 
 
 def test_code_that_draws_nothing_or_has_fastmath_is_numbas():
-    for kernels in both("np.arange(n).sum()"), both("np.random.weibull(2.0, n)", fastmath=True):
+    draws = "(np.random.weibull(2.0, n), np.random.random(n), rng.integers(0, n))"
+    for kernels in both("np.arange(n).sum()"), both(draws, fastmath=True):
         plain, ours = (without_addresses(code_of(kernel)) for kernel in kernels)
         assert ours == plain
 
