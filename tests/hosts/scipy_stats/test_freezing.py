@@ -248,6 +248,12 @@ def test_no_code_of_a_subclass_is_skipped(name):
     assert not is_alike_and_fast(count_calls)
 
 
+def test_a_subclass_from_a_namespace_without_a_name():
+    get_support = eval("lambda self, k: (0, k)", {})
+    dist = subclass(_get_support=get_support)()
+    assert not is_alike_and_fast(lambda: dist(1))
+
+
 def test_the_cache_is_bounded_and_keeps_no_class_alive(monkeypatch):
     monkeypatch.setattr(freezing, "MOST_REMEMBERED", 4)
     classes = []

@@ -30,7 +30,8 @@ def call(*args: Any, **kwargs: Any) -> tuple[tuple[Any, ...], dict[str, Any]]:
 
 def is_scipys(value: object) -> bool:
     """Whether it is a function that SciPy defined, and no mock."""
-    return type(value) is FunctionType and value.__globals__["__name__"].startswith("scipy.")
+    module = value.__globals__.get("__name__") if type(value) is FunctionType else None
+    return type(module) is str and module.startswith("scipy.")
 
 
 def _look_up(cls: type, name: str) -> Any:
