@@ -11,6 +11,7 @@ from hypothesis import Phase, example, given, settings
 from hypothesis import strategies as st
 
 import xotwist as xt
+from xotwist._accelerate.self_check import withdrawals
 from xotwist._binding import ffi, lib
 
 numba = pytest.importorskip("numba")
@@ -144,6 +145,16 @@ def test_other_kernels_link_to_numbas_own_code():
     )
     plain, ours = (without_addresses(each._get_module_for_linking()) for each in libraries)
     assert ours == plain
+
+
+def test_the_cache_entries_of_other_targets_are_left_alone(tmp_path):
+    both("rng.random(n)")  # from now on, each entry that is saved is looked at
+    entry = {"name": "kernel"}  # numba.cuda saves a dict
+    withdrawn, file = dict(withdrawals), IndexDataCacheFile(str(tmp_path), "kernel", "stamp")
+    with xt.install():
+        file.save("key", entry)
+        assert file.load("key") == entry
+    assert withdrawals == withdrawn
 
 
 def test_uninstall_leaves_numba_as_it_was():

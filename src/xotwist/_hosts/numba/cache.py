@@ -32,9 +32,11 @@ def _our_key(key: object) -> object:
 
 
 def _code_in(entry: Any) -> tuple[bytes, bytes]:
-    """Return its machine code and its bitcode. A function's entry starts with its library's."""
-    _, kind, code = entry if type(entry[0]) is str else entry[0]
-    return code if kind == "object" else (b"", b"")
+    """Return its machine code and its bitcode. Both are empty for another target, such as CUDA."""
+    match entry:  # that of a library, or that of a function, which starts with its library's
+        case (str(), "object", (code, bitcode)) | ((str(), "object", (code, bitcode)), *_):
+            return code, bitcode
+    return b"", b""
 
 
 def _save(self: Any, key: object, entry: Any) -> None:
