@@ -119,11 +119,11 @@ def _was_left_unseeded() -> bool:
     Setting a state leaves the sequence, so the words must follow from it too.
     """
     twister = _rand._bit_generator
-    sequence = twister.seed_seq
-    entropy = getattr(sequence, "entropy", None)
-    if type(twister) is not own.MT19937 or type(entropy) is not int:
+    if type(twister) is not own.MT19937:
         return False
-    if not 96 < entropy.bit_length() <= 128 or sequence.spawn_key:
+    sequence: Any = twister.seed_seq
+    entropy = getattr(sequence, "entropy", None)
+    if type(entropy) is not int or not 96 < entropy.bit_length() <= 128 or sequence.spawn_key:
         return False
     first, now = (each.state["state"]["key"].tobytes() for each in (own.MT19937(sequence), twister))
     return native.twists_into(first, now, _MOST_TWISTS)

@@ -127,3 +127,13 @@ def test_a_child_is_reseeded_once_and_its_own_children_again():
         print(xr.rand(), flush=True)
     """).stdout.split()
     assert len(set(printed)) == 3
+
+
+def test_the_import_accepts_a_global_bit_generator_without_a_seed_sequence():
+    run_python("""
+        import types, numpy as np
+        inner = np.random.PCG64(1)
+        np.random.set_bit_generator(types.SimpleNamespace(capsule=inner.capsule, lock=inner.lock))
+        import xotwist.random
+        assert xotwist.random.rand() == np.random.default_rng(1).random()
+    """)
