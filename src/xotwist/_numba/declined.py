@@ -16,7 +16,7 @@ _refusals: dict[int, Exception] = {}  # the latest of each thread
 
 
 class Refusal(Exception):
-    """A kernel can raise only a class that it was compiled with. Making this one raises NumPy's."""
+    """A kernel can raise only a fixed class. So making this one raises NumPy's error instead."""
 
     def __init__(self) -> None:
         raise _refusals.pop(get_ident())

@@ -1,4 +1,4 @@
-"""Generator and default_rng. Their types are in generator.pyi."""
+"""Generator and default_rng. Their types are in _generator.pyi."""
 
 from abc import ABCMeta
 from typing import Any

@@ -82,7 +82,7 @@ def _row_by_row(name: str, streams: "Streams", given: dict[str, Any]) -> Any:
     draw = getattr(Generator(engine), name)
     state = np.frombuffer(ffi.buffer(engine._c_state), states.dtype)
     # An empty draw checks what the trials share, and has the result's dtype and its last axis.
-    empty = draw(**given | {key: _stand_in(each) for key, each in columns.items()}, size=0)
+    empty = draw(**given | {key: _for_empty_draw(each) for key, each in columns.items()}, size=0)
     result = _arguments.output(shape + empty.shape[1:], out, empty.dtype, len(states))
     values = np.empty(result.shape, empty.dtype)
     with lock:
@@ -116,7 +116,7 @@ def _is_for_each_trial(method: str, name: str, value: Any, rows: int) -> bool:
     return len(shape) == 2
 
 
-def _stand_in(column: Any) -> Any:
+def _for_empty_draw(column: Any) -> Any:
     """Return a parameter for an empty draw: no numbers, or a vector that every draw accepts."""
     return column[:0] if column.ndim == 1 else np.ones(column.shape[1]) / column.shape[1]
 

@@ -15,7 +15,17 @@ pytest.importorskip("numba")
 HERE = Path(__file__).parent
 # Every draw takes several minutes to compile. tools/check_numbas.py sets this.
 IS_LONG = bool(os.environ.get("XOTWIST_EVERY_NUMBA_DRAW"))
-SOME_DRAWS = [".random(", "normal(1.5", "uniform(-", "np.random.weibull(2", "(-3,1000)", "rng.expo"]
+SOME_DRAWS = {
+    "exact": [
+        ".random(",
+        "normal(1.5",
+        "uniform(-",
+        "np.random.weibull(2",
+        "(-3,1000)",
+        "rng.expo",
+    ],
+    "fastmath": ["random.normal(1.5", "random.random("],
+}
 
 
 def run(*arguments, xotwist, **environment):
@@ -34,13 +44,7 @@ def run_both(*arguments, **environment):
 
 @pytest.mark.parametrize("mode", ["exact", "fastmath"])
 def test_draws_have_numbas_values_and_leave_its_state(mode):
-    wanted = (
-        []
-        if IS_LONG
-        else SOME_DRAWS
-        if mode == "exact"
-        else ["random.normal(1.5", "random.random("]
-    )
+    wanted = [] if IS_LONG else SOME_DRAWS[mode]
     ours = run_both(HERE / "numba_draws.py", mode, *wanted)
     compiled = re.findall(r"(?m)^(.*) \d+$", ours.stdout)
     assert len(compiled) >= (110 if IS_LONG else len(wanted))
@@ -95,9 +99,9 @@ def test_a_cache_is_shared_with_a_python_without_xotwist(tmp_path, order):
         result = run(script, xotwist=side == "ours")
         printed.add(result.stdout)
         hits, _, rest = result.stderr.partition("|")
-        expected = ["walk"] * (side in earlier) + ["loose", "still"] * bool(earlier)
-        assert hits.split() == expected
-        assert rest.split() == ["counted"] * (side == "ours")
+        shared = ["loose", "still"] if earlier else []
+        assert hits.split() == (["walk", *shared] if side in earlier else shared)
+        assert rest.split() == (["counted"] if side == "ours" else [])
         earlier.add(side)
     assert len(printed) == 1
 

@@ -138,9 +138,9 @@ def test_memory_that_cannot_be_written_is_known():
 def test_a_function_that_answers_otherwise_is_seen_by_the_watch(monkeypatch):
     HOST.check()
     hook, args = hooks.Hook(0, OPERATORS[0]), (torch.empty(99),)
-    assert hook._sees(args)
+    assert hook._is_called_through_slot(args)
     monkeypatch.setattr(lib.xt_torch.call, "get_numel", lib.xt_torch.call.get_dim)
-    assert not hook._sees(args)
+    assert not hook._is_called_through_slot(args)
 
 
 @pytest.mark.parametrize(

@@ -7,15 +7,15 @@ import pickle
 import subprocess
 import sys
 import types
-import warnings
 import weakref
 from unittest import mock
 
 import numpy as np
 import pytest
-from helpers import fingerprint, is_a_slip
+from helpers import fingerprint
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy_outcomes import result_and_warnings
 
 import xotwist as xt
 from xotwist._binding import native
@@ -73,15 +73,7 @@ def parts(value, seen):
 
 
 def observed(freeze):
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always")
-        try:
-            result = parts(freeze(), {})
-        except Exception as error:
-            if is_a_slip(error):
-                raise
-            result = type(error), str(error)
-    return result, [(str(each.message), each.filename, each.lineno) for each in caught]
+    return result_and_warnings(lambda: parts(freeze(), {}))
 
 
 def is_alike_and_fast(freeze):
@@ -266,7 +258,7 @@ def test_the_cache_is_bounded_and_keeps_no_class_alive(monkeypatch):
     del dist, entropy
     gc.collect()
     assert not any(each() for each in classes)
-    assert len(freezing._templates) <= 4 >= len(freezing._verdicts)
+    assert len(freezing._templates) <= 4 and len(freezing._verdicts) <= 4
 
 
 @pytest.mark.parametrize("is_broken", [False, True])

@@ -2,14 +2,14 @@
 
 import math
 import sys
-import warnings
 from unittest import mock
 
 import numpy as np
 import pytest
-from helpers import ZERO, fingerprint, is_a_slip
+from helpers import ZERO, fingerprint
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy_outcomes import result_and_warnings
 
 import xotwist as xt
 
@@ -20,16 +20,8 @@ GENERATORS = st.sampled_from([np.random.default_rng, np.random.RandomState])
 
 def observed(draw, make):
     generator = make(5)
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always")
-        try:
-            result = fingerprint(draw(random_state=generator))
-        except Exception as error:
-            if is_a_slip(error):
-                raise
-            result = type(error), str(error)
-    complaints = [(str(each.message), each.filename, each.lineno) for each in caught]
-    return result, generator.bytes(12), complaints
+    outcome = result_and_warnings(lambda: fingerprint(draw(random_state=generator)))
+    return outcome, generator.bytes(12)
 
 
 def is_alike_and_fast(draw, make=np.random.default_rng):

@@ -8,9 +8,10 @@ from unittest import mock
 
 import numpy as np
 import pytest
-from helpers import fingerprint, is_a_slip, leaks
+from helpers import fingerprint, leaks
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy_outcomes import result_and_warnings
 
 import xotwist as xt
 from xotwist._binding import native
@@ -32,18 +33,14 @@ def observed(draw, make):
     """What `draw(generator)` returns, raises and warns of, and the states that it leaves."""
     generator = make(5)
     np.random.seed(6)
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always")
-        try:
-            value = draw(generator)
-            result = fingerprint(value), getattr(getattr(value, "flags", None), "num", None)
-        except Exception as error:
-            if is_a_slip(error):
-                raise
-            result = type(error), str(error)
+
+    def described():
+        value = draw(generator)
+        return fingerprint(value), getattr(getattr(value, "flags", None), "num", None)
+
+    result, warned = result_and_warnings(described)
     following = [(each.standard_normal(), each.bytes(12)) for each in (generator, np.random)]
-    complaints = [(str(each.message), each.filename, each.lineno) for each in caught]
-    return result, following, complaints
+    return result, following, warned
 
 
 def assert_alike(draw, make=np.random.default_rng):
@@ -345,7 +342,7 @@ def test_the_rows_on_arrays_over_their_whole_domains(name, make):
         placed = [picker.integers(-9, 9, shape)]
         placed += [] if row.is_discrete else [values_in(1e-100, 1e100, False, shape)]
         arrays = shapes + placed
-        for single in range(-1, len(arrays) * (not row.is_ordered)):
+        for single in [None] if row.is_ordered else [None, *range(len(arrays))]:
             given = [each.flat[2] if i == single else each for i, each in enumerate(arrays)]
             with np.errstate(all="raise"):
                 assert_alike(lambda g, a=given, s=size: dist.rvs(*a, size=s, random_state=g), make)

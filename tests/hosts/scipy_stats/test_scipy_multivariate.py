@@ -201,7 +201,7 @@ def test_every_kind_of_random_state(name):
 @each_name
 def test_arrays_that_are_changed_in_place(name):
     dist, args = getattr(stats, name), parameters(name)
-    frozen, array = dist(*args), args[name != "dirichlet"]
+    frozen, array = dist(*args), args[0 if name == "dirichlet" else 1]
     for _ in range(3):
         array[...] = np.roll(array, 1, range(array.ndim))
         dist.rvs(*args)[...] = 0

@@ -16,18 +16,19 @@ _BITS = {"INT64": 64, "OFFSET_INT64": 64, "OFFSET_INT32": 32}  # the other kinds
 
 @functools.cache
 def unless_filled(kind: str) -> Any:
-    """Return a function that gives back the loop's extent, or zeros if it has filled `out`."""
+    """Return a function that wraps a loop's extent. If we fill `out`, it makes the loop empty."""
 
     @intrinsic
     def unless_filled(typing_context: Any, extent: Any, out: Any, given: Any) -> Any:
         def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
             values = list(zip(given, cgutils.unpack_tuple(builder, arguments[2]), strict=True))
-            source = values.pop(0) if values and not _is_number(given[0]) else None
-            if not _takes(kind, out.dtype, source and source[0], [each for each, _ in values]):
+            has_source = values and not _is_number(given[0])
+            source_type, source = values.pop(0) if has_source else (None, None)
+            if not _takes(kind, out.dtype, source_type, [each for each, _ in values]):
                 return arguments[0]
             array = context.make_array(out)(context, builder, arguments[1])
             pointers = (
-                *_state(context, builder, source),
+                *_state(context, builder, source_type, source),
                 _parameters(context, builder, values, kind in _BITS),
                 array.data,
             )
@@ -62,21 +63,18 @@ def _takes(kind: str, item: Any, source: Any, parameters: list[Any]) -> bool:
     return item == types.float64 and all(p == item or isinstance(p, plain) for p in parameters)
 
 
-def _state(context: Any, builder: Any, source: tuple[Any, Any] | None) -> tuple[Any, Any]:
+def _state(context: Any, builder: Any, kind: Any, value: Any) -> tuple[Any, Any]:
     """Return a bit generator's state and its next_uint64, or the thread's Twister and null."""
-    if source is None:
+    if kind is None:
         from numba.cpython.randomimpl import get_state_ptr
 
         return get_state_ptr(context, builder, "np"), cgutils.voidptr_t(None)
-    kind, value = source
     if isinstance(kind, _GENERATOR):
         value = context.make_helper(builder, kind, value).bit_generator
         kind = _BIT_GENERATOR("bit_generator")
     bits = context.make_helper(builder, kind, value)
-    state, next_word = (bits.state, bits.fnptr_next_uint64)
-    return builder.inttoptr(state, cgutils.voidptr_t), builder.inttoptr(
-        next_word, cgutils.voidptr_t
-    )
+    pointer = cgutils.voidptr_t
+    return builder.inttoptr(bits.state, pointer), builder.inttoptr(bits.fnptr_next_uint64, pointer)
 
 
 def _parameters(context: Any, builder: Any, values: list[Any], are_integers: bool) -> Any:
@@ -88,7 +86,7 @@ def _parameters(context: Any, builder: Any, values: list[Any], are_integers: boo
 
 
 def _declining_fill(module: Any) -> Any:
-    """It is weak, so that LLVM keeps the call until second_round.py links ours in its place."""
+    """Return a stub that fills nothing. It is weak, so second_round.py can link ours over it."""
     signature = ir.FunctionType(
         cgutils.int32_t, [cgutils.int32_t, *[cgutils.voidptr_t] * 4, cgutils.intp_t]
     )

@@ -51,6 +51,10 @@ def _load(self: Any, key: object) -> Any:
 
 
 def _wants_ours(numbas: Any) -> bool:
+    """Whether to use our entry, or compile one, rather than numba's own entry or None.
+
+    numba's is read even if ours exists. It may have fastmath, and then only it has numba's values.
+    """
     if numbas is not None:
         machine_code, bitcode = _code_in(numbas)
         if not draws(machine_code.decode("latin-1")):

@@ -8,7 +8,7 @@ from numba.core import config
 
 from . import steps
 
-# The names that we add.
+# The names that we add: a kernel's count of words, the fill of an array, and the C library's pow.
 TALLY, FILL, OPAQUE_POW = "xotwist.words.", "xotwist.fill", "xotwist.pow"
 
 # Parts of mangled names. A module has a variable for each function that went into it.
@@ -19,12 +19,12 @@ _DRAWS = re.compile(f"NumbaEnv{_RANDOM}|{_OUR_ENGINES}")
 
 # A kernel has a wrapper through which Python or C calls it. A prange's is part of its kernel.
 _WRAPPER = r"(?!.*(_ZN5numba|cpython5numba|numba_parfor))(_ZN7cpython|cfunc\.|__g?ufunc__)"
-# The flags of fastmath. Our engines put `arcp` where it has no effect, to keep the others away.
+# The flags of fastmath. A lone `arcp` on a sum or a product is our engines' mark for an exact one.
 _FASTMATH = (
     r" (?!f(?:add|sub|mul) arcp double)(?:f[a-z]+|call|select|phi)(?: nnan)?(?: ninf)?"
     r" (?:fast|reassoc|nsz|arcp|contract|afn) "
 )
-# Also recursion between kernels, and code that is meant for a debugger.
+# A kernel stays as it is if it has fastmath, recursion between kernels, or debugging information.
 _MUST_STAY = rf"{_FASTMATH}|\.numba\.unresolved|\n!llvm\.dbg\.cu"
 
 
@@ -52,7 +52,7 @@ class Code:
         return {each[each.index("@") + 1 :].partition("(")[0].strip('"'): each for each in texts}
 
     def is_kernel(self, is_for_linking: bool) -> bool:
-        """A module for linking no longer tells its own functions from those that it took in."""
+        """Whether it has a wrapper. In a module for linking, the wrapper is no longer external."""
         return any(
             re.match(_WRAPPER, function.name)
             for function in self.module.functions

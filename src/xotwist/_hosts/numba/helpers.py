@@ -19,7 +19,7 @@ _ONLY_IN_OUR_CODE = ("xt_numba_counted_twist", "xt_numba_uniform_across_blocks",
 
 
 def use_ours() -> None:
-    """numba sets its own when it first compiles, so this comes before each module is linked."""
+    """Call this before each link, since numba's first compilation puts its own addresses back."""
     for name, ours in _OURS.items():
         add_symbol(f"numba_{name}", address_of(ours))
 
@@ -32,7 +32,7 @@ def use_numbas() -> None:
 
 def prove_layout() -> bool:
     """Run numba's C on a Twister of our own, and get ready for `use_ours`."""
-    room = ffi.new("xt_numba_twister[4]")  # with some to spare, in case that numba's has grown
+    room = ffi.new("xt_numba_twister[4]")  # the middle two are slack, in case numba's has grown
     numbas, ours = room + 0, room + 3
     numbas.has_spare, numbas.spare = 1, 1.0
     _helperlib.rnd_seed(address_in(numbas), 5489)

@@ -21,16 +21,19 @@ from .code import TALLY, Code, draws
 
 
 def finalize(library: Any) -> None:
-    found = unless_it_fails(steps.INLINING.title, functools.partial(_prepare, library))
+    tally = unless_it_fails(steps.INLINING.title, functools.partial(_prepare, library))
     CPUCodeLibrary._finalize_final_module(library)
     if library.name.startswith("random_impl"):
         unless_it_fails(steps.UNIFORM.title, functools.partial(_replace_random, library))
-    if found:
-        kernels.add(_name_of(library), _reader(library, *found))
+    if isinstance(tally, str):
+        kernels.add(_name_of(library), _reader(library, tally) if tally else None)
 
 
-def _prepare(library: Any) -> tuple[str | None] | None:
-    """If it is a kernel that draws, return the name of its tally, where that counts every word."""
+def _prepare(library: Any) -> str | None:
+    """Speed up a kernel that draws, and return None for any other library.
+
+    The result names the variable that counts the kernel's words. It is "" if none counts them all.
+    """
     is_from_cache = library._shared_module is not None
     module = library._shared_module if is_from_cache else library._final_module
     if not any(draws(each.name) for each in module.global_variables):
@@ -43,10 +46,10 @@ def _prepare(library: Any) -> tuple[str | None] | None:
         _prove_bit_generators()
     if is_from_cache:
         match = re.search(TALLY.encode() + rb"\w{8}", library._compiled_object or b"")
-        tally = match[0].decode() if match else None
+        tally = match[0].decode() if match else ""
     else:
-        tally = _accelerate(library, code) if code.can_be_accelerated() else None
-    return (tally if code.draws_only_from_twisters() else None,)
+        tally = _accelerate(library, code) if code.can_be_accelerated() else ""
+    return tally if code.draws_only_from_twisters() else ""
 
 
 def _accelerate(library: Any, code: Code) -> str:
@@ -71,7 +74,7 @@ def _module_for_linking(library: Any, plain: Any) -> Any:
 
 
 def _replace_random(library: Any) -> None:
-    """Under fastmath nothing more may be inlined, but the name of random() can lead to ours."""
+    """Under fastmath nothing more may be inlined, but calls of random() can link to our form."""
     flags = ConfigStack.top_or_none()
     if flags and flags.fastmath and steps.HELPERS.is_usable():
         name = next(library.get_defined_functions()).name
@@ -94,8 +97,6 @@ def _name_of(library: Any) -> str:
     return str(library.name)
 
 
-def _reader(library: Any, tally: str | None) -> kernels.Reader | None:
-    if not tally:
-        return None
+def _reader(library: Any, tally: str) -> kernels.Reader:
     words = ffi.cast("size_t *", library.codegen._engine.get_global_value_address(tally))
     return lambda: int(words[0])

@@ -58,8 +58,8 @@ define i32 @{FILL}(i32 %kind, i8* %state, i8* %next, i8* %given, i8* %out, i64 %
 }}
 """
 
-# Both words are tempered in one register, the first in its low half. Both ways end by storing the
-# count of used words, which lets a loop keep it in a register.
+# A uniform's two words are tempered in one register, the first in its low half. Both branches end
+# in one store of the count of used words, which lets a loop keep that in a register.
 _DRAW = f"""
   %twister = call {_TWISTER}* @LOOK_UP()
   %at_used = getelementptr inbounds {_TWISTER}, {_TWISTER}* %twister, i64 0, i32 0
@@ -131,7 +131,8 @@ def for_random(module: Any, name: str) -> Any:
 
     No step of random() rounds, so it is the same with fastmath as without.
     """
-    if not name.endswith("E") or not (text := _uniform(name)):
+    has_arguments = not name.endswith("E")  # their types follow the E of a mangled name
+    if has_arguments or not (text := _uniform(name)):
         return None
     return _parsed(module, f"@TALLY = internal global i64 0\n{text}")
 

@@ -37,10 +37,15 @@ _GENERATOR_ARRAYS = {
     "random_bounded_uint32_fill": ("OFFSET_INT32", "bitgen low rng"),
 }
 _ARRAYS = _TWISTER_ARRAYS | _GENERATOR_ARRAYS
+_STEPS = {
+    **dict.fromkeys(_TWISTER_ARRAYS, steps.ARRAYS),
+    **dict.fromkeys(_GENERATOR_ARRAYS, steps.GENERATOR_ARRAYS),
+    _INTEGERS: steps.INTEGERS,
+}
 
 
 def forget_compiled_draws() -> None:
-    """numba compiles each of its functions once for all kernels."""
+    """Make numba compile its draws again. It would otherwise reuse them for every later kernel."""
     for template in list(builtin_registry.functions):
         if issubclass(template, _OverloadFunctionTemplate) and template._impl_cache:
             functions = template.key, template._overload_func
@@ -49,25 +54,19 @@ def forget_compiled_draws() -> None:
 
 
 class Draws(Rewrite):
-    """numba makes one for each function. It does its work then, so it matches no single block."""
+    """numba makes one for each function that it compiles. __init__ rewrites the whole function."""
 
     def __init__(self, state: Any) -> None:
         super().__init__(state)
         function, flags = state.func_ir.func_id, getattr(state, "flags", None)
         name = function.func_qualname.partition(".")[0]
         is_ours_to_change = function.modname.startswith(_MODULES) and flags and not flags.fastmath
-        if is_ours_to_change and (step := _step_for(name)) and step.is_usable():
+        if is_ours_to_change and (step := _STEPS.get(name)) and step.is_usable():
             change = _draw_without_array if name == _INTEGERS else _fill_before_loops
             unless_it_fails(step.title, functools.partial(change, state, name))
 
     def match(self, func_ir: Any, block: Any, typemap: Any, calltypes: Any) -> bool:
         return False
-
-
-def _step_for(name: str) -> steps.Step | None:
-    if name in _ARRAYS:
-        return steps.ARRAYS if name in _TWISTER_ARRAYS else steps.GENERATOR_ARRAYS
-    return steps.INTEGERS if name == _INTEGERS else None
 
 
 def _assignments(state: Any) -> list[tuple[Any, Any]]:

@@ -12,8 +12,8 @@ from .replacements import HELPERS, for_kernel
 
 MOST_LINES = 1500  # of a function that is inlined
 
-# Given a constant, LLVM works these out in another way than the C library does. The usual pow gets
-# a name that it does not know, and a draw that calls any of the others is not inlined.
+# LLVM simplifies these calls when an argument is constant, which can change the last bit. So the
+# pow of doubles is renamed to hide it, and a draw that makes any of the other calls is not inlined.
 _POW = "llvm.pow.f64"
 _DEPENDS_ON_INLINING = r"@pow|@llvm\.pow\.[^f]|= (?:tail )?call float @(?!llvm\.(?:sqrt|fabs))"
 
@@ -31,7 +31,7 @@ def optimised(code: Code, codegen: Any) -> tuple[Any, str]:
 
     for name in _with_callers(functions, draws | HELPERS):
         function = module.get_function(name)
-        # Otherwise its name would lead to the copy that numba compiled before.
+        # Otherwise its calls would link to the copy that numba compiled before.
         if name in draws | HELPERS or function.linkage != llvm.Linkage.external:
             function.linkage = llvm.Linkage.internal
 
@@ -45,7 +45,7 @@ def optimised(code: Code, codegen: Any) -> tuple[Any, str]:
 
 
 def _copy_with_marks(code: Code, inlined: set[str]) -> Any:
-    """It goes by way of the text, since older releases of llvmlite cannot mark a function."""
+    """Mark functions `alwaysinline` in the text, since older llvmlite has no call for that."""
     text = code.text
     for name in inlined:
         head = code.functions[name].partition("\n")[0]
@@ -82,7 +82,7 @@ def _inline(module: Any, codegen: Any, callers: set[str]) -> None:
     for name in callers:
         # These passes neither look into the functions that it calls, nor make vectors of a loop.
         passes, builder = codegen._function_pass_manager(opt=2)
-        with contextlib.suppress(NameError):  # nothing may call it any more
+        with contextlib.suppress(NameError):  # the inliner has removed it
             passes.run(module.get_function(name), builder)
 
 

@@ -23,7 +23,8 @@ def _empty(typing_context: Any, size: Any, dtype: Any) -> Any:
     return dtype(size, dtype), lambda context, builder, signature, arguments: arguments[1]
 
 
-# What numba's function gets for NumPy: its array is the room that it was given as a dtype.
+# Our copy of numba's function sees this module as NumPy. We pass it a pointer to the stack as its
+# dtype, and `empty` returns that pointer in place of an array.
 _numpy: Any = ModuleType("numpy")
 _numpy.empty, _numpy.ndindex = _empty, range
 

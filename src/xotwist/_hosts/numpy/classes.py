@@ -29,7 +29,7 @@ LONG_CHECK_VALUES = 1_000_000  # shared among a method's examples
 LONG_CHECK_BLOCKS = 24
 SWEPT_VALUES, SWEPT_CALLS = 20_000, 300
 
-# NumPy's own samplers, and the methods that give them their close cases.
+# Samplers that NumPy exports, and the methods that call them when a case is too close to decide.
 EXPORTED = ("random_poisson", "random_binomial")
 NEED_EXPORTED = {
     "generator": "binomial multinomial negative_binomial noncentral_chisquare noncentral_f poisson",
@@ -104,7 +104,7 @@ class DrawingClass(NumpyClass):
         if method.name in NEED_EXPORTED[method.family].split():
             _find_exported()
         if method.name == "multivariate_normal":
-            linear_algebra.introduce()
+            linear_algebra.hand_to_c()
         return self.cls.__name__ in proven()
 
     def start_at(self, method: FastMethod, block: int) -> State:
@@ -161,8 +161,8 @@ def _runs_of_distribution(
             yield example.text, block, [_with(example.arguments, size=n, **option) for n in some]
     rows = [example.arguments()[0] for example in fixed]
     if rows[0]:
-        # One extreme parameter can send its neighbours another way, and so can a crafted block.
-        # The first call uses that up, and the others leave out the later examples.
+        # One extreme parameter, or a crafted word, can send a whole array down a slower path. So
+        # the first call uses up the crafted block, and the next two leave out the later examples.
         parts = (rows[: 1 + (len(rows) - 1) * thirds // 3] for thirds in (3, 2, 1))
         yield "arrays", 0, [_with(_as_arrays(part), **option) for part in parts]
     for example in examples:

@@ -138,13 +138,14 @@ def _prove_binomial_cache(probe: Any) -> int:
     """Return its offset if `binomial` and `multinomial` fill it differently, and otherwise 0."""
     n, p = 10**9, 1e-8
 
-    def filled_by(none: float) -> tuple[float, ...]:
-        return 1, p, n, none, 1 - p, int(n * p + 10 * sqrt(n * p * (1 - p) + 1)), n * p
+    def filled_by(chance_of_zero: float) -> tuple[float, ...]:
+        return 1, p, n, chance_of_zero, 1 - p, int(n * p + 10 * sqrt(n * p * (1 - p) + 1)), n * p
 
     probe.binomial(n, p)
     offset = offset_of(probe, pack("d", p), "the binomial's cache") - WORD
     found = [_BINOMIAL_CACHE.unpack_from(memory_of(probe), offset)]
-    probe.binomial(1, 0.5), probe.multinomial(n, [p, 1 - p])
+    probe.binomial(1, 0.5)  # so that multinomial has to fill the cache again
+    probe.multinomial(n, [p, 1 - p])
     found.append(_BINOMIAL_CACHE.unpack_from(memory_of(probe), offset))
     if found[0] == found[1]:
         return 0
@@ -184,7 +185,7 @@ def _describe_lock() -> None:
     candidates = zero_words()
     with lock:
         candidates -= zero_words()
-        if lock.acquire(blocking=False):
+        if lock.acquire(blocking=False):  # it is reentrant
             candidates -= zero_words()
             lock.release()
             candidates -= zero_words()

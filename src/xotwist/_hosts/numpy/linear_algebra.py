@@ -28,7 +28,7 @@ def _private(module: str, *names: str) -> Any:
 
 
 def _gives_back(cov: Any, values: Any, vectors: Any, tol: float) -> bool:
-    """NumPy's own test of a decomposition, for a covariance that the C code cannot clear."""
+    """NumPy's own test of a decomposition, for a covariance that the C code is unsure of."""
     with own.errstate(all="ignore"):
         return bool(_allclose(_dot(vectors.T * values, vectors), cov, tol, tol))
 
@@ -38,7 +38,7 @@ def _thread_counter() -> int:
 
     Under OpenMP, and in other libraries, no one number says how the work will be shared out.
     """
-    library = CDLL(_private("_umath_linalg", "__file__"))  # a look-up goes on to what it links to
+    library = CDLL(_private("_umath_linalg", "__file__"))  # this also finds its BLAS's symbols
     for prefix, suffix in itertools.product(("scipy_", ""), ("64_", "")):
         threading, counter = (
             getattr(library, f"{prefix}openblas_get_{name}{suffix}", None)
@@ -50,7 +50,7 @@ def _thread_counter() -> int:
 
 
 @functools.cache
-def introduce() -> None:
+def hand_to_c() -> None:
     svd = _private("_umath_linalg", "svd_f", "svd_n_f")  # the second before NumPy 2.1
     eigh, cholesky = (_private("_umath_linalg", name) for name in ("eigh_lo", "cholesky_lo"))
 

@@ -102,7 +102,7 @@ class ShortcutClass(NumpyClass):
             yield example.text, 0, [example.arguments]
 
     def on_twin(self, method: FastMethod, instance: Any, twin: Any, args: Any, kwargs: Any) -> Any:
-        """The operating system would give another seed the second time."""
+        """Repeat an unseeded __init__ with the entropy that the first call drew."""
         if method.name == "__init__":
             first = args[0] if args else kwargs.pop(method.arguments[0][0], None)
             taken = instance.entropy if self.cls is own.SeedSequence else instance.seed_seq

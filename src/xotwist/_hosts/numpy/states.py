@@ -62,7 +62,7 @@ def state_of(generator: Any) -> State | None:
 
 
 def live_state_of(generator: Any) -> LiveState:
-    """It also takes a bit generator or a SeedSequence."""
+    """`generator` may also be a bit generator or a SeedSequence."""
     owner = getattr(generator, "_bit_generator", generator)
     lock = getattr(owner, "lock", None)
     words = ffi.buffer(owner._c_state) if type(lock) is native.Lock else fields_of(owner)

@@ -44,7 +44,7 @@ _NAMES_USED = _BUILDERS.union(
 )
 _USUAL_SUPPORT = _GENERIC._get_support
 
-# Both go by the version of a class, so they keep no class alive, and any change to it is seen.
+# The keys hold a class's version tag, so they keep no class alive, and any change to it is seen.
 _verdicts: dict[int, bool] = {}
 _templates: dict[tuple[object, ...], tuple[dict[str, Any], Template | None]] = {}
 
@@ -92,7 +92,7 @@ def _one_like(dist: Any, version: int) -> Any:
     if not IMMUTABLE.issuperset(map(type, parameters.values())) or parameters["seed"] is not None:
         return None
     new = type(dist)(**parameters)
-    # A template waits for the second time, since it would slow a distribution that is frozen once.
+    # The template is made at the second freezing, so that a single one does not pay for it.
     _remember(_templates, key, (parameters, _template_of(new, parameters) if known else None))
     return new
 
@@ -134,7 +134,7 @@ def _freeze(self: Any, dist: Any = None, /, *args: Any, **kwds: Any) -> Any:
 
 
 class _Contents(State):
-    """What a frozen distribution holds. It stands where a draw has its generator's state."""
+    """What a frozen distribution holds. It is compared as a generator's state is after a draw."""
 
     def twin(self, cls: Any, old: Any = None) -> Any:
         return object.__new__(cls)

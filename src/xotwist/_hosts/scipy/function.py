@@ -11,7 +11,7 @@ from ..._accelerate.state import LiveState, State
 from ..._binding.basic_types import FunctionType
 from ..._binding.layouts import MismatchError
 from ..._binding.methods import FastMethod, family
-from .states import GENERATOR_CLASSES, NO_STATE, NUMPY, crafted_state, is_plain_generator
+from .states import GENERATOR_CLASSES, NO_STATE, NUMPY, crafted_state, is_plain_class
 
 if TYPE_CHECKING:
     from ..._accelerate.hosts import Host
@@ -39,7 +39,7 @@ def _look_up(cls: type, name: str) -> Any:
 
 
 def guards_on(cls: type, names: str) -> list[Guard]:
-    """For the methods that a fast form skips."""
+    """Return guards for the methods that a fast form skips."""
     found = [(cls, name, _look_up(cls, name)) for name in names.split()]
     for _, name, function in found:
         if not is_scipys(function):
@@ -47,8 +47,17 @@ def guards_on(cls: type, names: str) -> list[Guard]:
     return found
 
 
+def guards_on_module(module: Any, names: str) -> list[Guard]:
+    """Return guards for functions and ufuncs of a module of SciPy's."""
+    found = [(vars(module), name, vars(module)[name]) for name in names.split()]
+    for _, name, function in found:
+        if not is_scipys(function) and type(function) is not np.ufunc:
+            raise MismatchError(f"{module.__name__}.{name} was replaced before xotwist saw it")
+    return found
+
+
 def guards_on_helpers_of(*functions: Any) -> list[Guard]:
-    """For the functions of SciPy's that these call by a global name."""
+    """Return guards for the functions of SciPy's that these call by a global name."""
     return [
         (function.__globals__, name, function.__globals__[name])
         for function in functions
@@ -64,7 +73,7 @@ def packed(guards: Iterable[Guard]) -> tuple[object, ...]:
 
 
 def refuse_mocks(guards: Iterable[Guard]) -> None:
-    """Put a self-check off. It would fail amid a program's mocks, or call them."""
+    """Raise to postpone a self-check, which would fail amid a program's mocks or call them."""
     NUMPY.refuse_mocks()
     for home, name, value in guards:
         if (home.get(name) if type(home) is dict else _look_up(home, name)) is not value:
@@ -75,7 +84,7 @@ class _OwnTypes:
     """The classes whose instances have no code of the program's, for `--verify`."""
 
     def __contains__(self, cls: Any) -> bool:
-        is_random_state = is_plain_generator(cls) or cls is type(np.random)
+        is_random_state = is_plain_class(cls) or cls is type(np.random)
         return is_random_state or str(cls.__module__).startswith("scipy.stats.")
 
 
@@ -116,7 +125,8 @@ class FastFunction(HostClass):
 
     def runs(self, method: FastMethod, variant: int, is_long: bool) -> Iterator["Run"]:
         for i, (label, arguments) in enumerate(self.examples(is_long)):
-            for block in range(i % 7 * 2, i % 7 * 2 + 2) if self.draws else [0]:
+            even = i % 7 * 2  # an even block goes to a Generator, and an odd one to a RandomState
+            for block in (even, even + 1) if self.draws else (0,):
                 yield label, block, [arguments] * (4 if is_long and self.draws else 1)
 
     def variant_of(self, method: FastMethod) -> int | None:

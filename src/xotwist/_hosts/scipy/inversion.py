@@ -10,14 +10,13 @@ from scipy import special
 from scipy.stats import _continuous_distns as continuous
 from scipy.stats import _distn_infrastructure as infrastructure
 
-from ..._binding.layouts import MismatchError
-from .function import Example, FastFunction, Guard, call, guards_on, is_scipys
+from .function import Example, FastFunction, call, guards_on, guards_on_module
 from .states import is_plain_generator
 
 if TYPE_CHECKING:
     from ..._accelerate.hosts import Host
 
-FARTHEST_BOUND = 1e15  # of a finite one; integers are exact up to here
+FARTHEST_BOUND = 1e15  # for a finite bound; integers are exact up to here
 FEWEST_SEARCHED = 16  # For fewer values, the pass over all outcomes costs more than it saves.
 
 _TRUNCNORM = continuous.truncnorm_gen
@@ -31,7 +30,7 @@ def _log_of_one_plus_exp(exponent: Any) -> Any:
 
 
 def _log_tail_mass(log_below_low: Any, log_below_high: Any) -> Any:
-    """SciPy subtracts by turning a complex term through pi, and the bits depend on that."""
+    """SciPy negates a term by adding pi i to its logarithm, and the last bits depend on that."""
     return _log_of_one_plus_exp(log_below_low - log_below_high + _HALF_TURN).real + log_below_high
 
 
@@ -74,6 +73,7 @@ def _logs_of_intervals(a: Any, b: Any) -> tuple[Any, Any] | None:
 
 
 def _is_bound_for(size: tuple[int, ...], bound: Any) -> bool:
+    """Whether it is a float64 or an int64, or an array of those that broadcasts to the size."""
     if type(bound) is np.ndarray:
         lengths = zip(reversed(bound.shape), reversed(size), strict=False)
         if bound.ndim and (bound.ndim > len(size) or any(n not in (1, m) for n, m in lengths)):
@@ -83,10 +83,6 @@ def _is_bound_for(size: tuple[int, ...], bound: Any) -> bool:
     return bound.size > 0 and bound.dtype.char in "dlq"
 
 
-def _is_plain(generator: Any) -> bool:
-    return is_plain_generator(type(generator)) and not getattr(generator, "__dict__", None)
-
-
 def _truncated_normals(self: Any, /, *args: Any, size: Any = None, random_state: Any = None) -> Any:
     if type(self) is not _TRUNCNORM or type(size) is not tuple or len(args) != 2:
         return NotImplemented
@@ -94,7 +90,7 @@ def _truncated_normals(self: Any, /, *args: Any, size: Any = None, random_state:
     if not (_is_bound_for(size, a) and _is_bound_for(size, b) and a.shape == b.shape):
         return NotImplemented
     # SciPy's terms underflow in places where ours do not.
-    if not _is_plain(random_state) or np.geterr()["under"] != "ignore":
+    if not is_plain_generator(random_state) or np.geterr()["under"] != "ignore":
         return NotImplemented
     if a.ndim:
         a, b = a.astype(float, order="C"), b.astype(float, order="C")
@@ -106,30 +102,22 @@ def _truncated_normals(self: Any, /, *args: Any, size: Any = None, random_state:
         return NotImplemented
 
     values = random_state.uniform(size=size)
-    shares = values if size else float(values)
-    if not (values.all() if size else shares):
+    uniforms = values if size else float(values)
+    if not (values.all() if size else uniforms):
         return self._ppf(values, *args)  # which warns of the logarithm of 0
     below, within = logs
     sign: Any
     if type(a) is not float:
         sign = np.where(a < 0, 1.0, -1.0)
-        part = np.where(a < 0, np.log(shares), np.log1p(-shares)) + within
+        part = np.where(a < 0, np.log(uniforms), np.log1p(-uniforms)) + within
     elif a < 0:
-        sign, part = 1.0, np.log(shares) + within
+        sign, part = 1.0, np.log(uniforms) + within
     else:
-        sign, part = -1.0, np.log1p(-shares) + within
+        sign, part = -1.0, np.log1p(-uniforms) + within
     larger = np.maximum(below, part) if size else max(below, part)
     total = _log_of_one_plus_exp(-abs(below - part)) + larger
     values[...] = special.ndtri_exp(total) * sign
     return values
-
-
-def _guards_on_names(module: Any, names: str) -> list[Guard]:
-    guards = [(vars(module), name, getattr(module, name)) for name in names.split()]
-    for _, name, value in guards:
-        if not is_scipys(value) and type(value) is not np.ufunc:
-            raise MismatchError(f"{name} was replaced before xotwist saw it")
-    return guards
 
 
 class TruncnormDraws(FastFunction):
@@ -138,9 +126,9 @@ class TruncnormDraws(FastFunction):
     def __init__(self, host: "Host") -> None:
         guards = [
             *guards_on(_TRUNCNORM, "_ppf"),
-            *_guards_on_names(continuous, "_log_gauss_mass _log_sum _log_diff"),
-            *_guards_on_names(continuous, "_norm_cdf _norm_logcdf"),
-            *_guards_on_names(special, "logsumexp log_ndtr ndtr ndtri_exp log1p"),
+            *guards_on_module(continuous, "_log_gauss_mass _log_sum _log_diff"),
+            *guards_on_module(continuous, "_norm_cdf _norm_logcdf"),
+            *guards_on_module(special, "logsumexp log_ndtr ndtr ndtri_exp log1p"),
         ]
         cls = infrastructure.rv_generic
         super().__init__(host, cls, "_rvs", _truncated_normals, guards, "_ppf")
@@ -162,20 +150,20 @@ class TruncnormDraws(FastFunction):
 
 def _listed_outcomes(self: Any, size: Any = None, random_state: Any = None) -> Any:
     """The first outcome whose cumulative chance reaches a uniform value, or else the very first."""
-    if type(self) is not infrastructure.rv_sample or not _is_plain(random_state):
+    if type(self) is not infrastructure.rv_sample or not is_plain_generator(random_state):
         return NotImplemented
     outcomes, chances = self.__dict__.get("xk"), self.__dict__.get("qvals")
     if type(size) is not tuple or not type(outcomes) is type(chances) is np.ndarray:
         return NotImplemented
     if chances.dtype.char != "d" or not outcomes.shape == chances.shape == (chances.size or 1,):
         return NotImplemented
-    shares = random_state.uniform(size=size)
+    uniforms = random_state.uniform(size=size)
     if not size:
-        return outcomes[(chances >= shares).argmax()]
-    if shares.size < FEWEST_SEARCHED:
-        return outcomes[(chances >= shares[..., None]).argmax(-1)]
-    # A program may have changed the chances. The highest so far is in order in any case.
-    places = np.fmax.accumulate(np.fmax(chances, -1.0)).searchsorted(shares)
+        return outcomes[(chances >= uniforms).argmax()]
+    if uniforms.size < FEWEST_SEARCHED:
+        return outcomes[(chances >= uniforms[..., None]).argmax(-1)]
+    # A program may have changed the chances, so search their running maximum, which is sorted.
+    places = np.fmax.accumulate(np.fmax(chances, -1.0)).searchsorted(uniforms)
     places[places == len(chances)] = 0
     return outcomes[places]
 

@@ -13,7 +13,15 @@ from scipy.stats import _covariance, _multivariate
 from ..._binding.layouts import MismatchError
 from ..._binding.methods import FastMethod
 from . import multivariate_draws as draws
-from .function import Example, FastFunction, Guard, call, guards_on, guards_on_helpers_of, is_scipys
+from .function import (
+    Example,
+    FastFunction,
+    Guard,
+    call,
+    guards_on,
+    guards_on_helpers_of,
+    guards_on_module,
+)
 from .states import GENERATOR_CLASSES, NUMPY, is_plain_generator
 
 if TYPE_CHECKING:
@@ -30,7 +38,7 @@ _ERROR_SETTINGS: Any = getattr(np._core.umath, "_extobj_contextvar", None)  # ty
 
 @functools.lru_cache(maxsize=8)
 def _ignores_underflow(settings: object) -> bool:
-    """NumPy makes a new object for each change of its settings, and is slow to read one."""
+    """geterr is slow. NumPy makes a new `settings` at each change, so it serves as the key."""
     return geterr()["under"] == "ignore"
 
 
@@ -58,7 +66,7 @@ def _generator_for(dist: Any, cls: type, size: Any, given: Any) -> Any:
         return rng
     if given is np.random or (type(given) in draws.WHOLE_TYPES and 0 <= given < 2**32):
         rng = check_random_state(given)
-    return rng if is_plain_generator(type(rng)) and not getattr(rng, "__dict__", None) else None
+    return rng if is_plain_generator(rng) else None
 
 
 def _covariance_of(dimensions: int) -> Any:
@@ -70,7 +78,7 @@ class _Rvs(FastFunction):
     """A subclass stands for one distribution, and has the payloads of both its classes."""
 
     family: ClassVar[str]
-    skipped: ClassVar[str]  # the methods of the class that is not frozen
+    skipped: ClassVar[str]  # the methods of the unfrozen class that we do not call
     rvs: Any
     is_frozen: ClassVar[bool] = False
     uses_normal: ClassVar[bool] = False  # whether it relies on our form of NumPy's
@@ -127,22 +135,15 @@ class _Rvs(FastFunction):
         return f"frozen {self.family}" if self.is_frozen else self.family
 
 
-def _guard_on_linalg(name: str) -> Guard:
-    function = vars(scipy.linalg)[name]
-    if not is_scipys(function):
-        raise MismatchError(f"scipy.linalg.{name} was replaced before xotwist saw it")
-    return vars(scipy.linalg), name, function
-
-
 class NormalRvs(_Rvs):
-    """SciPy works out the eigenvalues only to refuse a covariance. NumPy's factor can clear it."""
+    """SciPy finds the eigenvalues only to check the covariance. We check it by NumPy's factor."""
 
     family, uses_normal = "multivariate_normal", True
     skipped = "_process_parameters _process_parameters_psd _process_parameters_Covariance"
 
     def more_guards(self) -> list[Guard]:
         return [
-            _guard_on_linalg("eigh"),
+            *guards_on_module(scipy.linalg, "eigh"),
             (_GLOBALS, "_PSD", _GLOBALS["_PSD"]),
             *guards_on(_GLOBALS["_PSD"], "__init__"),
             (_covariance.CovViaPSD, "covariance", _covariance.CovViaPSD.covariance),
@@ -225,17 +226,15 @@ class WishartRvs(_Rvs):
     from_root = staticmethod(draws.wishart)
 
     def more_guards(self) -> list[Guard]:
-        return [_guard_on_linalg("cholesky")]
+        return guards_on_module(scipy.linalg, "cholesky")
 
     def rvs(
         self, dist: Any, /, df: Any, scale: Any, size: Any = 1, random_state: Any = None
     ) -> Any:
         rng = _generator_for(dist, self.general, size, random_state)
-        return (
-            NotImplemented
-            if rng is None
-            else draws.from_scale(rng, size, df, scale, self.from_root)
-        )
+        if rng is None:
+            return NotImplemented
+        return draws.from_scale(rng, size, df, scale, self.from_root)
 
     def draw_frozen(self, rng: Any, size: Any, frozen: Any) -> Any:
         held = frozen.__dict__

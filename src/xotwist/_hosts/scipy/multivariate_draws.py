@@ -26,7 +26,7 @@ REAL_TYPES = WHOLE_TYPES | {float, float64}
 
 _RandomState = GENERATOR_CLASSES[1]
 _plain_doubles = native.plain_doubles
-_BELOW_DIAGONAL: dict[int, Any] = {}  # the flat places in a small matrix, by its dimensions
+_BELOW_DIAGONAL: dict[int, Any] = {}  # the flat indices below the diagonal, for each small size
 
 
 def _squeezed(values: Any) -> Any:
@@ -126,7 +126,7 @@ def from_scale(rng: Any, size: Any, df: Any, scale: Any, draw: Any) -> Any:
 
 
 def is_plain_root(root: Any, dimensions: Any) -> bool:
-    """For that of a frozen distribution. BLAS must get it in the layout that it has."""
+    """Check a frozen distribution's factor. It is not copied, since its layout matters to BLAS."""
     return (
         type(root) is ndarray
         and type(dimensions) is int
@@ -164,7 +164,7 @@ def wishart(rng: Any, size: Any, df: Any, root: Any) -> Any:
         freedom = df - (i + 1) + 1  # which rounds as in SciPy
         if len(matrices) == 1:
             matrices[0, i, i] = sqrt(rng.chisquare(freedom))
-        else:  # SciPy deals these out with the first axis running fastest
+        else:  # SciPy assigns these with the first axis running fastest
             stack.T[i, i] = array_sqrt(rng.chisquare(freedom, stack.T.shape[2:]))
     for k in range(len(matrices)):
         half = root.dot(matrices[k])

@@ -44,7 +44,7 @@ class _RowCheck(FastFunction):
 
     def run(self) -> None:
         self._tries += 1
-        if self._tries.bit_count() > 1:  # amid a program's mocks, it is tried less and less often
+        if self._tries.bit_count() > 1:  # While mocks postpone it, try at calls 1, 2, 4, 8, ...
             return
         withdrawals.pop(self._title, None)
         verdict = unless_it_fails(self._title, lambda: self.variant_of(self.methods["rvs"]))
@@ -52,7 +52,7 @@ class _RowCheck(FastFunction):
             CHECKED_ROWS[self._type] = None if verdict is None else self._row
 
     def examples(self, is_long: bool) -> Iterator[Example]:
-        return _examples_of_row(rows.private(self._name), self._row, is_long)
+        return _examples_of_row(rows.fresh_copy(self._name), self._row, is_long)
 
 
 def _shapes_at(row: rows.Row, shares: list[float]) -> list[Any]:
@@ -60,7 +60,10 @@ def _shapes_at(row: rows.Row, shares: list[float]) -> list[Any]:
     shapes: list[Any] = []
     for (low, high, is_whole), share in zip(row.domains, shares, strict=False):
         value = low if share == 0 else min(between(max(low, 1e-9), high, share), high)
-        shapes.append(int(value) if is_whole else high if share == 1 else value)
+        if is_whole:
+            shapes.append(int(value))
+        else:
+            shapes.append(high if share == 1 else value)
     if row.is_ordered and shapes[0] >= shapes[1]:
         return [int(row.domains[0].low), max(shapes[0], 1)]
     return shapes

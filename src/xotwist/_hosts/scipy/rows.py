@@ -73,12 +73,12 @@ class Row(NamedTuple):
 
 
 def distribution(name: str) -> Any:
-    """Return it from its defining module. A test may have mocked the usual name."""
+    """Return a distribution from its defining module. A test may have mocked the usual name."""
     return vars(stats._continuous_distns).get(name) or vars(stats._discrete_distns)[name]
 
 
-def private(name: str) -> Any:
-    """Return one like it, which has none of the attributes that a program may have set."""
+def fresh_copy(name: str) -> Any:
+    """Return the distribution built anew, without any attributes that a program has set."""
     dist = distribution(name)
     return type(dist)(**dist._ctor_param)
 

@@ -13,21 +13,26 @@ if not NUMPY:
 GENERATOR_CLASSES: tuple[Any, Any] = NUMPY.generator.cls, NUMPY.random_state.cls
 
 
-def is_plain_generator(cls: type) -> bool:
+def is_plain_class(cls: type) -> bool:
     """Whether it is NumPy's Generator or RandomState, or our drop-in for one."""
     return cls in GENERATOR_CLASSES or (
         cls.__module__ == "xotwist.random" and cls.__base__ in GENERATOR_CLASSES
     )
 
 
-class _Nothing(State):
+def is_plain_generator(generator: Any) -> bool:
+    """Whether a draw from it runs no code of the program's."""
+    return is_plain_class(type(generator)) and not getattr(generator, "__dict__", None)
+
+
+class _NoState(State):
     """For a call that draws nothing, or makes a generator of its own from a seed."""
 
     def twin(self, cls: Any, old: Any = None) -> None:
         return None
 
 
-NO_STATE = _Nothing(None)
+NO_STATE = _NoState(None)
 
 
 class _OfGenerator(State):

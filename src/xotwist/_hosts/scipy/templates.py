@@ -14,7 +14,7 @@ _blank = object.__new__
 
 
 def _with_holes(attributes: dict[str, Any], holes: set[str]) -> dict[str, Any]:
-    """Return a copy that has None for what each distribution needs its own of."""
+    """Return a copy with None in the holes, which `make` fills for each new distribution."""
     shared = {name: None if name in holes else value for name, value in attributes.items()}
     if not IMMUTABLE.issuperset(map(type, shared.values())):
         raise MismatchError("it has an attribute that cannot be shared")

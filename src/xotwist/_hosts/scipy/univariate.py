@@ -54,7 +54,7 @@ class ContinuousRvs(FastFunction):
         return "rv_continuous"
 
     def examples(self, is_long: bool) -> Iterator[Example]:
-        halfnorm, pareto = map(rows.private, ("halfnorm", "pareto"))
+        halfnorm, pareto = map(rows.fresh_copy, ("halfnorm", "pareto"))
         yield "halfnorm", lambda: call(halfnorm)
         yield "pareto", lambda: call(pareto, [2, 3.5], 1, size=(3, 2))
         yield "a scale of 0", lambda: call(pareto, 2, scale=0)
@@ -71,7 +71,7 @@ class DiscreteRvs(FastFunction):
         self.guards += _guards_for_examples("zipf") + guards_on(infrastructure.rv_generic, "rvs")
 
     def examples(self, is_long: bool) -> Iterator[Example]:
-        zipf = rows.private("zipf")
+        zipf = rows.fresh_copy("zipf")
         yield "zipf", lambda: call(zipf, 2.5)
 
 

@@ -69,12 +69,14 @@ def live_state_of(generator: Any) -> LiveState:
     holder = _attribute(generator, "_xotwist_holder") or generator
     if type(holder) is native.State:
         engine = generator._xotwist_engine
-        return LiveState(engine, [ffi.buffer(engine._c_state)], engine.lock, _spare_of(generator))
-    return LiveState(holder, [ffi.buffer(state_words(holder))], None, _spare_of(holder))
+        return LiveState(
+            engine, [ffi.buffer(engine._c_state)], engine.lock, _spare_reader(generator)
+        )
+    return LiveState(holder, [ffi.buffer(state_words(holder))], None, _spare_reader(holder))
 
 
-def _spare_of(generator: object) -> Any:
-    """Return a function in C that reads it."""
+def _spare_reader(generator: object) -> Any:
+    """Return a function that reads `gauss_next` and runs no Python, or None if there is none."""
     if _attribute(generator, "gauss_next", ...) is ...:
         return None
     return MethodType(MethodType(object.__getattribute__, generator), "gauss_next")

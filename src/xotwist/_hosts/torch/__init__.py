@@ -1,4 +1,4 @@
 """PyTorch's CPU generator, as a host."""
 
-# Before any module of this package starts, since under install() this import leads back to them.
+# The host comes first. Under install() its import loads our modules, so none may be half loaded.
 import torch  # noqa: F401

@@ -77,13 +77,14 @@ class Hook(FastMethod):
                 fault = f"the kernel of {stub} is in memory that cannot be written"
                 break
             fields.own_kernel, fields.slot = slot[0], slot
-            if self._sees(args):
+            if self._is_called_through_slot(args):
                 fields.title = lasting_text(f"torch.{self.name}")
                 return
             fields.slot = ffi.NULL
         raise MismatchError(fault)
 
-    def _sees(self, args: tuple[Any, ...]) -> bool:
+    def _is_called_through_slot(self, args: tuple[Any, ...]) -> bool:
+        """Whether PyTorch calls our kernel, and that reads the tensor as Python does."""
         tensor, generator = args[0], Generator()
         with self._trial(generator, lib.XT_TORCH_WATCHING) as trial:
             seen = trial.seen

@@ -39,9 +39,9 @@ class _Examples:
     def __init__(self, count: int) -> None:
         self._count = count
 
-    def t(self, dtype: torch.dtype, count: int = 0, turned: bool = False) -> torch.Tensor:
+    def t(self, dtype: torch.dtype, count: int = 0, transposed: bool = False) -> torch.Tensor:
         tensor = torch.empty(count or self._count, dtype=dtype, device="cpu")
-        return tensor.view(6, -1).t() if turned else tensor
+        return tensor.view(6, -1).t() if transposed else tensor
 
     def chances(self, dtype: torch.dtype, count: int) -> torch.Tensor:
         return torch.linspace(0, 1, count, dtype=torch.float64, device="cpu").to(dtype)
@@ -83,6 +83,7 @@ class _Operators(HostClass):
     def runs(self, method: FastMethod, variant: int, is_long: bool) -> Iterator["Run"]:
         helpers = _Examples(LONG_CHECK_VALUES if is_long else VALUES)
         dtypes = list(library.DTYPES.values())
+        # The second half of an operator's variants leaves the 16-bit floats to PyTorch.
         takes_halves = 2 * variant <= method.later_variants
         floats = dtypes[:4] if takes_halves else dtypes[:2] * 2
         names = library.DTYPES | {"t": helpers.t, "chances": helpers.chances}
@@ -100,7 +101,7 @@ class _Operators(HostClass):
                 yield example.text, turn, [example.swept(point) for point in points]
 
     def patch(self) -> None:
-        native.default_workers()  # which sees whether this is a child process, as a kernel cannot
+        native.default_workers()  # Note now whether this is a child process: a kernel has no GIL.
         for name, hook in self.hooks.items():
             verdict = self.check(name)
             hook.switch_on(verdict if type(verdict) is int else None)

@@ -65,15 +65,15 @@ def find_functions() -> None:
     lib.xt_torch.cpu_code = _code("device_type_cpu")
 
 
-def _counted(name: str) -> str:
+def _with_length(name: str) -> str:
     return f"{len(name)}{name}"
 
 
 def slot_name(stub: str, parameters: str, instructions: str) -> str:
-    """It spells the kernel's whole signature, so a release that changes that lacks the name."""
-    tag = _counted(f"{stub}_DECLARE_DISPATCH_type")
+    """Return the mangled name. It has the kernel's signature, so a changed one is not found."""
+    tag = _with_length(f"{stub}_DECLARE_DISPATCH_type")
     kernel = f"PFv{parameters}{{generator}}E"
-    return f"_ZN2at6native12DispatchStubI{kernel}NS0_{tag}EE{_counted(instructions)}E"
+    return f"_ZN2at6native12DispatchStubI{kernel}NS0_{tag}EE{_with_length(instructions)}E"
 
 
 def slots_of(stub: str, parameters: str) -> Iterator[Any]:
@@ -85,12 +85,12 @@ def slots_of(stub: str, parameters: str) -> Iterator[Any]:
 
 
 def cache_of(stub: str) -> Any:
-    """The stub's first word is meant to keep the kernel that it chose, though today none does."""
-    return ffi.cast("void **", _find(f"_ZN2at6native{_counted(stub)}E"))
+    """Return the stub's first word. It is meant to cache the kernel, but no known release does."""
+    return ffi.cast("void **", _find(f"_ZN2at6native{_with_length(stub)}E"))
 
 
 def is_writable(slot: Any) -> bool:
-    """The system writes the same bytes there, and fails where a store of ours would crash."""
+    """Have the system write the same bytes there. It gives an error where a store would crash."""
     memory = ffi.buffer(slot)
     reader, writer = os.pipe()
     try:

@@ -3,8 +3,8 @@
 In the examples, t(dtype) is a new tensor, and the first argument is the one that is filled. The
 16-bit floats are `half` and `bfloat`, unless the variant leaves those to PyTorch.
 
-No example may start PyTorch's threads, or a child that the program forks later could hang. So the
-first is too short for MKL to share, and the chances are too few for PyTorch to.
+No example may start PyTorch's threads, or a child that the program forks later could hang. So each
+first example is too short for MKL's threads, and each tensor of chances too short for PyTorch's.
 """
 
 from collections.abc import Callable
@@ -41,7 +41,7 @@ OPERATORS = [
         *("uniform_", "uniform_stub", f"{_ITERATOR}dd", _calling(_Tensor.uniform_), 4),
         "t(float32, 99), -1.3, 4.1; t(bfloat), -1.3, 4.1; t(float64), -1.3, 4.1; t(float32); "
         "t(float32), 1.0, 1.000001; t(float64), 1.0, 1 + 1e-15; t(half), -1e-7, 0.0; "
-        "t(half), above(1 + 2**-11), above(1 + 5 * 2**-11); t(float32, turned=True); "
+        "t(half), above(1 + 2**-11), above(1 + 5 * 2**-11); t(float32, transposed=True); "
         "t(any_float, 19), -sweep(1e-9, 1e4), sweep(1e-9, 1e4); t(float32, sweep(1, 10**5))",
     ),
     Operator(
@@ -55,14 +55,14 @@ OPERATORS = [
     Operator(
         *("exponential_", "exponential_stub", f"{_ITERATOR}d", _calling(_Tensor.exponential_), 2),
         "t(float32, 99); t(float64), 3.1; t(bfloat), 3.1; t(half, 30000), 3.1; "
-        "t(float32, turned=True), 0.3; t(any_float, 19), sweep(1e-30, 1e30); "
+        "t(float32, transposed=True), 0.3; t(any_float, 19), sweep(1e-30, 1e30); "
         "t(float32, sweep(1, 10**5))",
     ),
     Operator(
         *("bernoulli_.float", "bernoulli_scalar_stub", f"{_TENSOR}d"),
         *(_calling(_Tensor.bernoulli_), 1),
         "t(float32, 99), 0.9; t(float64); t(bool), 0.3; t(bfloat16), 1.0; t(int64), 0.0; "
-        "t(float16, turned=True), 0.3; t(any_dtype, 99), 1 / (1 + sweep(1e-9, 1e9)); "
+        "t(float16, transposed=True), 0.3; t(any_dtype, 99), 1 / (1 + sweep(1e-9, 1e9)); "
         "t(float32, sweep(1, 10**5))",
     ),
     Operator(
@@ -82,8 +82,9 @@ OPERATORS = [
         *(_calling(_Tensor.random_), 1),
         "t(int64, 99), -5, 1000; t(int64), 2**28 - 1; t(int64), 2**28; t(int64), -9, None; "
         "t(int32), 2**28; t(float64), -5, 2**53; t(float32), -5, None; t(bfloat16), -9, 200; "
-        "t(float16), 3, 4; t(int8, turned=True), -128, 128; t(bool), 0, 2; t(uint16), 3, 60000; "
-        "t(uint32), 3, 2**32; t(int64, 19), -sweep(1, 10**18), sweep(1, 10**18); "
+        "t(float16), 3, 4; t(int8, transposed=True), -128, 128; t(bool), 0, 2; "
+        "t(uint16), 3, 60000; t(uint32), 3, 2**32; "
+        "t(int64, 19), -sweep(1, 10**18), sweep(1, 10**18); "
         "t(int64, 19), sweep(1, 10**18); t(int64, sweep(1, 10**5)), 3, 1000",
     ),
     Operator(

@@ -24,9 +24,10 @@ def method_address(module: Any, name: str) -> Any:
 
 
 def emit_raise(context: Any, builder: Any, exception: type, *args: str) -> None:
-    """numba marks a raise, and drops the reference counting that only marked ways out still need.
+    """Raise an exception, in a way that is also safe inside `try`.
 
-    Inside `try` the raise is a jump, and the handler would then release a reference twice.
+    numba marks a raise as an exit, and prunes the reference counting that only such exits need.
+    Inside `try` it is a jump, so the mark must go, or the handler would release a reference twice.
     """
     block = builder.block
     context.call_conv.return_user_exc(builder, exception, args)
@@ -36,7 +37,7 @@ def emit_raise(context: Any, builder: Any, exception: type, *args: str) -> None:
 
 
 class BareCall:
-    """`layout` has a letter of the module struct for each of the parameters."""
+    """`layout` is the format in which `struct` unpacks the parameters."""
 
     def __init__(
         self, name: str, layout: str, dtype: str, state: Any, form: Any, parameters: list[Any]
@@ -63,8 +64,8 @@ class BareCall:
                     release()
                 with builder.if_then(builder.icmp_signed("==", outcome, _REFUSED)):
                     emit_raise(context, builder, declined.Refusal)
-                # Python has an error set, such as KeyboardInterrupt. The unused one marks this as
-                # a way out by exception, or numba would count references at every draw.
+                # Python has an error set, such as KeyboardInterrupt. The one below is not raised.
+                # It marks this as an exit, or numba would count references at every draw.
                 context.call_conv.set_static_user_exc(builder, RuntimeError)
                 context.call_conv.return_exc(builder)
 

@@ -35,7 +35,7 @@ def _next_uniform(engine: Any) -> Any:
 _UNIFORMS = {types.float64: _next_uniform, types.float32: c_function("uniform32")}
 
 
-def _complaint(draw: str, place: int, parameter: str) -> str:
+def _error_message(draw: str, place: int, parameter: str) -> str:
     return f"{parameter} must be {_LIMITS[draw][place][2]}"
 
 
@@ -96,7 +96,7 @@ def _below(self: Any, n: Any, size: Any = None) -> Any:
     _require_single(size)
     if not isinstance(n, types.Integer | types.Boolean):
         raise TypingError(f"n must be an integer, not {n}")
-    bad_n = _complaint("below", 0, "n")
+    bad_n = _error_message("below", 0, "n")
 
     def compiled(self: Any, n: Any, size: Any = None) -> Any:
         status, value = _draw_below(self, n)
@@ -111,7 +111,7 @@ def _below(self: Any, n: Any, size: Any = None) -> Any:
 def _complex_gaussian(self: Any, size: Any = None, variance: Any = 1.0) -> Any:
     _require_single(size)
     _require_reals(variance=variance)
-    bad_variance = _complaint("complex_gaussian", 0, "variance")
+    bad_variance = _error_message("complex_gaussian", 0, "variance")
 
     def compiled(self: Any, size: Any = None, variance: Any = 1.0) -> Any:
         status, value = _draw_complex_gaussian(self, variance)
@@ -126,7 +126,7 @@ def _complex_gaussian(self: Any, size: Any = None, variance: Any = 1.0) -> Any:
 def _gamma(self: Any, shape: Any, scale: Any = 1.0, size: Any = None) -> Any:
     _require_single(size)
     _require_reals(shape=shape, scale=scale)
-    bad_shape, bad_scale = _complaint("gamma", 0, "shape"), _complaint("gamma", 1, "scale")
+    bad_shape, bad_scale = _error_message("gamma", 0, "shape"), _error_message("gamma", 1, "scale")
 
     def compiled(self: Any, shape: Any, scale: Any = 1.0, size: Any = None) -> Any:
         status, value = _draw_gamma(self, shape, scale)

@@ -60,7 +60,7 @@ class _Draw:
                 outcome = [by_call(), *load_words(builder, self._state)]
                 for each, place in zip(outcome, places, strict=True):
                     builder.store(each, place)
-        # Since both ways end in these stores, LLVM can carry the words to the next draw.
+        # Both branches end in these stores, so LLVM can keep the state in registers between draws.
         value, *words = (builder.load(place) for place in places)
         store_words(builder, self._state, words)
         return value
@@ -126,7 +126,7 @@ class _Draw:
         if not is_none(self._types["endpoint"]):
             greatest = builder.select(self._as("endpoint", types.boolean), high, greatest)
         lowest, highest = (0, 1) if kind == types.boolean else (kind.minval, kind.maxval)
-        for smaller, larger, complaint in (
+        for smaller, larger, message in (
             (_WIDE(lowest), least, f"low is out of bounds for {kind}"),
             (greatest, _WIDE(highest), f"high is out of bounds for {kind}"),
             (least, greatest, "low and high leave no value to draw"),
@@ -138,7 +138,7 @@ class _Draw:
             ):
                 if release:
                     release()
-                emit_raise(self._context, builder, ValueError, complaint)
+                emit_raise(self._context, builder, ValueError, message)
         return [builder.trunc(least, WORD), builder.trunc(greatest, WORD)]
 
 

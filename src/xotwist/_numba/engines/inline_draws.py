@@ -16,14 +16,14 @@ from .c_functions import emit_call
 from .inline_step import WORD
 
 _REAL = ir.DoubleType()
-# numba's fastmath skips an operation that has a flag. This one affects only divisions.
+# numba adds no fastmath flags to an operation that has a flag. This one affects only divisions.
 _EXACT = ("arcp",)
 
 
 class Attempt:
-    """A method named as Generator's gives the draw's value, provided that `conditions` then hold.
+    """Each public method emits Generator's draw of that name. It counts if all `conditions` hold.
 
-    `roundings` is the first field of the xt_bare_method.
+    `roundings` is the first field of the xt_bare_method, which is 0 until its self-check passes.
     """
 
     def __init__(self, context: Any, builder: Any, word: Any, roundings: Any) -> None:
