@@ -182,6 +182,11 @@ def test_json_points_to_npz(study):
         xt.save(io.StringIO(), study)
 
 
+def test_a_text_format_refuses_an_array_as_it_does_any_study():
+    with pytest.raises(ValueError, match="holds only an MT19937, not a ndarray"):
+        xt.save(io.StringIO(), np.ones(1), "mtwist")
+
+
 def test_the_saved_example_opens_and_is_still_what_save_writes():
     study = xt.load(SAVED / "v4_Study.npz", format="npz", expect=dict)
     assert contents(study) == contents(example()) and study["x"] is study["shards"][0]["x"]

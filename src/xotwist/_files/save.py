@@ -37,6 +37,7 @@ Savable: TypeAlias = (
     | np.ndarray[Any, Any]
 )
 
+_STUDY = (dict, list, np.ndarray)
 _SHORTEST_RECORD = 200  # characters, roughly
 
 _ADVICE = {
@@ -66,7 +67,7 @@ def save(file: AnyFile, rng: Savable, format: Format = "json") -> None:
     if as_text:
         text_states.write(file, *_twister_words(generator, format), format)
         return
-    is_study = isinstance(rng, dict | list | np.ndarray)
+    is_study = isinstance(rng, _STUDY)
     if format == "npz":
         if not is_study:
             _checked_kind_of(generator)
@@ -174,7 +175,7 @@ def _checked_kind_of(generator: object) -> str:
 
 
 def _twister_words(generator: Any, format: str) -> tuple[list[int], int]:
-    is_study = isinstance(generator, dict | list)
+    is_study = isinstance(generator, _STUDY)
     kind = type(generator).__name__ if is_study else _checked_kind_of(generator)
     if kind != "BitGenerator":
         raise ValueError(f"format {format!r} holds only an MT19937, not a {kind}; use 'json'")
