@@ -77,6 +77,18 @@ def test_a_users_calls_and_generators(compare, tmp_path):
     assert "All cores" in printed and r"1 \| 2" in printed
 
 
+def test_a_time_is_for_each_value_only_if_the_call_gives_n_of_them(compare):
+    values = {"integers(n)": 1, "random(n // 100)": 1, "random((2, n // 2))": 10**6}
+    status, _, rows = compare(*(f"--call={call}" for call in values))
+    assert status == 0 and {row["name"]: row["values"] for row in rows} == values
+
+
+def test_generators_as_results_and_names_that_an_expression_binds(compare):
+    generator = "--generator=[(lambda s: np.random.default_rng(s))(i) for i in [1]][0]"
+    status, printed, (row,) = compare("--call=spawn(2)", generator)
+    assert status == 0 and all("ratio" in peer for peer in row["peers"]), printed
+
+
 def test_a_generator_alone_joins_the_calls_of_default_rng(compare):
     setup = "calls.usual.OF_GENERATOR = {}"  # which take long
     _, _, rows = compare("--generator=np.random.default_rng(2)", setup=setup)
@@ -87,6 +99,8 @@ def test_a_generator_alone_joins_the_calls_of_default_rng(compare):
     ("options", "words"),
     [
         (["--call=gama(2)"], "no attribute 'gama'"),
+        (["--call=normal(0, -1)"], "normal(0, -1)` fails on NumPy PCG64 too: ValueError"),
+        (["--call=normal(np.random.rand(n))"], "since NumPy PCG64 differs from itself"),
         (["--call=random()", "--generator=gone.make(1)"], "gone.make(1) is missing"),
     ],
 )
@@ -95,9 +109,10 @@ def test_a_users_slip_is_not_our_failure(compare, options, words):
     assert status == 2 and words in printed and "Failures" not in printed
 
 
-def test_other_values_are_a_failure_and_get_no_ratio(compare):
+@pytest.mark.parametrize("call", ["random()", "spawn(1)"])
+def test_other_values_are_a_failure_and_get_no_ratio(compare, call):
     setup = "xotwist._compare.generators.GENERATORS['default_rng'] = 'xt.random.default_rng(2)',"
-    status, printed, (row,) = compare("--call=random()", setup=setup)
+    status, printed, (row,) = compare(f"--call={call}", setup=setup)
     assert status == 1 and "gives other values than NumPy PCG64" in printed
     assert "ratio" not in row["peers"][0]
 

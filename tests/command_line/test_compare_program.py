@@ -102,6 +102,10 @@ def test_each_kind_of_program_is_named(compare, source, status, runs, words):
     assert (found, len(logged())) == (status, runs) and re.search(words, report, re.DOTALL)
 
 
+def test_one_plain_run_does_not_prove_a_failure_to_be_ours(compare):
+    assert "cannot show whether it can run twice" in compare("os.mkdir('out')", "--runs=1")[1]
+
+
 def test_each_run_reads_all_of_a_pipe_or_the_rest_of_a_file(compare, tmp_path):
     source, text = "log(len(sys.stdin.buffer.read()))", b"\r\n\x1a" * 10**5
     compare(source, "--runs=2", input=text)

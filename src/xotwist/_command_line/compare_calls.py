@@ -9,9 +9,19 @@ from .._accelerate.install import SKIP, skipped
 from .._binding import workers
 from .._compare import machine, usual, yours
 from .._compare.markdown import bullets, machine_lines, ratio_table
-from .._compare.measure import Job, is_available, time_job
+from .._compare.measure import Job, host_differs_from_itself, is_available, time_job
 from .._compare.progress import progress
-from .._compare.results import BROKEN, MISSING, Report, Row, absent_peers, failures
+from .._compare.results import (
+    BROKEN,
+    MISSING,
+    NOT_COMPARABLE,
+    OTHER_VALUES,
+    Report,
+    Row,
+    absent_peers,
+    failures,
+    ratio,
+)
 
 ROUNDS = 7
 WIDE_SPREAD = 0.2
@@ -21,11 +31,29 @@ Times are in ns a value where a call fills n = 1,000,000, and otherwise in ns a 
 
 
 def _jobs(calls: list[str], generators: list[str]) -> list[Job]:
-    jobs = [*map(yours.call_job, calls)] or [job for job in usual.table() if is_available(job.ours)]
+    if calls:
+        jobs = [yours.call_job(call) for call in calls]
+    else:
+        jobs = [job for job in usual.table() if is_available(job.ours)]
     jobs = list(yours.with_generators(jobs, generators))
     if generators and not calls:
         return [job for job in jobs if any(peer.make in generators for peer in job.peers)]
     return jobs
+
+
+def _row_of(job: Job, generators: list[str]) -> Row:
+    row = time_job(job, ROUNDS)
+    host = row["peers"][0]
+    if host.get("problem") == OTHER_VALUES and host_differs_from_itself(job):
+        reason = f"{host['label']} differs from itself, as with an argument that has no seed"
+        row["peers"] = [host | {"problem": NOT_COMPARABLE, "reason": reason}]
+    # The report's heading already lists the usual peers that are not installed.
+    row["peers"] = [
+        peer
+        for peer in row["peers"]
+        if peer.get("problem") != MISSING or peer["peer"] in generators
+    ]
+    return row
 
 
 def _tables(rows: list[Row]) -> str:
@@ -48,13 +76,7 @@ def compare(calls: list[str], generators: list[str]) -> Report:
     with progress(len(jobs)) as start:
         for job in jobs:
             start(f"{job.group}: {job.name}")
-            rows.append(row := time_job(job, ROUNDS))
-            # The lines on the machine name those of our peers that are missing.
-            row["peers"] = [
-                peer
-                for peer in row["peers"]
-                if peer.get("problem") != MISSING or peer["peer"] in generators
-            ]
+            rows.append(_row_of(job, generators))
 
     # A call that fails on its host too is no failure of ours.
     faults = list(failures([row for row in rows if row["peers"][0].get("problem") != BROKEN]))
@@ -68,5 +90,6 @@ def compare(calls: list[str], generators: list[str]) -> Report:
     if _is_noisy(rows):
         text += "These times vary widely, as on a busy machine. Run it again on a quiet one.\n"
     timed = {peer["peer"] for row in rows for peer in row["peers"] if "ratio" in peer}
-    is_untimed = set(generators) - timed or (calls and any("ns" not in row["ours"] for row in rows))
-    return Report(text, results, 1 if faults else 2 if is_untimed else 0)
+    lacks_a_call = calls and any(ratio(row) is None for row in rows)
+    is_incomplete = lacks_a_call or set(generators) - timed
+    return Report(text, results, 1 if faults else 2 if is_incomplete else 0)

@@ -12,6 +12,10 @@ from .._compare.results import Report, Row
 SHORT_SECONDS = 0.1
 INTERRUPTED = Verdict("interrupted", "it was stopped before it had run both ways")
 STATUSES = {outputs.EQUAL: 0, outputs.DIFFERENT: 1, programs.FAILS_UNDER_XOTWIST: 1}
+OTHER_CAUSES = {
+    outputs.DIFFERENT: "differs from itself",
+    programs.FAILS_UNDER_XOTWIST: "can run twice",
+}
 VERIFY = "`xotwist run --verify` checks its draws, whatever it prints."
 ADVICE = {
     outputs.DIFFERENT: "If that is a time, or it has no seed, xotwist may not be at fault.",
@@ -49,8 +53,8 @@ def compare(program: list[str], options: list[str], runs: int) -> Report:
         lines += [hardware_line(results["machine"]), *_time_lines(seconds), ""]
         lines += _ratio_lines(ratio, *seconds.values())
     lines += _verdict_lines(verdict)
-    if len(plain.runs) == 1 and verdict.kind == outputs.DIFFERENT:
-        lines.append("One plain run cannot show whether it differs from itself.")
+    if len(plain.runs) == 1 and verdict.kind in OTHER_CAUSES:
+        lines.append(f"One plain run cannot show whether it {OTHER_CAUSES[verdict.kind]}.")
     results |= {"verdict": verdict.kind, "reason": "\n".join([verdict.words, *verdict.shown])}
     return Report("\n".join(lines), results, 130 if was_stopped else STATUSES.get(verdict.kind, 2))
 

@@ -1,9 +1,11 @@
 """Times statements against each other, in alternating rounds."""
 
 import copy
+import copyreg
 import hashlib
 import importlib
 import importlib.util
+import io
 import pickle
 import random
 import timeit
@@ -16,7 +18,7 @@ import numpy as np
 
 import xotwist as xt
 
-from .. import random as _drop_in  # noqa: F401 (its import patches NumPy, so it must come first)
+from .. import random as drop_in  # its import patches NumPy, so it must come before any timing
 from .._binding import lib, native, workers
 from .._hosts.numpy.host import HOST as NUMPY
 from .results import BROKEN, MISSING, OTHER_VALUES, Row, statistics_of
@@ -72,6 +74,21 @@ def set_the_scene(
         (cls.unpatch if is_peer else cls.patch)()
 
 
+def _digest(value: object) -> bytes:
+    """A pickle shows the types and every bit. Of a Generator, only the state must agree."""
+    pickler = pickle.Pickler(file := io.BytesIO())
+    pickler.dispatch_table = copyreg.dispatch_table | dict.fromkeys(
+        (np.random.Generator, drop_in.Generator), lambda rng: (dict, (rng.bit_generator.state,))
+    )
+    pickler.dump(value)
+    return hashlib.sha256(file.getbuffer()).digest()
+
+
+def _differ(first: list[bytes], second: list[bytes]) -> bool:
+    """The slower side may have had time for fewer calls."""
+    return any(map(bytes.__ne__, first, second))
+
+
 class Runner:
     def __init__(self, job: Job, contender: Contender, variant: str) -> None:
         self.job, self.contender = job, contender
@@ -95,7 +112,7 @@ class Runner:
         set_the_scene(self.contender.backend, self.contender.threads, is_peer)
 
     def first_values(self) -> list[bytes]:
-        """Digests of pickles, so that types and every bit count."""
+        """Return a digest of the outcome of each of the first calls."""
         self.set_the_scene()
         statement = compile(self.contender.statement, "<statement>", "eval")
         outcome = compile(self.job.outcome, "<outcome>", "eval")
@@ -103,7 +120,7 @@ class Runner:
         end = perf_counter() + CHECKING_SECONDS
         while not digests or (len(digests) < self.job.checked_calls and perf_counter() < end):
             found = eval(outcome, self.names, {"result": eval(statement, self.names)})
-            digests.append(hashlib.sha256(pickle.dumps(found)).digest())
+            digests.append(_digest(found))
         return digests
 
     def run(self) -> float:
@@ -149,6 +166,12 @@ def is_available(contender: Contender) -> bool:
     return all(map(importlib.util.find_spec, contender.needs))
 
 
+def host_differs_from_itself(job: Job) -> bool:
+    first, second = (Runner(job, job.peers[0], "").first_values() for _ in range(2))
+    set_the_scene()
+    return _differ(first, second)
+
+
 def time_job(job: Job, rounds: int) -> Row:
     """Return the job's row. A contender that gives other values than it should is not timed."""
     entries: list[Row] = []
@@ -170,7 +193,7 @@ def time_job(job: Job, rounds: int) -> Row:
             continue
         if is_ours:
             our_values = values
-        if values and our_values and any(map(bytes.__ne__, values, our_values)):
+        if values and our_values and _differ(values, our_values):
             entry["problem"] = OTHER_VALUES
         else:
             timed.append((entry, runner))

@@ -65,5 +65,7 @@ def absent_peers(rows: list[Row]) -> Iterator[str]:
         for peer in row["peers"]:
             if peer.get("problem") == NOT_COMPARABLE:
                 yield f"{_where(row)} cannot be compared, since {peer['reason']}"
+            elif peer.get("problem") == row["ours"].get("problem") == BROKEN:
+                yield f"{_where(row)} fails on {peer['label']} too{_reason(peer)}"
             elif peer.get("problem") not in (None, OTHER_VALUES):
                 yield f"{peer['label']} is {peer['problem']}{_reason(peer)}"
