@@ -1,6 +1,6 @@
 """Switches xotwist on as Python starts. xotwist.pth or xotwist.start calls `start`.
 
-It stands outside the package, so that even a failure to import that costs only a line.
+It stands outside the package, so that it can report a failure to import xotwist in one line.
 """
 
 import _signal  # type: ignore[import-not-found]
@@ -30,7 +30,7 @@ def start() -> None:
 
 
 def finder_of(path: str) -> "PathEntryFinder | None":
-    """Return None unless it is a folder or a zip file."""
+    """Return the import system's finder for a folder or a zip file, and otherwise None."""
     for hook in sys.path_hooks:
         try:
             return hook(path)  # type: ignore[return-value]
@@ -39,7 +39,7 @@ def finder_of(path: str) -> "PathEntryFinder | None":
     return None
 
 
-def give_way_to(folder: str) -> None:
+def unhide_modules_in(folder: str) -> None:
     """Forget each extra module that would hide one in the program's folder.
 
     Whatever has imported the standard one keeps it.
@@ -59,7 +59,7 @@ def give_way_to(folder: str) -> None:
 
 
 def _is_main_interpreter() -> bool:
-    """Only that one may set a signal's handler. None is no handler, so this sets nothing."""
+    """Only the main one may set a signal handler. None is refused there too, but by TypeError."""
     try:
         _signal.signal(_signal.SIGINT, None)
     except ValueError:
@@ -87,7 +87,7 @@ def _switch_on(*, may_wait: bool) -> None:
             _complain(" ".join(f"{type(error).__name__}: {error}".split()))
     extra_modules.extend(sys.modules.keys() - before)
     if folder := _programs_folder():
-        give_way_to(folder)
+        unhide_modules_in(folder)
 
 
 def _programs_folder() -> str | None:
@@ -105,9 +105,10 @@ def _programs_folder() -> str | None:
 
 
 class _AfterAllSiteFolders:
-    """cffi may lie in a folder that is not on the path yet. Python looks for sitecustomize next.
+    """Tries again once all site folders are on the path, since cffi may be in a later one.
 
-    It stays on sys.meta_path, since leaving while Python walks that list would skip a finder.
+    That is when Python looks for sitecustomize. This stays on sys.meta_path, since leaving while
+    Python walks that list would skip a finder.
     """
 
     is_waiting = True

@@ -64,7 +64,7 @@ def test_every_installed_peer_runs():
             if not job.self_timed and peer.needs and measure.is_available(peer):
                 runner = measure.Runner(job, peer, [*peer.variants, ""][0])
                 assert np.size(eval(peer.statement, runner.names)) == job.values
-    measure.set_the_scene()
+    measure.apply_settings()
 
 
 def test_a_users_calls_and_generators(compare, tmp_path):

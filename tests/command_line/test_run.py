@@ -81,7 +81,7 @@ def test_an_installed_command(tmp_path):
 @needs_fork
 def test_a_command_that_is_no_python_program(tmp_path):
     status, _, message = python(tmp_path, *RUN, "ls")
-    assert status == 2 and "is no Python program" in message and "XOTWIST=1" in message
+    assert status == 2 and "is not a Python program" in message and "XOTWIST=1" in message
 
 
 def test_the_current_folder_as_the_program(folder):

@@ -27,11 +27,12 @@ def requested_hosts() -> frozenset[str]:
 
 
 def switch_on_children(requested: frozenset[str] = frozenset()) -> None:
+    # The variable holds one name, and so far only one host is on request.
     os.environ[SWITCH] = min(requested | requested_hosts(), default="1")
 
 
 def switch_on_children_for_now() -> Callable[[], None]:
-    """Have them install what this process has. Returns a function that undoes it."""
+    """Have children install the hosts that this process has. Returns a function that undoes it."""
     setting, did_reach = os.environ.get(SWITCH), _reaches_multiprocessing
 
     def undo() -> None:
@@ -61,9 +62,9 @@ def switch_on_as_told(profiles: str | None = None) -> None:
 
 
 def reach_multiprocessing_anywhere() -> None:
-    """Its children need no .pth file, which is not read after `pip install --target`.
+    """Reach multiprocessing's children without the .pth file, unread after `pip install --target`.
 
-    A forked one inherits the patches. A spawned one unpickles a copy of these settings.
+    A forked child inherits the patches. A spawned one unpickles its parent's `_config`.
     """
     global _reaches_multiprocessing
 

@@ -47,7 +47,7 @@ def fallback_for(function: Any) -> Any:
     return private_copy(function) if may_get_prologue else native.unpatched(function)
 
 
-def add_prologue(code: CodeType, tested: object) -> CodeType:
+def add_prologue(code: CodeType, condition: object) -> CodeType:
     prologue = bytes(
         (
             *(_RESUME, 0),
@@ -58,14 +58,14 @@ def add_prologue(code: CodeType, tested: object) -> CodeType:
         )
     )
     body = bytearray(code.co_code)
-    if body[0] == _COPY_FREE_VARS:  # a frame must have them before a debugger can look at it
+    if body[0] == _COPY_FREE_VARS:  # A debugger needs the free variables, so this stays first.
         prologue = bytes(body[:2]) + prologue
         body[0] = _NOP
     words = len(prologue) // 2
     body[2 * body[::2].index(_RESUME)] = _NOP  # or a debugger would be told of the call twice
     return code.replace(
         co_code=prologue + body,
-        co_consts=(*code.co_consts, tested),
+        co_consts=(*code.co_consts, condition),
         co_linetable=bytes((0x80 | 13 << 3, 0)) * words + code.co_linetable,  # on the first line
         co_exceptiontable=_shifted(code.co_exceptiontable, words),
     )

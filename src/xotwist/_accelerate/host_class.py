@@ -1,4 +1,4 @@
-"""A class of a host's, with the family of fast methods in C that stands in for its own."""
+"""A host's class, with the family of fast methods in C that stands in for its own."""
 
 from __future__ import annotations
 
@@ -83,20 +83,20 @@ class HostClass:
         return self._verdicts.get(name)
 
     def check_every_method(self) -> None:
-        def check_from_the_ground(name: str) -> None:
+        def check_bases_first(name: str) -> None:
             for base in self.methods[name].builds_on:
                 if base in self.methods:
-                    check_from_the_ground(base)
+                    check_bases_first(base)
             self.check(name)
 
         for name in self.methods:
-            check_from_the_ground(name)
+            check_bases_first(name)
 
     def _find_verdict(self, method: FastMethod) -> Verdict:
         title = f"{self.title}.{method.name}"
-        withdrawals.pop(title, None)  # by an earlier try
+        withdrawals.pop(title, None)  # An earlier try may have withdrawn it.
         for base in method.builds_on:
-            # Each costs a millisecond or two, which a release that we tested is spared.
+            # A base's check takes a millisecond or two, so only an untested release runs it here.
             is_due = base in self._verdicts or (base in self.methods and not self.host.is_tested)
             if is_due and type(verdict := self.check(base)) is not int:
                 if f"{self.title}.{base}" in withdrawals:  # and not a layout, which is listed once
@@ -114,7 +114,7 @@ class HostClass:
         raise NotImplementedError
 
     def fingerprint(self, value: Any) -> object:
-        """Return what is equal for two values just when their types and bits are."""
+        """Two values have equal fingerprints only if their types and bits are equal."""
         return repr(value)
 
     def start_at(self, method: FastMethod, block: int) -> State:
@@ -142,7 +142,7 @@ class HostClass:
         return owner.__name__
 
     def only_moves_items(self, method: FastMethod, argument: str) -> bool:
-        """Whether no code of the items in that argument can run."""
+        """Whether the method only moves that argument's items, and runs none of their code."""
         return False
 
     def generator_of(self, instance: Any, args: Any, kwargs: Any) -> Any:

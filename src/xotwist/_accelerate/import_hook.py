@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 class _Finder:
     def __init__(self) -> None:
         self.callbacks: dict[str, Callable[[str], object]] = {}
-        self._searches: set[tuple[int, str]] = set()  # another finder may ask us back
+        self._searches: set[tuple[int, str]] = set()  # under way; another finder may call ours
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
         if name not in self.callbacks or (search := (get_ident(), name)) in self._searches:

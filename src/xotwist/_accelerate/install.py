@@ -26,9 +26,9 @@ SKIP = "XOTWIST_SKIP"
 
 _lock = _thread.RLock()
 
-# While installed, each host's name has an entry: what was patched, at each import of its module.
+# The installed hosts by name. Each lists what was patched, as its module may be imported again.
 _installed: dict[str, list[Host]] = native.kept_across_imports.setdefault("installed", {})
-_unknown_names: set[str] = set()  # that the user has been told of
+_unknown_names: set[str] = set()  # in XOTWIST_SKIP, which were reported already
 
 
 class Installation:

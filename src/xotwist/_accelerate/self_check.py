@@ -1,8 +1,8 @@
 """Compares a fast method with its host's at its first use, and withdraws it if they differ.
 
 One build serves hosts that it never met, such as a later release with another algorithm. There,
-speed gives way to the same values. The check takes a few milliseconds. On a release that is newer
-than any that we tested it is a long one, of about a tenth of a second.
+the same values matter more than speed. The check takes a few milliseconds. On a release that is
+newer than any that we tested it is a long one, of about a tenth of a second.
 """
 
 from __future__ import annotations
@@ -36,8 +36,8 @@ withdrawals: dict[str, str] = native.kept_across_imports.setdefault("withdrawals
 def unless_it_fails(title: str, work: Callable[[], T]) -> T | Literal[False] | None:
     """Return what `work` does in host-only mode, or withdraw `title`.
 
-    The result is then None for a MismatchError, and NOT_YET for any other error. An exception that
-    was sent to this thread, as by a signal handler, is no failure, and reaches the program.
+    The result is then None for a MismatchError, and NOT_YET for any other error. An asynchronous
+    exception, such as a signal handler's, is no failure, and reaches the program.
     """
     errors: list[Exception] = []
     for _ in range(2):  # Try twice: a real failure repeats, and an asynchronous exception does not.
@@ -74,7 +74,7 @@ def matching_variant(host_class: HostClass, method: FastMethod) -> int:
             if not agreed:
                 raise RuntimeError("no call was compared")
             return variant
-        # An error that does not repeat was sent to this thread, and is no verdict.
+        # An error that does not repeat was an asynchronous exception, and says nothing of us.
         if repr(pair.difference(fast, *run)) != repr(fault):
             raise fault
         faults.append(fault)

@@ -49,13 +49,13 @@ def offset_of_field(instance: object, value: object, name: str) -> int:
 
 
 def pointer_to(value: object) -> Any:
-    """Return its address, for a struct of the C code's. The object then lives for good."""
+    """Return its address, for a struct of the C code's. The object is then never freed."""
     native.kept_across_imports.setdefault("pointed to", {})[id(value)] = value
     return ffi.cast("void *", id(value))
 
 
 def lasting_text(text: str) -> Any:
-    """Return it as a C string, for such a struct."""
+    """Return a C string that is never freed."""
     characters = ffi.new("char[]", text.encode(sys.getfilesystemencoding(), "surrogateescape"))
     pointer_to(characters)
     return characters

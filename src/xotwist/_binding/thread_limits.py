@@ -16,8 +16,8 @@ MODULE = "threadpoolctl"
 class _Count(int):
     """The count that threadpoolctl reads, and hands back to restore it.
 
-    It does so even after limiting only other libraries. Taken for a new limit, the count would stop
-    following install() and the processors. So it carries the limit that was in force, if any.
+    It does so even after limiting only other libraries. As a new limit, that count would stay in
+    force after install() or the processors changed. So it carries the earlier limit, if any.
     """
 
     limit = 0

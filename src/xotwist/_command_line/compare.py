@@ -1,4 +1,4 @@
-"""The command compare: its arguments, and its end."""
+"""The command compare: reads its arguments, and prints its report."""
 
 import argparse
 import ast
@@ -118,7 +118,7 @@ def _compare_calls(given: argparse.Namespace) -> Report:
 @writing()
 def main() -> None:
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
-    # So a program that is running ends with us.
+    # As an exception, SIGTERM lets us end the program that is running.
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
     parser = _parser()
     options, program = _split(sys.argv[2:])
@@ -129,7 +129,8 @@ def main() -> None:
     if program:
         report = _compare_program(parser, given, program, for_run)
     elif for_run or given.runs:
-        parser.error(f"{[*for_run, '--runs'][0].partition('=')[0]} needs a program")
+        option = for_run[0].partition("=")[0] if for_run else "--runs"
+        parser.error(f"{option} needs a program")
     else:
         report = _compare_calls(given)
     try:

@@ -9,7 +9,7 @@ from typing import NoReturn
 
 @contextmanager
 def writing() -> Iterator[None]:
-    """A reader that leaves, or Ctrl-C, ends the command in silence. Other failures get a line."""
+    """A closed pipe or Ctrl-C ends the command silently. Other failures print one line."""
     if sys.stdout is None:
         sys.exit("xotwist: cannot write: standard output is closed")
     try:

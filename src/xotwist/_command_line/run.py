@@ -9,7 +9,7 @@ import sys
 import types
 from importlib.machinery import BuiltinImporter, SourceFileLoader, SourcelessFileLoader
 
-from _xotwist_start import extra_modules, finder_of, give_way_to
+from _xotwist_start import extra_modules, finder_of, unhide_modules_in
 
 from .._accelerate.children import (
     reach_multiprocessing_anywhere,
@@ -45,7 +45,7 @@ def main() -> None:
     if "--verify" in options:
         from .._accelerate.observers import verify
 
-        verify.lead()
+        verify.start()
     if "--profile" in options:
         _profile_until_exit()
 
@@ -94,7 +94,7 @@ def _read_command(words: list[str]) -> tuple[dict[str, Any], str, str, list[str]
         return options, first[:2], first[2:], words[1:]
     if first not in ("-m", "-c", "--") or len(words) < 2:
         _fail(USAGE)
-    return options, first.replace("--", ""), words[1], words[2:]
+    return options, "" if first == "--" else first, words[1], words[2:]
 
 
 def _profile_until_exit() -> None:
@@ -126,7 +126,7 @@ def _script_or_command(name: str) -> str:
     is_script = first_lines.startswith(b"#!") and b"python" in first_lines
     # On Windows a command is a launcher with a zip file at its end.
     if not is_script and not finder_of(path):
-        _fail(f"{path} is no Python program. To reach any Python that it starts, set XOTWIST=1.")
+        _fail(f"{path} is not a Python program. To reach any Python that it starts, set XOTWIST=1.")
     return path
 
 
@@ -140,7 +140,7 @@ def _put_first_on_path(folder: str, *, is_program: bool = False) -> None:
     # sys.modules is in the order in which imports ended, and Python's own start ends with `site`.
     loaded = list(sys.modules)
     extra_modules.extend(loaded[loaded.index("__main__" if sys.flags.no_site else "site") :])
-    give_way_to(folder)
+    unhide_modules_in(folder)
 
 
 def _run_module(name: str) -> None:

@@ -14,5 +14,5 @@ def for_ours() -> dict[str, str]:
 
 
 def for_peer() -> dict[str, str]:
-    """Not even the program's own call of install() speeds it up."""
+    """Every host is skipped, so even the program's own install() speeds up nothing."""
     return for_ours() | {SKIP: ",".join(MODULES)}

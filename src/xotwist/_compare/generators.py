@@ -79,6 +79,7 @@ INPUTS = {
 
 
 def by(label: str, statement: str, **options: Any) -> Contender:
+    """Return the contender that runs a statement on the generator with this label."""
     make, *needs = GENERATORS[label]
     variants = RANDOMPACK_ENGINES if label == "randompack" else ()
     return Contender(label, make, statement, needs=tuple(needs), variants=variants, **options)

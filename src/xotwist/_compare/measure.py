@@ -43,7 +43,7 @@ class Contender:
     label: str
     make: str | Callable[[], Any]
     statement: str
-    same_values: bool = False  # as ours; checked before timing
+    same_values: bool = False  # whether it must give our values, which is checked first
     needs: tuple[str, ...] = ()  # modules to import, which may be missing
     backend: str = DEFAULT_BACKEND
     threads: int | None = 1  # None is the default, which uses the idle cores
@@ -54,7 +54,7 @@ class Contender:
 class Job:
     group: str
     name: str
-    values: int  # that one statement draws
+    values: int  # how many one statement draws
     ours: Contender
     peers: Sequence[Contender]
     setup: str = ""  # runs after `make`, with n = values
@@ -64,7 +64,7 @@ class Job:
     self_timed: bool = False  # the statement's value is the seconds that count
 
 
-def set_the_scene(
+def apply_settings(
     backend: str = DEFAULT_BACKEND, threads: int | None = None, is_peer: bool = False
 ) -> None:
     lib.xt_use_backend(backend.encode())
@@ -93,9 +93,9 @@ class Runner:
     def __init__(self, job: Job, contender: Contender, variant: str) -> None:
         self.job, self.contender = job, contender
         self.label = f"{contender.label} {variant}".strip()
-        self.set_the_scene()
+        self.apply_settings()
         self.names: dict[str, Any] = dict(NAMES)
-        if not job.self_timed:  # or they are for another process
+        if not job.self_timed:  # A self-timed job imports them in its own process.
             self.names |= {name: importlib.import_module(name) for name in contender.needs}
         self.names["n"] = job.values
         if isinstance(make := contender.make, str):
@@ -104,16 +104,16 @@ class Runner:
             self.names["rng"] = make()
         exec(job.setup, self.names)
         self.timer = timeit.Timer(contender.statement, globals=self.names)
-        self.calls = 1
+        self.calls = 1  # in a round
         self.seconds: list[float] = []  # of one statement, in each round
 
-    def set_the_scene(self) -> None:
+    def apply_settings(self) -> None:
         is_peer = self.contender is not self.job.ours
-        set_the_scene(self.contender.backend, self.contender.threads, is_peer)
+        apply_settings(self.contender.backend, self.contender.threads, is_peer)
 
     def first_values(self) -> list[bytes]:
         """Return a digest of the outcome of each of the first calls."""
-        self.set_the_scene()
+        self.apply_settings()
         statement = compile(self.contender.statement, "<statement>", "eval")
         outcome = compile(self.job.outcome, "<outcome>", "eval")
         digests: list[bytes] = []
@@ -124,13 +124,13 @@ class Runner:
         return digests
 
     def run(self) -> float:
-        self.set_the_scene()
+        self.apply_settings()
         if self.job.self_timed:
             return float(eval(self.contender.statement, self.names))
         return self.timer.timeit(self.calls) / self.calls
 
     def calibrate(self) -> None:
-        """Choose the calls in a round. The trials also let Python specialise the call."""
+        """Choose the calls in a round. This also lets Python specialise the call."""
         passed_on = native.passed_on()
         least = 0 if self.job.self_timed else self.job.round_seconds / 4
         while (elapsed := self.run()) * self.calls < least:
@@ -157,7 +157,7 @@ def run_rounds(job: Job, runners: list[Runner], rounds: int) -> None:
     affordable = 0 if job.self_timed else int(rounds * 3 * job.round_seconds / slowest)
     for turn in range(min(rounds, max(FEWEST_ROUNDS, affordable))):
         for runner in runners[:: -1 if turn % 2 else 1]:
-            # The trial of a long call was a whole round already.
+            # A long call's calibration counts as its first round.
             reuse = turn == 0 and (job.self_timed or runner.estimate > job.round_seconds)
             runner.seconds.append(runner.estimate if reuse else runner.run())
 
@@ -168,7 +168,7 @@ def is_available(contender: Contender) -> bool:
 
 def host_differs_from_itself(job: Job) -> bool:
     first, second = (Runner(job, job.peers[0], "").first_values() for _ in range(2))
-    set_the_scene()
+    apply_settings()
     return _differ(first, second)
 
 
@@ -199,7 +199,7 @@ def time_job(job: Job, rounds: int) -> Row:
             timed.append((entry, runner))
     if timed:
         run_rounds(job, [runner for _, runner in timed], rounds)
-    set_the_scene()
+    apply_settings()
 
     ours, *peers = entries
     for entry, runner in timed:

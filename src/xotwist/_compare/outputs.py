@@ -1,4 +1,4 @@
-"""Compares what the runs of a program printed. It is bytes in files, of any size."""
+"""Compares what the runs of a program printed. Each output is a file of bytes, of any size."""
 
 import functools
 import itertools
@@ -9,7 +9,7 @@ EQUAL, DIFFERENT, UNSTEADY, EMPTY = "equal", "different", "differs from itself",
 PIECE_BYTES = 2**16  # a longer line is read in pieces
 SHOWN_BYTES = 70
 
-Output = IO[bytes]  # runs that printed the same have the same one
+Output = IO[bytes]  # Runs that printed the same bytes share one file.
 
 
 class Verdict(NamedTuple):
@@ -66,7 +66,8 @@ def judge(plain: list[Output], ours: list[Output]) -> Verdict:
 def _judge_steady_words(plain: list[Output], ours: list[Output]) -> Verdict:
     """A program that prints its time differs from itself, but its other words can be checked.
 
-    Without a seed some words agree by chance, so we are to blame only if our runs are as steady.
+    Without a seed, the plain runs may agree on a word by chance. So a difference counts only if
+    our runs also agree with each other on every such word.
     """
     unsteady = difference = None
     all_words, steady_words, is_chance = 0, 0, False

@@ -16,7 +16,7 @@ from .outputs import Output, Verdict
 from .replay import Replay
 
 FAILS, FAILS_UNDER_XOTWIST = "fails", "fails under xotwist"
-LAST_BYTES, LAST_LINES = 4000, 10  # that are kept of standard error
+LAST_BYTES, LAST_LINES = 4000, 10  # of standard error, which are shown after a failure
 GRACE_SECONDS = 5
 
 
@@ -104,7 +104,7 @@ def _wait_for(process: subprocess.Popen[bytes]) -> int:
     try:
         return process.wait()
     except BaseException as reason:
-        if not isinstance(reason, KeyboardInterrupt):  # which a terminal sends to both of us
+        if not isinstance(reason, KeyboardInterrupt):  # The terminal has sent Ctrl-C to it too.
             process.terminate()
         with suppress(subprocess.TimeoutExpired):
             process.wait(GRACE_SECONDS)

@@ -17,13 +17,14 @@ class Replay:
     def __init__(self) -> None:
         self._chunks: list[bytes] = []
         self._reading = threading.Lock()
-        self._start: int | None = None  # in a file
+        self._start: int | None = None  # the position, if it is a regular file
         self._is_pipe = False
         with contextlib.suppress(OSError):  # it may be closed
             if stat.S_ISREG(os.fstat(0).st_mode):
                 self._start = os.lseek(0, 0, os.SEEK_CUR)
             else:
-                self._is_pipe = not os.isatty(0)  # nobody would see a program's prompts
+                # A terminal is not passed on, since nobody would see the program's prompts.
+                self._is_pipe = not os.isatty(0)
 
     @contextlib.contextmanager
     def from_the_start(self) -> Iterator[int]:
@@ -43,7 +44,7 @@ class Replay:
 
     def _feed(self, writer: int) -> None:
         with contextlib.suppress(OSError), open(writer, "wb") as pipe:
-            for chunk in iter(map(self._chunk, itertools.count()).__next__, b""):
+            for chunk in itertools.takewhile(bool, map(self._chunk, itertools.count())):
                 pipe.write(chunk)
                 pipe.flush()
 

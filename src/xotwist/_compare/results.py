@@ -31,12 +31,12 @@ def title(row: Row) -> str:
 
 
 def ratio(row: Row) -> Any:
-    """To the first peer, which is the one that we stand in for. None if it was not timed."""
+    """Return the ratio to the first peer, which we stand in for, or None if it was not timed."""
     return row["peers"][0].get("ratio") if row["peers"] else None
 
 
 def ratio_on_all_cores(row: Row, peer: Row | None = None) -> Any:
-    """To that peer, or else to the first."""
+    """Return the ratio to that peer, or else to the first."""
     shared: Row = next((each for each in row["peers"] if each["label"] == ALL_CORES), {})
     on_one_core = peer.get("ratio") if peer else ratio(row)
     return on_one_core / shared["ratio"] if on_one_core and "ratio" in shared else None

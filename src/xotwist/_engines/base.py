@@ -217,7 +217,7 @@ class Engine(BitGenerator, GeneratorHints):
 
         A Xoshiro256 has this method in numba's compiled code too.
         """
-        from ..random import Generator  # which checks itself against NumPy
+        from ..random import Generator  # late, since its import patches NumPy
 
         return Generator(self)
 

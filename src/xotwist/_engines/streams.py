@@ -285,7 +285,7 @@ class Streams(StreamsDraws):
 
 @functools.cache  # an import statement takes longer than a draw for a few trials
 def _generator_class() -> type["TrialsGenerator"]:
-    from ..random._trials_generator import TrialsGenerator  # which checks itself against NumPy
+    from ..random._trials_generator import TrialsGenerator  # late, as it patches NumPy
 
     return TrialsGenerator
 

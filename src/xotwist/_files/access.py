@@ -75,13 +75,20 @@ def writing(file: Any, *, binary: bool = False) -> Iterator[IO[Any]]:
         raise OSError(error.errno, error.strerror, os.fspath(file)) from None
 
 
+def _unbuffered(file: Any) -> Any:
+    buffer = getattr(file, "buffer", file)
+    return getattr(buffer, "raw", buffer)
+
+
+def _is_in_memory(file: Any) -> bool:
+    return isinstance(_unbuffered(file), io.StringIO | io.BytesIO)
+
+
 def _is_plain(file: Any) -> bool:
     """Whether it is in memory or a regular file, with nothing such as gzip in between."""
-    buffer = getattr(file, "buffer", file)
-    raw = getattr(buffer, "raw", buffer)
-    if isinstance(raw, io.FileIO):
+    if isinstance(raw := _unbuffered(file), io.FileIO):
         return stat.S_ISREG(os.fstat(raw.fileno()).st_mode)
-    return isinstance(raw, io.StringIO | io.BytesIO)
+    return _is_in_memory(file)
 
 
 def position(file: IO[Any]) -> int | None:
@@ -98,11 +105,6 @@ def is_known_empty(file: IO[str]) -> bool:
     if position(file) != 0:
         return False
     return _is_in_memory(file) or os.fstat(file.fileno()).st_size == 0
-
-
-def _is_in_memory(file: Any) -> bool:
-    buffer = getattr(file, "buffer", file)
-    return isinstance(getattr(buffer, "raw", buffer), io.StringIO | io.BytesIO)
 
 
 def can_rewrite(file: IO[bytes]) -> bool:
@@ -165,7 +167,7 @@ def _replacing(path: str, old_mode: int | None, binary: bool) -> Iterator[IO[Any
     folder = os.path.dirname(path)
     temporary = os.path.join(folder, f".xotwist-{secrets.token_hex(8)}.tmp")
     try:
-        with _blaming(folder):
+        with _naming_folder_in_errors(folder):
             new = _open(temporary, "x", binary)
         with new:
             if old_mode is not None:
@@ -173,7 +175,7 @@ def _replacing(path: str, old_mode: int | None, binary: bool) -> Iterator[IO[Any
             yield new
             new.flush()
             os.fsync(new.fileno())
-        with _blaming(folder):
+        with _naming_folder_in_errors(folder):
             os.replace(temporary, path)
     except BaseException:
         try:
@@ -184,7 +186,7 @@ def _replacing(path: str, old_mode: int | None, binary: bool) -> Iterator[IO[Any
 
 
 @contextlib.contextmanager
-def _blaming(folder: str) -> Iterator[None]:
+def _naming_folder_in_errors(folder: str) -> Iterator[None]:
     try:
         yield
     except OSError as error:

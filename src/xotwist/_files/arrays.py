@@ -1,4 +1,4 @@
-"""What a study holds beside generators in an .npz file, to and from records that name arrays.
+"""The arrays and numbers of a study in an .npz file, to and from the records that name them.
 
 An array is a member of the file. Numbers that JSON would change are gathered by their type, so that
 a long list of them is one member too.
@@ -76,7 +76,7 @@ class Collection:
     def _record(self, kind: str, name: str, places: list[Place]) -> Record:
         record = {"places": places, "kind": kind, "array": name}
         if any(part.char in "gG" for part in _parts(self.named[name].dtype)):
-            record["long_double"] = _LONG_DOUBLE  # .npy calls x86's and Arm's by one name
+            record["long_double"] = _LONG_DOUBLE  # .npy does not tell x86's format from Arm's
         return record
 
 
@@ -104,7 +104,7 @@ def _fault_of(value: Any) -> str | None:
 def _fault_of_dtype(dtype: np.dtype[Any]) -> str | None:
     if dtype.hasobject:
         return f"its dtype {dtype!s:.60} needs pickle; give numbers, or strings of a fixed width"
-    if dtype.isbuiltin == 1:
+    if dtype.isbuiltin == 1:  # 1 is one of NumPy's plain dtypes, and 2 an extension's
         return None
     for part in _parts(dtype):
         if part.metadata is not None:

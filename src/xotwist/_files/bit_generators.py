@@ -19,7 +19,7 @@ from .overrides import refuse_overrides
 
 SHAREABLE = np.random.BitGenerator
 
-# A file's names are only ever looked up in these.
+# A class that a file names is looked up here, and never imported by that name.
 OURS = ("Xoshiro256", *kinds.HIGHER_ENGINES, "MT19937")
 _NUMPYS: dict[str, Any] = {
     f"numpy.{name}": getattr(np.random, name)

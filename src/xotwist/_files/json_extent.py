@@ -13,7 +13,7 @@ from . import access, study
 FORMAT = "xotwist-checkpoint"
 
 MOST_CHARACTERS = 2**20  # unless it holds trials or a study
-MOST_IN_ALL = 640 * 10**6  # the most trials, and the longest study with wider indents
+MOST_IN_ALL = 640 * 10**6  # room for the most trials and the longest study, even if reindented
 # Parsing takes memory in proportion to what is neither white space nor inside a string.
 MOST_OUTSIDE_STRINGS = 48 * 2**20
 DEEPEST = study.DEEPEST + 8
@@ -81,7 +81,7 @@ def next_object(file: IO[str]) -> str:
         if end is not None or not piece:
             return "".join(pieces)
         length += len(piece)
-        if length > most == MOST_CHARACTERS and _LONG_FIELD.search("".join(pieces)):
+        if most == MOST_CHARACTERS and length > most and _LONG_FIELD.search("".join(pieces)):
             most = MOST_IN_ALL
         if length > most or scanner.outside_strings > MOST_OUTSIDE_STRINGS:
             raise ValueError(TOO_LONG)
@@ -105,7 +105,7 @@ def _space_before_object(file: IO[str]) -> str:
 
 
 def _read_to_a_closing_bracket(file: IO[str], depth: int) -> str:
-    """Until one of the open brackets closes, at least `depth` characters are sure to be left."""
+    """With `depth` brackets open, that many characters can be read without passing the end."""
     parts = []
     for _ in range(_BLOCK // depth):
         parts.append(part := file.read(depth))

@@ -12,7 +12,7 @@ NEWEST_VERSION = 4
 NPZ_VERSION = 4  # the first that was written into an .npz file
 MOST_STUDY_CHARACTERS = 32 * 2**20  # beside its trials
 NOTHING_LEFT = "no checkpoint is left to read: the file is empty or at its end"
-_MOST_DIGITS = 400  # more than any integer of a study has. Longer ones are slow to read.
+_MOST_DIGITS = 400  # No integer of a study has more, and longer ones are slow to read.
 
 
 def as_text(record: Record, version: int) -> str:

@@ -36,7 +36,7 @@ class Kind(Protocol):
 
 class Row(NamedTuple):
     base: str  # the `short_name` of the class that its generators derive from
-    version: int  # of the format that brought it
+    version: int  # the first of the format that has this kind
     home: str  # the module that is its Kind
     modules: tuple[str, ...] = ()  # those whose global generator is of this kind
 
@@ -66,7 +66,7 @@ def named(name: str) -> Kind:
 
 @functools.lru_cache
 def short_name(cls: type) -> str:
-    """Return "package.Class". It tells a class without importing it, and under any mock."""
+    """Return "package.Class". This identifies a class without an import, even if it is mocked."""
     package = str(getattr(cls, "__module__", "")).partition(".")[0]
     return f"{package}.{cls.__name__}"
 

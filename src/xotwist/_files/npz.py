@@ -39,7 +39,7 @@ def _check_size(size: int) -> None:
 
 
 def write(file: Any, text: str, arrays: dict[str, NDArray[Any]]) -> None:
-    """As numpy.savez does, which would take some names for its own arguments."""
+    """Write what numpy.savez would. That takes names such as "file" for its own arguments."""
     check_count(len(arrays))
     _check_size(_LONGEST_RECORD + sum(LONGEST_HEADER + each.nbytes for each in arrays.values()))
     with access.writing(file, binary=True) as opened:
@@ -56,7 +56,7 @@ def write(file: Any, text: str, arrays: dict[str, NDArray[Any]]) -> None:
                     npy.write_array(member, array, version, allow_pickle=False)
             archive.close()
         finally:
-            archive.fp = None  # or zipfile would give a failed save the ending of a whole one
+            archive.fp = None  # Or zipfile would finish a failed save, so that it looked whole.
 
 
 class _Forward:
@@ -67,7 +67,7 @@ class _Forward:
 
 
 class Archive:
-    """Gives each array once. None takes more memory than the file has shown that it holds."""
+    """Gives out each array once. Sizes are checked against the file before memory is allocated."""
 
     def __init__(self, file: IO[bytes]) -> None:
         size = file.seek(0, io.SEEK_END)
@@ -152,8 +152,8 @@ def _check_header(member: IO[bytes], size: int) -> None:
     """NumPy would allocate whatever the header claims."""
     start = io.BytesIO(member.read(LONGEST_HEADER + 16))
     # Version 3 is version 2 in UTF-8. To misread the names of fields changes no size.
-    is_first = npy.read_magic(start) == (1, 0)
-    read_header = npy.read_array_header_1_0 if is_first else npy.read_array_header_2_0
+    is_version_1 = npy.read_magic(start) == (1, 0)
+    read_header = npy.read_array_header_1_0 if is_version_1 else npy.read_array_header_2_0
     shape, _, dtype = read_header(start, max_header_size=LONGEST_HEADER)
     if dtype.hasobject:
         raise ValueError("it holds Python objects, which only pickle could read")

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 
 class _TorchGenerator(Protocol):
-    """What a type checker knows it by, since PyTorch need not be installed."""
+    """Stands for torch.Generator in annotations, since PyTorch need not be installed."""
 
     def initial_seed(self) -> int: ...
 

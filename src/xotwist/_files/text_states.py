@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from typing import IO, NamedTuple
 
 from .._engines.base import AnyFile
+from .._engines.mt19937 import WORDS
 from . import access
 
-WORDS = 624
 LONGEST_NUMBER = 40  # characters, leaving room for leading zeros
 MOST_CHARACTERS = 2**20
 

@@ -4,6 +4,7 @@ import struct
 from types import ModuleType
 from typing import Any
 
+from .._engines.mt19937 import WORDS
 from .._files import bit_generators, fields
 from .._files.fields import Record
 from .._signals import reraise_if_from_handler
@@ -21,7 +22,6 @@ from .._hosts.torch import states
 
 SHAREABLE = states.Generator
 
-_WORDS = 624
 _SPARE32 = "spare_gaussian32"
 
 
@@ -36,8 +36,8 @@ def describe(generator: Any) -> Record:
             "has a state that xotwist knows; save its get_state().tolist()"
         )
     numbers = _numbers_of(generator)
-    position = _WORDS + 1 - numbers.left
-    if position not in (_WORDS, numbers.next):
+    position = WORDS + 1 - numbers.left
+    if position not in (WORDS, numbers.next):
         raise ValueError(
             "cannot save this torch.Generator: its state has two positions that differ"
         )
@@ -72,18 +72,17 @@ def restore_source(record: Record) -> Any:
         raise ValueError(f'"{_SPARE32}" must be a float32, not {spares[1].hex()}')
 
     generator = states.Generator().manual_seed(seed)
-    # So that get_state() too is as it was, which tells a new generator from one at a block's end.
-    is_new = _numbers_of(generator).block == block and position == _WORDS
-    numbers = states.Numbers(seed, _WORDS + 1 - position, 0 if is_new else position, block, *spares)
+    # get_state() shows a newly seeded generator differently from one at the end of a block.
+    is_new = _numbers_of(generator).block == block and position == WORDS
+    numbers = states.Numbers(seed, WORDS + 1 - position, 0 if is_new else position, block, *spares)
     with states.undisturbed():
         states.set_packed_state(generator, states.packed(numbers))
     return generator
 
 
 def _is_float32(value: float) -> bool:
-    return abs(value) <= torch.finfo(torch.float32).max and struct.unpack(
-        "f", struct.pack("f", value)
-    ) == (value,)
+    is_in_range = abs(value) <= torch.finfo(torch.float32).max
+    return is_in_range and struct.unpack("f", struct.pack("f", value)) == (value,)
 
 
 def restore(record: Record, source: Any) -> Any:

@@ -97,7 +97,7 @@ class Emulation:
         return _r_draws.sample(self.engine, n, size, replace, rounds=self._sample_rounds)
 
     def permutation(self, n: SupportsIndex) -> NDArray[np.int64]:
-        """Draw MATLAB's `randperm(n)`: the integers from 1 to n, as n uniforms sort."""
+        """Draw MATLAB's `randperm(n)`: the integers from 1 to n, ordered by n uniforms."""
         self._require("permutation")
         order = np.empty(_arguments.integer(n, "n"), np.int64)
         _sorting.write_order(self.uniform(len(order)), order)

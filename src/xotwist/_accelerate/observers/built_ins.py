@@ -1,4 +1,4 @@
-"""CPython's built-in random() and getrandbits(), which only an observer steps into."""
+"""CPython's built-in random() and getrandbits(), which are patched only for an observer."""
 
 from _random import Random
 

@@ -12,16 +12,16 @@ from ..._binding.basic_types import SimpleNamespace
 from ..._signals import reraise_if_from_handler
 from ..host_class import HostClass
 from . import snapshots, values
-from .company import StateWatch, Visit, happens_soon, others_may_run
+from .interference import StateWatch, Use, happens_soon, others_may_run
 from .reasons import title_of
 
-# A call that only picks from a population takes far less time than a copy of that. So such copies
-# are made only while they last out this many items, and as many again for each call.
+# Picking from a large population is far quicker than copying it, so those copies have a budget of
+# items. Each call adds ALWAYS_COPIED to it.
 _PICKING = ("choice", "choices", "sample")
-_FIRST_ALLOWANCE, ALWAYS_COPIED = 30_000_000, 1000
-_allowance = _FIRST_ALLOWANCE
+_FIRST_BUDGET, ALWAYS_COPIED = 30_000_000, 1000
+_budget = _FIRST_BUDGET
 
-_RETRIES = 3  # since what was too large to copy may change during each
+_RETRIES = 3  # Another thread may change an argument that was too large to copy during any try.
 _warnings = vars(warnings)  # it has _get_filters from 3.14
 
 
@@ -39,7 +39,7 @@ class _Outcome(NamedTuple):
 
 
 class Comparison:
-    """It is made before the call. `names` has one for each argument, the last by keyword."""
+    """Make it before the call. `names` go with `given`, whose first `by_place` are positional."""
 
     def __init__(
         self,
@@ -64,7 +64,7 @@ class Comparison:
         self._parts = [part for part in snapshots.parts_of(given) if self._is_copied(part)]
 
         live = self.host.live_state_of(generator)
-        self.visit = Visit([live.owner, *(each for each in written if each is not None)], caller)
+        self.use = Use([live.owner, *(each for each in written if each is not None)], caller)
         self._watch = StateWatch(live)
         self.start = self.host.state_of(generator)
         self.takers = (*self._watch.takers, *(part.take for part in self._parts))
@@ -73,25 +73,25 @@ class Comparison:
         return not self._written.isdisjoint(map(id, part.values))
 
     def _is_copied(self, part: snapshots.Part) -> bool:
-        global _allowance
+        global _budget
         if part.size <= ALWAYS_COPIED or self._is_written(part):
             return True
         if not others_may_run():
             return False
         if self._tag.method.name in _PICKING:
-            _allowance += ALWAYS_COPIED
-            if part.size > _allowance:
+            _budget += ALWAYS_COPIED
+            if part.size > _budget:
                 self._lacks_a_copy = True
                 return False
-            _allowance -= part.size
+            _budget -= part.size
         return True
 
     def verdict(
         self, before: Sequence[Any], after: Sequence[Any], result: object, error: Any
     ) -> Difference | str | None:
         """Return None if all is equal, or why the call cannot be compared, or what differs."""
-        ours = self._our_outcome(after[StateWatch.TAKERS :], result, error)
-        self._before = before[StateWatch.TAKERS :]
+        ours = self._our_outcome(after[StateWatch.SNAPSHOTS :], result, error)
+        self._before = before[StateWatch.SNAPSHOTS :]
         cut_short = f"it was cut short by {type(error).__name__}"
         if error is not None and not _may_repeat(error):
             return cut_short
@@ -101,13 +101,13 @@ class Comparison:
             return None
         if type(hosts.error) is OverflowError and self._tag.method.name.endswith(("bits", "bytes")):
             return "the host cannot draw as many"
-        if self._repeats(hosts):
+        if self._differ_again(hosts):
             return self._difference(ours, hosts)
         if error is not None and (error.__traceback__ or isinstance(error, Warning)):
             return cut_short  # by Python code, such as a signal handler's
-        if self.visit.had_company or self._watch.was_disturbed(before, after):
+        if self.use.was_shared or self._watch.was_disturbed(before, after):
             return "another thread or a signal handler stepped in"
-        if self._were_arguments_changed(after[StateWatch.TAKERS :]):
+        if self._were_arguments_changed(after[StateWatch.SNAPSHOTS :]):
             return "another thread or a signal handler changed an argument"
         if self._lacks_a_copy:
             return "another thread may have changed a population that was too large to copy"
@@ -118,7 +118,7 @@ class Comparison:
     def _our_outcome(self, after: Sequence[Any], result: object, error: Any) -> _Outcome:
         state = self.host.state_of(self._generator)
         self._watch.end()
-        self.visit.end()
+        self.use.end()
         *arguments, result = snapshots.with_copies((*self._given, result), self._parts, after)
         return _Outcome(result, error, arguments, state)
 
@@ -141,7 +141,7 @@ class Comparison:
                 error = raised.with_traceback(None)
         return _Outcome(result, error, arguments, self.host.state_of(twin))
 
-    def _repeats(self, hosts: _Outcome) -> bool:
+    def _differ_again(self, hosts: _Outcome) -> bool:
         """Whether the two sides differ again, on copies that nobody else can reach."""
         for _ in range(_RETRIES):
             again = self._repeat(native.call_host_only)
@@ -150,7 +150,7 @@ class Comparison:
                 and type(again.error) is not type(hosts.error)
                 and not self._lacks_a_copy
             ):
-                raise hosts.error  # it was sent to this thread
+                raise hosts.error  # It did not repeat, so it was an asynchronous exception.
             if self._are_equal(self._repeat(call), again):
                 return False
         return True

@@ -1,6 +1,6 @@
 """What profiling adds to a call, and what its stopwatch misses of one.
 
-Each is as long as a whole single draw, so without them a loop of those would seem hardly to draw.
+Each is about as long as a single draw, so the share of a loop of those must be corrected for them.
 """
 
 import functools
@@ -17,14 +17,14 @@ from ..children import VERIFICATION
 from ..install import is_patched
 from . import ledger, profiler
 
-_CALLS, _ROUNDS = 300, 7  # the quickest round was disturbed least
+_CALLS, _ROUNDS = 300, 7  # The quickest round counts, since it was disturbed least.
 
 Cost = tuple[float, float]  # as xt_cost in csrc/python/call/api.h
 
 
 def of_calls() -> list[Cost]:
-    """Return one for each xt_way."""
-    if running := profiler.current():  # whose counts our trials would spoil
+    """Return a cost for each xt_way, which is a way for a call to reach the stopwatch."""
+    if running := profiler.current():  # Measuring again would add to its counts.
         return [(cost.added, cost.missed) for cost in running.fields.costs]
     return [] if VERIFICATION in os.environ else _measured()
 

@@ -12,15 +12,15 @@ from ..._binding import lib
 
 # Each returns its text, and whether the run has failed.
 _reports: list[Callable[[], tuple[str, bool]]] = []
-_leader = 0
+_reporting_process = 0
 _ENCODING = getattr(sys.__stderr__, "encoding", "utf-8")
 
 
 def report_at_exit(report: Callable[[], tuple[str, bool]]) -> None:
     """Call this before the program starts. A forked child does not report."""
-    global _leader
+    global _reporting_process
     if not _reports:
-        _leader = getpid()
+        _reporting_process = getpid()
         lib.xt_prepare_exit()
         atexit.register(_flush_and_report)
         os._exit = _exit_after_reports
@@ -29,7 +29,7 @@ def report_at_exit(report: Callable[[], tuple[str, bool]]) -> None:
 
 def _print_reports() -> bool:
     has_failed = False
-    while _reports and getpid() == _leader:
+    while _reports and getpid() == _reporting_process:
         text, is_failure = _reports.pop()()
         if is_failure:
             has_failed = True
@@ -53,5 +53,5 @@ def _exit_after_reports(status: int) -> NoReturn:
         _exit(status)
 
 
-# So that it pickles.
+# A program may pickle os._exit, and pickle finds a function by its name.
 _exit_after_reports.__module__, _exit_after_reports.__qualname__ = "os", "_exit"

@@ -7,8 +7,8 @@ Reader = Callable[[], int]
 
 # Each name comes with a reader of the words that it drew while profiled, if they can be counted.
 known: list[tuple[str, Reader | None]] = []
-watchers: dict[str, Callable[[str], None]] = {}  # which get the name of each new one
-may_lack_some = False  # whether numba was at work while xotwist was off
+watchers: dict[str, Callable[[str], None]] = {}  # Each is called with a new kernel's name.
+may_lack_some = False  # whether numba compiled or loaded kernels while xotwist was off
 
 
 def add(name: str, words: Reader | None) -> None:

@@ -11,7 +11,7 @@ from ..._binding import ffi, lib, native
 from ..._signals import reraise_if_from_handler
 
 _SIZE = ffi.sizeof("xt_ledger")
-OVERFLOW = "all others"  # the title of what found no room
+OVERFLOW = "all others"  # the title under which a full ledger counts
 
 
 class Entry(NamedTuple):
@@ -37,7 +37,7 @@ class Ledger:
         lib.xt_count_in_ledger(self.fields, *map(encoded, (title, detail, note)))
 
     def entries(self) -> Iterator[Entry]:
-        """Several may have the same title and detail."""
+        """Several entries may have the same title and detail."""
         for place, entry in enumerate(self.fields.entries):
             if entry.hash or place == 0:
                 words = ffi.buffer(entry.words)[:].decode(errors="replace")
@@ -48,7 +48,7 @@ class Ledger:
                     yield Entry(title or OVERFLOW, detail, note, calls, seconds)
 
     def drawing_seconds(self) -> float:
-        """Those of all threads together."""
+        """Return the sum over all threads."""
         return _seconds(memoryview(ffi.buffer(self.fields.counters)).cast("Q")[1::2])
 
     def observing_seconds(self) -> float:
@@ -122,5 +122,6 @@ def encoded(text: str) -> bytes:
 
 
 def _seconds(nanoseconds: Iterable[int]) -> float:
+    """The counters wrap as unsigned numbers. A negative sum counts as 0."""
     total = sum(nanoseconds) % 2**64
     return 0.0 if total >= 2**63 else total / 1e9

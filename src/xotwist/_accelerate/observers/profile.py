@@ -23,9 +23,8 @@ class Report:
 
     __module__ = "xotwist"
 
-    def __init__(self) -> None:
-        self._final: Findings | None = None
-        self._recording: _Recording | None = None
+    _final: Findings | None = None
+    _recording: "_Recording | None" = None  # while its block runs
 
     @property
     def rows(self) -> list[Row]:
@@ -34,7 +33,7 @@ class Report:
 
     @property
     def kernels(self) -> list[Kernel]:
-        """The kernels of numba's that draw. Their time is in none of the other figures."""
+        """The numba kernels that draw. Their time is in none of the other figures."""
         return list(self._findings().kernels)
 
     @property
@@ -62,9 +61,10 @@ class Report:
         return {"_final": self._findings()}
 
     def _findings(self) -> Findings:
-        # 0.3.0 could pickle a report within its block, but only before the first draw.
-        recording: _Recording | None = vars(self).get("_recording")
-        return self._final or (recording.findings() if recording else Findings([], 0.0, 0.0, "1"))
+        if recording := self._recording:
+            return recording.findings()
+        # A report that 0.3.0 pickled within its block has no findings. It had seen no draw.
+        return self._final or Findings([], 0.0, 0.0, "1")
 
 
 class _Recording:
@@ -110,7 +110,7 @@ class _Recording:
             missed.append(unseen.OLDER_CHILDREN)
         childrens_seconds = unseen.seconds_of_ended_children() - self._childrens_seconds_before
         if not children and childrens_seconds > LITTLE * running:
-            missed.append(unseen.CLOSED_CHILDREN)
+            missed.append(unseen.UNREACHED_CHILDREN)
         return Findings(rows, running, drawing, workers.describe(), drew, missed)
 
 

@@ -11,7 +11,7 @@ from . import built_ins, kernels, ledger, unseen
 from .ledger import Ledger
 from .reasons import caller, in_words, title_of
 
-# The titles of the entries that are no method's.
+# Titles of the entries in which a child tells of itself, its kernels and its imports.
 CHILD, KERNEL, MODULE = "child", "kernel", "module"
 
 _lock = _thread.RLock()
@@ -52,7 +52,7 @@ def _count_for(ledgers: list[Ledger]) -> None:
     lib.xt_set_profile_ledgers(array, len(ledgers), os.getpid())
     _given_to_c, _ledgers = (ledgers, array), ledgers
     _reasons.clear()
-    native.set_profiler(_answer if ledgers else None)
+    native.set_profiler(_called_by_c if ledgers else None)
     lib.xt_numba_host.counts = bool(ledgers)
     if ledgers:
         built_ins.watch()
@@ -77,8 +77,8 @@ def _tell_parents(title: str, detail: str) -> None:
         each.count(title, detail)
 
 
-def _answer(tag: Any, *reason: Any) -> bytes | None:
-    """See csrc/python/call/profiled_call.h."""
+def _called_by_c(tag: Any, *reason: Any) -> bytes | None:
+    """Give C a method's title, or count why a call was passed on. See call/profiled_call.h."""
     if not reason:
         return ledger.encoded(title_of(tag))
     if tag.host_class:  # the rows of trials.generator() have none

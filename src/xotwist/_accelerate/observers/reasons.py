@@ -16,12 +16,13 @@ def title_of(tag: Any) -> str:
 def caller() -> tuple[str, int]:
     """Return the file and line of the nearest code that is neither ours nor `random`'s."""
     frame = sys._getframe()
-    while frame.f_back and str(frame.f_globals.get("__name__")).partition(".")[0] in (
-        "xotwist",
-        "random",
-    ):
+    while frame.f_back and package_of(frame) in ("xotwist", "random"):
         frame = frame.f_back
     return frame.f_code.co_filename, frame.f_lineno
+
+
+def package_of(frame: Any) -> str:
+    return str(frame and frame.f_globals.get("__name__")).partition(".")[0]
 
 
 def in_words(host: HostClass, sentence: str, name: str | None, value: object = _MISSING) -> str:
@@ -29,7 +30,7 @@ def in_words(host: HostClass, sentence: str, name: str | None, value: object = _
 
 
 def described(host: HostClass, value: object) -> str:
-    """No code of the value's own runs."""
+    """Put a value in words, without running any code of its own."""
     cls = type(value)
     if value is _MISSING:
         return "missing"

@@ -9,7 +9,7 @@ MOST_SHOWN = 15  # methods, and reasons, in the text
 LITTLE = 0.1  # a share of the run below which a faster generator hardly shows
 
 _HEADINGS = ("Method", "Calls", "Seconds", "Passed on")
-_MAKING = ("SeedSequence.", "MT19937.", "RandomState.seed")
+_SEEDING_METHODS = ("SeedSequence.", "MT19937.", "RandomState.seed")
 _KERNELS = "Kernels that draw, whose time is not measured:"
 _UNSEEN = "Not seen, so any draws there are missing from these figures:"
 _NO_LINE = "inside compiled code, where the line is not known"
@@ -39,7 +39,7 @@ class Row(NamedTuple):
 class Kernel(NamedTuple):
     """A compiled kernel, and the 32-bit words that it drew, in whole blocks of 624.
 
-    They are None where they cannot be counted, and then it may not have run at all.
+    `words` is None if they cannot be counted. Then the kernel may not have run at all.
     """
 
     name: str
@@ -121,7 +121,7 @@ class Findings(NamedTuple):
     def _closing_lines(self) -> list[str]:
         share = "under 1%" if self.share < 0.01 else f"{self.share:.0%}"
         # A generator that was made and never seen to draw may have served compiled code.
-        has_drawn = any(not row.method.startswith(_MAKING) for row in self.rows)
+        has_drawn = any(not row.method.startswith(_SEEDING_METHODS) for row in self.rows)
         is_complete = has_drawn and not self.kernels and not self.unseen
         subject = "Drawing" if is_complete else "The drawing that was timed"
         is_little = is_complete and self.share < LITTLE

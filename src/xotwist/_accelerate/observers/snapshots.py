@@ -12,7 +12,8 @@ from .values import DictValues, is_array
 class Part:
     """An argument that can change, or several arrays that share memory.
 
-    `take` makes a snapshot. It is written in C, so that it can run right before and after the call.
+    `take` makes a snapshot. It must be a C function, so that no Python code runs between the
+    snapshot and the call.
     """
 
     def __init__(self, values: list[Any], size: int, take: Callable[[], Any]) -> None:

@@ -1,4 +1,4 @@
-"""The ways of drawing that a profile cannot see. It names them, and then gives no verdict."""
+"""The ways of drawing that a profile cannot see. Its report names those that are in use."""
 
 import os
 import sys
@@ -11,7 +11,7 @@ from . import kernels
 
 _TORCH = "torch.random"  # the import of torch itself may have a callback already
 
-# By a module that a program imports with them.
+# The words for each library, by the module whose import shows that it is in use.
 _LIBRARIES = {
     "jax": "JAX",
     "tensorflow": "TensorFlow",
@@ -37,19 +37,19 @@ _LIBRARIES = {
     "juliacall": "Julia",
     "cmdstanpy": "Stan",
     "stan": "Stan",
-    "distributed": "workers of Dask's that this program did not start",
-    "ray": "workers of Ray's that this program did not start",
-    "ipyparallel": "engines of ipyparallel's that this program did not start",
+    "distributed": "Dask workers that this program did not start",
+    "ray": "Ray workers that this program did not start",
+    "ipyparallel": "ipyparallel engines that this program did not start",
     "pyspark": "Spark",
 }
 _HOSTS = ("random", "numpy", "numba")  # without SciPy as a host, NumPy's calls are still seen
 
 OLDER_CHILDREN = "child processes that were started before the profile"
-CLOSED_CHILDREN = "child processes that xotwist could not enter"
+UNREACHED_CHILDREN = "child processes that xotwist could not enter"
 
 
 def watch_imports(note: Callable[[str], None]) -> None:
-    """For a child, which may be killed before it could look at its modules."""
+    """A child notes each import at once, since it may be killed before its end."""
     for module in (*_LIBRARIES, _TORCH, *(MODULES[name] for name in skipped() & {*_HOSTS})):
         call_after_import(module, note)
 

@@ -11,12 +11,12 @@ from .reasons import described
 _SCALARS = frozenset({type(None), bool, int, float, complex, str, bytes, range})
 DictValues: Any = type({}.values())
 _CONTAINERS = frozenset({list, tuple, deque, DictValues})
-_DEEPEST = 40  # lists within lists; NumPy takes fewer from us
+_DEEPEST = 40  # lists within lists; our fast methods take fewer
 _MOST_SHOWN = 6
 
 
 def _is_numpys(value: object, name: str) -> bool:
-    """Whether it is of one of NumPy's own classes that derive from this one."""
+    """Whether its class is NumPy's own, and derives from the NumPy class with this name."""
     cls, numpy = type(value), sys.modules.get("numpy")
     return cls.__module__ in ("numpy", "numpy.dtypes") and issubclass(cls, getattr(numpy, name, ()))
 
@@ -69,11 +69,8 @@ def same(host: HostClass, first: Any, second: Any) -> bool:
         return bool(first == second)
     if not is_array(first) and not _is_numpys(first, "generic"):
         return False
-    if (first.dtype, first.dtype.char, first.shape) != (
-        second.dtype,
-        second.dtype.char,
-        second.shape,
-    ):
+    is_same_dtype = first.dtype == second.dtype and first.dtype.char == second.dtype.char
+    if not is_same_dtype or first.shape != second.shape:
         return False
     if first.dtype.names:  # the bytes between its fields are no part of it
         return all(same(host, first[name], second[name]) for name in first.dtype.names)

@@ -16,36 +16,37 @@ from ..._binding.layouts import lasting_text, pointer_to
 from ..._signals import reraise_if_from_handler
 from ..children import VERIFICATION
 from . import built_ins, kernels, ledger, values
-from .company import Visit
 from .comparison import Comparison, Difference
+from .interference import Use
 from .ledger import Ledger
 from .reasons import caller, title_of
 from .report import counted
 
 T = TypeVar("T")
-# What takes snapshots, and what hears of the call's end. See csrc/python/call/verified_call.h.
+# Functions that take snapshots, and one to call at the end. See csrc/python/call/verified_call.h.
 Plan = tuple[tuple[Callable[[], object], ...], Callable[..., None]]
 
-# Any other entry is a method's title, with the reason why a call was not compared.
+# Titles in the ledger. Any other is a method's, with the reason why a call was not compared.
 EQUAL, DIFFERED, KERNEL = "equal", "differed", "kernel"
 
 _ledger: Ledger
-_stops_at_once: tuple[int, int] | None = None  # the program's first process, and its main thread
+_main_thread: tuple[int, int] | None = None  # of the program's first process, as (pid, thread)
 _RELEASES = f"xotwist {__version__} ({backend()}), Python {sys.version.split()[0]}"
 
 
-def lead() -> None:
+def start() -> None:
     """Verify this process and its children, and report when it exits."""
     from .ending import report_at_exit
 
-    global _stops_at_once
-    _stops_at_once = getpid(), get_ident()
+    global _main_thread
+    _main_thread = getpid(), get_ident()
     _count_in(ledger.create())
     os.environ[VERIFICATION] = _ledger.name
     report_at_exit(_report)
 
 
 def join(name: str) -> None:
+    """Verify this child process, and count in its parent's ledger."""
     if found := ledger.find(name):
         _count_in(found)
 
@@ -53,7 +54,7 @@ def join(name: str) -> None:
 def _count_in(shared: Ledger) -> None:
     global _ledger
     _ledger = shared
-    pointer_to(shared)
+    pointer_to(shared)  # which keeps it alive for C
     lib.xt_verification.ledger = shared.fields
     lib.xt_verification.releases = lasting_text(_RELEASES)
     native.set_verifier(_before_call)
@@ -75,15 +76,15 @@ def _before_call(
     if not tag or not tag.host_class:  # an engine, its trials, or a built-in method
         if given is not None:
             return None
-        return _only_watching(Visit([instance], frame))
+        return _only_watching(Use([instance], frame))
     found = _unless_it_fails(partial(_plan, instance, tag, binding, given, keywords or (), frame))
     if type(found) is str:
         return (), partial(_after_uncompared_call, tag, found, None)
     return found  # type: ignore[return-value]
 
 
-def _only_watching(visit: Visit) -> Plan:
-    return (), lambda *outcome: visit.end()
+def _only_watching(use: Use) -> Plan:
+    return (), lambda *outcome: use.end()
 
 
 def _plan(
@@ -98,7 +99,7 @@ def _plan(
     host = tag.host_class
     if given is None:
         owner = host.live_state_of(host.generator_of(instance, (), {})).owner
-        return _only_watching(Visit([owner], frame))
+        return _only_watching(Use([owner], frame))
     by_place = len(given) - len(keywords)
     by_name = dict(zip(keywords, given[by_place:], strict=True))
     generator = host.generator_of(instance, given[:by_place], by_name)
@@ -109,24 +110,24 @@ def _plan(
         is_moved = host.only_moves_items(tag.method, name)
         if foreign := values.foreign_part(host, value, items_are_moved=is_moved):
             words = f"{name} involves {foreign}, which has code of its own"
-            visit = Visit([host.live_state_of(generator).owner], frame)
-            return (), partial(_after_uncompared_call, tag, words, visit)
+            use = Use([host.live_state_of(generator).owner], frame)
+            return (), partial(_after_uncompared_call, tag, words, use)
     call = Comparison(tag, binding, instance, generator, given, names, by_place, frame)
     if call.start is None:
-        return (), partial(_after_uncompared_call, tag, "its generator is unusual", call.visit)
+        return (), partial(_after_uncompared_call, tag, "its generator is unusual", call.use)
     return call.takers, partial(_after_call, tag, call)
 
 
-def _after_uncompared_call(tag: Any, why: str, visit: Visit | None, *outcome: Any) -> None:
-    if visit:
-        visit.end()
+def _after_uncompared_call(tag: Any, why: str, use: Use | None, *outcome: Any) -> None:
+    if use:
+        use.end()
     if outcome:
         _ledger.count(title_of(tag), why)
 
 
 def _after_call(tag: Any, call: Comparison, *outcome: Any) -> None:
     if not outcome:
-        call.visit.end()
+        call.use.end()
         return
     verdict = _unless_it_fails(partial(call.verdict, *outcome))
     if verdict is None:
@@ -135,7 +136,7 @@ def _after_call(tag: Any, call: Comparison, *outcome: Any) -> None:
         _ledger.count(DIFFERED)
         _unless_it_fails(partial(_keep_difference, call, verdict))
         # A worker that stopped could leave the program waiting for it, so only this thread does.
-        if (getpid(), get_ident()) == _stops_at_once:
+        if (getpid(), get_ident()) == _main_thread:
             raise SystemExit(1)
     else:
         _ledger.count(title_of(tag), str(verdict))
@@ -144,7 +145,7 @@ def _after_call(tag: Any, call: Comparison, *outcome: Any) -> None:
 def _unless_it_fails(work: Callable[[], T]) -> T | str:
     """Our code runs amid the program's mocks and threads. If it fails, return that in words.
 
-    Try twice: a real failure repeats, and an exception that was sent to this thread does not.
+    Try twice: a real failure repeats, and an asynchronous exception does not.
     """
     errors: list[Exception] = []
     outcome: T | str = ""
@@ -156,9 +157,9 @@ def _unless_it_fails(work: Callable[[], T]) -> T | str:
             reraise_if_from_handler(error)
             errors.append(error)
             outcome = f"the comparison raised {type(error).__name__}"
-    # These come and go with the other threads.
-    passing = IndexError, MemoryError, RuntimeError
-    if errors and type(errors[0]) not in (*map(type, errors[1:]), *passing):
+    # Other threads can make our code raise these just once.
+    transient = IndexError, MemoryError, RuntimeError
+    if errors and type(errors[0]) not in (*map(type, errors[1:]), *transient):
         raise errors[0]
     return outcome
 
@@ -183,7 +184,7 @@ def _report() -> tuple[str, bool]:
     counts: Counter[str] = Counter()
     for entry in _ledger.entries():
         counts[": ".join(filter(None, (entry.title, entry.detail)))] += entry.calls
-    # The count of a first difference may have found no room.
+    # A full ledger may have kept the first difference without counting it.
     differed = max(counts.pop(DIFFERED, 0), _ledger.fields.has_difference)
     compiled = counts.pop(KERNEL, 0)
     compared = counts.pop(EQUAL, 0) + differed

@@ -1,8 +1,8 @@
 """Tells whether someone else drew from a generator during a call. Only that excuses a difference.
 
-A draw between our copy of the state and the call, or just after the call, shows in the state. One
-within the call shows in the generator's lock, or it is a call that we have seen too, or at the
-least its thread is still at it.
+A draw just before or just after the call changes the state between two of our copies. A draw within
+the call shows in one of three ways: it changed the generator's lock, it was a call that we watched
+too, or its thread goes on drawing afterwards.
 """
 
 import os
@@ -17,26 +17,29 @@ from typing import Any
 from ..._binding import native
 from ..._binding.layouts import fields_of
 from ..state import LiveState
+from .reasons import package_of
 
-# Whose calls within a fast call are part of it.
+# A call that these packages make within a fast call is part of that call.
 _PACKAGES = ("xotwist", "scipy", "numpy")
 
-_visits: dict["ref[Visit]", None] = {}  # weak, in case that the end of one is never told
+_READ_NOTHING = type(None)  # unlike a lambda, it runs no Python code
+
+_uses: dict["ref[Use]", None] = {}  # weak, since an error can skip `end`
 
 
-class Visit:
-    """The time in which one call uses some objects."""
+class Use:
+    """The time in which one call uses some objects. It notes if another call uses one as well."""
 
     def __init__(self, objects: Sequence[object], caller: Any) -> None:
         self._ids, self._thread, self._caller = {*map(id, objects)}, get_ident(), id(caller)
-        self.had_company = False
-        _visits[ref(self, _visits.pop)] = None
-        for other in [each() for each in _visits.copy()]:
+        self.was_shared = False
+        _uses[ref(self, _uses.pop)] = None
+        for other in [each() for each in _uses.copy()]:
             if other and other is not self and other._ids & self._ids:
                 if other._thread != self._thread:
-                    self.had_company = other.had_company = True
-                elif other._caller != self._caller and _package_of(caller) not in _PACKAGES:
-                    other.had_company = True  # as from a signal handler
+                    self.was_shared = other.was_shared = True
+                elif other._caller != self._caller and package_of(caller) not in _PACKAGES:
+                    other.was_shared = True  # as from a signal handler
 
     def end(self) -> None:
         self._ids = set()
@@ -45,15 +48,16 @@ class Visit:
 class StateWatch:
     """Make it before the state is copied, and end it after the final state is."""
 
-    TAKERS = 3
+    SNAPSHOTS = 3  # of the state's memory, its spare Gaussian and its lock
 
     def __init__(self, state: LiveState) -> None:
         self._state = state  # which keeps the memory alive
         is_contested = state.lock is not None and native.has_other_threads()
-        read_lock = fields_of(state.lock).tobytes if is_contested else type(None)
+        read_lock = fields_of(state.lock).tobytes if is_contested else _READ_NOTHING
+        # C calls these right before and after the call.
         self.takers: list[Callable[[], object]] = [
             partial(b"".join, state.memory),
-            state.read_spare or type(None),
+            state.read_spare or _READ_NOTHING,
             read_lock,
         ]
         self._first = self._last = self._read()
@@ -62,7 +66,7 @@ class StateWatch:
         self._last = self._read()
 
     def was_disturbed(self, before: Sequence[object], after: Sequence[object]) -> bool:
-        """It is given what the takers returned around the call."""
+        """`before` and `after` are the snapshots that `takers` made around the call."""
         moments = (self._first, before), (after, self._last)
         has_moved = any(one[0] != other[0] or one[1] is not other[1] for one, other in moments)
         return has_moved or before[2] != after[2]
@@ -75,6 +79,7 @@ class StateWatch:
 
 
 def others_may_run() -> bool:
+    """Whether the program has other threads, or signal handlers of its own."""
     if native.has_other_threads():
         return True
     handlers = map(getsignal, range(1, NSIG))
@@ -90,14 +95,10 @@ def happens_soon(has_happened: Callable[[], bool]) -> bool:
     return False
 
 
-def _package_of(frame: Any) -> str:
-    return str(frame and frame.f_globals.get("__name__")).partition(".")[0]
-
-
 def _forget_other_threads() -> None:
-    for visit in [each() for each in _visits.copy()]:
-        if visit and visit._thread != get_ident():
-            visit.end()
+    for use in [each() for each in _uses.copy()]:
+        if use and use._thread != get_ident():
+            use.end()
 
 
 if hasattr(os, "register_at_fork"):
