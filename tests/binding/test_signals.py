@@ -329,3 +329,21 @@ def test_a_handler_joins_a_thread_while_its_own_waits_for_the_lock():
         signal.setitimer(signal.ITIMER_REAL, 0.1)
         rng.uniform()
     """)
+
+
+def test_an_exception_while_a_list_for_scipy_is_converted():
+    """NumPy runs handlers as it walks a list. With `map`, no bytecode can run them earlier."""
+    run_python("""
+        import _thread, operator, signal, pytest
+        from functools import partial
+        from xotwist._binding import native
+        def handler(*_):
+            raise ValueError("from the handler")
+        signal.signal(signal.SIGALRM, handler)
+        native.import_numpy()
+        assert native.plain_doubles([[1], [1, 1]], 0, 2) is None
+        send_signal = partial(_thread.interrupt_main, signal.SIGALRM)
+        convert = partial(native.plain_doubles, [[1]], 0, 2)
+        with pytest.raises(ValueError, match="from the handler"):
+            list(map(operator.call, [send_signal, convert]))
+    """)

@@ -43,10 +43,8 @@ static PyObject *plain_doubles(PyObject *module, PyObject *const *args, Py_ssize
     if (array && lies_between((PyArrayObject *)array, low, high))
         return array;
     Py_XDECREF(array);
-    if (PyErr_Occurred() && !PyErr_ExceptionMatches(PyExc_ValueError))
-        return NULL;
-    PyErr_Clear(); /* rows of different lengths */
-    Py_RETURN_NONE;
+    clear_conversion_error(); /* as for rows of different lengths */
+    return PyErr_Occurred() ? NULL : Py_NewRef(Py_None);
 }
 
 PyMethodDef parameter_functions[] = {
