@@ -23,7 +23,7 @@ typedef struct {
     uint32_t value;
 } xt_half;
 
-/* NumPy's own layout. */
+/* The state of a Philox, as NumPy lays it out. */
 typedef struct {
     uint64_t *counter, *key; /* four words, the lowest first, and two */
     int32_t used;            /* of the latest block */
@@ -123,7 +123,7 @@ typedef struct {
 extern xt_thread_settings xt_threading;
 xt_thread_totals xt_threads_so_far(void);
 void xt_forget_busy_cores(void);
-void xt_empty_pool(void); /* ends the helper threads, and forgets that too */
+void xt_empty_pool(void); /* ends the helper threads, and forgets the busy cores too */
 size_t xt_usable_processors(void);
 size_t xt_cpu_quota(void); /* in processors, rounded up, or SIZE_MAX */
 
@@ -135,9 +135,9 @@ const char *xt_usable_backend(size_t index);
 int xt_use_backend(const char *name);
 const char *xt_current_backend(void);
 
-/* Takes from the backend in use each of libm's functions that it cannot be trusted to equal. */
+/* Switches off each of the backend's vector functions that may not give this libm's bits. */
 void xt_check_libm(void);
-/* The names of those that it still has; NULL after the last. */
+/* The names of the vector functions that are still on; NULL after the last. */
 const char *xt_vector_function(size_t index);
 
 #endif

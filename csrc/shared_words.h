@@ -1,5 +1,5 @@
-/* Reads and writes of a word that other threads use meanwhile. They order nothing else, except that
- * what was written before XT_PUBLISH_LAST can be read after XT_PEEK_FIRST or XT_EXCHANGE. */
+/* Atomic reads and writes of a word. They are relaxed, except that XT_PUBLISH_LAST releases, and
+ * XT_PEEK_FIRST and XT_EXCHANGE acquire. */
 #ifndef XT_SHARED_WORDS_H
 #define XT_SHARED_WORDS_H
 #include "common.h"

@@ -7,8 +7,8 @@
 #define XT_BARE_API_H
 #include "common.h"
 
-/* It starts with a size_t, which is 0 until it is enabled. After that it says how often the
- * installed NumPy rounds a b + c. */
+/* Kernels read a method's first field, a size_t. It is 0 until the method is enabled, and then one
+ * of these two, for whether the installed NumPy fuses a * b + c. */
 typedef struct xt_bare_method xt_bare_method;
 #define XT_BARE_ROUNDS_ONCE 1
 #define XT_BARE_ROUNDS_TWICE 2
@@ -19,7 +19,7 @@ xt_bare_method *xt_bare_method_named(const char *name);
 void xt_enable_bare_method(xt_bare_method *method, int variant);
 int xt_is_bare_method_enabled(const xt_bare_method *method);
 
-/* What a draw's `form` adds up. That of `integers` is the bytes of a value, or 0 for bools. */
+/* The flags of a draw's `form`. For `integers` the form is a value's size, or 0 for bools. */
 #define XT_BARE_FLOAT32 1
 #define XT_BARE_INVERSE 2
 

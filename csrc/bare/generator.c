@@ -10,7 +10,8 @@ struct xt_bare_method {
     xt_dialect dialect;
 };
 
-/* A state is an xt_xoshiro or an xt_mt. It goes with its kind, since a view fits no register. */
+/* A state is an xt_xoshiro or an xt_mt. It is passed with its kind, since an xt_engine would be
+ * passed in memory. */
 XT_INLINE xt_engine view_of(xt_engine_kind kind, void *state) {
     return kind == XT_MT19937 ? xt_mt_view(state) : xt_xoshiro_view(state);
 }
@@ -45,7 +46,7 @@ static XT_NOINLINE int any_integers(xt_engine_kind kind, void *state, int form,
     return 1;
 }
 
-/* One int64 from a range of 32 bits takes less time than setting up a draw. */
+/* One int64 from a range of 1 to 2^32 - 1 takes less time than setting up a draw. */
 XT_INLINE int integers(xt_engine_kind kind, void *state, int form, const xt_number *given,
                        void *out, size_t count) {
     const uint64_t range = given[1].bits - given[0].bits;
@@ -72,7 +73,7 @@ xt_bare_method *xt_bare_method_named(const char *name) {
     return strcmp(name, "integers") ? NULL : &for_integers;
 }
 
-/* A kernel's other threads may be drawing, so the dialect must be there first. */
+/* A kernel's other threads may be drawing, so the dialect is written first. */
 void xt_enable_bare_method(xt_bare_method *method, int variant) {
     if (XT_PEEK(method->roundings))
         return;

@@ -39,7 +39,7 @@ int xt_numba_gamma(xt_numba_engine *engine, void *out, double shape, double scal
 /* The tables of Generator's two ziggurats, by layer: 512 for the normal, 256 for the other. */
 extern const uint64_t *xt_numba_normal_edges, *xt_numba_exponential_edges;
 extern const double *xt_numba_normal_widths, *xt_numba_exponential_widths;
-/* a b + c, rounded once. Under fastmath, LLVM may rewrite its own. */
+/* a * b + c, rounded once. Under fastmath, LLVM may split or regroup an fma that it can see. */
 double xt_numba_fused(double a, double b, double c);
 
 #endif

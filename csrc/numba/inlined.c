@@ -1,4 +1,4 @@
-/* What the draws that are written out in a kernel take from C. */
+/* The tables and the function that a kernel's inline draws need from C. */
 #include "numba/api.h"
 #include "samplers/numpy/generator/ziggurat64.h"
 

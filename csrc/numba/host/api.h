@@ -37,8 +37,8 @@ typedef enum {
     XT_NUMBA_STANDARD_NORMAL,
     XT_NUMBA_NORMAL,
     XT_NUMBA_EXPONENTIAL,
-    XT_NUMBA_INT64,        /* from the first parameter up to the second, which is left out */
-    XT_NUMBA_OFFSET_INT64, /* from the first parameter, to that and the second */
+    XT_NUMBA_INT64,        /* takes low and high, which is excluded */
+    XT_NUMBA_OFFSET_INT64, /* takes low and a range, and includes low + range */
     XT_NUMBA_OFFSET_INT32
 } xt_numba_array;
 

@@ -10,14 +10,16 @@
 
 xt_numba_settings xt_numba_host;
 
-/* numba's Twisters are too large for the loader's quick kind of thread-local storage. These are
- * not. After a fork numba marks a Twister as unseeded, and its look-up must run again. */
+/* These cache numba's look-ups, which are slow since its Twisters are too large for static
+ * thread-local storage. After a fork numba marks a Twister as unseeded, and its look-up must run
+ * again. */
 static XT_THREAD_LOCAL xt_numba_twister *np_twister, *py_twister;
 
 XT_COLD xt_numba_twister *look_up(xt_numba_twister **kept, xt_numba_twister *(*find)(void)) {
     return *kept = find();
 }
 
+/* `find` is passed by address, so that only the rare path loads it. */
 XT_INLINE xt_numba_twister *kept_or_found(xt_numba_twister **kept,
                                           xt_numba_twister *(**find)(void)) {
     return XT_UNLIKELY(!*kept || !(*kept)->is_seeded) ? look_up(kept, *find) : *kept;
@@ -54,12 +56,12 @@ static bool start_integers(xt_draw *draw, xt_dialect dialect, xt_numba_array kin
     const uint64_t span = is_offset ? given[1].bits : given[1].bits - given[0].bits - 1;
     xt_start_integers(draw, dialect, kind == XT_NUMBA_OFFSET_INT32 ? 4 : 8, given[0].bits,
                       given[0].bits + span);
-    /* numba counts with signed numbers, and has ways of its own where they overflow. For that
-     * reason its Generator does not always reject the whole words that NumPy's does. */
+    /* Wider ranges are left to numba. Its signed arithmetic overflows there, so its Generator, for
+     * one, does not always reject the 64-bit words that NumPy's does. */
     return is_offset ? span <= UINT32_MAX : span < INT64_MAX;
 }
 
-/* A Generator subtracts bounds that are integers before it rounds them. */
+/* numba's Generator subtracts integer bounds exactly, but we get them rounded to doubles. */
 static bool may_have_been_rounded(const xt_number *bounds) {
     return fabs(bounds[0].real) >= 0x1p52 || fabs(bounds[1].real) >= 0x1p52;
 }

@@ -34,10 +34,12 @@ bool acquire_state(Access *access) {
 #ifdef Py_GIL_DISABLED
         PyCriticalSection_Begin(&access->section, access->owner);
 #endif
-        return access->acquired = true;
+        access->acquired = true;
+        return true;
     }
-    return access->acquired =
-               has_our_lock(access) ? lock_acquire((Lock *)access->lock) : call_lock(access, true);
+    access->acquired =
+        has_our_lock(access) ? lock_acquire((Lock *)access->lock) : call_lock(access, true);
+    return access->acquired;
 }
 
 void release_state(Access *access) {
@@ -80,7 +82,7 @@ bool begin_locked_draw(Access *access) {
 void end_locked_draw(Access *access) {
     if (access->acquired)
         release_state(access);
-    else if (!access->source.stopped) /* which may have lost the lock already */
+    else if (!access->source.stopped) /* a draw that was stopped holds nothing any more */
         UNGUARD((Lock *)access->lock);
 }
 #endif
@@ -147,8 +149,11 @@ bool run_job(Access *access, xt_job *job, GilUse gil_use) {
         if (access->detached)
             PyEval_RestoreThread(access->detached);
         access->detached = NULL;
-        if (xt_job_goes_on(job, source))
-            source->stopped = !(gil_use == SHARE_GIL ? share_gil : answer_signals)(access);
+        if (xt_job_goes_on(job, source)) {
+            /* A pointer keeps both from being inlined, which would slow down brief jobs. */
+            bool (*take_break)(Access *) = gil_use == SHARE_GIL ? share_gil : answer_signals;
+            source->stopped = !take_break(access);
+        }
     }
     release_state(access);
     assert(source->stopped || job->done == job->total);

@@ -1,12 +1,12 @@
 /* What each thread is doing: whether it is in host-only mode, in an observer or in a call.
  *
- * While any thread is in that mode, or an observer is on, every call takes a detour. Otherwise all
- * of this costs one comparison. */
+ * While any thread is in that mode, or an observer is on, every call takes a detour through
+ * call_carefully. Otherwise all of this costs one comparison. */
 #ifndef XT_ACTIVITY_H
 #define XT_ACTIVITY_H
 #include "native.h"
 
-extern Py_ssize_t detours; /* how many reasons there are for one, in all threads */
+extern Py_ssize_t detours; /* the observers that are on, plus the threads in host-only mode */
 
 /* An activity is one word. A pointer into the thread's stack would not survive greenlets. */
 enum {
@@ -14,7 +14,7 @@ enum {
     IN_OBSERVER = 2,    /* whose own calls are not observed */
     IN_CALL = 4,
     REASON_SHIFT = 8, /* why that call was passed on, if it was */
-    PLACE_SHIFT = 16
+    PLACE_SHIFT = 16  /* the argument that was to blame */
 };
 
 uintptr_t activity(void);

@@ -42,7 +42,7 @@ typedef struct {
     size_t is_over;
     xt_cost costs[XT_WAYS];
     size_t last_thread, has_several_threads; /* among those that were timed */
-    size_t observing[XT_LANES][16];          /* nanoseconds, in the first word of each */
+    size_t observing[XT_LANES][16]; /* nanoseconds, each padded to a cache line of its own */
     xt_slice timeline[XT_SLICES];
     xt_counter counters[XT_LANES][XT_ENTRIES]; /* processes take different lanes, for speed */
     xt_entry entries[XT_ENTRIES];              /* the first takes what finds no room */

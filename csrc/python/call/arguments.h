@@ -57,6 +57,13 @@ typedef struct {
 
 bool read_shape(PyObject *size, Shape *shape);
 
+/* The shape must have room for it. */
+XT_INLINE void prepend_axis(Shape *shape, npy_intp length) {
+    memmove(shape->lengths + 1, shape->lengths, (size_t)shape->axes * sizeof(npy_intp));
+    shape->lengths[0] = length;
+    shape->axes++;
+}
+
 XT_INLINE bool has_shape(PyArrayObject *array, const Shape *shape) {
     return PyArray_NDIM(array) == shape->axes &&
            PyArray_CompareLists(PyArray_DIMS(array), shape->lengths, shape->axes);

@@ -51,7 +51,8 @@ PyObject *call_our_python(PyObject *function) {
 static bool run_check(Binding *binding) {
     /* A check that could not run is tried again at the second call, the fourth, and so on. */
     const size_t waited = binding->unchecked_calls;
-    PyObject *verdict = waited & (waited + 1) ? NULL : call_our_python(binding->check);
+    const bool is_due = (waited & (waited + 1)) == 0;
+    PyObject *verdict = is_due ? call_our_python(binding->check) : NULL;
     int64_t variant = 0;
     const bool has_passed = read_int(verdict, &variant), is_withdrawn = verdict == Py_None;
     Py_XDECREF(verdict);
@@ -86,7 +87,8 @@ PyObject *call_carefully(PyObject *self, PyObject *const *args, Py_ssize_t count
                   : binding->entry(self, args, count, keywords, binding);
 }
 
-/* A host's arithmetic follows the mode, and our engines' values never change. */
+/* A host's values depend on the rounding mode, so its call is passed on. An engine's must not, so
+ * it draws with the mode set to nearest. */
 PyObject *call_in_other_rounding(PyObject *self, PyObject *const *args, Py_ssize_t count,
                                  PyObject *keywords, Binding *binding) {
     const int mode = fegetround();
@@ -119,8 +121,10 @@ static bool read_signature(Binding *binding) {
         if (passing == XT_ANY_NUMBER || (passing == XT_ADDED && !binding->fallback_with_additions))
             break;
         binding->arguments++;
-        binding->positional += passing == XT_BY_PLACE || passing == XT_BY_PLACE_OR_NAME;
-        binding->first_addition += passing != XT_ADDED;
+        if (passing == XT_BY_PLACE || passing == XT_BY_PLACE_OR_NAME)
+            binding->positional++;
+        if (passing != XT_ADDED)
+            binding->first_addition++;
         if (passing != XT_BY_PLACE &&
             !(binding->keywords[i] = PyUnicode_InternFromString(signature[i].name)))
             return false;
@@ -136,7 +140,7 @@ static bool read_signature(Binding *binding) {
     return true;
 }
 
-static bool name_what_it_uses(Binding *binding) {
+static bool intern_used_names(Binding *binding) {
     const Method *method = &binding->method;
     Py_ssize_t count = 0;
     while (count < MOST_CALLED && method->calls[count])
@@ -186,7 +190,7 @@ static PyObject *new_binding(PyTypeObject *type, PyObject *args, PyObject *keywo
     binding->fallback = unless_none(fallback);
     binding->fallback_with_additions = unless_none(with_additions);
     binding->entry = binding->check ? check_then_call : entry_of(&method);
-    if (!read_signature(binding) || !name_what_it_uses(binding) ||
+    if (!read_signature(binding) || !intern_used_names(binding) ||
         (slot && !(binding->slot = slot_offset((PyTypeObject *)owner, slot))))
         Py_CLEAR(binding);
 #if defined(Py_GIL_DISABLED) && PY_VERSION_HEX >= 0x030E0000

@@ -14,10 +14,8 @@ PyArrayObject *target_array(Call *call, const Target *target, npy_intp rows, con
         return (PyArrayObject *)decline(call, place == NO_PLACE ? UNUSUAL_SHAPES : UNUSUAL_ARGUMENT,
                                         place);
     }
-    if (rows >= 0) {
-        memmove(shape.lengths + 1, shape.lengths, (size_t)shape.axes++ * sizeof(npy_intp));
-        shape.lengths[0] = rows;
-    }
+    if (rows >= 0)
+        prepend_axis(&shape, rows);
     if (!target->out) {
         const Shape *chosen = unsized && !target->size ? unsized : &shape;
         return (PyArrayObject *)PyArray_SimpleNew(chosen->axes, chosen->lengths, target->type);

@@ -56,7 +56,7 @@ XT_INLINE PyObject *deliver_number(Call *call, xt_draw *draw) {
         xt_number number;
     } value;
     draw->distribution->prepare(draw, 1);
-    /* Nearly always, one step makes the value. */
+    /* Nearly always, one step makes the value. If not, run_draw does. It also frees a table. */
     if (!begin_short_draw(&call->access))
         return NULL;
     size_t made = xt_finished_step(&call->access.source, draw, &value, 1);
@@ -112,16 +112,22 @@ XT_INLINE bool start_draw(Call *call, bool is_engine, xt_draw *draw, Target *tar
     PyObject *dtype = given_as(call, XT_ROLE_DTYPE), *method = given_as(call, XT_ROLE_METHOD);
     /* NumPy refuses a Fortran-ordered `out` where the sampler itself has parameters. */
     *target = target_of(call, 0, is_engine || row->sampled ? NPY_ARRAY_C_CONTIGUOUS : EITHER_ORDER);
-    if (method && !is_text(method, "zig") && !(is_text(method, "inv") && (row = row->inverse)))
-        return expect_role(call, XT_ROLE_METHOD, false);
+    if (method && !is_text(method, "zig")) {
+        if (!is_text(method, "inv") || !row->inverse)
+            return expect_role(call, XT_ROLE_METHOD, false);
+        row = row->inverse;
+    }
     const int wide = row->type == XT_COMPLEX128 ? NPY_CDOUBLE : NPY_DOUBLE;
     int precision = wide;
     if (dtype && !(is_engine && dtype == Py_None))
         precision = read_dtype(dtype, wide);
     else if (is_engine && row->float32 && target->out && PyArray_Check(target->out))
         precision = PyArray_TYPE((PyArrayObject *)target->out);
-    if (precision != wide && !((row = row->float32) && precision == TYPES[row->type]))
-        return expect_role(call, dtype ? XT_ROLE_DTYPE : XT_ROLE_OUT, false);
+    if (precision != wide) {
+        row = row->float32;
+        if (!row || precision != TYPES[row->type])
+            return expect_role(call, dtype ? XT_ROLE_DTYPE : XT_ROLE_OUT, false);
+    }
     xt_start_draw(draw, row, is_engine ? XT_NO_DIALECT : dialect_of(call));
     target->type = TYPES[row->type];
     return true;

@@ -97,9 +97,8 @@ static PyObject *acquire(PyObject *self, PyObject *args, PyObject *keywords) {
     double timeout = -1;
     if (!PyArg_ParseTupleAndKeywords(args, keywords, "|pd:acquire", names, &blocking, &timeout))
         return NULL;
-    outcome result = acquire_within((Lock *)self, !blocking      ? 0
-                                                  : timeout >= 0 ? timeout
-                                                                 : INFINITY);
+    const double seconds = timeout >= 0 ? timeout : INFINITY;
+    const outcome result = acquire_within((Lock *)self, blocking ? seconds : 0);
     return result == INTERRUPTED ? NULL : PyBool_FromLong(result == TAKEN);
 }
 

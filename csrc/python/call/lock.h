@@ -35,7 +35,7 @@ XT_INLINE bool is_free(PyObject *lock, Py_ssize_t busy_offset) {
 extern PyTypeObject lock_type;
 extern PyMethodDef lock_functions[];
 
-extern size_t forks; /* how many lie between the first process and this one */
+extern size_t forks; /* how many forks lie between the first process and this one */
 void note_fork(void);
 
 bool prepare_locks(void);

@@ -4,7 +4,7 @@
 #include "signals.h"
 #include "verified_call.h"
 
-/* Neither is ever released, since another thread may be calling it. */
+/* Neither function is ever released, since another thread may be calling it. */
 PyObject *profiler, *verifier;
 
 bool is_observed(void) {
@@ -26,7 +26,7 @@ bool note_passed_on(Why why) {
 }
 
 void forget_other_threads_calls(void) {
-    detours = is_host_only() + (profiler != NULL) + (verifier != NULL);
+    detours = (is_host_only() ? 1 : 0) + (profiler ? 1 : 0) + (verifier ? 1 : 0);
     forget_running_stopwatches();
 }
 
@@ -77,7 +77,7 @@ PyObject *call_observed(PyObject *self, PyObject *const *args, Py_ssize_t count,
 
     result = end_verified_call(&verified, result, !why.reason);
     if (profiled_by && why.reason)
-        result = tell_of_reason(profiled_by, &call, why, result);
+        result = report_reason(profiled_by, &call, why, result);
     leave_ended_profiles();
     return result;
 }

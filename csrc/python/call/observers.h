@@ -5,18 +5,19 @@
 #include "pass_on.h"
 #include "stopwatch.h"
 
-/* Whether either wants to see this thread's next call. */
+/* Whether the profile or the verification wants to see this thread's next call. */
 bool is_observed(void);
 
 /* The same for each of the two. Neither needs the GIL. */
 bool is_profiled(void);
 bool is_verified(void);
 
-/* Runs the binding's entry under their eyes, or passes the call on if there is a `reason`. */
+/* Shows both a call of the binding's entry or, if there is a `reason`, of the host. */
 PyObject *call_observed(PyObject *self, PyObject *const *args, Py_ssize_t count, PyObject *keywords,
                         Binding *binding, Reason reason);
 
-/* Says whether an observer waits for the end of the call, which it runs or has made itself. */
+/* Records the reason for call_observed. Returns true within that function or within an observer,
+ * where even a prologue must call the host itself, so that they see the call end. */
 bool note_passed_on(Why why);
 
 /* The stopwatch for work of ours that the program did not ask for. It runs only under a profile,

@@ -1,7 +1,6 @@
 #include "method.h"
 
-/* _accelerate/observers/reasons.py fills in the argument's {name} and its {value}, or else self's.
- */
+/* _accelerate/observers/reasons.py fills in the {name} and {value} of the argument, or of self. */
 const char *const REASON_WORDS[REASONS] = {
     [NO_REASON] = "no reason was given",
     [HOST_ONLY] = "the host's own code was asked for",

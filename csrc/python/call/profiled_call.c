@@ -17,7 +17,9 @@ bool find_label(PyObject *profiled_by, Binding *binding) {
 static PyObject *describe_reason(const ObservedCall *call, Why why) {
     const Binding *binding = call->binding;
     const char *name = why.place == NO_PLACE ? NULL : binding->method.signature[why.place].name;
-    PyObject *culprit = !name ? call->self : why.place < call->count ? call->args[why.place] : NULL;
+    PyObject *culprit = call->self;
+    if (name)
+        culprit = why.place < call->count ? call->args[why.place] : NULL;
     for (Py_ssize_t i = 0; name && call->keywords && i < PyTuple_GET_SIZE(call->keywords); i++)
         if (place_of_keyword(binding, PyTuple_GET_ITEM(call->keywords, i)) == why.place)
             culprit = call->args[call->count + i];
@@ -25,8 +27,8 @@ static PyObject *describe_reason(const ObservedCall *call, Why why) {
                          culprit);
 }
 
-PyObject *tell_of_reason(PyObject *profiled_by, const ObservedCall *call, Why why,
-                         PyObject *result) {
+PyObject *report_reason(PyObject *profiled_by, const ObservedCall *call, Why why,
+                        PyObject *result) {
     if (!call->binding->check)
         return result; /* an engine's unusual call, which is still our own work */
     const Stopwatch stopwatch = start_own_work();

@@ -10,8 +10,7 @@
 /* Gives the binding its label. False means that an exception is set. */
 bool find_label(PyObject *profiled_by, Binding *binding);
 
-/* Takes the call's result, and returns it. */
-PyObject *tell_of_reason(PyObject *profiled_by, const ObservedCall *call, Why why,
-                         PyObject *result);
+/* Tells the profiler why the call was passed on. Takes the call's result, and returns it. */
+PyObject *report_reason(PyObject *profiled_by, const ObservedCall *call, Why why, PyObject *result);
 
 #endif

@@ -3,8 +3,8 @@
 #include <signal.h>
 
 static PyObject *getsignal, *default_int_handler;
-/* Releasing the GIL and taking it back is no turn for others: it restarts their wait. Entering a
- * Python function is. */
+/* Entering a Python function hands the GIL to a thread that has asked for it. Releasing the GIL and
+ * taking it back would only restart that thread's wait. */
 static PyObject *empty_function;
 
 bool has_other_threads(void) {
@@ -14,7 +14,7 @@ bool has_other_threads(void) {
 
 bool answer_ctrl_c(void) {
     PyObject *handler = PyObject_CallFunction(getsignal, "i", SIGINT);
-    PyErr_Clear(); /* it may lack the stack */
+    PyErr_Clear(); /* only a RecursionError is possible */
     const bool is_interrupted = handler == default_int_handler && PyOS_InterruptOccurred();
     Py_XDECREF(handler);
     if (is_interrupted)
@@ -31,6 +31,7 @@ bool let_others_run(void) {
     return !PyErr_Occurred();
 }
 
+/* The tuple is kept for good, and so are its items. */
 static PyObject *prepare_signals(PyObject *module, PyObject *args) {
     if (!empty_function && !PyArg_ParseTuple(Py_NewRef(args), "OOO", &getsignal,
                                              &default_int_handler, &empty_function))

@@ -13,7 +13,7 @@ static struct {
     bool are_over;
 } profiles;
 
-/* It guards those. Its holder never waits for the GIL. */
+/* Guards `profiles`. Its holder never waits for the GIL. */
 static xt_mutex mutex = XT_NEW_MUTEX;
 
 /* A thread's last reading of both clocks, and what it has done since. */
@@ -91,7 +91,8 @@ void stop_stopwatch(const Stopwatch *stopwatch, const Label *label, xt_way way) 
     bool are_over = profiles.count > 0;
     for (size_t i = 0; i < profiles.count; i++) {
         xt_ledger *ledger = profiles.ledgers[i];
-        are_over &= XT_PEEK(ledger->is_over) != 0;
+        if (!XT_PEEK(ledger->is_over))
+            are_over = false;
         note_thread(ledger, last->thread);
         XT_ADD_TO(ledger->observing[profiles.process % XT_LANES][0], own_work);
         if (label)

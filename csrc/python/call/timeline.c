@@ -1,6 +1,6 @@
 /* Eight workers that each draw for a second have taken one second of the run if they ran side by
- * side, and eight if they ran in turn. So the run is cut into slices, and of each a use gets at
- * most its part of the work that was done in it. */
+ * side, and eight if they ran in turn. So the run is cut into slices. Drawing, or observing, gets
+ * no larger a share of a slice than it had of the processor time in that slice. */
 #include "timeline.h"
 #include "shared_words.h"
 

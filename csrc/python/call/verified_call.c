@@ -19,8 +19,8 @@ static PyObject *describe_call(const ObservedCall *call, bool is_due) {
                          call->keywords ? call->keywords : Py_None);
 }
 
-/* The first is of the state. It is taken nearest to the call, since copying an array may let other
- * threads run. Returns NULL, and leaves no exception, if there was no room. */
+/* The first snapshot is of the state. It is taken nearest to the call, since copying an array may
+ * let other threads run. Returns NULL, and leaves no exception, if there was no room. */
 static PyObject *take_snapshots(PyObject *plan, bool is_before) {
     PyObject *takers = PyTuple_GET_ITEM(plan, 0);
     const Py_ssize_t count = PyTuple_GET_SIZE(takers);

@@ -1,10 +1,11 @@
 /* Shows a call to the verifier, with snapshots that no Python code can come between.
  *
  * Before the call the verifier gets self, and for a binding also its tag, the binding, the
- * arguments and the names of the last. The arguments are None for a call that cannot be compared:
- * it matters only since it may disturb another. The verifier returns None, or a tuple of functions
- * that take snapshots, and a function. Afterwards that gets the snapshots from before and after the
- * call, its result and its exception, or nothing if it was passed on. */
+ * arguments and the keywords. The arguments are None for a call that cannot be compared:
+ * it matters only since it may disturb another. The verifier returns None or a plan, which is a
+ * pair: a tuple of functions that take snapshots, and a function to call at the end. That gets the
+ * snapshots from before and after the call, its result and its exception, or nothing if the call
+ * was passed on. */
 #ifndef XT_VERIFIED_CALL_H
 #define XT_VERIFIED_CALL_H
 #include "observers.h"

@@ -34,7 +34,7 @@ static xt_mutex settings_mutex = XT_NEW_MUTEX;
 
 static struct {
     int64_t chosen;           /* by install(), in this very process */
-    int64_t cpu_count_option; /* -X cpu_count, or -1 if that sets PYTHON_CPU_COUNT aside */
+    int64_t cpu_count_option; /* -X cpu_count, or 0; -1 means to ignore PYTHON_CPU_COUNT */
     int64_t outside_limit;    /* from threadpoolctl, or 0 */
     size_t quota;             /* 0 until it is needed */
     Variables variables;
@@ -42,7 +42,7 @@ static struct {
     bool is_child, can_warn;
 } settings;
 
-/* Returns 0 unless the text up to `stop` is a count, or -1. */
+/* Reads a count or -1 from the text up to `stop`. Anything else gives 0. */
 static int64_t count_in(const char *text, char stop) {
     if (!text)
         return 0;
@@ -64,7 +64,7 @@ static Variables read_variables(void) {
     return found;
 }
 
-/* sys.stderr may be a mock. */
+/* It writes to C's stderr, since sys.stderr may be a mock. */
 static void warn_once(const char *mistake) {
     if (settings.can_warn)
         fprintf(stderr,
@@ -173,7 +173,7 @@ static Limit find_default(bool is_draw) {
 static PyObject *register_with_threadpoolctl, *controllers;
 
 /* Without install() no import hook tells us that threadpoolctl has come, so draws look for it. */
-static bool meet_threadpoolctl(void) {
+static bool register_if_threadpoolctl_is_new(void) {
     PyObject *base = global_of("threadpoolctl", "LibController");
     if (base && PyType_Check(base) && PyDict_Contains(controllers, base) == 0)
         Py_XDECREF(call_our_python(register_with_threadpoolctl));
@@ -190,7 +190,7 @@ bool count_workers(int64_t asked, xt_workers *workers) {
     xt_lock(&settings_mutex);
     workers->count = (workers->insists ? as_asked(asked, "the call") : find_default(true)).count;
     xt_unlock(&settings_mutex);
-    return meet_threadpoolctl();
+    return register_if_threadpoolctl_is_new();
 }
 
 size_t count_workers_without_gil(void) {

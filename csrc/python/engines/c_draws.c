@@ -67,6 +67,7 @@ void prepare_c_draws(void) {
             continue;
         if (!methods[i])
             methods[i] = xt_bare_method_named(DRAWS[i].numpys);
+        /* The header's inline code never fuses a multiplication with an addition. */
         const bool fuses =
             xt_numpy.fuses && (i == XOTWIST_NORMAL_ || i == XOTWIST_GENERATOR_UNIFORM_);
         if (!c_inlines[i] && xt_is_bare_method_enabled(methods[i]) && !fuses)

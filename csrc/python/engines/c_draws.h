@@ -8,7 +8,7 @@ PyObject *numpys_c_draws(PyObject *module, PyObject *unused);
 
 /* Comes after their self-checks, and before any draw. */
 void prepare_c_draws(void);
-extern unsigned char c_inlines[];
+extern unsigned char c_inlines[]; /* the table's `inlines` */
 
 int fill_for_c(xotwist_rng *rng, int draw, const void *parameters, void *out, size_t count);
 

@@ -9,8 +9,9 @@ typedef struct {
     PyObject ob_base;
     Lock *lock;
     xt_engine engine;
-    xotwist_rng
-        *lent; /* what C borrows. It starts with a xoshiro's state, or follows a Twister's */
+    /* What xotwist_borrow returns. It lies in `memory`: over an xt_xoshiro, whose fields are its
+     * first, or behind an xt_mt. */
+    xotwist_rng *lent;
     uint64_t memory[]; /* an xt_xoshiro or an xt_mt */
 } State;
 

@@ -42,12 +42,13 @@ bool run_stream_fill(Call *call, xt_stream_fill *fill, int64_t workers) {
 /* For a prepared draw without parameters. */
 static bool fill_rows(Call *call, xt_draw *draw, void *out, size_t count, int64_t workers) {
     xt_stream_fill fill = new_stream_fill(call, draw, NULL);
-    fill.out = out, fill.row_length = count / xt_max(fill.trial_count, 1);
+    fill.out = out;
+    fill.row_length = count / xt_max(fill.trial_count, 1);
     return run_stream_fill(call, &fill, workers);
 }
 
-/* An `out` may be the very array of a parameter. And another thread may change an array after its
- * check, which only a finish and some draws of one value for each trial can bear. */
+/* An `out` may be the very array of a parameter. Also, another thread may change an array after its
+ * check. That is harmless in a finish, and for one value per trial if the row has each_is_safe. */
 static bool needs_copy(const xt_distribution *row, int parameter, const Target *target) {
     return target->out || (xt_is_sampled(row, parameter) && (target->size || !row->each_is_safe));
 }
@@ -120,10 +121,11 @@ static PyObject *fill_bytes(Call *call) {
     int64_t workers;
     if (!read_workers_of(call, &workers) || !view_plain_bytes(call, &view, &draw))
         return PASS;
-    PyObject *result =
-        !view.ndim || (size_t)view.shape[0] != trials_of(call) ? decline(call, UNUSUAL_SHAPES, 0)
-        : fill_rows(call, &draw, view.buf, (size_t)view.len, workers) ? Py_NewRef(Py_None)
-                                                                      : NULL;
+    PyObject *result = NULL;
+    if (!view.ndim || (size_t)view.shape[0] != trials_of(call))
+        result = decline(call, UNUSUAL_SHAPES, 0);
+    else if (fill_rows(call, &draw, view.buf, (size_t)view.len, workers))
+        result = Py_NewRef(Py_None);
     PyBuffer_Release(&view);
     return result;
 }

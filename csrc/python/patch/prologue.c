@@ -21,7 +21,7 @@ typedef struct {
     Py_ssize_t count; /* by place, with self */
 } Gathered;
 
-/* A frame has those by place, those by name, and then any *args and **kwargs. */
+/* A frame has the positional arguments, the keyword-only ones, and then any *args and **kwargs. */
 static bool gather(const _PyInterpreterFrame *frame, Gathered *all) {
     const PyCodeObject *code = frame->f_code;
     PyObject *const *locals = frame->localsplus;
@@ -73,7 +73,7 @@ static PyObject *call_in_place_of(_PyInterpreterFrame *frame, Binding *binding) 
     return result;
 }
 
-/* It is false wherever a tool has put it, so code that was rewritten runs the host's own body. */
+/* It is false in any code but the patch's, so code that a tool rewrote runs the host's own body. */
 static int run_prologue(PyObject *self) {
     const Patch *patch = ((Prologue *)self)->patch;
     _PyInterpreterFrame *frame = PyThreadState_Get()->cframe->current_frame;
@@ -134,13 +134,13 @@ bool prepare_prologue(Patch *patch, Binding *binding, PyObject *add_prologue) {
     return code;
 }
 
-/* One that does not name its self gets a vectorcall, which serves its callers in C. */
+/* A function such as f(*args) is left to by_vectorcall, which here serves only its callers in C. */
 static bool claim(Patch *patch) {
     if (!PyFunction_Check(patch->target))
         return false;
     const PyCodeObject *code = (PyCodeObject *)PyFunction_GET_CODE(patch->target);
     patch->code_with_prologue = NULL;
-    return code->co_argcount;
+    return code->co_argcount > 0;
 }
 
 static void apply(Patch *patch) {

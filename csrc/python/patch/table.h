@@ -9,7 +9,7 @@ typedef struct Patch Patch;
 typedef struct {
     /* If the target is of this kind, this saves what the host has in it, and returns true. */
     bool (*claim)(Patch *patch);
-    /* Puts ours into the target if the patch has a binding or a watcher, and else the host's. */
+    /* Puts our code into the target if the patch is in use, and otherwise the host's back. */
     void (*apply)(Patch *patch);
     vectorcallfunc call_host; /* it is given the patch */
 } Way;

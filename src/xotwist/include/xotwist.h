@@ -223,8 +223,8 @@ static inline void xotwist_set_words_(xotwist_rng *rng, const xotwist_rng *from)
     rng->s_[3] = from->s_[3];
 }
 
-/* A Twister's words are 0, and a step leaves them so. It is made all the same, since the compiler
- * keeps words in registers only if every way through a loop reads and sets them. */
+/* For a Twister, s_ is all zeros and stays so. It is stepped all the same, since the compiler keeps
+ * s_ in registers only if every path through a loop reads and writes it. */
 static inline uint64_t xotwist_next_u64(xotwist_rng *rng) {
     xotwist_rng next = *rng;
     uint64_t word = xotwist_step_(&next);
@@ -293,7 +293,8 @@ static inline int xotwist_inlines_(const xotwist_rng *rng, xotwist_draw_ draw, d
            bits < UINT64_C(0x7FF0000000000000);
 }
 
-/* Draws a standard value, if the next word is under the curve at any height of its layer. */
+/* The ziggurat's quick test: draws a standard value if the next word falls in the part of its layer
+ * that lies wholly under the curve. Otherwise it draws nothing and returns 0. */
 static inline int xotwist_inside_(xotwist_rng *rng, int is_normal, double *value) {
     const xotwist_table_ *table = xotwist_imported_;
     const uint64_t word = xotwist_peek_(rng), layer = is_normal ? word & 511 : (word >> 3) & 255,

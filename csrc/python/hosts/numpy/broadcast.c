@@ -146,13 +146,16 @@ static bool may_overlap(PyArrayObject *array, PyArrayObject *contiguous) {
                *start = PyArray_DATA(contiguous);
     for (int axis = 0; axis < PyArray_NDIM(array); axis++) {
         npy_intp reach = (PyArray_DIM(array, axis) - 1) * PyArray_STRIDE(array, axis);
-        *(reach < 0 ? &low : &high) += reach;
+        if (reach < 0)
+            low += reach;
+        else
+            high += reach;
     }
     return low < start + PyArray_NBYTES(contiguous) && start < high;
 }
 
-/* NumPy reads each parameter just before it writes the value, so it may read what it wrote. It does
- * not where the two are the same array. */
+/* NumPy reads each parameter just before it writes the value, so it may read what it wrote. That
+ * cannot happen if the parameter is `out` itself, item for item. */
 static bool numpy_may_read_its_output(PyObject *given, PyArrayObject *out) {
     PyArrayObject *array = (PyArrayObject *)given;
     if (!PyArray_Check(given))

@@ -3,7 +3,7 @@
 
 #include "samplers/numpy/choice.h"
 
-/* Numbers so small that none of the range's arithmetic overflows. */
+/* It takes only numbers so small that none of the range's arithmetic overflows. */
 static bool read_part_of_range(PyObject *range, const char *name, int64_t *value) {
     PyObject *part = PyObject_GetAttrString(range, name);
     const bool fits =
@@ -74,9 +74,10 @@ void end_choice(Choice *choice) {
         PyMem_Free(choice->sums);
 }
 
+/* Whether any is above 0 and below 2 DBL_MIN. */
 bool has_tiny_weight(const double *weights, size_t count) {
     const xt_number *p = (const xt_number *)weights, smallest_safe = {2 * DBL_MIN};
-    uint64_t tiny = 0; /* the top bit; this form is vectorised */
+    uint64_t tiny = 0; /* in the top bit, since comparing by subtraction is vectorised */
     XT_VECTOR_LOOP
     for (size_t i = 0; i < count; i++)
         tiny |= (p[i].bits - smallest_safe.bits) & (0 - p[i].bits) & ~p[i].bits;
@@ -132,7 +133,7 @@ static bool has_enough_to_pick(const Choice *choice, size_t count) {
         return count <= (size_t)choice->population;
     const double *p = choice->weights;
     for (int64_t i = 0; count && i < choice->population; i++)
-        count -= p[i] > 0;
+        count -= p[i] > 0 ? 1 : 0;
     return count == 0;
 }
 
@@ -249,9 +250,9 @@ static PyObject *choose(Call *call, const Choice *choice) {
     if (!absent(call->arg[SIZE]) && (!read_shape(call->arg[SIZE], &shape) || shape.axes == 0))
         return decline(call, UNUSUAL_ARGUMENT, SIZE);
     const npy_intp count = PyArray_OverflowMultiplyList(shape.lengths, shape.axes);
-    if (count <= 0 ||
-        shape.axes + (choice->items ? PyArray_NDIM(choice->items) : choice->step != 0) >
-            MOST_ITERATED_AXES)
+    const int axes_of_range = choice->step ? 1 : 0;
+    if (count <= 0 || shape.axes + (choice->items ? PyArray_NDIM(choice->items) : axes_of_range) >
+                          MOST_ITERATED_AXES)
         return decline(call, UNUSUAL_SHAPES, SIZE);
     if (!choice->replace && !can_pick_distinct(call, choice, (size_t)count))
         return PASS;

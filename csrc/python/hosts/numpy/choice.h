@@ -26,13 +26,13 @@ typedef struct {
     bool replace, shuffle;
 } Choice;
 
-/* Each of these returns false to pass the call on. The first reads all but `size` and `p`, and
- * needs end_choice either way. The second takes the choice's p, which must have one axis. */
+/* Reads all but `size` and `p`. It returns false to pass on, and needs end_choice either way. */
 bool start_choice(Call *call, Choice *choice);
-bool read_probabilities(Call *call, Choice *choice);
 void end_choice(Choice *choice);
 
-/* The parts of read_probabilities. The second checks the choice's weights, and sets its sums. */
+/* Checks the choice's p, which must have one axis, and sets its weights and sums. It returns false
+ * to pass on, and so do its two parts. */
+bool read_probabilities(Call *call, Choice *choice);
 bool make_room_for_sums(Call *call, Choice *choice);
 bool take_weights(Call *call, Choice *choice, const double *p);
 

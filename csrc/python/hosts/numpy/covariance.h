@@ -3,13 +3,15 @@
 #define XT_COVARIANCE_H
 #include "methods.h"
 
-/* Up to the first, no BLAS shares out the work, so a factor does not depend on its threads. */
+/* Up to FEW_DIMENSIONS no BLAS shares out the work, so a factor does not depend on its threads. */
 #define FEW_DIMENSIONS 32
 #define MOST_DIMENSIONS 512
 
 /* Products of three numbers between these neither overflow nor underflow. */
 #define SMALLEST_MODERATE 1e-90
 #define LARGEST_MODERATE 1e90
+
+#define DEFAULT_TOL 1e-8 /* of NumPy's multivariate_normal */
 
 typedef enum { BY_SVD, BY_EIGH, BY_CHOLESKY, DECOMPOSITIONS } Decomposition;
 extern const char *const DECOMPOSITION_NAMES[DECOMPOSITIONS];
@@ -23,7 +25,7 @@ typedef struct {
 } Factor;
 
 /* Whether numpy.linalg has its own function for this, and no mock. */
-bool is_numpys_own(Decomposition method);
+bool is_numpys_decomposition(Decomposition method);
 
 /* Whether NumPy's multivariate_normal returns a view of its rows, as the later releases do. */
 bool numpy_gives_a_view(bool is_legacy);

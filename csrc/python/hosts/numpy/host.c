@@ -92,5 +92,5 @@ const Host numpy_host = {
                                              multivariate_normal_methods, trials_vector_methods,
                                              seed_sequence_methods, twister_methods, NULL},
     .function_tables = (PyMethodDef *const[]){seeding_functions, covariance_functions, NULL},
-    .start = name_twister_keys,
+    .start = intern_twister_names,
 };

@@ -34,16 +34,18 @@ typedef struct {
     uint64_t bits;
 } bound;
 
+/* `less_one` turns a high bound that is excluded into one that is included. */
 static bool read_bound(PyObject *arg, bool less_one, bound *result) {
     xt_number number;
     if (read_parameter(arg, true, &number)) {
-        const int64_t value = number.whole;
-        *result = (bound){value < less_one, (uint64_t)value - less_one};
+        const int64_t value = number.whole, less = less_one ? 1 : 0;
+        *result = (bound){value < less, (uint64_t)value - (uint64_t)less};
         return value > INT64_MIN || !less_one;
     }
     if (!(PyLong_CheckExact(arg) || Py_IS_TYPE(arg, &PyUInt64ArrType_Type)))
         return false;
     PyObject *whole = PyNumber_Index(arg);
+    /* True and False serve as a 1 and a 0 that need no allocation. */
     PyObject *reduced = whole ? PyNumber_Subtract(whole, less_one ? Py_True : Py_False) : NULL;
     *result = (bound){false, reduced ? PyLong_AsUnsignedLongLong(reduced) : 0};
     bool fits = !PyErr_Occurred();
@@ -80,7 +82,7 @@ static Why bounds_fit(const Binding *binding, const xt_column *given, size_t cou
     const IntegerType *type = context;
     const int64_t excluded = given[EXCLUDED].at->whole,
                   largest = (int64_t)xt_min(type->largest, INT64_MAX - 1) + excluded;
-    bool all = true;
+    bool all = true; /* & and | keep branches out of the loop */
     for (size_t i = 0; i < count; i++) {
         int64_t low = xt_whole(given[LOW], i), high = xt_whole(given[HIGH], i);
         all &= (low >= type->smallest) & (high <= largest) & (low <= high) &
@@ -109,10 +111,8 @@ bool draw_below(Call *call, int64_t bound, int64_t *out, size_t count) {
     if (count == 1)
         return draw_one(call, 0, (uint64_t)bound - 1, (uint64_t *)out);
     xt_draw draw;
-    start_integers(call, &draw, &TYPES[0]);
-    draw.parameters[LOW].whole = 0;
-    draw.parameters[HIGH].whole = bound;
-    draw.parameters[EXCLUDED].whole = 1;
+    xt_start_integers(&draw, xt_with_legacy(XT_NO_DIALECT, is_legacy(call)), sizeof *out, 0,
+                      (uint64_t)bound - 1);
     xt_integers.prepare(&draw, count);
     return run_draw(call, &draw, out, count, DEFAULT_WORKERS);
 }
@@ -126,9 +126,14 @@ static PyObject *single_integer(Call *call, xt_draw *draw, int type, bool python
         npy_bool flag;
     } value;
     const uint64_t low = draw->parameters[LOW].bits;
-    if (draw->value_size == 8 ? !draw_one(call, low, draw->parameters[HIGH].bits - low, &value.bits)
-                              : (xt_integers.prepare(draw, 1), !run_draw(call, draw, &value, 1, 1)))
-        return NULL;
+    if (draw->value_size == 8) {
+        if (!draw_one(call, low, draw->parameters[HIGH].bits - low, &value.bits))
+            return NULL;
+    } else {
+        xt_integers.prepare(draw, 1);
+        if (!run_draw(call, draw, &value, 1, 1))
+            return NULL;
+    }
     if (python_type && type == NPY_BOOL)
         return PyBool_FromLong(value.flag);
     if (python_type)
@@ -181,13 +186,10 @@ XT_INLINE PyObject *draw_integers(Call *call, bool for_trials) {
 static PyObject *integers(Call *call) { return draw_integers(call, false); }
 static PyObject *integers_for_trials(Call *call) { return draw_integers(call, true); }
 
-/* A word without its lowest bit, which is what multiplication makes of this range. */
+/* NumPy drops a word's lowest bit. Over this range, Lemire's multiplication does just that. */
 static PyObject *tomaxint(Call *call) {
     xt_draw draw;
-    xt_start_draw(&draw, &xt_integers, XT_NO_DIALECT);
-    draw.parameters[LOW].whole = 0;
-    draw.parameters[HIGH].whole = LONG_MAX;
-    draw.parameters[EXCLUDED].whole = 0;
+    xt_start_integers(&draw, XT_NO_DIALECT, sizeof(int64_t), 0, LONG_MAX);
     Target target = target_of(call, NPY_INT64, 0);
     return deliver(call, &draw, &target);
 }

@@ -48,7 +48,8 @@ static PyObject *deliver_rows(Call *call, xt_rows_preparer *prepare, int type,
     if (shape.axes >= MOST_ITERATED_AXES || !is_single_or_shaped(weights, leading, &shape) ||
         (trials && !is_single_or_shaped(trials, PyArray_NDIM(trials), &shape)))
         return decline(call, UNUSUAL_SHAPES, NO_PLACE);
-    const size_t width = (size_t)(shape.lengths[shape.axes++] = PyArray_DIM(weights, leading));
+    const size_t width = (size_t)PyArray_DIM(weights, leading);
+    shape.lengths[shape.axes++] = (npy_intp)width;
     PyArrayObject *out = (PyArrayObject *)PyArray_SimpleNew(shape.axes, shape.lengths, type);
     if (!out) {
         clear_conversion_error();
@@ -63,7 +64,7 @@ static PyObject *deliver_rows(Call *call, xt_rows_preparer *prepare, int type,
         .out = PyArray_DATA(out),
         .weights = PyArray_DATA(weights),
         .weights_stride = leading ? width : 0,
-        .trials = {trials_vary ? PyArray_DATA(trials) : &all_trials, trials_vary},
+        .trials = {trials_vary ? PyArray_DATA(trials) : &all_trials, trials_vary ? 1 : 0},
     };
     PyObject *result = fill_rows(call, prepare, rows, out);
     Py_DECREF(out);

@@ -30,14 +30,17 @@ static bool read_options(Call *call, Request *request) {
     request->method = read_word(call->arg[METHOD], DECOMPOSITION_NAMES);
     request->if_invalid =
         read_word(call->arg[CHECK_VALID], (const char *[]){"warn", "raise", "ignore"});
-    request->tol = tol && PyFloat_CheckExact(tol) ? PyFloat_AS_DOUBLE(tol) : tol ? NAN : 1e-8;
+    request->tol = DEFAULT_TOL;
+    if (tol)
+        request->tol =
+            PyFloat_CheckExact(tol) ? PyFloat_AS_DOUBLE(tol) : NAN; /* which is refused */
     request->shape.axes = 0;
     return expect_argument(call, METHOD, request->method < DECOMPOSITIONS) &&
            expect_argument(call, CHECK_VALID, request->if_invalid <= IGNORE) &&
            expect_argument(call, TOL,
                            request->tol >= SMALLEST_MODERATE && request->tol <= LARGEST_MODERATE) &&
            expect_argument(call, SIZE, absent(size) || read_shape(size, &request->shape)) &&
-           expect(call, OVERRIDDEN, NO_PLACE, is_numpys_own(request->method));
+           expect(call, OVERRIDDEN, NO_PLACE, is_numpys_decomposition(request->method));
 }
 
 static bool read_mean(Call *call, Request *request) {
@@ -143,7 +146,7 @@ static PyObject *multivariate_normal(Call *call) {
 
 #define ARGUMENTS \
     {"mean", XT_REQUIRED}, {"cov", XT_REQUIRED}, XT_SIZE, {"check_valid", XT_TEXT("warn")}, { \
-        "tol", XT_REAL(1e-8) \
+        "tol", XT_REAL(DEFAULT_TOL) \
     }
 #define THREE "[1.1, -2, 0.3], [[2.1, 0.3, -0.7], [0.3, 1.3, 0.2], [-0.7, 0.2, 0.9]]"
 #define EXAMPLES \

@@ -16,7 +16,8 @@ XT_INLINE uint32_t fold(uint32_t word) { return word ^ word >> 16; }
 
 XT_INLINE uint32_t hash_word(Hasher *hasher, uint32_t word) {
     word ^= hasher->multiplier;
-    return fold(word * (hasher->multiplier *= hasher->growth));
+    hasher->multiplier *= hasher->growth;
+    return fold(word * hasher->multiplier);
 }
 
 static void fill_pool(uint32_t *pool, size_t size, const uint32_t *words, size_t count) {
@@ -41,7 +42,7 @@ bool generate_words(PyObject *sequence, uint32_t *out, size_t count) {
         out[i] = hash_word(&hasher, pool[from]);
         from = from + 1 < size ? from + 1 : 0;
     }
-    return size;
+    return size > 0;
 }
 
 typedef struct {

@@ -23,6 +23,6 @@ XT_INLINE bool is_seed_sequence(PyObject *object) {
 /* Returns false, and writes nothing, unless it is NumPy's own class with an ordinary pool. */
 bool generate_words(PyObject *sequence, uint32_t *out, size_t count);
 
-bool name_twister_keys(PyObject *module);
+bool intern_twister_names(PyObject *module);
 
 #endif

@@ -66,7 +66,7 @@ static bool take_trial(Call *call, Choice *choice, size_t trial, size_t count) {
 }
 
 static bool pick_for_trial(DistinctPicks *all, size_t trial) {
-    take_trial(&all->one, all->choice, trial, all->count);
+    take_trial(&all->one, all->choice, trial, all->count); /* pick_distinct saw that it succeeds */
     all->one.access.source.engine = xt_xoshiro_view(&all->trials[trial]);
     return pick_indices(&all->one, all->choice, all->picks + trial * all->count, all->count);
 }

@@ -31,8 +31,7 @@ static bool prepare_dirichlet(xt_draw *own, xt_source *source, const xt_column *
 /* No trial may move until the sampler has accepted the parameters of all. */
 static bool accepts_every_trial(xt_draw *draw, const xt_stream_fill *fill) {
     const xt_column *all = fill->parameters;
-    /* Preparing gammas is slow. If all of alpha is ordinary, the first trial speaks for the rest.
-     */
+    /* Preparing gammas is slow. If all of alpha is ordinary, checking one trial is enough. */
     const bool are_alike = fill->prepare_trial == prepare_dirichlet &&
                            xt_all_within(&(xt_limit)XT_REALS(XT_SMALLEST_BETA, DBL_MAX),
                                          all[WEIGHTS].at, fill->trial_count * all[WEIGHTS].stride);
@@ -43,7 +42,7 @@ static bool accepts_every_trial(xt_draw *draw, const xt_stream_fill *fill) {
         accepts = fill->prepare_trial(draw, NULL, own, 1);
         xt_release(draw->table);
     }
-    draw->step = NULL;
+    draw->step = NULL; /* so that the fill prepares each trial itself */
     draw->table = NULL;
     return accepts;
 }
@@ -59,8 +58,7 @@ static PyObject *fill_vectors(Call *call, xt_draw *draw, xt_stream_fill *fill, s
                      absent(size) ||
                          (read_shape(size, &shape) && shape.axes + 2 <= MOST_ITERATED_AXES)))
         return PASS;
-    memmove(shape.lengths + 1, shape.lengths, (size_t)shape.axes++ * sizeof(npy_intp));
-    shape.lengths[0] = (npy_intp)fill->trial_count;
+    prepend_axis(&shape, (npy_intp)fill->trial_count);
     shape.lengths[shape.axes++] = (npy_intp)width;
     PyObject *out = PyArray_SimpleNew(shape.axes, shape.lengths, type);
     if (!out)
@@ -93,7 +91,7 @@ static PyArrayObject *read_column(Call *call, int place, int type, bool is_vecto
     if (!array)
         return NULL;
     const size_t trials = trials_of(call), size = (size_t)PyArray_SIZE(array);
-    const int leading = PyArray_NDIM(array) - is_vector;
+    const int leading = PyArray_NDIM(array) - (is_vector ? 1 : 0);
     const bool has_rows = leading == 1 && (size_t)PyArray_DIM(array, 0) == trials;
     if (expect(call, UNUSUAL_SHAPES, place, size && trials && (leading == 0 || has_rows)))
         *column = (xt_column){PyArray_DATA(array), has_rows ? size / trials : 0};

@@ -1,11 +1,11 @@
-/* MT19937's constructor, its `state` and its seeding by RandomState. NumPy moves each word of the
- * first two through a Python object. */
+/* MT19937's constructor, its `state` and its seeding by RandomState. NumPy's constructor and
+ * `state` are slow, since they move each word through a Python object. */
 #include "shortcuts.h"
 
 static PyObject *algorithm_key, *state_key, *words_key, *position_key, *acquire_name, *release_name;
 
 /* Interned like NumPy's, since a pickle shows which strings are the same object. */
-bool name_twister_keys(PyObject *module) {
+bool intern_twister_names(PyObject *module) {
     return (algorithm_key = PyUnicode_InternFromString("bit_generator")) &&
            (state_key = PyUnicode_InternFromString("state")) &&
            (words_key = PyUnicode_InternFromString("key")) &&
@@ -32,7 +32,7 @@ static PyObject *init(Call *call) {
     xt_mt *state = state_of(self);
     if (!has_base || !generate_words(*FIELD(self, sequence), state->block, XT_MT_WORDS))
         return decline(call, UNUSUAL_ARGUMENT, 0);
-    state->block[0] = UINT32_C(1) << 31;
+    state->block[0] = UINT32_C(1) << 31; /* as in NumPy, so that the state is never all zeros */
     state->pos = XT_MT_WORDS - 1;
     bitgen_t *callbacks = (bitgen_t *)FIELD(self, callbacks);
     *callbacks = *(bitgen_t *)FIELD(xt_numpy_layouts.twister.model, callbacks);

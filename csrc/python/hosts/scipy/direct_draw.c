@@ -49,7 +49,7 @@ static bool read_array_between(Request *request, PyArrayObject *given, double lo
     return !outside;
 }
 
-/* Other types would change the arithmetic. */
+/* It takes only float64 and int64, since other types would change SciPy's arithmetic. */
 static bool read_between(Request *request, PyObject *arg, double low, double high, bool is_whole,
                          Parameter *parameter) {
     int64_t whole;
@@ -91,8 +91,8 @@ static PyObject *size_of(const Request *request) {
                                                                                          : size;
 }
 
-/* A size must be the shape of the arrays, or have one more axis before it. There randint, the row
- * that is ordered, would draw in another order than NumPy. */
+/* A size must be the shape of the arrays, or have one more axis before it. With that axis SciPy's
+ * randint, the one row with IS_ORDERED, draws in another order than NumPy, so it is left out. */
 static bool is_plain_size(const Request *request) {
     PyObject *size = size_of(request);
     PyArrayObject *like = request->like;

@@ -126,8 +126,7 @@ PyObject *argcheck_rvs(PyObject *self, PyObject *const *args, Py_ssize_t count, 
     return result ? result : PASS_ON(UNUSUAL_CALL);
 }
 
-/* Each of the next three is bound to a tuple, whose first item is the function that it stands for.
- */
+/* The other three helpers are each bound to a tuple, which starts with the real function. */
 
 static PyObject *call_real(PyObject *bound, PyObject *const *args, Py_ssize_t count,
                            PyObject *keywords) {
@@ -152,6 +151,7 @@ static PyObject *all(PyObject *bound, PyObject *const *args, Py_ssize_t count, P
 static PyObject *logical_and(PyObject *bound, PyObject *const *args, Py_ssize_t count,
                              PyObject *keywords) {
     int64_t first;
+    /* True and x is x. */
     const bool is_second = count == 2 && !keywords && is_numpys_bool(args[1]) &&
                            (args[0] == PyArrayScalar_True || args[0] == Py_True ||
                             (read_int(args[0], &first) && first));
@@ -166,6 +166,7 @@ static PyObject *check_random_state(PyObject *bound, PyObject *const *args, Py_s
     return call_real(bound, args, count, keywords);
 }
 
+/* Defines lean_NAME, which binds the helper to its arguments once they have passed `format`. */
 #define MAKER(name, format) \
     static PyObject *lean_##name(PyObject *module, PyObject *args) { \
         static PyMethodDef helper = {#name, AS_CFUNCTION(name), METH_FASTCALL | METH_KEYWORDS, \

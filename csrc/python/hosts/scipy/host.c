@@ -59,5 +59,5 @@ const Host scipy_host = {
     .method_tables = (const Method *const[]){methods, NULL},
     .function_tables =
         (PyMethodDef *const[]){lean_functions, parameter_functions, class_version_functions, NULL},
-    .start = name_what_rvs_reads,
+    .start = intern_rvs_names,
 };

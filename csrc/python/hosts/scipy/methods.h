@@ -20,6 +20,6 @@ PyObject *as_array(PyObject *arg);
 
 Entry rvs, discrete_rvs, frozen_rvs, argcheck_rvs;
 extern PyMethodDef lean_functions[], parameter_functions[], class_version_functions[];
-bool name_what_rvs_reads(PyObject *module);
+bool intern_rvs_names(PyObject *module);
 
 #endif

@@ -8,7 +8,7 @@ enum { CHECKED_ROWS, ROW_CHECKS, OTHERWISE }; /* the items of a payload */
 PyObject *size_keyword, *own_state_name;
 static PyObject *random_state_name, *parser_name, *dist_name, *args_name, *kwds_name;
 
-bool name_what_rvs_reads(PyObject *module) {
+bool intern_rvs_names(PyObject *module) {
     return (size_keyword = Py_BuildValue("(N)", PyUnicode_InternFromString("size"))) &&
            (random_state_name = PyUnicode_InternFromString("random_state")) &&
            (own_state_name = PyUnicode_InternFromString("_random_state")) &&
@@ -73,8 +73,8 @@ static bool give_by_name(Request *request, PyObject *name, PyObject *value) {
     return false;
 }
 
-static PyObject *go_on(PyObject *self, PyObject *const *args, Py_ssize_t count, PyObject *keywords,
-                       Binding *binding) {
+static PyObject *call_front_end(PyObject *self, PyObject *const *args, Py_ssize_t count,
+                                PyObject *keywords, Binding *binding) {
     PyObject *otherwise = ITEM(data_of(binding, PAYLOAD), OTHERWISE);
     if (PyErr_Occurred())
         return NULL;
@@ -99,7 +99,7 @@ XT_INLINE PyObject *unfrozen_rvs(PyObject *is_discrete, PyObject *self, PyObject
         else
             is_plain = give_by_name(&request, ITEM(keywords, i), args[count + i]);
     PyObject *result = is_plain ? draw_directly(&request) : PASS;
-    return result == PASS ? go_on(self, args, count, keywords, binding) : result;
+    return result == PASS ? call_front_end(self, args, count, keywords, binding) : result;
 }
 
 PyObject *rvs(PyObject *self, PyObject *const *args, Py_ssize_t count, PyObject *keywords,
@@ -159,5 +159,5 @@ PyObject *frozen_rvs(PyObject *self, PyObject *const *args, Py_ssize_t count, Py
         return result;
     if (PyErr_Occurred())
         clear_conversion_error();
-    return go_on(self, args, count, keywords, binding);
+    return call_front_end(self, args, count, keywords, binding);
 }

@@ -7,7 +7,7 @@
 
 #define TWO_PI (2 * XT_PI)
 
-/* Starts a draw that reads single words. False means that an exception is set, for both. */
+/* These two enclose a draw that reads single words. False means that an exception is set. */
 XT_INLINE bool start_reading(Call *call, xt_reader *from) {
     *from = xt_read_singly(&call->access.source);
     return begin_short_draw(&call->access);
@@ -37,7 +37,7 @@ XT_INLINE bool read_optional_at(Call *call, int place, double missing, double *v
     return !call->arg[place] || read_at(call, place, value);
 }
 
-/* Of the first two arguments. */
+/* Whether one of the first two arguments is NumPy's scalar. */
 XT_INLINE bool either_is_numpys(const Call *call) {
     return is_numpys(call->arg[0]) || is_numpys(call->arg[1]);
 }
@@ -124,10 +124,12 @@ static PyObject *lognormvariate(Call *call) {
     return stop_reading(call) ? PyFloat_FromDouble(exp(mu + z * sigma)) : NULL;
 }
 
+/* The rate has a default of 1 from CPython 3.12 on. Before that, a missing one reads as 0. */
+#define DEFAULT_RATE (PY_VERSION_HEX >= 0x030C0000 ? 1.0 : 0.0)
+
 static PyObject *expovariate(Call *call) {
     double rate, u;
-    if (!read_optional_at(call, 0, PY_VERSION_HEX >= 0x030C0000, &rate) ||
-        !expect_argument(call, 0, rate != 0))
+    if (!read_optional_at(call, 0, DEFAULT_RATE, &rate) || !expect_argument(call, 0, rate != 0))
         return PASS;
     return draw_uniform(call, &u) ? new_real(-log(1.0 - u) / rate, is_numpys(call->arg[0])) : NULL;
 }

@@ -55,11 +55,12 @@ static PyObject *stdlib_uniform_entry(PyObject *self, PyObject *const *args, Py_
 
 const Family stdlib_family = {"stdlib", stdlib_entry, .uniform_entry = stdlib_uniform_entry};
 
-static bool name_the_spare(PyObject *module) {
+static bool intern_gauss_next(PyObject *module) {
     return (gauss_next_name = PyUnicode_InternFromString("gauss_next"));
 }
 
-/* In one step, so that no thread draws a word from both. What stays behind is another stream. */
+/* The move is one step, so that no thread draws the same word from both places. The old place is
+ * reseeded, in case something still draws from it. */
 static PyObject *move_state(PyObject *module, PyObject *args) {
     PyObject *self, *state, *engine;
     Py_ssize_t holder_at, engine_at;
@@ -94,5 +95,5 @@ const Host stdlib_host = {
     .method_tables = (const Method *const[]){stdlib_number_methods, stdlib_distribution_methods,
                                              stdlib_sequence_methods, NULL},
     .function_tables = (PyMethodDef *const[]){functions, NULL},
-    .start = name_the_spare,
+    .start = intern_gauss_next,
 };

@@ -125,10 +125,10 @@ static size_t pick_distinct(const sampling *from, xt_source *source, size_t made
         return kept;
     }
     const xt_engine engine = source->engine;
-    for (const xt_pick_set set = from->set; count--;) /* a pick that is taken is drawn again */
-    {
+    const xt_pick_set set = from->set;
+    while (count--) { /* a pick that is taken already is overwritten by the next */
         picks[kept] = next_below(&engine, from->length);
-        kept += xt_add_pick(&set, picks[kept]);
+        kept += xt_add_pick(&set, picks[kept]) ? 1 : 0;
     }
     return kept;
 }
@@ -158,7 +158,8 @@ static PyObject *sample(Call *call) {
         !read_int_at(call, 1, 0, Py_MIN(length, 1 << 28), &count) ||
         !expect_argument(call, 2, absent(call->arg[2])))
         return PASS;
-    /* CPython takes the pool if a list of the population is no larger than a set of the picks. */
+    /* CPython takes the pool if a list of the population is no larger than a set of the picks. It
+     * reckons that as 21, plus the first power of 4 above 3 * count. */
     int64_t set_size =
         count > 5 ? INT64_C(1) << (xt_bit_length(3 * (uint64_t)count) + 1) / 2 * 2 : 0;
     const bool pooled = length <= 21 + set_size;
@@ -197,7 +198,8 @@ XT_INLINE bool read_weight(PyObject *weights, Py_ssize_t i, double *weight, bool
     bool plain = read_float(item, weight);
     if (!plain && read_numpy_number(item, &numpys)) {
         *weight = numpys;
-        plain = *saw_numpys = true;
+        *saw_numpys = true;
+        plain = true;
     }
     if (!item)
         clear_conversion_error();
@@ -210,14 +212,15 @@ static bool sum_weights(PyObject *weights, Py_ssize_t length, cumulative *result
     double weight, sum = 0;
     if (!(result->sums = PyMem_Malloc((size_t)length * sizeof(double))))
         return false;
-    const bool is_copied = result->total_is_numpys =
-        copy_float64_row(weights, result->sums, length);
+    const bool is_copied = copy_float64_row(weights, result->sums, length);
+    result->total_is_numpys = is_copied;
     for (Py_ssize_t i = 0; i < length; i++) {
         if (is_copied)
             weight = result->sums[i];
         else if (!read_weight(weights, i, &weight, &result->total_is_numpys))
             return false;
-        if (!(fabs(sum += weight) < 0x1p53))
+        sum += weight;
+        if (!(fabs(sum) < 0x1p53))
             return false;
         result->sums[i] = sum;
     }

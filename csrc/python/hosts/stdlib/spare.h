@@ -9,14 +9,15 @@
 extern PyDictKeysObject *keys_with_spare_first;
 
 XT_INLINE PyObject **first_value(PyDictObject *attributes) {
-    return (PyObject **)attributes->ma_values + (PY_VERSION_HEX >= 0x030D0000); /* after a header */
+    const size_t header_words = PY_VERSION_HEX >= 0x030D0000 ? 1 : 0;
+    return (PyObject **)attributes->ma_values + header_words;
 }
 
 bool find_only_spare(PyObject *holder, PyDictObject *attributes);
 
-/* That is all that a random.Random usually holds. */
+/* Whether the dict holds only gauss_next, as that of a random.Random usually does. */
 XT_INLINE bool holds_only_spare(PyObject *holder, PyDictObject *attributes) {
-#ifndef Py_GIL_DISABLED /* or the values may be read only under the dict's lock */
+#ifndef Py_GIL_DISABLED /* without the GIL, reading the values needs the dict's lock */
     if (attributes->ma_keys == keys_with_spare_first && attributes->ma_used == 1 &&
         *first_value(attributes))
         return true;
@@ -33,8 +34,8 @@ XT_INLINE PyObject *exchange_at(PyObject **place, PyObject *value) {
     if (!is_plain_spare(held))
         return NULL;
 #ifdef Py_GIL_DISABLED
-    _Py_atomic_store_ptr_release(place,
-                                 Py_NewRef(value)); /* the interpreter reads without a lock */
+    /* The interpreter reads it without a lock. */
+    _Py_atomic_store_ptr_release(place, Py_NewRef(value));
 #else
     *place = Py_NewRef(value);
 #endif

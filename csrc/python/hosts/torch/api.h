@@ -35,7 +35,7 @@ typedef struct {
     bool is_contiguous;
 } xt_tensor;
 
-/* Functions that libtorch_cpu exports. The first two take a TensorIterator and nothing. The others
+/* Functions that libtorch_cpu exports. output_of takes a TensorIterator. Those from get_dtype on
  * take the address of an at::Tensor, and return 0 for success. */
 typedef struct {
     void *(*output_of)(void *iterator, int64_t index);

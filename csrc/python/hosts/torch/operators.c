@@ -48,6 +48,7 @@ static bool takes_floats(const TorchCall *call, xt_dtype dtype, int variants) {
     return xt_is_floating(dtype) && (call->variant < variants || !xt_is_half(dtype));
 }
 
+/* In the other dtypes PyTorch draws only ranges of integers. */
 static bool is_common(xt_dtype dtype) { return dtype < XT_T_UINT16; }
 
 /* Well within the dtype, so that no difference overflows. */
@@ -79,7 +80,8 @@ static void make_groups_of_normals(const TorchCall *call, xt_source *source, con
     fill(source, draw, call->out + (count - XT_NORMAL_GROUP) * size, 1);
 }
 
-/* Its variants are each formula for a group, first with single normals fused and then without. */
+/* The variants of `normal` go through the formulas for a group twice: first with fused arithmetic
+ * in these single normals, and then without. */
 static void make_single_normals(const TorchCall *call, xt_source *source, const void *unused) {
     const bool fuses = call->variant % (2 * XT_NORMAL_VARIANTS) < XT_NORMAL_VARIANTS;
     xt_torch_single_normals(source, call->tensor.dtype, call->first.real, call->second.real, fuses,

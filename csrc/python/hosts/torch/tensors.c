@@ -24,7 +24,7 @@ static bool is_dense(void *handle, int64_t count) {
     for (int64_t axis = 0; axis < axes; axis++)
         if (lengths[axis] > 1 && strides[axis] == covered) {
             covered *= lengths[axis];
-            axis = -1;
+            axis = -1; /* the next stride may be that of any axis, so start again */
         }
     return covered == count;
 }
@@ -32,7 +32,7 @@ static bool is_dense(void *handle, int64_t count) {
 Refusal read_tensor(void *handle, bool is_written, xt_tensor *tensor) {
     const xt_torch_functions *call = &xt_torch.call;
     int64_t count, storage_bytes;
-    int32_t device = xt_torch.cpu_code; /* PyTorch chose the kernel by the one that it writes */
+    int32_t device = xt_torch.cpu_code; /* a written tensor is on the CPU, or no CPU kernel ran */
     void *data;
     tensor->identity = *(void **)handle;
     tensor->is_contiguous = true;

@@ -24,7 +24,7 @@ static size_t take_twin(void) {
 typedef struct {
     const TorchCall *call;
     size_t twin;
-    StateChange *change; /* and our values after it */
+    StateChange *change; /* our values follow it, in the same allocation */
     bool is_in_host;
 } Comparison;
 
