@@ -38,7 +38,10 @@ _Static_assert(sizeof(size_t) == 8, "xotwist needs a 64-bit platform");
 #define XT_KEEP(integer) ((void)0)
 #endif
 
-/* For a condition that never changes. Told only that it is unlikely, GCC computes both outcomes. */
+#define XT_LIKELY(condition) (!XT_UNLIKELY(!(condition)))
+
+/* Forces a branch, for a condition that never changes. With XT_UNLIKELY, GCC would compute both
+ * outcomes and select one. */
 #if defined(__GNUC__) && __GNUC__ >= 9
 #define XT_RARELY(condition) __builtin_expect_with_probability(!!(condition), 0, 0.99)
 #else

@@ -17,8 +17,8 @@ OP vu64 exceeds(vf64 a, vf64 b) {
     return mask;
 }
 
-/* A fused multiply-add overwrites its addend. Loading that anew leaves the vector pipes free, and
- * a copy from a register does not. */
+/* A fused multiply-add overwrites its addend. Loading the constant each time leaves the vector
+ * pipes free, while copying it from a register would use one. */
 #define addend(constant) \
     __extension__({ \
         static const vf64 both = {constant, constant}; \

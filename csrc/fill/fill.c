@@ -60,14 +60,15 @@ XT_NOINLINE void xt_fill_chunk(const xt_fill *fill, xt_source *source, size_t fi
 }
 
 void xt_finish_values(const xt_fill *fill, size_t first, size_t count) {
-    const xt_number *given = fill->draw->parameters;
-    if (!fill->draw->finish || !count)
+    const xt_draw *draw = fill->draw;
+    if (!draw->finish || !count)
         return;
     if (!fill->parameters)
-        fill->draw->finish((xt_column[]){{given, 0}, {given + 1, 0}, {given + 2, 0}},
-                           value_at(fill, first), count, fill->draw->dialect);
-    for (size_t done = 0; fill->parameters && done < count; done += XT_CHUNK)
-        xt_fill_chunk(fill, NULL, first + done, xt_min(count - done, XT_CHUNK), NULL);
+        draw->finish(XT_SCALAR_COLUMNS(draw->parameters), value_at(fill, first), count,
+                     draw->dialect);
+    else
+        for (size_t done = 0; done < count; done += XT_CHUNK)
+            xt_fill_chunk(fill, NULL, first + done, xt_min(count - done, XT_CHUNK), NULL);
 }
 
 size_t xt_fill_some(const xt_fill *fill, xt_source *source, size_t first, size_t wanted) {

@@ -27,8 +27,8 @@ typedef struct {
 void xt_start_fill(xt_fill *fill, const xt_draw *draw, const xt_parameter_array *parameters,
                    void *out, size_t count, xt_workers workers);
 
-/* Prepares a draw with array parameters, whose first values it must hold as its own. If the
- * sampler's own vary, the draw gets no step. */
+/* Prepares a draw with array parameters. `draw->parameters` must hold the first number of each.
+ * If a parameter of the sampler varies, the draw gets no step. */
 void xt_prepare_broadcast(xt_draw *draw, const xt_parameter_array *parameters, size_t count);
 
 /* The parameters of `count` values from `first`, at most XT_CHUNK. `room` holds scattered ones. */
@@ -40,8 +40,8 @@ void xt_columns_of(const xt_parameter_array *parameters, size_t first, size_t co
 void xt_columns_of_chunk(const xt_fill *fill, size_t first, size_t count,
                          xt_column columns[XT_MOST_PARAMETERS], xt_number room[][XT_CHUNK]);
 
-/* These work on the fill's values from `first` on. The first says how many it made. The second is
- * for a draw without a step, and takes its constants if they are prepared. */
+/* These work on the fill's values from `first` on. xt_fill_some returns how many it made.
+ * xt_fill_chunk is for array parameters, and its `constants` are NULL unless they are prepared. */
 size_t xt_fill_some(const xt_fill *fill, xt_source *source, size_t first, size_t wanted);
 void xt_fill_chunk(const xt_fill *fill, xt_source *source, size_t first, size_t count,
                    const void *constants);
@@ -67,9 +67,8 @@ XT_INLINE size_t xt_finished_step(xt_source *source, const xt_draw *draw, void *
         return xt_checked_step(source, draw, out, wanted);
     /* Few enough values to be still in the cache for the second pass. */
     size_t made = xt_checked_step(source, draw, out, xt_min(wanted, 8 * XT_BLOCK));
-    const xt_number *given = draw->parameters;
     if (made)
-        finish((xt_column[]){{given, 0}, {given + 1, 0}, {given + 2, 0}}, out, made, draw->dialect);
+        finish(XT_SCALAR_COLUMNS(draw->parameters), out, made, draw->dialect);
     return made;
 }
 

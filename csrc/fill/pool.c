@@ -111,7 +111,7 @@ static bool start_helper(void) {
 /* Returns how many helpers there are, up to the number wanted. */
 static size_t start_helpers(size_t wanted) {
     const uint64_t affinity = xt_processors_digest();
-    if (helper_count && affinity != helpers_affinity) /* new ones get the caller's */
+    if (helper_count && affinity != helpers_affinity) /* new helpers inherit it */
         stop_helpers();
     helpers_affinity = affinity;
     while (helper_count < wanted && start_helper())

@@ -5,7 +5,8 @@
 size_t xt_usable_processors(void) {
     DWORD_PTR allowed = 0, all;
     size_t count = 0;
-    for (GetProcessAffinityMask(GetCurrentProcess(), &allowed, &all); allowed; allowed >>= 1)
+    GetProcessAffinityMask(GetCurrentProcess(), &allowed, &all);
+    for (; allowed; allowed >>= 1)
         count += allowed & 1;
     return count ? count : GetActiveProcessorCount(ALL_PROCESSOR_GROUPS);
 }
@@ -23,7 +24,7 @@ size_t xt_usable_processors(void) { return online_processors(); }
 #endif
 
 #ifndef __linux__
-/* Only Linux gives each thread a set of its own. */
+/* Only on Linux does each thread have its own set of processors. */
 size_t xt_survey_processors(void) { return xt_usable_processors(); }
 uint64_t xt_processors_digest(void) { return 0; }
 void xt_unpin_thread(xt_thread started) {}
@@ -33,8 +34,8 @@ void xt_unpin_thread(xt_thread started) {}
 #include <sched.h>
 
 /* If it is told to bind threads, GNU OpenMP divides the processors into places as it loads, and
- * pins the loading thread to the first. That says where OpenMP's first thread goes, and is no limit
- * on the program. This is written once, and then read by any thread. */
+ * pins the loading thread to the first. That only places OpenMP's first thread, so our helpers may
+ * still use the processors from before. This is written once, and then read by any thread. */
 static struct {
     cpu_set_t first_place, before;
     bool is_known;
@@ -96,16 +97,17 @@ static int note_runtime(struct dl_phdr_info *library, size_t size, void *context
     return 0;
 }
 
-/* Returns what a thread had before this runtime pinned it to `now`, or else `now`. The program may
- * have changed its affinity since we saw `earlier`, so that counts only if it fits the runtime. */
+/* Returns the affinity that this thread had before the runtime pinned it, or `now` if it did not.
+ * `earlier` is the last affinity that we saw. The program may have changed it since, so it is used
+ * only if it agrees with the runtime's places and its count of processors. */
 static cpu_set_t before_runtime(void *runtime, const cpu_set_t *now, const cpu_set_t *earlier) {
     int (*count_processors)(void) = (int (*)(void))dlsym(runtime, "omp_get_num_procs");
     int (*count_places)(void) = (int (*)(void))dlsym(runtime, "omp_get_num_places");
     int (*size_of_place)(int) = (int (*)(int))dlsym(runtime, "omp_get_place_num_procs");
     void (*list_place)(int, int *) = (void (*)(int, int *))dlsym(runtime, "omp_get_place_proc_ids");
     /* LLVM's runtime may stand in for GNU's. Asking that one would make it pin this thread. */
-    const bool is_llvms = dlsym(runtime, "__kmpc_fork_call");
-    if (is_llvms || !count_processors || !count_places || !size_of_place || !list_place)
+    const bool is_llvm = dlsym(runtime, "__kmpc_fork_call");
+    if (is_llvm || !count_processors || !count_places || !size_of_place || !list_place)
         return *now;
 
     cpu_set_t places, with_earlier;
@@ -135,7 +137,8 @@ static XT_NOINLINE void look_for_pinning(const cpu_set_t *now, const cpu_set_t *
         return;
     runtimes found = {.count = 0};
     dl_iterate_phdr(note_runtime, &found);
-    cpu_set_t widest = *now; /* a runtime that came second saw only the first one's first place */
+    /* A runtime that loaded second saw a thread that was already pinned, so take the union. */
+    cpu_set_t widest = *now;
     for (size_t i = 0; i < found.count; i++) {
         void *runtime = dlopen(found.paths[i], RTLD_LAZY | RTLD_NOLOAD);
         if (!runtime)

@@ -10,7 +10,7 @@ size_t xt_survey_processors(void);
 /* A number that changes when that set of processors does. */
 uint64_t xt_processors_digest(void);
 
-/* A new thread inherits its maker's pinning. This gives it the whole set. */
+/* A new thread inherits its creator's pinning. This gives it the whole set of processors. */
 void xt_unpin_thread(xt_thread started);
 
 #endif

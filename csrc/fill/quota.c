@@ -17,7 +17,7 @@ static FILE *open_file(const char *folder, const char *name) {
     return file;
 }
 
-/* Leaves alone what it cannot read, as where a file is missing or says "max". */
+/* The numbers must start as 0. They stay so if the file is missing or says "max". */
 static void read_numbers(const char *folder, const char *name, long long *first,
                          long long *second) {
     FILE *file = open_file(folder, name);

@@ -12,12 +12,12 @@ typedef struct {
     xt_column at[XT_MOST_PARAMETERS];
 } columns;
 
-/* With `alone`, the row's parameters serve all the values that follow. */
-XT_INLINE columns parameters_from(const xt_stream_fill *fill, size_t row, bool alone) {
+/* The parameters from this row on. With `one_row`, that row's serve every value. */
+XT_INLINE columns parameters_from(const xt_stream_fill *fill, size_t row, bool one_row) {
     columns from;
     for (int i = 0; i < XT_MOST_PARAMETERS; i++) {
         const xt_column all = fill->parameters[i];
-        from.at[i] = (xt_column){all.at + row * all.stride, alone ? 0 : all.stride};
+        from.at[i] = (xt_column){all.at + row * all.stride, one_row ? 0 : all.stride};
     }
     return from;
 }
@@ -115,8 +115,8 @@ static bool prepare_numbers(xt_draw *own, xt_source *source, const xt_column *pa
     return true;
 }
 
-/* Trials that share a draw share its scratch. Returns false, having drawn nothing, for a lack of
- * memory. */
+/* Trials that share a draw share its scratch. If memory is lacking, it draws nothing and returns
+ * false. */
 static XT_NOINLINE bool fill_row(const xt_stream_fill *fill, size_t row, size_t first, size_t count,
                                  void **scratch) {
     const columns parameters = parameters_from(fill, row, true);
@@ -127,14 +127,17 @@ static XT_NOINLINE bool fill_row(const xt_stream_fill *fill, size_t row, size_t 
     if (!draw->step) {
         own = *draw;
         draw = &own;
-        is_prepared = (fill->prepare_trial ? fill->prepare_trial
-                                           : prepare_numbers)(&own, &source, parameters.at, count);
+        xt_trial_preparer *prepare = fill->prepare_trial ? fill->prepare_trial : prepare_numbers;
+        is_prepared = prepare(&own, &source, parameters.at, count);
     }
     char *out = row_at(fill, row) + first * draw->value_size;
-    for (size_t made; is_prepared && count; count -= made, out += made * draw->value_size)
-        if ((made = xt_checked_step(&source, draw, out, xt_min(count, 32 * XT_BLOCK))) &&
-            draw->finish)
+    while (is_prepared && count) {
+        const size_t made = xt_checked_step(&source, draw, out, xt_min(count, 32 * XT_BLOCK));
+        if (made && draw->finish)
             draw->finish(parameters.at, out, made, draw->dialect);
+        count -= made;
+        out += made * draw->value_size;
+    }
     if (draw != &own) {
         *scratch = source.scratch;
     } else if (own.table || source.scratch) {
@@ -181,6 +184,7 @@ static void fill_part(void *context, size_t part) {
 }
 
 static double nanoseconds_of(const xt_stream_fill *fill, size_t rows, size_t values_each) {
+    /* A vector of parameters takes about half a nanosecond for each of its numbers. */
     const size_t to_start = ROW_NANOSECONDS + fill->parameters[0].stride / 2;
     return (double)rows * ((double)to_start + (double)values_each * xt_nanoseconds_of(fill->draw));
 }
@@ -209,10 +213,11 @@ static size_t advance(xt_job *job, xt_source *unused) {
     some.parts = workers.count == 1 ? 1 : xt_min(xt_min(8 * workers.count, MOST_PARTS), some.rows);
     memset(some.rows_done, 0, some.parts * sizeof *some.rows_done);
     xt_share_parts(fill_part, &some, some.parts, workers);
-    /* A helper's room may be too small for a long vector, which this thread then takes. */
+    /* A helper's room may be too small for a long vector. This thread fills any rows left. */
     for (size_t part = 0; fill->prepare_trial && part < some.parts; part++) {
         fill_part(&some, part);
-        if ((fill->lacked_memory = !is_done(&some, part)))
+        fill->lacked_memory = !is_done(&some, part);
+        if (fill->lacked_memory)
             return job->total - job->done;
     }
     return some.rows * some.values;
@@ -222,7 +227,7 @@ void xt_prepare_for_streams(xt_draw *draw, const xt_stream_fill *fill) {
     bool sampler_varies = false;
     for (int i = 0; i < XT_MOST_PARAMETERS; i++) {
         draw->parameters[i] = *fill->parameters[i].at;
-        if ((draw->distribution->sampled >> i & 1) && fill->parameters[i].stride)
+        if (xt_is_sampled(draw->distribution, i) && fill->parameters[i].stride)
             sampler_varies = true;
     }
     draw->step = NULL;

@@ -12,7 +12,8 @@ typedef bool xt_trial_preparer(xt_draw *own, xt_source *source, const xt_column 
 typedef struct {
     xt_job job;
     const xt_draw *draw;
-    /* One for all trials, or one for each. The first may be vectors, whose length is its stride. */
+    /* Each has one number for all trials, or one for each. The first may instead have a vector for
+     * each trial, and its stride is then the vector's length. */
     xt_column parameters[XT_MOST_PARAMETERS];
     xt_trial_preparer *prepare_trial; /* for vectors, if the draw has no step */
     xt_xoshiro *trials;

@@ -12,7 +12,8 @@
 #define MOST_BUFFER_BYTES (2 << 20)
 #define SPARE_UNITS 512
 
-/* A quarter more is for one value's units, or for a sampler's scratch. The rest is for a step. */
+/* A helper needs the buffer, a quarter as much for one value's units or a sampler's scratch, and
+ * the blocks of one step. */
 _Static_assert(MOST_BUFFER_BYTES * 5 / 4 + 4 * 8 * XT_BLOCK <= XT_ROOM_BYTES,
                "a helper's room is too small");
 

@@ -41,7 +41,7 @@ typedef pthread_cond_t xt_condition;
 /* For a mutex that is held for less time than it takes to fall asleep. */
 void xt_lock(xt_mutex *mutex);
 
-/* A count that only rises, for which threads wait. A mutex of the user's guards its changes. */
+/* A count that only rises, for which threads wait. The caller supplies its mutex. */
 typedef struct {
     size_t value;
     xt_condition risen;
@@ -58,12 +58,13 @@ bool xt_start_thread(xt_thread *started, void (*run)(void));
 void xt_join_thread(xt_thread started);
 size_t xt_id_of_thread(xt_thread started);
 
-/* Memory for a long time, or NULL. A block from malloc could keep the heap from shrinking. */
+/* Long-lived memory, or NULL. A block from malloc could keep the heap from shrinking. */
 void *xt_map_pages(size_t bytes);
 void xt_unmap_pages(void *pages, size_t bytes);
 
 double xt_seconds_now(void);
-/* How long this thread has had a processor. On Windows that is too coarse, so it is the clock. */
+/* How long this thread has had a processor. Windows counts that too coarsely, so there
+ * this is the wall clock. */
 double xt_busy_seconds(void);
 
 #endif

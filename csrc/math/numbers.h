@@ -28,7 +28,7 @@ XT_INLINE double xt_greater(double a, double b) { return a > b ? a : b; }
 
 /* For a choice that cannot be predicted. If GCC can simplify the code after either outcome, it
  * makes a branch of xt_lesser on x86. This hides that from it, but is not vectorised. */
-XT_INLINE double xt_lesser_at_random(double a, double b) {
+XT_INLINE double xt_lesser_branchless(double a, double b) {
 #if defined(__x86_64__) && defined(XT_GNU_C)
     __asm__("" : "+x"(b));
     a = xt_lesser(a, b);
@@ -39,7 +39,7 @@ XT_INLINE double xt_lesser_at_random(double a, double b) {
 #endif
 }
 
-/* In any other mode, one of the two sums is not 1. */
+/* In any other rounding mode, one of the two results is not 1. */
 XT_INLINE bool xt_rounds_to_nearest(void) {
     static const volatile double TINY = 0x1p-60;
     const double tiny = TINY;

@@ -10,8 +10,8 @@
  * cubic corrects the difference from the logarithm. */
 XT_INLINE double xt_rough_log(double x) {
     const int64_t bits = (xt_number){x}.whole - (xt_number){1.0}.whole;
-    const double linear = (double)bits * 0x1p-52,
-                 f = (double)(bits & ((INT64_C(1) << 52) - 1)) * 0x1p-52;
+    const double linear = (double)bits * 0x1p-52;
+    const double f = (double)(bits & ((INT64_C(1) << 52) - 1)) * 0x1p-52;
     return 0.6931471805599453 * (linear + (f - f * f) * (0.4229 - 0.1592 * f));
 }
 

@@ -1,8 +1,8 @@
 /* The memory of samplers and fills.
  *
  * glibc answers a thread's first malloc or free by reserving an arena of 64 MB, which a job under
- * `ulimit -v` cannot spare. So a helper thread takes its blocks from a room that the pool gave it.
- * On any other thread these functions are malloc and free. */
+ * `ulimit -v` cannot spare. So the pool gives each helper thread a room: a fixed region from which
+ * it takes its blocks. On any other thread these functions are malloc and free. */
 #ifndef XT_ALLOCATOR_H
 #define XT_ALLOCATOR_H
 #include "common.h"
@@ -11,7 +11,7 @@
  * it stays under 4 MB. */
 #define XT_ROOM_BYTES (11 << 18)
 
-/* It may return NULL. A block from a helper is for that helper to release. */
+/* It may return NULL. A helper must itself release the blocks that it allocates. */
 void *xt_allocate(size_t bytes);
 void xt_release(void *block);
 

@@ -4,8 +4,8 @@
 #define XT_DIALECT_H
 #include "math/numbers.h"
 
-/* One word, which stays in a register. GCC would take separate fields apart and join them again for
- * each call in a loop, and it vectorises no loop with a bit-field. */
+/* The flags share one word, which stays in a register. GCC would repack separate fields for each
+ * call in a loop, and it does not vectorise a loop that reads a bit-field. */
 typedef struct {
     uint32_t bits;
 } xt_dialect;

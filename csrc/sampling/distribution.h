@@ -40,6 +40,10 @@ typedef struct {
     size_t stride;
 } xt_column;
 
+/* The columns of a draw whose parameters are one number each. */
+#define XT_SCALAR_COLUMNS(numbers) \
+    ((xt_column[]){{numbers, 0}, {(numbers) + 1, 0}, {(numbers) + 2, 0}})
+
 XT_INLINE double xt_real(xt_column column, size_t i) { return column.at[i * column.stride].real; }
 XT_INLINE int64_t xt_whole(xt_column column, size_t i) {
     return column.at[i * column.stride].whole;
@@ -118,9 +122,9 @@ typedef struct xt_distribution {
     const char *name;
     const char *doc;      /* where there is no host to take it from */
     const char *examples; /* parameters for the self-check; see _accelerate/examples.py */
-    /* The methods of the same class whose samplers it uses, between spaces. Their self-checks reach
-     * corners that its own does not, so it is withdrawn with them, and with theirs in turn.
-     * A plain uniform has no corners, so a method that only takes those names nothing. */
+    /* The methods of the same class whose samplers it uses, separated by spaces. Their self-checks
+     * reach cases that its own does not, so it is withdrawn whenever one of them is. Plain uniforms
+     * have no such cases, and are not listed. */
     const char *builds_on;
     xt_value_type type;
     int parameter_count;
@@ -134,7 +138,7 @@ typedef struct xt_distribution {
      */
     unsigned sampled;
     const xt_each *each;
-    bool each_is_safe; /* whether it also ends with any numbers, and so needs no second check */
+    bool each_is_safe; /* whether `each` ends for any parameters, and so needs no second check */
     xt_finish *finish;
     xt_one *one; /* from XT_ONE, where a fill of one value is too slow for compiled callers */
 
@@ -196,11 +200,11 @@ XT_INLINE bool xt_take_parameters(xt_draw *draw, const xt_number *given) {
             return false;
         draw->parameters[i] = given[i];
     }
-    return !row->agree || row->agree((xt_column[]){{given, 0}, {given + 1, 0}, {given + 2, 0}}, 1);
+    return !row->agree || row->agree(XT_SCALAR_COLUMNS(given), 1);
 }
 
-/* Defines a row's `one`, as a draw across a single trial. It must stand in the row's own file,
- * where the compiler sees the limits and the finish, and so leaves nothing of the xt_draw. */
+/* Defines a row's `one`, as a draw across a single trial. Use it in the row's own file, where the
+ * compiler sees the limits and the finish, and so can optimise the xt_draw away. */
 #define XT_ONE(name, row, across) \
     static XT_FLATTEN int name(xt_xoshiro *state, const xt_number *given, void *out, \
                                xt_dialect dialect) { \
@@ -210,7 +214,7 @@ XT_INLINE bool xt_take_parameters(xt_draw *draw, const xt_number *given) {
             return 0; \
         xt_number own[XT_MOST_PARAMETERS] = {0}; \
         memcpy(own, draw.parameters, (size_t)row.parameter_count * sizeof *own); \
-        const xt_column columns[] = {{own, 0}, {own + 1, 0}, {own + 2, 0}}; \
+        const xt_column *columns = XT_SCALAR_COLUMNS(own); \
         across(state, &draw, columns, out, 1); \
         if (row.finish) \
             row.finish(columns, out, 1, draw.dialect); \

@@ -10,7 +10,7 @@ size_t xt_keep_accepted(void *values, const bool *accepted, size_t count);
  * room for one more than that. */
 size_t xt_list_places(const bool *marked, size_t count, uint16_t *places);
 
-/* The first marked entry from `first` on, or else `count`. For marks that are few. */
+/* The first marked entry from `first` on, or else `count`. It is fast where marks are rare. */
 XT_INLINE size_t xt_next_marked(const bool *marked, size_t first, size_t count) {
     const bool *found = memchr(marked + first, true, count - first);
     return found ? (size_t)(found - marked) : count;

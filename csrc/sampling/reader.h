@@ -195,7 +195,7 @@ XT_INLINE double xt_uniform_of(const xt_reader *from, uint64_t word) {
            0x1p-53;
 }
 
-/* A reader that starts with uniforms which were already drawn. It turns them back into words. */
+/* A reader that starts with uniforms that were already drawn. They become words, in place. */
 XT_INLINE xt_reader xt_read_uniforms_again(xt_source *source, double *uniforms, size_t count) {
     xt_reader from = xt_read_singly(source);
     for (xt_number *each = (xt_number *)uniforms; each < (xt_number *)uniforms + count; each++) {

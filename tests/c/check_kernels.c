@@ -186,7 +186,8 @@ static void check_stack(size_t workers, xt_engine_kind kind, const example *what
 
 /* With settings so small that a short fill has many joins. */
 static void check_all_threads(void) {
-    xt_threading.longest_stretch = 2048, xt_threading.longest_lead_in = 256;
+    xt_threading.longest_stretch = 2048;
+    xt_threading.longest_lead_in = 256;
     xt_threading.least_nanoseconds = 1;
     for (const example *what = EXAMPLES; what < EXAMPLES + XT_COUNT(EXAMPLES); what++) {
         check_threads(XT_PCG64, what);

@@ -29,7 +29,7 @@ XT_INLINE congruence one_step(const xt_engine *engine, bool dxsm) {
 #ifdef XT_ARM
 #include <arm_neon.h>
 
-/* Holds the instruction that makes an integer in its place. */
+/* Stops the compiler from moving the instruction that computes `integer`. */
 #define IN_ORDER(integer) __asm__ volatile("" : "+r"(integer))
 
 /* The order of these instructions changes the time by up to half. On a Cortex-A78 this was the best
@@ -72,8 +72,8 @@ XT_INLINE void convert_group(char *words) {
         vst1q_f64((double *)words + k, vcvtq_n_f64_u64(vld1q_u64((uint64_t *)words + k) >> 11, 53));
 }
 
-/* Converting a single word would take the multiplier's pipe. So vectors make the uniforms, far
- * enough behind that the words are stored. */
+/* A scalar conversion would compete with the multiplications for their pipe. So vectors turn the
+ * words into uniforms, LAG groups later, when their stores have completed. */
 XT_INLINE void make_groups(xt_u128 lanes[LANES], congruence stride, char *out, size_t groups,
                            bool uniform) {
     enum { LAG = 12 };
@@ -131,7 +131,7 @@ XT_INLINE void fill_pcg64_as(const xt_engine *engine, char *out, size_t count, b
     xt_pcg_store(engine->words, value);
 }
 
-/* Lanes would lose DXSM's short multiplier, and with it as much as they gain. */
+/* DXSM's multiplier has only 64 bits. Lanes would need 128, which costs as much as they gain. */
 XT_INLINE void fill_dxsm_as(const xt_engine *engine, char *out, size_t count, bool uniform) {
     const congruence step = one_step(engine, true);
     xt_u128 value = xt_pcg_load(engine->words);

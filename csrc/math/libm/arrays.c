@@ -4,8 +4,8 @@
 
 bool xt_libm_fuses[XT_FUNCTIONS];
 
-/* Some of these branch on the range of their argument. A range here has its usual inputs, and
- * expm1's puts the edges of bins where its method changes: at 1/2 and 3/2 of ln 2. */
+/* For a function that branches on the size of its argument, `low` and `high` bound the usual
+ * inputs. Those of expm1 put the edges of bins where its method changes: at 1/2 and 3/2 of ln 2. */
 static const struct {
     double (*call)(double);
     double low, high;
@@ -29,8 +29,8 @@ double xt_call_libm(xt_function function, double x, double *second) {
 #endif
 }
 
-/* At random, half of libm's branches on the range are mispredicted. So this takes the values in the
- * order of the bins in which they lie. It returns how many are left, which are too few for that. */
+/* On random inputs, half of those branches are mispredicted. So this sorts the values into bins,
+ * and calls libm bin by bin. It returns how many are left at the end, too few to repay sorting. */
 static XT_NOINLINE size_t call_in_order(xt_function function, double *values, size_t total) {
     enum { BINS = 32, MOST = 1024, FEW = 100 };
     double (*const call)(double) = UNARY[function].call;
@@ -53,7 +53,7 @@ static XT_NOINLINE size_t call_in_order(xt_function function, double *values, si
     return total;
 }
 
-/* Likewise returns how many are left. */
+/* Returns how many values are left at the end, too few for a group. */
 static XT_NOINLINE size_t run_kernel(xt_function function, double *values, double *second,
                                      size_t total) {
     while (total >= XT_LIBM_GROUP) {
@@ -75,7 +75,8 @@ static XT_NOINLINE size_t run_kernel(xt_function function, double *values, doubl
 void xt_run_function(xt_function function, double *values, double *second, size_t count) {
     double (*const call)(double) = UNARY[function].call;
     size_t i = 0;
-    if (xt_kernels.libm[function] && xt_rounds_to_nearest()) /* which compiled callers may not */
+    /* The kernels need the default rounding mode, which a compiled caller may have changed. */
+    if (xt_kernels.libm[function] && xt_rounds_to_nearest())
         i = count - run_kernel(function, values, second, count);
     else if (UNARY[function].low < UNARY[function].high)
         i = count - call_in_order(function, values, count);
@@ -85,8 +86,9 @@ void xt_run_function(xt_function function, double *values, double *second, size_
     else if (function != XT_SINCOS)
         for (; i < count; i++)
             values[i] = pow(values[i], second[i]);
-    for (; i < count; i++)
-        values[i] = xt_call_libm(function, values[i], second + i);
+    else
+        for (; i < count; i++)
+            values[i] = xt_call_libm(function, values[i], second + i);
 }
 
 void xt_apply_to_many(xt_function function, double *values, size_t count) {

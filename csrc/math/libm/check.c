@@ -52,8 +52,10 @@ void xt_check_libm(void) {
         if (is_trusted && xt_kernels.libm[function] && agrees_fused_or_not(function))
             continue;
         xt_kernels.libm[function] = NULL;
-        /* Some of the later ones rely on glibc's bounds, which no sample can confirm. */
-        is_trusted &= function > XT_POW;
+        /* If log, exp or pow differs, this is not the glibc that we know. Later kernels rely on its
+         * error bounds, which no sample can confirm. */
+        if (function <= XT_POW)
+            is_trusted = false;
     }
 }
 

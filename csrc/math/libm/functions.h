@@ -9,10 +9,10 @@ extern bool xt_libm_fuses[XT_FUNCTIONS];
 /* `second` is pow's exponent, and where sincos leaves the cosine. */
 double xt_call_libm(xt_function function, double x, double *second);
 
-/* As that for each value, by the function's kernel if it has one. */
+/* xt_call_libm for each value, in place. It uses the function's kernel if there is one. */
 void xt_run_function(xt_function function, double *values, double *second, size_t count);
 
-/* The seeded sample: the arguments of each index, in the ranges that samplers have. */
+/* Pseudo-random arguments for checks, in the ranges that the samplers use. */
 XT_INLINE void xt_usual_inputs(xt_function function, uint64_t index, double inputs[2]) {
     const double u = xt_top53(xt_splitmix64(2 * index * XT_GOLDEN_GAMMA));
     const double v = xt_top53(xt_splitmix64((2 * index + 1) * XT_GOLDEN_GAMMA));

@@ -15,8 +15,9 @@
 #define SUN_LN2_HIGH 0x1.62e42fee00000p-1
 #define SUN_LN2_LOW 0x1.a39ef35793c76p-33
 
-/* Runs `step` for each vector from value i on, and lists the lanes that it does not return as done.
- * A lane keeps its marks as the bits of one word. */
+/* The loop of a kernel. `step` computes the vector at index `i`, and returns a mask of the lanes
+ * that it got right. The indices of the others go into `left`, and the result is their number. Each
+ * lane collects the masks of 64 steps as the bits of one word. */
 #define LIST_THE_REST(step) \
     __extension__({ \
         size_t listed = 0; \
@@ -52,8 +53,8 @@ OP vu64 is_within(vf64 x, double low, double high) {
     return is_larger(x, low) & is_smaller(x, high);
 }
 
-/* Which of 128 cells between `origin` and twice that has each mantissa. The integer units are idle,
- * so they take it from memory. */
+/* Finds each mantissa's cell, of 128 between `origin` and twice that. It reads x from memory with
+ * the integer units, which are otherwise idle. */
 OP void find_cells(const double *x, uint64_t origin, size_t cells[LANES]) {
     XT_UNROLL
     for (size_t l = 0; l < LANES; l++)
@@ -98,8 +99,8 @@ OP vf64 log_near_one(vf64 x) {
                    fused(square, splat(0x1.999999995dd0cp-3),
                          line(-0x1.ffffffffffdcbp-3, r, 0x1.5555555555577p-2)));
     const vf64 head = fused(r, splat(-0x1p27), fused(r, splat(0x1p27), r));
-    const vf64 half_square = head * head * -0.5,
-               high = r + half_square; /* both products are exact */
+    const vf64 half_square = head * head * -0.5; /* both products are exact */
+    const vf64 high = r + half_square;
     const vf64 low = fused(-0.5 * (r - head), r + head, r - high + half_square);
     return high + fused(series, cube, low);
 }
@@ -110,7 +111,8 @@ LIBM_KERNEL(log_kernel) {
     uint16_t near[XT_LIBM_BATCH + LANES];
     size_t near_count = 0, unusual = 0;
     for (size_t k = 0; k < listed; k++) {
-        const double input = x[near[near_count] = left[k]];
+        near[near_count] = left[k];
+        const double input = x[left[k]];
         near_count += (input >= 0.9375) & (input < 0x1.109p0);
         if (XT_UNLIKELY(!(input > 0.5 && input < 2)))
             left[unusual++] = left[k];
@@ -291,9 +293,10 @@ OP reduced_angle reduce_angle(vf64 x) {
     return angle;
 }
 
-/* Turns a point's sine or cosine on by the angle. `slope` is its derivative. */
-OP vu64 turn_on(const reduced_angle *angle, const vf64 value[2], vf64 slope, vf64 slope_tail,
-                double *out) {
+/* The sine or cosine of a table's point plus the angle. `value` is that function at the point, and
+ * `slope` its derivative there. */
+OP vu64 add_angle(const reduced_angle *angle, const vf64 value[2], vf64 slope, vf64 slope_tail,
+                  double *out) {
     const vf64 high = fused(slope, angle->r, value[0]);
     vf64 low = fused(slope, angle->r, value[0] - high) + fused(slope_tail, angle->r, value[1]);
     low = fused(value[0], angle->even, fused(slope, angle->odd, low));
@@ -306,8 +309,8 @@ OP vu64 turn_on(const reduced_angle *angle, const vf64 value[2], vf64 slope, vf6
 OP vu64 sine_step(vf64 x, double *sine, double *cosine, bool both) {
     const reduced_angle angle = reduce_angle(x);
     const vf64(*at)[2] = angle.at;
-    const vu64 done = is_smaller(x, 12) & turn_on(&angle, at[1], -at[0][0], -at[0][1], cosine);
-    return both ? done & turn_on(&angle, at[0], at[1][0], at[1][1], sine) : done;
+    const vu64 done = is_smaller(x, 12) & add_angle(&angle, at[1], -at[0][0], -at[0][1], cosine);
+    return both ? done & add_angle(&angle, at[0], at[1][0], at[1][1], sine) : done;
 }
 
 LIBM_KERNEL(cos_kernel) { return LIST_THE_REST(sine_step(load(x + i), NULL, out + i, false)); }

@@ -7,12 +7,13 @@
 /* Fewer do not repay the passes. */
 #define XT_FEWEST_ATTEMPTS 48
 
-/* For a step whose value is so many attempts. Threads must know how many words it draws for one. */
+/* For a step that takes `each` attempts for a value. Threads need its least number of bits. */
 XT_INLINE void xt_use_attempts(xt_draw *draw, xt_step *step, size_t each) {
     xt_use_step(draw, step, 128 * each);
 }
 
-/* The words that so many are certain to use. RandomState's first normal may be the spare. */
+/* The words that `count` attempts are certain to use. RandomState's first normal may be the spare,
+ * which takes none. */
 XT_INLINE size_t xt_words_of_attempts(size_t count, xt_dialect dialect) {
     return 2 * xt_min(count, XT_BLOCK) - xt_is_legacy(dialect);
 }
@@ -43,8 +44,9 @@ XT_INLINE size_t read_ziggurat_attempts(xt_reader *from, double *restrict normal
     return count;
 }
 
-/* Reads up to XT_CHUNK from the words drawn ahead, of which there must be some. Each uniform is
- * left as its word. It stops before a normal below `least`, and may stop sooner, even at none. */
+/* Reads up to XT_CHUNK attempts from the words drawn ahead, of which there must be some. `words`
+ * gets the word of each uniform. It stops before a normal below `least`. It may stop sooner, and
+ * even return 0. */
 XT_INLINE size_t xt_read_attempts(xt_reader *from, double *normals, uint64_t *words, double least,
                                   xt_dialect dialect) {
     return xt_is_legacy(dialect) ? xt_read_polar_attempts(from, normals, words, least, dialect)

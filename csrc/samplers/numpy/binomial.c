@@ -25,10 +25,12 @@ static void sample_chunk(xt_source *source, const xt_draw *draw, const xt_column
                          const void *prepared, void *out, size_t count) {
     void *own =
         prepared || count < XT_FEWEST_BINOMIALS ? NULL : xt_allocate(XT_PREPARED_BINOMIALS_SIZE);
-    if (own)
+    if (own) {
         xt_prepare_binomials(draw, given, own, count);
-    if (own || prepared)
-        xt_sample_binomials(source, draw, own ? own : prepared, out, count);
+        prepared = own;
+    }
+    if (prepared)
+        xt_sample_binomials(source, draw, prepared, out, count);
     else
         EACH_SAMPLED.sample(source, draw, given, NULL, out, count);
     if (own)
@@ -46,7 +48,7 @@ typedef struct {
     xt_step *step;
 } cached_draw;
 
-XT_INLINE bool is_cached_otherwise(const xt_binomial_cache *cache, const xt_binomial *binomial) {
+XT_INLINE bool is_cached_differently(const xt_binomial_cache *cache, const xt_binomial *binomial) {
     return xt_is_cached(cache, binomial) && cache->none != binomial->none;
 }
 
@@ -56,7 +58,7 @@ static size_t step_through_cache(xt_source *source, const xt_draw *draw, void *o
     xt_binomial_cache *cache = source->binomial_cache;
     if (cache && !xt_is_cached(cache, &own->binomial))
         xt_cache_binomial(cache, &own->binomial, dialect);
-    if (!cache || !is_cached_otherwise(cache, &own->binomial))
+    if (!cache || !is_cached_differently(cache, &own->binomial))
         return own->step(source, draw, out, wanted);
     xt_reader from = xt_read_singly(source);
     const size_t count = xt_min(wanted, XT_BLOCK);
@@ -86,9 +88,12 @@ static void each_through_cache(xt_source *source, const xt_draw *draw, const xt_
     xt_reader from = xt_read_singly(source);
     xt_binomial binomial;
     size_t made = 0;
-    while (cache && made < count && cache->n == xt_whole(given[0], made) &&
-           (binomial = prepared_at(given, made, dialect), is_cached_otherwise(cache, &binomial)))
+    while (cache && made < count && cache->n == xt_whole(given[0], made)) {
+        binomial = prepared_at(given, made, dialect);
+        if (!is_cached_differently(cache, &binomial))
+            break;
         ((int64_t *)out)[made++] = xt_read_cached_binomial(&from, cache, binomial, dialect);
+    }
     if (made == count)
         return;
     const xt_column rest[] = {{given[0].at + made * given[0].stride, given[0].stride},
@@ -107,7 +112,7 @@ static const xt_each EACH_THROUGH_CACHE = {each_through_cache, xt_prepare_binomi
 /* Helpers have no cache. The serial fill makes the last value, and so leaves the cache right. */
 static bool can_do_without_cache(const xt_draw *draw, const xt_source *source, xt_sharing *plan) {
     return !source->binomial_cache ||
-           !is_cached_otherwise(source->binomial_cache, (const xt_binomial *)draw->constants);
+           !is_cached_differently(source->binomial_cache, (const xt_binomial *)draw->constants);
 }
 
 static bool fits_narrow_long(const xt_column *given, size_t count) {

@@ -28,13 +28,14 @@ typedef struct {
     };
 } xt_binomial;
 
-/* These change no valid parameter, and let a sampler end with any that another thread writes. */
+/* Another thread may change a parameter after its check. These leave a valid one as it is, and
+ * bring any other into a range where the sampler still ends. */
 XT_INLINE int64_t xt_safe_trials(int64_t trials) { return trials & (2 * XT_MOST_TRIALS - 1); }
 XT_INLINE double xt_safe_chance(double p) { return xt_lesser(fabs(p), 1); }
 
 XT_INLINE double xt_rarer(double p) { return xt_lesser(p, 1.0 - p); }
 
-/* All ones above 1/2, in a form that is vectorised. */
+/* All ones if p is above 1/2, or else 0. Compilers vectorise this form. */
 XT_INLINE int64_t xt_mask_if_flipped(double p) { return (xt_number){0.5 - p}.whole >> 63; }
 
 /* From n and p. It has no branch, so that a loop over many is vectorised. */
@@ -63,7 +64,7 @@ XT_INLINE size_t xt_prepare_binomial(xt_binomial *binomial, int64_t trials, doub
         binomial->regime = XT_NO_SUCCESS;
         return 0;
     }
-    binomial->p = p = xt_lesser_at_random(p, 1.0 - p);
+    binomial->p = p = xt_lesser_branchless(p, 1.0 - p);
     if (p * n <= XT_LARGEST_INVERTED_MEAN) {
         binomial->regime = XT_INVERSION;
         binomial->none = exp(n * log(1.0 - p));
@@ -105,41 +106,49 @@ XT_INLINE xt_btpe_point xt_btpe_in_parallelogram(const xt_binomial *binomial, do
                            xt_mad(v, binomial->band, 1.0, dialect) - fabs(mode - x + 0.5) / reach};
 }
 
-XT_INLINE double xt_btpe_precision(const xt_binomial *binomial) {
-    return 1 / (binomial->n * binomial->p * (1.0 - binomial->p));
+XT_INLINE double xt_binomial_variance(const xt_binomial *binomial) {
+    return binomial->n * binomial->p * (1.0 - binomial->p);
+}
+
+XT_INLINE double xt_inverse_variance(const xt_binomial *binomial) {
+    return 1 / xt_binomial_variance(binomial);
 }
 
 /* P(y) / P(mode) is nearly exp(-t), a normal curve with a skew. This is t. */
-XT_INLINE double xt_btpe_fall(const xt_binomial *binomial, double y) {
-    const double p = binomial->p, inverse = xt_btpe_precision(binomial);
+XT_INLINE double xt_btpe_exponent(const xt_binomial *binomial, double y) {
+    const double p = binomial->p, inverse = xt_inverse_variance(binomial);
     const double skew = (1.0 - 2 * p) * (1.0 / 6) * (inverse * inverse);
     const double d = y - ((binomial->n + 1) * p - 0.5);
     return d * d * (0.5 * inverse - d * skew);
 }
 
-/* How far the height lies below that curve, at a count under the parallelograms. With the
- * polynomial and any NumPy's own error, it is out by under 0.004 + 0.09 / variance, which a scan of
- * n and p showed. */
+/* How far the height lies below that curve, at a count under the parallelograms. A polynomial
+ * stands in for exp(-t). A scan of n and p showed an error below 0.004 + 0.09 / variance, which
+ * includes that of every NumPy release. */
 XT_INLINE double xt_btpe_clearance(const xt_binomial *binomial, double y, double height) {
-    const double t = xt_btpe_fall(binomial, y), square = t * t;
+    const double t = xt_btpe_exponent(binomial, y), square = t * t;
     return ((0.99852 - height) - 0.98252 * t) +
            square * ((0.45081 - 0.11112 * t) + 0.01173 * square);
 }
 
 XT_INLINE double xt_btpe_margin(const xt_binomial *binomial) {
-    return 0.004 + 0.25 * xt_btpe_precision(binomial) + binomial->n * 0x1p-47;
+    return 0.004 + 0.25 * xt_inverse_variance(binomial) + binomial->n * 0x1p-47;
+}
+
+/* n - count if the mask is all ones, or else count. An array of p would mispredict a branch. */
+XT_INLINE int64_t xt_flip_count(int64_t count, int64_t n, int64_t mask) {
+    return (count ^ mask) + ((n + 1) & mask);
 }
 
 XT_INLINE int64_t xt_successes(const xt_binomial *binomial, int64_t count) {
-    int64_t flip = -(int64_t)binomial->flipped; /* with an array of p, a branch would be a guess */
-    return (count ^ flip) + (((int64_t)binomial->n + 1) & flip);
+    return xt_flip_count(count, (int64_t)binomial->n, -(int64_t)binomial->flipped);
 }
 
 typedef enum { XT_REJECTED, XT_ACCEPTED, XT_OPEN } xt_verdict;
 
 /* Decides most attempts. It leaves the tails and the close ones open, for xt_btpe_attempt. */
-XT_INLINE xt_verdict xt_btpe_quickly(const xt_binomial *binomial, double u, double v,
-                                     int64_t *count, xt_dialect dialect) {
+XT_INLINE xt_verdict xt_btpe_quick_verdict(const xt_binomial *binomial, double u, double v,
+                                           int64_t *count, xt_dialect dialect) {
     const double area = u * binomial->areas[3];
     if (area <= binomial->areas[0]) {
         *count = (int64_t)xt_btpe_in_triangle(binomial, area, v, dialect);
@@ -148,11 +157,12 @@ XT_INLINE xt_verdict xt_btpe_quickly(const xt_binomial *binomial, double u, doub
     if (area > binomial->areas[1])
         return XT_OPEN;
     /* Everything is multiplied by the reach, so that the verdict waits for one division only. */
-    const double x = xt_btpe_in_parallelogram(binomial, area, v, dialect).x,
-                 reach = binomial->areas[0];
-    const double clearance = reach * xt_btpe_clearance(binomial, (double)(*count = (int64_t)x),
-                                                       v * binomial->band + 1.0) +
-                             fabs(binomial->mode + 0.5 - x);
+    const double x = xt_btpe_in_parallelogram(binomial, area, v, dialect).x;
+    const double reach = binomial->areas[0];
+    *count = (int64_t)x;
+    const double clearance =
+        reach * xt_btpe_clearance(binomial, (double)*count, v * binomial->band + 1.0) +
+        fabs(binomial->mode + 0.5 - x);
     const double margin = reach * xt_btpe_margin(binomial);
     return clearance > margin ? XT_ACCEPTED : clearance < -margin ? XT_REJECTED : XT_OPEN;
 }
@@ -168,7 +178,7 @@ XT_INLINE int64_t xt_read_binomial(xt_reader *from, const xt_binomial *binomial,
     for (double uniforms[2];;) {
         xt_read_pair(from, uniforms);
         const xt_verdict verdict =
-            xt_btpe_quickly(binomial, uniforms[0], uniforms[1], &count, dialect);
+            xt_btpe_quick_verdict(binomial, uniforms[0], uniforms[1], &count, dialect);
         if (verdict == XT_ACCEPTED ||
             (verdict == XT_OPEN &&
              xt_btpe_attempt(binomial, uniforms[0], uniforms[1], &count, dialect)))
@@ -183,16 +193,15 @@ void xt_tabulate_btpe(xt_draw *draw, size_t count);
 /* Its thresholds count the rarer outcome. */
 void xt_fill_inversion_guide(xt_guide *guide, int bits, const xt_binomial *binomial);
 
-/* A chunk of values with parameters of their own is prepared in this much room, and then sampled.
- */
+/* Array parameters are prepared a chunk at a time, in this many bytes, and then sampled. */
 #define XT_PREPARED_BINOMIALS_SIZE (104 * XT_CHUNK)
-#define XT_FEWEST_BINOMIALS 16 /* that repay it */
+#define XT_FEWEST_BINOMIALS 16 /* that repay preparing them */
 void xt_prepare_binomials(const xt_draw *draw, const xt_column *given, void *room, size_t count);
 void xt_sample_binomials(xt_source *source, const xt_draw *draw, const void *prepared, int64_t *out,
                          size_t count);
 
-/* Inversions from one uniform each, side by side. NumPy must be certain not to draw again, as it is
- * up to these limits. `chances` are the outcome's own, and may be above 1/2. */
+/* Inversions from one uniform each, side by side. Up to these two limits, NumPy's search never
+ * gives up and draws again. `chances` are those of success, and may be above 1/2. */
 #define XT_MOST_TRIALS_IN_LANES 0x1p30
 #define XT_LARGEST_UNIFORM_IN_LANES (1 - 1e-6)
 void xt_invert_in_lanes(const double *trials, const double *chances, const double *uniforms,

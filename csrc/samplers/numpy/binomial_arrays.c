@@ -3,9 +3,12 @@
 #include "binomial.h"
 
 typedef struct {
-    size_t drawing, by_inversion, by_btpe; /* how many draw at all, and in each way */
+    /* How many values draw at all, and how many by each method. Generator draws nothing where n or
+     * p is 0. */
+    size_t drawing, by_inversion, by_btpe;
     bool has_huge_inversion;
-    uint16_t drawing_at[XT_CHUNK + 1]; /* in the chunk; the next two count among those that draw */
+    uint16_t drawing_at[XT_CHUNK + 1]; /* indices in the chunk */
+    /* These index the values that draw, as do `trials` and `chances`. */
     uint16_t by_inversion_at[XT_CHUNK + 1], by_btpe_at[XT_CHUNK + 1];
     double trials[XT_CHUNK], chances[XT_CHUNK];
     struct {
@@ -52,10 +55,10 @@ typedef struct {
     bool zero, btpe, huge;
 } kinds;
 
-/* Another thread may have changed them since their check, so they are held within their limits. */
+/* It clamps the parameters, since another thread may have changed them after their check. */
 XT_INLINE kinds copy_parameters(xt_column n, xt_column p, double *restrict trials,
                                 double *restrict chances, size_t count) {
-    uint64_t zero = 0, btpe = 0, huge = 0; /* in their sign bits */
+    uint64_t zero = 0, btpe = 0, huge = 0; /* flags in sign bits, so that the loop is vectorised */
     for (size_t i = 0; i < count; i++) {
         trials[i] = xt_from_count(xt_safe_trials(xt_whole(n, i)));
         chances[i] = xt_safe_chance(xt_real(p, i));
@@ -137,8 +140,8 @@ static XT_NOINLINE bool decide_slowly(const binomials *all, size_t j, const doub
     return xt_btpe_attempt(&binomial, uniforms[0], uniforms[1], count, dialect);
 }
 
-/* Writes the counts of the rarer outcome. Also notes the uniforms that BTPE has used before each of
- * its values, and after the last. */
+/* Writes BTPE's counts of the rarer outcome. `used_before[j]` gets the number of uniforms that its
+ * first j values took. False means that draw_up_to failed. */
 XT_INLINE bool count_under_hats(xt_source *source, const binomials *all, drawn_uniforms *drawn,
                                 uint16_t *used_before, int64_t *counts, xt_dialect dialect) {
     const size_t by_btpe = all->by_btpe;
@@ -151,8 +154,9 @@ XT_INLINE bool count_under_hats(xt_source *source, const binomials *all, drawn_u
         const double *uniforms = drawn->at + at;
         const xt_binomial binomial = hat_at(all, j);
         const xt_verdict verdict =
-            xt_btpe_quickly(&binomial, uniforms[0], uniforms[1], &counts[j], dialect);
-        used_before[j + 1] = (uint16_t)(used += 2);
+            xt_btpe_quick_verdict(&binomial, uniforms[0], uniforms[1], &counts[j], dialect);
+        used += 2;
+        used_before[j + 1] = (uint16_t)used;
         if (verdict == XT_ACCEPTED ||
             (verdict == XT_OPEN && decide_slowly(all, j, uniforms, &counts[j], dialect)))
             j++;
@@ -166,17 +170,16 @@ XT_HOT(bool, decide_hats,
        (source, all, drawn, used_before, out, dialect)) {
     if (!XT_BY_FUSING(dialect, count_under_hats, source, all, drawn, used_before, out))
         return false;
-    for (size_t j = 0; j < all->by_btpe; j++) {
-        const int64_t flip = xt_mask_if_flipped(all->hats.chance[j]);
-        out[j] = (out[j] ^ flip) + ((xt_to_count(all->hats.n[j]) + 1) & flip);
-    }
-    for (size_t j = all->by_inversion ? all->by_btpe : 0;
-         j--;) /* to their places among the others */
+    for (size_t j = 0; j < all->by_btpe; j++)
+        out[j] = xt_flip_count(out[j], xt_to_count(all->hats.n[j]),
+                               xt_mask_if_flipped(all->hats.chance[j]));
+    /* If there are inversions too, each value moves to its place among them. */
+    for (size_t j = all->by_inversion ? all->by_btpe : 0; j--;)
         out[all->by_btpe_at[j]] = out[j];
     return true;
 }
 
-/* Their uniforms move to the front, and their parameters go into the room behind. */
+/* Gathers the inversions' uniforms at the front of `uniforms`, and their parameters behind them. */
 static XT_NOINLINE void invert_the_rest(const binomials *all, double *uniforms,
                                         const uint16_t *used_before, int64_t *out,
                                         xt_dialect dialect) {
@@ -194,6 +197,7 @@ static XT_NOINLINE void invert_the_rest(const binomials *all, double *uniforms,
         out[all->by_inversion_at[m]] = values[m];
 }
 
+/* The fallback: one value at a time, starting with the uniforms that are already drawn. */
 static XT_NOINLINE void start_again_in_order(xt_source *source, const binomials *all,
                                              drawn_uniforms *drawn, int64_t *out,
                                              xt_dialect dialect) {

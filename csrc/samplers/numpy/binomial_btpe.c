@@ -17,13 +17,9 @@ XT_INLINE point in_tail(const xt_binomial *binomial, double area, double v) {
     return (point){x, v * (area - areas[1 + right]) * rate};
 }
 
-XT_INLINE double variance_of(const xt_binomial *binomial) {
-    return binomial->n * binomial->p * (1.0 - binomial->p);
-}
-
 /* Near the mode, and very far from it, NumPy multiplies the ratio out. Between, it takes logs. */
 XT_INLINE bool is_multiplied_out(const xt_binomial *binomial, double distance) {
-    return distance <= 20 || distance >= variance_of(binomial) / 2.0 - 1;
+    return distance <= 20 || distance >= xt_binomial_variance(binomial) / 2.0 - 1;
 }
 
 /* To the last bit, with a division for each factor. */
@@ -63,7 +59,7 @@ typedef struct {
 
 /* The authors' bounds on the logarithm of the ratio. */
 XT_INLINE interval squeeze(const xt_binomial *binomial, double k, xt_dialect dialect) {
-    const double variance = variance_of(binomial), centre = -k * k / (2 * variance);
+    const double variance = xt_binomial_variance(binomial), centre = -k * k / (2 * variance);
     double width = k / variance * (xt_mad(k, k / 3.0 + 0.625, 1.0 / 6, dialect) / variance + 0.5);
     return (interval){centre - width, centre + width};
 }
@@ -116,11 +112,11 @@ static bool accepts(const xt_binomial *binomial, point at, double u, double v, x
 /* ln(P(y) / P(mode)) is the two deviances at the mode less those at y, and half the logarithm of
  * the ratio of y (n - y). The margin holds the rest of Stirling's series, and NumPy's error in it.
  */
-XT_INLINE bool soon_accepts(const xt_binomial *binomial, point at, double u, double v,
-                            xt_dialect dialect) {
+XT_INLINE bool accepts_by_deviance(const xt_binomial *binomial, point at, double u, double v,
+                                   xt_dialect dialect) {
     const double n = binomial->n, mean = n * binomial->p, mode = binomial->mode, y = floor(at.x);
     const double s = (y - mean) / (y + mean), other_s = (mean - y) / (2 * n - y - mean);
-    const double variance = variance_of(binomial), inverse = 1 / variance;
+    const double variance = xt_binomial_variance(binomial), inverse = 1 / variance;
     const double deviance =
         xt_rough_deviance(y, mean, s) + xt_rough_deviance(n - y, n - mean, other_s);
     const double spread = y * (n - y) / (mode * (n - mode));
@@ -141,13 +137,13 @@ bool xt_btpe_attempt(const xt_binomial *binomial, double u, double v, int64_t *c
     point at = area > binomial->areas[1] ? in_tail(binomial, area, v)
                                          : xt_btpe_in_parallelogram(binomial, area, v, dialect);
     *count = (int64_t)at.x;
-    /* While v is above 1/256, t is within (0.35 + 0.6 t^2) / variance of what any NumPy takes for
-     * -ln(P(y) / P(mode)), which a scan of n and p showed. */
-    const double t = xt_btpe_fall(binomial, floor(at.x)), excess = t + xt_rough_log(at.height);
+    /* A scan of n and p showed that, for v above 1/256, t is within (0.35 + 0.6 t^2) / variance of
+     * -ln(P(y) / P(mode)) as every NumPy release computes it. */
+    const double t = xt_btpe_exponent(binomial, floor(at.x)), excess = t + xt_rough_log(at.height);
     const double margin = 2 * XT_ROUGH_LOG_ERROR + binomial->n * 0x1p-47 +
-                          (0.4 + 0.65 * t * t) * xt_btpe_precision(binomial);
+                          (0.4 + 0.65 * t * t) * xt_inverse_variance(binomial);
     if (XT_UNLIKELY(!((fabs(excess) > margin) & (v > 1.0 / 256))))
-        return soon_accepts(binomial, at, u, v, dialect);
+        return accepts_by_deviance(binomial, at, u, v, dialect);
     return excess < 0;
 }
 
@@ -270,7 +266,8 @@ void xt_tabulate_btpe(xt_draw *draw, size_t uses) {
     xt_heights *table = draw->table =
         3 * count > uses ? NULL : xt_new_heights((size_t)first, count);
     if (!table) {
-        draw->step = uses >= 32 ? step_untabulated : draw->step;
+        if (uses >= 32)
+            draw->step = step_untabulated;
         return;
     }
     for (double y = mode, ratio = 1; y <= last; ratio *= (n - y) * odds / (y + 1), y++)

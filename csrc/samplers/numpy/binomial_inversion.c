@@ -4,8 +4,8 @@
 /* RandomState's search, to the last bit. */
 static bool legacy_attempt(const xt_binomial *binomial, double u, int64_t *count,
                            xt_dialect dialect) {
-    const double n = binomial->n, p = binomial->p, q = 1.0 - p,
-                 bound = xt_inversion_bound(binomial, dialect);
+    const double n = binomial->n, p = binomial->p, q = 1.0 - p;
+    const double bound = xt_inversion_bound(binomial, dialect);
     double k = 0;
     for (double probability = binomial->none; u > probability;) {
         if (++k > bound)
@@ -38,8 +38,10 @@ bool xt_inversion_attempt(const xt_binomial *binomial, double u, int64_t *count,
     const double odds = binomial->p / (1.0 - binomial->p), margin = margin_of(binomial);
     double probability = binomial->none, sum = probability;
     int k = 0;
-    for (const int last = last_searched(binomial); u > sum && k < last; k++)
-        sum += probability *= ratio_after(binomial, odds, k);
+    for (const int last = last_searched(binomial); u > sum && k < last; k++) {
+        probability *= ratio_after(binomial, odds, k);
+        sum += probability;
+    }
     *count = k;
     if (u < sum - margin && (k == 0 || u > sum - probability + margin))
         return true;
@@ -60,14 +62,16 @@ typedef xt_binomial constants_type;
 #define value_above xt_successes
 #include "sampling/templates/guided_step.h"
 
-/* Returns how many they are. */
+/* Writes the running sums of P(0), P(1) and so on, and returns their number. */
 static size_t find_sums(const xt_binomial *binomial, double sums[LONGEST_SEARCH]) {
     const double odds = binomial->p / (1.0 - binomial->p);
     const int last = last_searched(binomial);
     assert(last < LONGEST_SEARCH);
     double probability = sums[0] = binomial->none;
-    for (int k = 0; k < last; k++)
-        sums[k + 1] = sums[k] + (probability *= ratio_after(binomial, odds, k));
+    for (int k = 0; k < last; k++) {
+        probability *= ratio_after(binomial, odds, k);
+        sums[k + 1] = sums[k] + probability;
+    }
     return (size_t)last + 1;
 }
 

@@ -9,7 +9,7 @@
 
 #define MARGIN 6e-5f
 #define MOST_TERMS 64 /* a mean of 30 exceeds it less often than once in 10^7 */
-#define BLOCK 64      /* searches, which all go on until the last has ended */
+#define BLOCK 64      /* searches that run together until the last has ended */
 
 XT_INLINE float cubic(float x, float a, float b, float c, float d) {
     return xt_rough_mad(x, xt_rough_mad(x, xt_rough_mad(x, d, c), b), a);
@@ -17,27 +17,28 @@ XT_INLINE float cubic(float x, float a, float b, float c, float d) {
 
 /* n log2(1 - p), for p up to 1/2. The logarithm is -2 atanh(s) with s up to 1/3. This series and
  * the next are cut off below 2^-25, and are in two halves that the processor overlaps. */
-XT_INLINE float octaves_of_none(float n, float p) {
+XT_INLINE float log2_of_none(float n, float p) {
     const float s = p / (2 - p), z = s * s, z2 = z * z;
     const float even = cubic(z2, 1, 1.f / 5, 1.f / 9, 1.f / 13);
     const float odd = xt_rough_mad(z2, xt_rough_mad(z2, 1.f / 11, 1.f / 7), 1.f / 3);
     return n * -2.88539008f * s * xt_rough_mad(z, odd, even); /* 2 / ln 2 */
 }
 
-XT_INLINE float two_to(float octaves) {
+XT_INLINE float power_of_two(float octaves) {
     const xt_single rounded = {octaves + 0x1.8p23f};
     const float r = (octaves - (rounded.real - 0x1.8p23f)) * 0.693147181f, z = r * r;
     const float even = cubic(z, 1, 1.f / 2, 1.f / 24, 1.f / 720);
     const float odd = cubic(z, 1, 1.f / 6, 1.f / 120, 1.f / 5040);
-    return (xt_single){.bits = (xt_single){xt_rough_mad(r, odd, even)}.bits + (rounded.bits << 23)}
-        .real;
+    xt_single power = {xt_rough_mad(r, odd, even)};
+    power.bits += rounded.bits << 23; /* adds the whole part to the exponent */
+    return power.real;
 }
 
 typedef struct {
     float term[XT_CHUNK], top[XT_CHUNK], odds[XT_CHUNK]; /* P(k) / P(k - 1) is top / k - odds */
-    float rest[XT_CHUNK];        /* the uniform and the margin, less the sum */
+    float rest[XT_CHUNK];        /* the uniform plus the margin, minus the terms so far */
     uint32_t least[XT_CHUNK];    /* bits of the last rest that was positive */
-    uint32_t negative[XT_CHUNK]; /* rests so far */
+    uint32_t negative[XT_CHUNK]; /* how many rests have been negative */
 } searches;
 
 /* Takes terms k to k + 3 from the rests, and says whether any is still positive. */
@@ -75,7 +76,7 @@ XT_HOT_VOID(invert,
              int64_t *restrict out, size_t count, bool *restrict is_open),
             (trials, chances, uniforms, out, count, is_open)) {
     searches all;
-    int32_t if_flipped[XT_CHUNK]; /* the trials and 1, or else 0 */
+    int32_t if_flipped[XT_CHUNK]; /* n + 1 where p is above 1/2, or else 0 */
     for (size_t i = 0; i < count; i++) {
         all.top[i] = (float)trials[i];
         all.odds[i] = (float)xt_rarer(chances[i]);
@@ -85,14 +86,14 @@ XT_HOT_VOID(invert,
     }
     for (size_t i = 0; i < count; i++) {
         const float n = all.top[i], p = all.odds[i];
-        all.term[i] = octaves_of_none(n, p);
+        all.term[i] = log2_of_none(n, p);
         all.odds[i] = p / (1 - p);
         all.top[i] = (n + 1) * all.odds[i];
     }
     for (size_t i = 0; i < count; i++) {
         all.rest[i] = (float)uniforms[i] + MARGIN;
         all.least[i] = UINT32_MAX;
-        all.term[i] = two_to(all.term[i]);
+        all.term[i] = power_of_two(all.term[i]);
         all.negative[i] = 0;
     }
     for (size_t first = 0; first < count; first += BLOCK) {
@@ -100,10 +101,11 @@ XT_HOT_VOID(invert,
         int terms = 4;
         while (search_on(&all, first, some, terms - 4) && terms < MOST_TERMS)
             terms += 4;
-        for (size_t i = first; i < first + some; i++) /* as in xt_successes */
+        for (size_t i = first; i < first + some; i++) /* as in xt_flip_count */
             out[i] = if_flipped[i] +
                      ((terms - (int32_t)all.negative[i]) ^ -(int32_t)(if_flipped[i] != 0));
     }
+    /* A small positive rest means that the uniform is within the margin of a sum. */
     const uint32_t near = (xt_single){2 * MARGIN}.bits;
     for (size_t i = 0; i < count; i++)
         is_open[i] = all.least[i] <= near;

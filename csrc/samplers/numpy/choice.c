@@ -26,7 +26,7 @@ XT_INLINE int64_t search(const weights *given, double u, size_t first, size_t sp
     size_t at = first;
     for (size_t half; (half = span / 2); span -= half)
         at += half & -(size_t)(sums[at + half - 1] <= scaled);
-    /* A branch on the first index would be mispredicted, so there the same sum is tried twice. */
+    /* At index 0, `before` is that same sum. A branch for it would be mispredicted. */
     const double doubt = scaled * 0x1p-50, before = sums[at - (at > 0)];
     if (XT_UNLIKELY(sums[at] <= scaled + doubt || fabs(scaled - before) <= doubt)) {
         while (at + 1 < given->population && sums[at] / given->total <= u)

@@ -15,8 +15,8 @@ void xt_prepare_weighted(xt_draw *draw, const double *sums, size_t population, s
 /* With replacement, where each trial has its own p as the fill's first parameter. Another thread
  * may change that after its check, and the draws then still give indices.
  *
- * The check returns the furthest that a row's sum is from 1. That is not below 1 if any p is
- * negative or NaN. The draw takes it as its `error`. */
+ * xt_error_of_sums is that check. It returns the largest distance of a row's sum from 1, which the
+ * draw takes as its `error`. If any p is negative or NaN, the result is at least 1, or NaN. */
 double xt_error_of_sums(const double *p, size_t population, size_t rows);
 void xt_start_weighted_for_trials(xt_draw *draw, size_t population, double error);
 bool xt_prepare_weighted_trial(xt_draw *own, xt_source *source, const xt_column *parameters,

@@ -13,7 +13,7 @@
      : (population) == 8 ? function(__VA_ARGS__, 8) \
                          : function(__VA_ARGS__, population))
 
-/* The order of these additions only moves the last bits, so they go side by side. */
+/* A rough sum may add in any order, so this picks one that is vectorised. */
 XT_INLINE double sum_of_eight(const double *p) {
     double halves[2];
     for (int i = 0; i < 2; i++)
@@ -70,16 +70,19 @@ static XT_NOINLINE int64_t pick_exactly(const double *p, size_t population, doub
     return (int64_t)at;
 }
 
-/* The same by rough sums, which need no total. It counts those below u - margin, which is the
- * answer if the next is above u + margin. */
+/* The same by rough running sums, which need no total. It counts those below u - margin. That count
+ * is the answer if the next sum is above u + margin. */
 XT_INLINE int64_t pick(const double *p, double u, double margin, size_t population) {
     xt_number excess = {margin - u};
     size_t first = 0;
-    for (double next; first + 9 < population && (next = excess.real + sum_of_eight(p + first)) < 0;
-         first += 8)
+    for (; first + 9 < population; first += 8) {
+        const double next = excess.real + sum_of_eight(p + first);
+        if (!(next < 0))
+            break;
         excess.real = next;
+    }
     const size_t terms = xt_min(8, population - 1 - first);
-    /* As bits, negative numbers are the largest. */
+    /* Negative numbers have the largest bits, so `nearest` is the least excess that is positive. */
     uint64_t below = 0, nearest = UINT64_MAX;
     XT_UNROLL
     for (size_t i = 0; i < terms; i++) {

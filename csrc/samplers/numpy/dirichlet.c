@@ -21,7 +21,7 @@ XT_INLINE size_t gamma_rows(xt_source *source, const xt_draw *draw, double *out,
                             xt_dialect dialect) {
     const xt_gamma *gammas = draw->table;
     const size_t width = xt_rows_of(draw)->width;
-    wanted = xt_rows_for_a_while(xt_rows_of(draw), wanted);
+    wanted = xt_rows_for_step(xt_rows_of(draw), wanted);
     size_t rows = 0;
     xt_buffer buffer;
     xt_reader from = xt_read_ahead(source, &buffer, wanted * draw->least_bits / 64, XT_WHOLE_WORDS);
@@ -84,7 +84,7 @@ static size_t step_sticks(xt_source *source, const xt_draw *draw, void *out, siz
     const xt_beta *betas = draw->table;
     const size_t width = xt_rows_of(draw)->width;
     const xt_dialect dialect = xt_with_legacy(draw->dialect, false);
-    wanted = xt_rows_for_a_while(xt_rows_of(draw), wanted);
+    wanted = xt_rows_for_step(xt_rows_of(draw), wanted);
     size_t rows = 0;
     xt_buffer buffer;
     xt_reader from = xt_read_ahead(source, &buffer, wanted * draw->least_bits / 64, XT_WHOLE_WORDS);
@@ -162,6 +162,7 @@ static bool prepare_sticks(xt_draw *draw, const xt_rows *rows, xt_dialect dialec
     for (size_t i = rows->width; i--; later += rows->weights[i].real) {
         const size_t own =
             xt_prepare_beta(&betas[i], (xt_number[]){rows->weights[i], {later}}, dialect);
+        /* The last column draws nothing, and a row ends where all later weights are 0. */
         words = i + 1 == rows->width ? 0 : later == 0 ? own : words + own;
         all_johnk &= betas[i].johnk && (later > 0 || i + 1 == rows->width);
     }
@@ -182,7 +183,8 @@ bool xt_prepare_dirichlet(xt_draw *draw, const xt_rows *rows, xt_dialect dialect
             return false;
         largest = xt_greater(largest, alpha[i].real);
     }
-    return largest > 0 &&
-           (!xt_is_legacy(dialect) && largest < 0.1 ? prepare_sticks : prepare_gammas)(draw, rows,
-                                                                                       dialect);
+    if (largest == 0)
+        return false;
+    return !xt_is_legacy(dialect) && largest < 0.1 ? prepare_sticks(draw, rows, dialect)
+                                                   : prepare_gammas(draw, rows, dialect);
 }

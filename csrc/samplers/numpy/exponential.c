@@ -122,7 +122,7 @@ XT_HOT_FINISH(power) {
     xt_negate(out, count);
     xt_exp_less_one(out, count, dialect);
     for (double *x = out; x < (double *)out + count; x++)
-        *x = xt_is_legacy(dialect) ? 0 - *x : -*x; /* RandomState's 1 - 1 has no sign */
+        *x = xt_is_legacy(dialect) ? 0 - *x : -*x; /* RandomState's 1 - 1 is +0.0 */
     take_roots(parameters, out, count, dialect);
 }
 

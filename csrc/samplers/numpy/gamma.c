@@ -33,8 +33,8 @@ XT_INLINE size_t step_by_border(xt_source *source, const xt_gamma *gamma, double
     while (xt_words_ahead(&from)) {
         const uint64_t word = xt_read_u64(&from);
         const xt_range border = xt_border_at(table, word);
-        const double u = xt_uniform_of(&from, word),
-                     allowance = xt_read_gamma_allowance(&from, dialect);
+        const double u = xt_uniform_of(&from, word);
+        const double allowance = xt_read_gamma_allowance(&from, dialect);
         bool accepted = allowance > border.high;
         if (XT_UNLIKELY((allowance >= border.low) != accepted))
             accepted = xt_small_gamma_accepts(gamma->shape, u, allowance, dialect);
@@ -55,14 +55,8 @@ XT_INLINE double shape_of(const xt_draw *draw) {
     return ((const xt_gamma *)draw->constants)->shape;
 }
 
-static size_t step_small_generator(xt_source *source, const xt_draw *draw, void *out,
-                                   size_t wanted) {
-    return step_small(source, shape_of(draw), out, wanted, xt_with_legacy(draw->dialect, false));
-}
-
-static size_t step_small_random_state(xt_source *source, const xt_draw *draw, void *out,
-                                      size_t wanted) {
-    return step_small(source, shape_of(draw), out, wanted, xt_with_legacy(draw->dialect, true));
+static size_t step_untabulated(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
+    return XT_BY_CLASS(draw->dialect, step_small, source, shape_of(draw), out, wanted);
 }
 
 XT_INLINE size_t prepare_constants(xt_gamma *gamma, const xt_number *given, xt_dialect dialect) {
@@ -89,7 +83,7 @@ static void prepare(xt_draw *draw, size_t count) {
     else if (xt_use_gamma_borders(draw, count, (xt_gamma *[]){(xt_gamma *)draw->constants, NULL}))
         draw->step = step_tabulated;
     else if (shape_of(draw) < 1 && shape_of(draw) > 0 && count > FEW)
-        draw->step = xt_is_legacy(draw->dialect) ? step_small_random_state : step_small_generator;
+        draw->step = step_untabulated;
 }
 
 /* RandomState's attempts keep their phase until a normal falls below -3 sqrt(d). At these shapes

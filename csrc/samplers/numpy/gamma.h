@@ -7,10 +7,10 @@
 
 typedef struct {
     double shape, d, c;
-    /* Of the quick test. The terms of NumPy's own test are then below about d + 100, so it errs
-     * by less than 2^-49 (d + 100). The margin is eight times that. */
+    /* For xt_gamma_surely_accepts. Where that passes, the terms of NumPy's own test are below about
+     * d + 100, so it errs by less than 2^-49 (d + 100). The margin is eight times that. */
     double quartic, margin;
-    const xt_border *border; /* for many of a small shape, or else NULL */
+    const xt_border *border; /* for long draws with a shape below 1, or else NULL */
 } xt_gamma;
 
 XT_INLINE size_t xt_prepare_gamma(xt_gamma *gamma, double shape, xt_dialect dialect) {
@@ -28,7 +28,7 @@ XT_COLD bool xt_gamma_accepts(double d, double x, double cube, double u, xt_dial
 /* The exact test is ln u < h, where h >= -x^4 / (108 d min(t, 1)) by Taylor's theorem, and
  * ln u <= u - 1. That bound leaves several times fewer attempts open than the authors' squeeze. */
 XT_INLINE bool xt_gamma_surely_accepts(const xt_gamma *gamma, double x, double t, double u) {
-    return (1.0 - u) * xt_lesser_at_random(t, 1) >
+    return (1.0 - u) * xt_lesser_branchless(t, 1) >
            gamma->quartic * (x * x) * (x * x) + gamma->margin;
 }
 
@@ -51,16 +51,16 @@ XT_INLINE double xt_cube_of(const xt_gamma *gamma, double x, xt_dialect dialect)
     return t * t * t;
 }
 
-/* Above a shape of 1: the normal of the accepted attempt. */
-XT_INLINE double xt_read_gammas_normal(xt_reader *from, const xt_gamma *gamma, double *cube,
-                                       xt_dialect dialect) {
+/* For a shape above 1. Returns the normal of the first accepted attempt, and sets its cube. */
+XT_INLINE double xt_read_accepted_normal(xt_reader *from, const xt_gamma *gamma, double *cube,
+                                         xt_dialect dialect) {
     for (;;) {
         const double x = xt_read_normal(from, dialect), t = xt_mad(gamma->c, x, 1.0, dialect);
         if (XT_UNLIKELY(t <= 0))
             continue;
         const double u = xt_read_uniform(from);
         *cube = t * t * t;
-        if (!XT_UNLIKELY(!xt_gamma_surely_accepts(gamma, x, t, u)) ||
+        if (XT_LIKELY(xt_gamma_surely_accepts(gamma, x, t, u)) ||
             xt_gamma_accepts(gamma->d, x, *cube, u, dialect))
             return x;
     }
@@ -72,7 +72,7 @@ XT_INLINE double xt_read_gamma(xt_reader *from, const xt_gamma *gamma, xt_dialec
         XT_ON_A_COPY(from, x = xt_read_small_gamma(&copy, gamma->shape, dialect));
         return x;
     }
-    xt_read_gammas_normal(from, gamma, &x, dialect);
+    xt_read_accepted_normal(from, gamma, &x, dialect);
     return gamma->d * x;
 }
 
@@ -137,7 +137,8 @@ XT_INLINE double xt_start_gamma(xt_reader *from, const xt_gamma *gamma, xt_diale
                              : xt_read_gamma(from, gamma, dialect);
 }
 
-/* Completes up to XT_CHUNK values that lie `stride` apart. Those without a minus sign stay. */
+/* The second stage, for up to XT_CHUNK values that lie `stride` apart. A value without a minus sign
+ * is already a gamma, and is left alone. */
 void xt_complete_gammas(const xt_gamma *gamma, double *values, size_t stride, size_t count,
                         xt_dialect dialect);
 

@@ -2,7 +2,7 @@
 
 xt_numpy_build xt_numpy;
 
-/* Given uniforms, and then arbitrary ones, on which a sampler that rejected the given soon ends. */
+/* Hands out the given uniforms. If the sampler rejects those, arbitrary ones let it end. */
 typedef struct {
     const double *uniforms;
     size_t count, used;

@@ -21,7 +21,7 @@ XT_INLINE bool xt_view_bit_generator(const void *next_uint64, char *state, xt_en
  */
 XT_INLINE int64_t xt_cast_as_numpy(double x) {
     assert(!isnan(x));
-    if (!XT_UNLIKELY(!(fabs(x) < 0x1p63)))
+    if (XT_LIKELY(fabs(x) < 0x1p63))
         return (int64_t)x;
 #if defined(__x86_64__) || defined(_M_X64)
     return INT64_MIN;

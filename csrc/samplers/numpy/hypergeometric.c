@@ -84,7 +84,7 @@ XT_INLINE bool is_out_of_range(const xt_urn *urn, double x) {
 XT_INLINE int64_t count_at(double x) { return (int64_t)xt_greater(x, 0); }
 
 /* A rejected word leaves everything as it is, so one loop without a branch serves all items. */
-XT_INLINE int64_t from_generators_urn(xt_reader *from, const xt_urn *urn) {
+XT_INLINE int64_t from_generator_urn(xt_reader *from, const xt_urn *urn) {
     int64_t total = urn->good + urn->bad, good = urn->good;
     const int64_t end = total - urn->part;
     while ((total > end) & (good > 0) & (total > good)) {
@@ -107,7 +107,7 @@ XT_INLINE int64_t from_legacy_urn(xt_reader *from, const xt_urn *urn) {
 
 XT_INLINE int64_t sample_value(xt_reader *from, const xt_urn *urn, xt_dialect dialect) {
     if (urn->from_urn)
-        return xt_is_legacy(dialect) ? from_legacy_urn(from, urn) : from_generators_urn(from, urn);
+        return xt_is_legacy(dialect) ? from_legacy_urn(from, urn) : from_generator_urn(from, urn);
     for (double uniforms[2];;) {
         xt_read_pair(from, uniforms);
         double x = point_of(urn, uniforms);
@@ -190,7 +190,7 @@ static size_t step_generators_urn(xt_source *source, const xt_draw *draw, void *
     xt_buffer buffer;
     xt_reader from = xt_read_ahead(source, &buffer, wanted, XT_HALF_WORDS);
     while (xt_words_ahead(&from))
-        ((int64_t *)out)[made++] = from_generators_urn(&from, &urn);
+        ((int64_t *)out)[made++] = from_generator_urn(&from, &urn);
     xt_stop_reading(&from, &buffer);
     return made;
 }

@@ -19,9 +19,11 @@ XT_HOT_STEP(step_nonzero) {
 
 static void nonzero_across(xt_xoshiro *trials, const xt_draw *draw, const xt_column *unused,
                            void *out, size_t count) {
+    double *values = out;
     for (size_t i = 0; i < count; i++)
-        while (XT_UNLIKELY((((double *)out)[i] = xt_top53(xt_xoshiro_next(trials[i].s))) == 0))
-            continue;
+        do
+            values[i] = xt_top53(xt_xoshiro_next(trials[i].s));
+        while (XT_UNLIKELY(values[i] == 0));
 }
 
 static void prepare_nonzero(xt_draw *draw, size_t count) {
@@ -36,10 +38,11 @@ XT_HOT_FINISH(laplace) {
         for (size_t i = 0; i < some; i++)
             logs[i] = xt_lesser(uniforms[i] + uniforms[i], 2.0 - uniforms[i] - uniforms[i]);
         xt_apply(XT_LOG, logs, some);
-        for (size_t i = 0; i < some; i++) /* the sign flips from 1/2 up, and not by a branch */
-            uniforms[i] = (xt_number){.bits = (xt_number){logs[i]}.bits ^
-                                              (~(xt_number){uniforms[i] - 0.5}.bits >> 63 << 63)}
-                              .real;
+        /* Negates the logarithm where the uniform is at least 1/2, without a branch. */
+        for (size_t i = 0; i < some; i++) {
+            const uint64_t sign_bit = ~(xt_number){uniforms[i] - 0.5}.bits >> 63 << 63;
+            uniforms[i] = (xt_number){.bits = (xt_number){logs[i]}.bits ^ sign_bit}.real;
+        }
     }
     xt_shift_and_scale(parameters, out, count, dialect);
 }

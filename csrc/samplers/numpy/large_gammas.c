@@ -1,5 +1,5 @@
-/* Many gammas of shapes well above 1, in passes: read the attempts, test them in vectors, settle
- * the doubts in order, close the gaps, and only then apply the shapes. */
+/* Many gammas of shapes well above 1, in passes: read the attempts, run a quick test in vectors,
+ * run the exact test on those left open, drop the rejected, and only then apply the shapes. */
 #include "gamma.h"
 
 /* xt_gamma_surely_accepts in float32. Which shape an attempt is for depends on the earlier
@@ -32,7 +32,7 @@ XT_INLINE size_t keep_accepted(const xt_reader *from, const xt_gamma *gammas, si
     bool is_open[XT_CHUNK];
     for (size_t i = 0; i < count; i++)
         is_open[i] = !quickly_accepts(test, (float)normals[i], (uint32_t)(words[i] >> 32));
-    size_t kept = 0, first = 0; /* of the run that is yet to be moved */
+    size_t kept = 0, first = 0; /* `first` starts the run that is yet to be moved */
     for (size_t i = 0; (i = xt_next_marked(is_open, i, count)) < count; i++) {
         const xt_gamma *gamma = &gammas[(kept + i - first) % width];
         if (xt_gamma_accepts(gamma->d, normals[i], xt_cube_of(gamma, normals[i], dialect),
@@ -80,9 +80,10 @@ XT_HOT(size_t, run_passes,
     for (size_t rows; xt_words_ahead(&from); made += rows) {
         const size_t attempts = xt_read_attempts(&from, normals, words, least, dialect);
         size_t count = keep_accepted(&from, gammas, width, test, normals, words, attempts, dialect);
+        /* Single reads complete the last row, or make a whole one if the batch was empty. */
         rows = attempts ? (count + width - 1) / width : 1;
         for (; count < rows * width; count++)
-            normals[count] = xt_read_gammas_normal(&from, &gammas[count % width], &cube, dialect);
+            normals[count] = xt_read_accepted_normal(&from, &gammas[count % width], &cube, dialect);
         void *next = out + made * draw->value_size;
         XT_BY_FUSING(dialect, apply_usual_widths, gammas, width, normals,
                      combine ? (void *)words : next, rows);

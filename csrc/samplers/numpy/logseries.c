@@ -36,7 +36,7 @@ typedef logseries constants_type;
 typedef int64_t value_type;
 #include "sampling/templates/array_parameters.h"
 
-/* As level_of. */
+/* level_of for each uniform, in place. */
 XT_INLINE void find_levels(double log_q, double *uniforms, size_t count, xt_dialect dialect) {
     for (size_t i = 0; i < count; i++)
         uniforms[i] *= log_q;
@@ -52,16 +52,21 @@ XT_HOT_STEP(step_in_passes) {
     const size_t words = xt_min(wanted, MOST);
     double uniforms[MOST + 1], firsts[XT_CHUNK], levels[XT_CHUNK];
     bool marked[MOST], is_two[XT_CHUNK], has_second = false;
-    uint16_t starts[XT_CHUNK + 1], deep[XT_CHUNK + 1];
+    uint16_t starts[XT_CHUNK + 1], needs_logs[XT_CHUNK + 1];
     int64_t *values = out;
     xt_take_uniforms(source, uniforms, words);
     for (size_t i = 0; i < words; i++)
         marked[i] = uniforms[i] < constants.p;
+    /* Only a first uniform stays marked, and the one after a marked one is a second. For booleans,
+     * a > b is a && !b without a branch. */
     XT_UNROLL_BY(8)
-    for (size_t i = 0; i < words; i++)
-        marked[i] = has_second = marked[i] > has_second;
-    xt_take_uniforms(source, uniforms + words, has_second);
-    const size_t pairs = xt_list_places(marked, words, starts), count = words + has_second - pairs;
+    for (size_t i = 0; i < words; i++) {
+        has_second = marked[i] > has_second;
+        marked[i] = has_second;
+    }
+    const size_t missing = has_second ? 1 : 0; /* the last attempt's second uniform */
+    xt_take_uniforms(source, uniforms + words, missing);
+    const size_t pairs = xt_list_places(marked, words, starts), count = words + missing - pairs;
     for (size_t k = 0; k < pairs; k++) {
         firsts[k] = uniforms[starts[k]];
         levels[k] = uniforms[starts[k] + 1];
@@ -75,18 +80,18 @@ XT_HOT_STEP(step_in_passes) {
     }
     for (size_t k = 0; k < pairs; k++)
         values[starts[k] - k] = 1 + is_two[k];
-    const size_t listed = xt_list_places(marked, pairs, deep);
+    const size_t listed = xt_list_places(marked, pairs, needs_logs);
     double *logs = uniforms;
     for (size_t j = 0; j < listed; j++) {
-        logs[2 * j] = firsts[deep[j]];
-        logs[2 * j + 1] = levels[deep[j]];
+        logs[2 * j] = firsts[needs_logs[j]];
+        logs[2 * j + 1] = levels[needs_logs[j]];
     }
     xt_apply(XT_LOG, logs, 2 * listed);
     bool any_rejected = false;
     for (size_t j = 0; j < listed; j++) {
         const double value = floor(1 + logs[2 * j] / logs[2 * j + 1]);
-        const bool accepted = firsts[deep[j]] > 0 && value >= 1;
-        values[starts[deep[j]] - deep[j]] = accepted ? (int64_t)value : 0;
+        const bool accepted = firsts[needs_logs[j]] > 0 && value >= 1;
+        values[starts[needs_logs[j]] - needs_logs[j]] = accepted ? (int64_t)value : 0;
         any_rejected |= !accepted;
     }
     for (size_t i = 0; any_rejected && i < count; i++)

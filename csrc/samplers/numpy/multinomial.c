@@ -13,7 +13,7 @@ typedef struct {
 #define SLOTS_FOR_A_GUIDE 16 /* with the most slots, half a megabyte in all */
 #define USES_BEFORE_A_GUIDE 16
 
-/* It follows the slots. */
+/* The memory for guides, which follows the slots in the scratch block. */
 typedef struct {
     size_t used;
     char room[];
@@ -68,7 +68,7 @@ XT_INLINE size_t draw_rows(xt_source *source, const xt_draw *draw, xt_number *co
     const xt_dialect dialect = dialect_of_binomials(draw);
     slot *slots = xt_slots_of(source, &given, sizeof(slot), size_of_guides(&given));
     xt_binomial last = {.regime = XT_NO_SUCCESS};
-    wanted = xt_rows_for_a_while(&given, wanted);
+    wanted = xt_rows_for_step(&given, wanted);
     const size_t certain = wanted * draw->least_bits / 64;
     size_t row = first;
     xt_buffer buffer;
@@ -103,7 +103,8 @@ XT_INLINE size_t draw_rows(xt_source *source, const xt_draw *draw, xt_number *co
                     last.regime = binomial->regime;
                 }
             }
-            if ((trials -= counts[i].whole) <= 0) {
+            trials -= counts[i].whole;
+            if (trials <= 0) {
                 memset(counts + i + 1, 0, (width - i - 1) * sizeof *counts);
                 break;
             }

@@ -29,7 +29,7 @@ XT_INLINE void xt_start_rows(xt_draw *draw, const xt_distribution *distribution,
     *(xt_rows *)draw->constants = *rows;
 }
 
-XT_INLINE size_t xt_rows_for_a_while(const xt_rows *rows, size_t wanted) {
+XT_INLINE size_t xt_rows_for_step(const xt_rows *rows, size_t wanted) {
     return xt_min(wanted, 1 + 4 * XT_BLOCK / rows->width);
 }
 
@@ -43,8 +43,8 @@ typedef struct {
 /* A power of two. Few rows would not repay clearing many. */
 XT_INLINE size_t xt_slot_count(const xt_rows *rows) { return rows->count < 500 ? 256 : 2048; }
 
-/* Returns NULL if the draw does without. Each thread has its own. They are followed by `more`
- * bytes, of which only a first count is cleared with them. */
+/* Returns this thread's slots, or NULL if the draw does without. They start zeroed. `more` bytes
+ * follow them, of which only the first size_t is zeroed. */
 XT_INLINE void *xt_slots_of(xt_source *source, const xt_rows *rows, size_t slot_size, size_t more) {
     const size_t size = xt_slot_count(rows) * slot_size;
     if (!source->scratch && rows->count >= 32 && !rows->weights_stride &&

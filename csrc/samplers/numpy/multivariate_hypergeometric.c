@@ -24,7 +24,7 @@ static size_t step_marginals(xt_source *source, const xt_draw *draw, void *out, 
     const int64_t total = sum_of_colors(given), sample = given->trials.at->whole;
     const bool draws_the_rest = sample > total / 2;
     void *slots = xt_slots_of(source, given, sizeof(slot), 0);
-    most = xt_rows_for_a_while(given, most);
+    most = xt_rows_for_step(given, most);
     const uint64_t end =
         draw->least_bits ? source->bits_drawn + most * draw->least_bits : UINT64_MAX;
     size_t rows = 0;
@@ -53,7 +53,7 @@ static size_t step_counting(xt_source *source, const xt_draw *draw, void *out, s
     const xt_rows *given = xt_rows_of(draw);
     const size_t total = (size_t)sum_of_colors(given), sample = (size_t)given->trials.at->whole;
     const size_t width = given->width, part = xt_min(sample, total - sample);
-    const size_t rows = xt_min(xt_rows_for_a_while(given, wanted), 1 + XT_BLOCK / (part + 1));
+    const size_t rows = xt_min(xt_rows_for_step(given, wanted), 1 + XT_BLOCK / (part + 1));
     uint32_t *items = draw->table;
     xt_buffer buffer;
     xt_reader from = xt_read_ahead(source, &buffer, rows * part, XT_HALF_WORDS);

@@ -80,7 +80,7 @@ static void divide_pairs(const double *normals, double *values, size_t count) {
         values[i] = normals[2 * i] / normals[2 * i + 1];
 }
 
-/* Opens room for the normals of up to `wanted` values, and says of how many. */
+/* Opens a buffer for two normals a value, and returns how many of the values fit. */
 XT_INLINE size_t open_room_for_pairs(xt_buffer *room, size_t wanted) {
     return xt_min(wanted, xt_open_buffer(room, 2 * wanted) / 2);
 }

@@ -17,8 +17,8 @@ XT_INLINE size_t prepare_constants(vonmises *constants, const xt_number *given,
         return 1;
     }
     if (kappa >= 1e-5) {
-        double r = 1 + sqrt(xt_mad(4 * kappa, kappa, 1, dialect)),
-               rho = (r - sqrt(2 * r)) / (2 * kappa);
+        double r = 1 + sqrt(xt_mad(4 * kappa, kappa, 1, dialect));
+        double rho = (r - sqrt(2 * r)) / (2 * kappa);
         constants->s = xt_mad(rho, rho, 1, dialect) / (2 * rho);
     }
     return 3;
@@ -80,8 +80,8 @@ static XT_NOINLINE bool exactly_accepts(const vonmises *constants, double u, dou
     return accepts(constants, cosine_from(constants->s, cos(XT_PI * u), dialect), v, dialect);
 }
 
-/* The place of each attempt waits for the verdict on the one before. So the border is compared with
- * the top bits of a word, which are there sooner than its uniform. */
+/* Where an attempt starts depends on the verdict on the one before. So the border is compared with
+ * the top bits of a word, which are ready sooner than its uniform. */
 #define TOP_BITS 27
 
 typedef struct {

@@ -1,6 +1,6 @@
-/* A single Gaussian for compiled loops. It is one long chain of operations, and the processor
- * overlaps the next draw only as far as its queue of them reaches. So this passes nothing through
- * memory, uses no vectors, and leaves to the integer units what they can do. */
+/* A single Gaussian for compiled loops. It is one long chain of dependent operations, and the
+ * fewer of them wait in the processor's queues, the more it overlaps the next draw. So this keeps
+ * everything in registers, uses no vectors, and gives the integer units all that they can do. */
 #include "backends/portable.h"
 #include "math/elementary.h"
 #include "table.h"

@@ -27,7 +27,7 @@ static double libm_log_factorial(double k) { return lgamma(k + 1); }
 
 /* Hormann's (1993) transformed rejection, BTRS. */
 static double read_large_binomial(xt_reader *from, double n, double p, int variant,
-                                  xt_log_factorial *cpythons) {
+                                  xt_log_factorial *exact) {
     const double deviation = sqrt(n * p * (1.0 - p)), b = 1.15 + 2.53 * deviation;
     const double a = -0.0873 + 0.0248 * b + 0.01 * p, centre = n * p + 0.5;
     for (;;) {
@@ -47,7 +47,7 @@ static double read_large_binomial(xt_reader *from, double n, double p, int varia
         double height = log(v * ((2.83 + 5.1 / b) * deviation / (a / (edge * edge) + b)));
         double allowed = log_ratio(libm_log_factorial, n, p, k);
         if (fabs(height - allowed) < (n + 100) * 0x1p-40 &&
-            isnan(allowed = log_ratio(cpythons, n, p, k)))
+            isnan(allowed = log_ratio(exact, n, p, k)))
             return XT_ALREADY_RAISED;
         if (height <= allowed)
             return k;
@@ -55,8 +55,8 @@ static double read_large_binomial(xt_reader *from, double n, double p, int varia
 }
 
 double xt_stdlib_binomial(xt_reader *from, double n, double p, int variant,
-                          xt_log_factorial *cpythons) {
+                          xt_log_factorial *exact) {
     if (n * p < 10)
         return read_small_binomial(from, n, p, variant);
-    return read_large_binomial(from, n, p, variant, cpythons);
+    return read_large_binomial(from, n, p, variant, exact);
 }

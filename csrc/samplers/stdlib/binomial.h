@@ -11,15 +11,16 @@ enum {
     XT_ALREADY_RAISED = -4
 };
 
-/* CPython 3.13 and 3.14 came to draw again after a uniform of 0, where they had raised an error:
- * first for a small mean, and later for a large one. */
+/* A uniform of 0 used to raise an error. Releases of CPython 3.13 and 3.14 draw again instead: the
+ * earlier ones only for a small mean, and the later ones for any. */
 enum { XT_ALWAYS_DRAWS_AGAIN, XT_RAISES_IF_LARGE, XT_ALWAYS_RAISES };
 
 /* ln k!, or NaN if it has raised an exception. */
 typedef double xt_log_factorial(double k);
 
-/* For p up to 1/2. CPython has an lgamma of its own, so `cpythons` decides the close attempts. */
+/* For p up to 1/2. CPython has an lgamma of its own, so `exact` must call that. It decides the
+ * close attempts. */
 double xt_stdlib_binomial(xt_reader *from, double n, double p, int variant,
-                          xt_log_factorial *cpythons);
+                          xt_log_factorial *exact);
 
 #endif

@@ -17,14 +17,14 @@ double xt_stdlib_vonmises(xt_reader *from, double kappa, bool *forwards) {
 
 /* Cheng (1977). */
 static double read_large_gamma(xt_reader *from, double alpha) {
-    const double log_4 = 0x1.62e42fefa39efp+0, squeeze = 1.0 + log(4.5),
-                 root = sqrt(2.0 * alpha - 1.0);
+    const double log_4 = 0x1.62e42fefa39efp+0, squeeze = 1.0 + log(4.5);
+    const double root = sqrt(2.0 * alpha - 1.0);
     for (;;) {
         double u1 = xt_read_uniform(from);
         if (!(u1 > 1e-7 && u1 < 0.9999999))
             continue;
-        double z = u1 * u1 * (1.0 - xt_read_uniform(from)), v = log(u1 / (1.0 - u1)) / root,
-               x = alpha * exp(v);
+        double z = u1 * u1 * (1.0 - xt_read_uniform(from)), v = log(u1 / (1.0 - u1)) / root;
+        double x = alpha * exp(v);
         double r = (alpha - log_4) + (alpha + root) * v - x;
         if (r + squeeze - 4.5 * z >= 0 || r >= log(z))
             return x;
@@ -36,8 +36,8 @@ double xt_stdlib_gamma(xt_reader *from, double alpha) {
     if (alpha >= 1)
         return alpha > 1 ? read_large_gamma(from, alpha) : -log(1.0 - xt_read_uniform(from));
     for (const double b = (E + alpha) / E;;) {
-        double p = b * xt_read_uniform(from),
-               x = p <= 1 ? pow(p, 1.0 / alpha) : -log((b - p) / alpha);
+        double p = b * xt_read_uniform(from);
+        double x = p <= 1 ? pow(p, 1.0 / alpha) : -log((b - p) / alpha);
         if (xt_read_uniform(from) <= (p <= 1 ? exp(-x) : pow(x, alpha - 1.0)))
             return x;
     }

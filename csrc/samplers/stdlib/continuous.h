@@ -11,8 +11,8 @@ typedef struct {
 } xt_gauss_pair;
 
 XT_INLINE xt_gauss_pair xt_stdlib_gauss(double u1, double u2) {
-    volatile double angle =
-        u1 * (2 * XT_PI); /* or the compiler calls sincos, which may round apart */
+    /* Volatile stops the compiler from calling sincos, which may round differently. */
+    volatile double angle = u1 * (2 * XT_PI);
     const double radius = sqrt(-2.0 * log(1.0 - u2));
     return (xt_gauss_pair){cos(angle) * radius, sin(angle) * radius};
 }
@@ -24,8 +24,8 @@ XT_INLINE xt_gauss_pair xt_stdlib_gauss(double u1, double u2) {
 XT_INLINE double xt_stdlib_normal(xt_reader *from) {
     const double width = 0x1.b72cd3f331398p+0; /* 4 exp(-1/2) / sqrt 2, as CPython rounds it */
     for (;;) {
-        double u1 = xt_read_uniform(from), u2 = 1.0 - xt_read_uniform(from),
-               z = width * (u1 - 0.5) / u2;
+        double u1 = xt_read_uniform(from), u2 = 1.0 - xt_read_uniform(from);
+        double z = width * (u1 - 0.5) / u2;
         if (z * z / 4.0 <= -log(u2))
             return z;
     }

@@ -56,7 +56,7 @@ XT_INLINE xt_dtype xt_dtype_of(const xt_draw *draw) {
     return (xt_dtype)draw->constants[XT_COUNT(draw->constants) - 1].whole;
 }
 
-/* Opens the buffer, fills it with the words of up to `wanted` values, and says of how many. */
+/* Opens the buffer, fills it with the words of up to `wanted` values, and returns that count. */
 XT_INLINE size_t xt_take_words_of(xt_source *source, const xt_draw *draw, xt_buffer *buffer,
                                   size_t wanted) {
     const size_t each = draw->least_bits / 32;

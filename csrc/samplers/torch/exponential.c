@@ -39,10 +39,11 @@ XT_HOT_STEP(step_floats) {
             logs[i] = xt_near_log(logs[i]);
         for (size_t i = 0; i < count; i++) {
             const double near = factor * logs[i];
-            const xt_single low = {values[i] = (float)(near * (1 - MARGIN))};
-            any_is_close |= is_close[i] = (low.real != (float)(near * (1 + MARGIN))) |
-                                          (low.real == 0) |
-                                          (((low.bits | never_a_tie) & 0xFFF) == 0);
+            const xt_single low = {(float)(near * (1 - MARGIN))};
+            values[i] = low.real;
+            is_close[i] = (low.real != (float)(near * (1 + MARGIN))) | (low.real == 0) |
+                          (((low.bits | never_a_tie) & 0xFFF) == 0);
+            any_is_close |= is_close[i];
         }
         for (size_t i = 0; any_is_close && i < count; i++)
             if (is_close[i])

@@ -66,7 +66,7 @@ XT_INLINE double border_at(const row_of_sums *row, size_t i) {
     return row->is_float64 ? row->sums[i] / row->total : (float)row->sums[i] / (float)row->total;
 }
 
-/* The answer is from `first` to `last`. No branch depends on a border, as each would be a guess. */
+/* The answer is from `first` to `last`. A branch on a border would be mispredicted. */
 XT_INLINE int64_t search(const row_of_sums *row, size_t first, size_t last, double u) {
     for (size_t length = last - first + 1; length > 1; length -= length / 2) {
         const size_t middle = first + length / 2 - 1;

@@ -16,7 +16,7 @@ XT_HOT(size_t, run_random_state,
     return sample_run(source, constants, 1, certain, out, wanted, xt_with_legacy(dialect, true));
 }
 
-/* The words that the values before each are certain to use, and last those of all. */
+/* Entry i is the number of words that the first i values are certain to use. */
 typedef uint16_t certain_words[XT_CHUNK + 1];
 
 typedef struct {
@@ -48,7 +48,7 @@ XT_INLINE void sample_prepared(xt_source *source, const xt_draw *draw,
                                const constants_type *constants, const certain_words certain_before,
                                value_type *out, size_t count) {
     for (size_t made = 0; made < count;)
-        made += (is_random_states(draw) ? run_random_state : run_generator)(
+        made += (is_legacy_draw(draw) ? run_random_state : run_generator)(
             source, constants + made, (size_t)(certain_before[count] - certain_before[made]),
             out + made, count - made, draw->dialect);
 }

@@ -17,7 +17,7 @@
 _Static_assert(sizeof(constants_type) <= sizeof(((xt_draw *)0)->constants), "too many constants");
 
 /* No sampler of RandomState's takes half words, so such a file gets no code for that dialect. */
-XT_INLINE bool is_random_states(const xt_draw *draw) {
+XT_INLINE bool is_legacy_draw(const xt_draw *draw) {
     return WORD_FORM == XT_WHOLE_WORDS && xt_is_legacy(draw->dialect);
 }
 
@@ -56,7 +56,7 @@ XT_HOT_STEP(step_random_state) {
 static void prepare_sampler(xt_draw *draw, size_t count) {
     const size_t words =
         prepare_constants((constants_type *)draw->constants, draw->parameters, draw->dialect);
-    xt_use_step(draw, is_random_states(draw) ? step_random_state : step_generator,
+    xt_use_step(draw, is_legacy_draw(draw) ? step_random_state : step_generator,
                 8 * xt_word_size(WORD_FORM) * words);
     draw->half_words = WORD_FORM == XT_HALF_WORDS;
 }

@@ -32,16 +32,16 @@ XT_INLINE size_t stages_in_dialect(xt_source *source, const xt_draw *draw, value
     return made;
 }
 
-XT_HOT_STEP(generators_stages) {
+XT_HOT_STEP(stages_generator) {
     return stages_in_dialect(source, draw, out, wanted, xt_with_legacy(draw->dialect, false));
 }
 
-XT_HOT_STEP(random_states_stages) {
+XT_HOT_STEP(stages_random_state) {
     return stages_in_dialect(source, draw, out, wanted, xt_with_legacy(draw->dialect, true));
 }
 
 static size_t step_in_stages(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
     assert(draw->least_bits >= 64);
-    return (xt_is_legacy(draw->dialect) ? random_states_stages : generators_stages)(
+    return (xt_is_legacy(draw->dialect) ? stages_random_state : stages_generator)(
         source, draw, out, xt_min(wanted, 2 * XT_BLOCK));
 }

@@ -130,7 +130,7 @@ XT_INLINE float sample_value(xt_reader *from, const gamma32 *gamma, xt_dialect d
             continue;
         float cube = t * t * t, u = read_uniform(from);
         const float needed = gamma->quartic * (x * x) * (x * x) + gamma->margin;
-        if (!XT_UNLIKELY(!((1.0f - u > needed) & ((1.0f - u) * t > needed))) ||
+        if (XT_LIKELY((1.0f - u > needed) & ((1.0f - u) * t > needed)) ||
             u < real_mad(-0.0331f * (x * x), x * x, 1.0f, dialect) ||
             logf(u) < real_mad(0.5f * x, x, d * (1.0f - cube + logf(cube)), dialect))
             return d * cube;

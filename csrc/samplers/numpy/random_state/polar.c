@@ -3,15 +3,16 @@
 
 #define BATCH 320 /* attempts */
 
-/* Bits order as the squares do, and integer units are the idle ones here. */
+/* It compares bits, which order as the numbers do, since the integer units are idle here. */
 XT_INLINE bool is_between_0_and(double limit, const double *square) {
     uint64_t bits;
     memcpy(&bits, square, sizeof bits);
     return bits - 1 < (xt_number){limit}.bits - 1;
 }
 
-/* Each stage has a loop of its own, so that those without a rejection are vectorised. If `skips`,
- * the two uniforms after each accepted point are not a point. `kept` lists the accepted ones. */
+/* Each stage has a loop of its own, so that those without a rejection are vectorised. `kept` gets
+ * the indices of the accepted points. If `skips`, the two uniforms after each of those belong to
+ * the caller, and are not tried as a point. */
 XT_INLINE size_t make_pairs(const double *restrict points, size_t attempts, bool skips,
                             uint16_t kept[BATCH], double *restrict values, xt_dialect dialect) {
     double quarters[BATCH], logs[BATCH]; /* halving a point saves steps, and changes no rounding */
@@ -31,7 +32,8 @@ XT_INLINE size_t make_pairs(const double *restrict points, size_t attempts, bool
         XT_UNROLL
         for (size_t k = 0; k < XT_READ_AHEAD; k++) {
             kept[pairs] = (uint16_t)(first + k);
-            pairs += was_kept = inside[k] & !(skips & was_kept);
+            was_kept = inside[k] & !(skips & was_kept);
+            pairs += was_kept;
         }
     }
     XT_UNROLL_BY(4)
@@ -48,6 +50,7 @@ XT_INLINE size_t make_pairs(const double *restrict points, size_t attempts, bool
     return 2 * pairs;
 }
 
+/* Two attempts are an accepted point, which gives both normals, and then their two uniforms. */
 XT_HOT(size_t, read_attempts,
        (xt_reader * from, double *normals, uint64_t *words, size_t most, double least,
         xt_dialect dialect),
@@ -63,10 +66,12 @@ XT_HOT(size_t, read_attempts,
     for (size_t i = 0; i < count; i++)
         too_low += normals[i] < least;
     for (size_t i = 0; too_low && i < count; i++)
-        count = normals[i] < least ? i - i % 2 : count;
+        if (normals[i] < least)
+            count = i - i % 2; /* stop before that pair */
     for (size_t i = 0; i < count / 2; i++)
         memcpy(words + 2 * i, from->next + 16 * (kept[i] + 1), 16);
-    from->next += count ? 16 * (kept[count / 2 - 1] + 2) : 0;
+    if (count)
+        from->next += 16 * (kept[count / 2 - 1] + 2);
     return count;
 }
 
@@ -81,9 +86,10 @@ size_t xt_read_polar_attempts(xt_reader *from, double *normals, uint64_t *words,
         *words = xt_read_u64(from);
     }
     *spare = (xt_spare){0}; /* as NumPy leaves it */
-    return waiting + (xt_words_ahead(from) ? read_attempts(from, normals + waiting, words + waiting,
-                                                           XT_CHUNK - 2, least, dialect)
-                                           : 0);
+    if (!xt_words_ahead(from))
+        return waiting;
+    return waiting +
+           read_attempts(from, normals + waiting, words + waiting, XT_CHUNK - 2, least, dialect);
 }
 
 XT_HOT(size_t, step_many, (xt_source * source, double *values, size_t wanted, xt_dialect dialect),
@@ -107,11 +113,14 @@ XT_INLINE bool may_be_inside(const char *words) {
     return x * x + y * y < (INT64_C(1) << 60) + (INT64_C(1) << 40);
 }
 
-/* Makes twice as many pairs as the last guess gave, so that a sampler with no pattern wastes
- * little. */
+/* Makes about twice as many pairs as were used of the last batch, so that a sampler with no pattern
+ * wastes little. */
 XT_HOT_VOID(foresee_pairs, (const xt_reader *from, xt_polar_pairs *ahead, xt_dialect dialect),
             (from, ahead, dialect)) {
-    ahead->doubt += ahead->used < 3 ? 1 : ahead->used > 7 && ahead->doubt > 0 ? -1 : 0;
+    if (ahead->used < 3)
+        ahead->poor_guesses++;
+    else if (ahead->used > 7 && ahead->poor_guesses > 0)
+        ahead->poor_guesses--;
     if (ahead->used == 1 && ahead->count > 1)
         ahead->gap = (size_t)(from->next - ahead->pairs[0].end);
     const size_t most = xt_min(2 * ahead->used + 2, XT_MOST_PAIRS), gap = ahead->gap;
@@ -126,10 +135,11 @@ XT_HOT_VOID(foresee_pairs, (const xt_reader *from, xt_polar_pairs *ahead, xt_dia
     double squares[XT_MOST_PAIRS], factors[XT_MOST_PAIRS];
     for (size_t i = 0; i < count; i++) {
         const uint64_t *words = (const uint64_t *)(from->next + found[i]);
-        const double x = 2.0 * xt_uniform_of(from, words[0]) - 1.0,
-                     y = 2.0 * xt_uniform_of(from, words[1]) - 1.0;
+        const double x = 2.0 * xt_uniform_of(from, words[0]) - 1.0;
+        const double y = 2.0 * xt_uniform_of(from, words[1]) - 1.0;
         factors[i] = squares[i] = xt_polar_square(x, y, dialect);
-        count = XT_UNLIKELY(!is_between_0_and(1, &squares[i])) ? i : count;
+        if (XT_UNLIKELY(!is_between_0_and(1, &squares[i])))
+            count = i;
         ahead->pairs[i].start = i ? ahead->pairs[i - 1].end + gap : from->next;
         ahead->pairs[i].end = (const char *)(words + 2);
         ahead->pairs[i].first = y;
@@ -148,8 +158,8 @@ XT_HOT_VOID(foresee_pairs, (const xt_reader *from, xt_polar_pairs *ahead, xt_dia
 }
 
 double xt_read_unforeseen_pair(xt_reader *from, xt_dialect dialect) {
-    enum { FEWEST_BYTES = 128, MOST_DOUBT = 8 };
-    if (from->polar_pairs && from->polar_pairs->doubt < MOST_DOUBT &&
+    enum { FEWEST_BYTES = 128, MOST_POOR_GUESSES = 8 };
+    if (from->polar_pairs && from->polar_pairs->poor_guesses < MOST_POOR_GUESSES &&
         from->end - from->next >= FEWEST_BYTES) {
         foresee_pairs(from, from->polar_pairs, dialect);
         if (from->polar_pairs->count)
