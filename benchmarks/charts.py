@@ -5,6 +5,7 @@ from pathlib import Path
 import headlines
 import whole_programs
 from matplotlib.figure import Figure
+from report import share_cell
 from sizes import CHARTED
 
 from xotwist._compare.markdown import figure
@@ -48,9 +49,7 @@ def speed_up(results: Row) -> Figure | None:
 
 def programs(results: Row) -> Figure | None:
     def label(row: Row) -> str:
-        least, most = row["share"], row.get("share at most")
-        share = "" if least is None else f", {least:.0%}" + " or more" * (most > least + 0.02)
-        return row["name"] + share
+        return row["name"] if row["share"] is None else f"{row['name']}, {share_cell(row)}"
 
     rows = [row for row in results["rows"] if row["group"] in whole_programs.MEANS and ratio(row)]
     ratios = {label(row): ratio(row) for row in sorted(rows, key=ratio, reverse=True)}

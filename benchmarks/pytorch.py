@@ -83,7 +83,7 @@ ON_ALL_CORES = [("x.normal_()", MILLION, 20), ("transformer()", 1, 1)]
 
 
 def job(threads: int, call: str, values: int, calls: int) -> Job:
-    name = call + ", on all cores" * (threads > 1)
+    name = f"{call}, on all cores" if threads > 1 else call
     setup = f"{SWITCH_ON}\ntorch.set_num_threads({threads})"
     return served.job(HOST, GROUP, name, values, call, calls, setup)
 

@@ -57,9 +57,9 @@ def passes(
     result = subprocess.run(words, stdout=subprocess.PIPE, text=True, env=settings)
     ways = ways_in_vectors(result.stdout)
     passed = result.returncode == 0 and list(ways) == expected
-    described = ", ".join(name + " unfused" * (way == "unfused") for name, way in ways.items())
+    described = ", ".join(f"{name} {way}" for name, way in ways.items())
     print(f"{title}: {'equal' if passed else 'FAILED'}; in vectors: {described or 'none'}")
-    print(result.stdout * (not passed), end="", flush=True)
+    print("" if passed else result.stdout, end="", flush=True)
     return passed
 
 
@@ -91,7 +91,7 @@ def main() -> None:
                 loader = [next(libraries.glob("ld-linux-*")), "--library-path", libraries]
                 command = [*emulator, *loader, program, count, given.seed + len(runs)]
                 title = f"glibc {version} on {architecture}"
-                runs.append((title, command, {}, LIBM_KERNELS * (version not in TOO_OLD)))
+                runs.append((title, command, {}, [] if version in TOO_OLD else LIBM_KERNELS))
                 if architecture == "x86_64" and version != ALWAYS_FUSED:
                     runs.append((f"{title} without FMA", command, WITHOUT_FMA, []))
         raise SystemExit(not all([*pool.map(lambda each: passes(*each), runs)]))

@@ -1,8 +1,8 @@
 """Builds the sdist and this CPython's wheel into dist/, and tries each way to install.
 
-Each way, an editable install and one from the last git commit run the quickstart in a fresh
-virtual environment outside the checkout, and must be switched on by XOTWIST=1. The wheel must
-also run each form of `xotwist compare`, and work under PyInstaller and as an upgrade of the last
+Those two, an editable install and one from the last git commit each get a fresh virtual environment
+outside the checkout. There they run the quickstart and each form of `xotwist compare`, and must be
+switched on by XOTWIST=1. The wheel must also work under PyInstaller, and as an upgrade of the last
 release.
 """
 
@@ -46,7 +46,7 @@ def check_target_folder(folder: Path, wheel: Path) -> None:
 
 
 def check_compare(folder: Path, python: Path) -> None:
-    """That Python has the wheel, and only what it needs."""
+    """That Python has xotwist, and only what it needs."""
     print("== xotwist compare", flush=True)
     shutil.copy(ROOT / "examples" / "clinic.py", folder)
     philox = "np.random.Generator(np.random.Philox(1))"
@@ -129,8 +129,7 @@ def main() -> None:
                 run(python, "-c", HAS_START_FILE)
             run(python, "-c", IS_ON, cwd=folder, env={"XOTWIST": "1"})
             run(python.with_name("xotwist"), "run", "-c", IS_ON, cwd=folder)
-            if package == [wheel]:
-                check_compare(folder, python)
+            check_compare(folder, python)
         check_target_folder(folder, wheel)
         python = new_venv(folder / "upgraded")
         last_release = f"git+{ROOT.as_uri()}@{LAST_RELEASE}"

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from ._files.save import save
     from .random._trials_generator import TrialsGenerator
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 
 __all__ = [
     "MT19937",
