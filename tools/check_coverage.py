@@ -99,9 +99,9 @@ def judge(found: list[tuple[Place, bool]], table: str) -> bool:
 
 
 def without_hints(source: Path) -> Path:
-    """Clang would put a condition that is inside XT_UNLIKELY at that macro's definition."""
+    """Clang would put a condition that is inside a branch hint at that macro's definition."""
     for path in (source / "csrc").glob("sampl*/**/*.[ch]"):
-        path.write_text(path.read_text().replace("XT_UNLIKELY(", "("))
+        path.write_text(path.read_text().replace("XT_UNLIKELY(", "(").replace("XT_LIKELY(", "("))
     return source
 
 

@@ -114,7 +114,7 @@ MUTATIONS = {
         math/libm/kernel.h                       is_smaller(x + 12.0, {25 -> 99})
         math/libm/arrays.c                       exponent == {0.5 -> 250} ? XT_ROOT
         math/libm/check.c                        && minor <= {NEWEST -> 99};
-        math/libm/check.c                        is_trusted &= function > {XT_POW -> -1};
+        math/libm/check.c                        if (function <= {XT_POW -> -1})
         math/libm/check.c                        if ({PROBES[i].function == function -> 0})
     """,
     "engines/test_trials_generator.py engines/test_single_precision.py": """
@@ -168,9 +168,9 @@ MUTATIONS = {
         python/call/shuffles.c                   lengths[axis] > {1 -> 99} &&
     """,
     "hosts/numpy/test_multivariate_normal.py": """
-        python/hosts/numpy/covariance.c          < {0.999 -> 1.5} * key->tol
-        python/hosts/numpy/covariance.c          values[k] >= {-key->tol -> 0};
-        python/hosts/numpy/covariance.c          *has_tiny |= {tiny >> 63 -> 0};
+        python/hosts/numpy/factoring.c           < {0.999 -> 1.5} * key->tol
+        python/hosts/numpy/factoring.c           values[k] >= {-key->tol -> 0};
+        python/hosts/numpy/factoring.c           *has_tiny |= {tiny >> 63 -> 0};
         python/hosts/numpy/covariance.c          >= {MOST_REMEMBERED -> 9999} ||
     """,
     "hosts/numpy/test_shortcuts.py": """
@@ -205,7 +205,7 @@ MUTATIONS = {
     """,
     "hosts/pytorch/test_torch_checkpoints.py": """
         _kinds/torch_generator.py                {0 if is_new else position -> position},
-        _kinds/torch_generator.py                if {position not in (_WORDS, numbers.next) -> False}:
+        _kinds/torch_generator.py                if {position not in (WORDS, numbers.next) -> False}:
         _kinds/torch_generator.py                if {generator.device.type != "cpu" -> False}:
         _hosts/torch/states.py                   if {packed(numbers) == state -> True} else
     """,
@@ -241,7 +241,7 @@ MUTATIONS = {
     """,
     "binding/test_first_use.py::test_single_values_while_numpy_makes_mocks_for_arrays binding/test_first_use.py::test_the_engines_ignore_the_rounding_mode": """
         math/numbers.h                           return {1 + tiny == 1 - tiny -> 1};
-        python/call/binding.c                    {waited & (waited + 1) -> waited} ?
+        python/call/binding.c                    ({waited & (waited + 1) -> waited}) == 0
     """,
     "binding/test_import_hook.py binding/test_moving_hosts.py": """
         _accelerate/import_hook.py               in {self._searches -> ()}:
@@ -263,7 +263,7 @@ MUTATIONS = {
     """,
     "observers": """
         _accelerate/observers/comparison.py      and {ours.state == hosts.state -> True}
-        _accelerate/observers/comparison.py      if {self.visit.had_company -> True} or
+        _accelerate/observers/comparison.py      if {self.use.was_shared -> True} or
         python/call/stopwatch.c                  ({stopwatch->may_wait -> 0} ? busy
         python/call/timeline.c                   {part * length -> part * length * 99});
         python/call/built_in_draws.c             if ({bound->m_ml == built_ins[i].row -> 0})

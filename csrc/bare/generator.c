@@ -39,8 +39,7 @@ static XT_NOINLINE int any_integers(xt_engine_kind kind, void *state, int form,
                       given[0].bits, given[1].bits);
     const xt_number *bounds = draw.parameters;
     if (count == 1 && kind == XT_XOSHIRO256)
-        xt_integers.each->across(
-            state, &draw, (xt_column[]){{bounds, 0}, {bounds + 1, 0}, {bounds + 2, 0}}, out, 1);
+        xt_integers.each->across(state, &draw, XT_SCALAR_COLUMNS(bounds), out, 1);
     else
         fill(kind, state, &draw, out, count);
     return 1;

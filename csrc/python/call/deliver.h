@@ -174,8 +174,7 @@ XT_INLINE bool read_scalar_parameters(Call *call, xt_draw *draw) {
         given[i] = number;
     }
     return !row->agree ||
-           expect(call, UNUSUAL_COMBINATION, NO_PLACE,
-                  row->agree((xt_column[]){{given, 0}, {given + 1, 0}, {given + 2, 0}}, 1));
+           expect(call, UNUSUAL_COMBINATION, NO_PLACE, row->agree(XT_SCALAR_COLUMNS(given), 1));
 }
 
 #endif

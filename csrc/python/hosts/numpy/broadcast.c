@@ -136,8 +136,7 @@ static XT_NOINLINE bool all_valid(Call *call, Parameters *all, npy_intp room_for
     /* The draw keeps these copies, which differ from the arrays if another thread has changed
      * those. */
     const xt_number *first = all->numbers;
-    const Why why =
-        valid(call->binding, (xt_column[]){{first, 0}, {first + 1, 0}, {first + 2, 0}}, 1, context);
+    const Why why = valid(call->binding, XT_SCALAR_COLUMNS(first), 1, context);
     return expect(call, why.reason, why.place, !why.reason);
 }
 

@@ -5,7 +5,7 @@
 #include "python/engines/state.h"
 #include "python/hosts/stdlib/api.h"
 
-/* A _random.Random. The layout is private, so _hosts/stdlib/host.py proves it before any use. */
+/* A _random.Random. The layout is private, so _hosts/stdlib/states.py proves it before use. */
 typedef struct {
     PyObject ob_base;
     uint32_t pos, block[XT_MT_WORDS];
