@@ -1,4 +1,4 @@
-"""xt.profile() and `run --profile`. A time is only checked against a sleep within it."""
+"""xt.profile() and `run --profile`. A time is only checked against a delay within it."""
 
 import collections
 import html
@@ -33,7 +33,9 @@ class Slow(collections.UserList):
     """A sequence for which CPython's own `choice` takes a while."""
 
     def __getitem__(self, index):
-        time.sleep(0.05)
+        end = time.thread_time() + 0.05  # While there are other threads, a sleep would not count.
+        while time.thread_time() < end:
+            pass
         return random.gauss()
 
 

@@ -155,7 +155,8 @@ def test_choice_without_replacement_takes_no_more_memory_than_numpys(population,
             tracemalloc.stop()
 
     ours, numpys = peak(xr.default_rng(1)), peak(np.random.default_rng(1))
-    assert ours[0] == numpys[0] and 8 * count < ours[1] <= numpys[1]
+    slack = 50_000  # tracemalloc also counts what other threads allocate
+    assert ours[0] == numpys[0] and 8 * count < ours[1] <= numpys[1] + slack
 
 
 @each_class
