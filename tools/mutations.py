@@ -49,6 +49,7 @@ MUTATIONS = {
         samplers/numpy/binomial_btpe.c           clearance = {0.5 -> 9.5} * (mode - mean)
         samplers/numpy/binomial_inversion.c      (binomial->n + 4096) * {0x1p-51 -> 0}
         samplers/numpy/choice.c                  count - (first == {0 -> 1}),
+        samplers/numpy/choice.c                  search(given, {values[k].real -> values[0].real},
         samplers/numpy/choice.c                  kept += picks->p[pick] > {0 -> -1};
         samplers/numpy/exponential.c             sqrt({2.0 -> 2.000001} * values[i])
         samplers/numpy/sampler.h                 values[i] -= {1 -> 1.000001};

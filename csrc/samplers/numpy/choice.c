@@ -19,13 +19,19 @@ typedef struct {
     double total;
 } weights;
 
+/* One step of a binary search. A branch would be mispredicted. */
+XT_INLINE const double *past_half(const double *at, size_t half, double scaled) {
+    return at + (half & -(size_t)(at[half - 1] <= scaled));
+}
+
 /* The answer lies among the `span` indices from `first`. Comparing with u times the total, which
  * needs no division, finds it or a neighbour. Whatever the sums are, it gives an index. */
 XT_INLINE int64_t search(const weights *given, double u, size_t first, size_t span) {
     const double *sums = given->sums, scaled = u * given->total;
-    size_t at = first;
+    const double *found = sums + first;
     for (size_t half; (half = span / 2); span -= half)
-        at += half & -(size_t)(sums[at + half - 1] <= scaled);
+        found = past_half(found, half, scaled);
+    size_t at = (size_t)(found - sums);
     /* At index 0, `before` is that same sum. A branch for it would be mispredicted. */
     const double doubt = scaled * 0x1p-50, before = sums[at - (at > 0)];
     if (XT_UNLIKELY(sums[at] <= scaled + doubt || fabs(scaled - before) <= doubt)) {
@@ -37,12 +43,32 @@ XT_INLINE int64_t search(const weights *given, double u, size_t first, size_t sp
     return (int64_t)at;
 }
 
+#define SIDE_BY_SIDE 8
+#define MOST_IN_CACHE (1 << 18)
+
+/* Each step of a search waits for a load, so several searches take their steps in turn. */
+XT_INLINE void search_side_by_side(const weights *given, xt_number *values) {
+    const double *found[SIDE_BY_SIDE];
+    for (size_t k = 0; k < SIDE_BY_SIDE; k++)
+        found[k] = given->sums;
+    for (size_t span = given->population, half; (half = span / 2); span -= half) {
+        XT_UNROLL
+        for (size_t k = 0; k < SIDE_BY_SIDE; k++)
+            found[k] = past_half(found[k], half, values[k].real * given->total);
+    }
+    for (size_t k = 0; k < SIDE_BY_SIDE; k++)
+        values[k].whole = search(given, values[k].real, (size_t)(found[k] - given->sums), 1);
+}
+
 static size_t step_searching(xt_source *source, const xt_draw *draw, void *out, size_t wanted) {
     const weights given = *(const weights *)draw->constants;
     xt_number *values = out;
     size_t count = xt_min(wanted, XT_BLOCK);
     xt_take_uniforms(source, out, count);
-    for (size_t i = 0; i < count; i++)
+    size_t i = 0;
+    for (; i + SIDE_BY_SIDE <= count; i += SIDE_BY_SIDE)
+        search_side_by_side(&given, values + i);
+    for (; i < count; i++)
         values[i].whole = search(&given, values[i].real, 0, given.population);
     return count;
 }
@@ -65,7 +91,9 @@ void xt_prepare_weighted(xt_draw *draw, const double *sums, size_t population, s
     const double total = sums[population - 1];
     xt_start_draw(draw, &indices, XT_NO_DIALECT);
     *(weights *)draw->constants = (weights){sums, population, total};
-    if (count && population <= INT32_MAX)
+    /* Searching is quick for as long as the sums fit the cache. */
+    const size_t fewest_guided = population <= MOST_IN_CACHE ? 3 * population : 1;
+    if (count >= fewest_guided && population <= INT32_MAX)
         draw->table = xt_make_guide(sums, total, population, 0x1p-50, count);
     xt_use_fixed_step(draw, draw->table ? step_guided : step_searching, 64);
 }

@@ -14,6 +14,10 @@ XT_INLINE void xt_negate(double *values, size_t count) {
 
 /* Turns uniforms into RandomState's exponentials. */
 XT_INLINE void xt_minus_log_of_rest(double *values, size_t count) {
+    if (count == 1) { /* three passes would each wait for the store of the one before */
+        *values = -log(1.0 - *values);
+        return;
+    }
     for (size_t i = 0; i < count; i++)
         values[i] = 1.0 - values[i];
     xt_apply(XT_LOG, values, count);

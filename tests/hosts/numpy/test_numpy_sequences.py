@@ -63,7 +63,7 @@ def test_choice_along_an_axis():
 @pytest.mark.parametrize("population", [1, 2, 65, 1000, 300_000])
 def test_weighted_choice_with_and_without_a_table(pair, population):
     p = weights(population)
-    for size in (None, 100, 200, 50_000):
+    for size in (None, 7, 100, 200, 2999, 3000, 50_000):
         pair.fast("choice", population, size, p=p)
     pair.fast("choice", population, min(np.count_nonzero(p), 5000), False, p)
 

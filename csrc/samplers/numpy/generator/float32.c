@@ -198,8 +198,9 @@ static void scale_gamma(const xt_column *parameters, void *values, size_t count,
 
 /* NumPy casts the shapes to float32, and np.errstate may report that a tiny one underflows. */
 static bool casts_quietly(const xt_column *shapes, size_t count) {
-    if (xt_all_within(&(xt_limit)XT_REALS(FLT_MIN, FLT_MAX), shapes->at,
-                      shapes->stride ? count : 1))
+    if (!shapes->stride)
+        count = xt_min(count, 1);
+    else if (xt_all_within(&(xt_limit)XT_REALS(FLT_MIN, FLT_MAX), shapes->at, count))
         return true;
     for (size_t i = 0; i < count; i++)
         if (xt_real(*shapes, i) > 0 && xt_real(*shapes, i) < FLT_MIN)
