@@ -47,7 +47,8 @@ _STEPS = {
 def forget_compiled_draws() -> None:
     """Make numba compile its draws again. It would otherwise reuse them for every later kernel."""
     for template in list(builtin_registry.functions):
-        if issubclass(template, _OverloadFunctionTemplate) and template._impl_cache:
+        # issubclass is slow on an abstract class, and would add 1% to numba's import.
+        if _OverloadFunctionTemplate in template.__mro__ and template._impl_cache:
             functions = template.key, template._overload_func
             if any(str(getattr(each, "__module__", "")).startswith(_MODULES) for each in functions):
                 template._impl_cache.clear()
