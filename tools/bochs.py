@@ -21,6 +21,25 @@ panic: action=fatal
 """
 
 
+def with_low_gathers(assembly: Path) -> Path:
+    """Return a copy of the assembly in which no gather or scatter has its index in zmm16 to zmm31.
+
+    Bochs 2.7 and 3.0 take those for invalid. So the index changes places with a low register.
+    """
+
+    def swapped(found: re.Match[str]) -> str:
+        line, high = found[0], found["index"]
+        low = "mm1" if re.search(r"mm0\b", line) else "mm0"
+        pairs = (high, low), (low, high), (high, low)
+        swap = "".join(f"\tvpxorq %z{one}, %z{other}, %z{other}\n" for one, other in pairs)
+        return swap + line.replace(high, low) + swap
+
+    pattern = r"\tvp?(gather|scatter).*,%[xyz](?P<index>mm(1[6-9]|[23]\d))[,)].*\n"
+    copy = assembly.with_suffix(".s")
+    copy.write_text(re.sub(pattern, swapped, assembly.read_text()))
+    return copy
+
+
 def output_in_bochs(program: Path, argument: str) -> str:
     """What the program prints. Stops unless it ends with status 0."""
     folder = program.with_name(f"{program.name}-bochs")

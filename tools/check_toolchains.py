@@ -44,15 +44,22 @@ OLD_PROCESSORS = {
 AS_MSVC = ["-std=c11", "-pedantic", "-Wvla", "-include", CHECK_KERNELS.with_name("plain_c11.h")]
 
 
+def runs_in_bochs(architecture: str, flags: list) -> bool:
+    return architecture == "x86_64" and "-O3" in flags
+
+
 def build(
     program: Path, architecture: str, compiler: str, flags: list, sources: list[Path]
 ) -> None:
     target = f"{architecture}-linux-gnu"
     command = [f"{target}-gcc"] if compiler == "gcc" else ["clang", f"--target={target}"]
     folder = program.with_name(f"{program.name}-objects")
-    *objects, kernels, functions = compile_each(
-        [*command, *FLAGS, *flags], [*sources, CHECK_KERNELS, CHECK_LIBM], folder
-    )
+    sources, flags = [*sources, CHECK_KERNELS, CHECK_LIBM], [*FLAGS, *flags]
+    if runs_in_bochs(architecture, flags):
+        to_assembly = [*command, *flags, "-S", "-Wno-unused-command-line-argument"]
+        sources = [*map(bochs.with_low_gathers, compile_each(to_assembly, sources, folder))]
+        flags = []
+    *objects, kernels, functions = compile_each([*command, *flags], sources, folder)
     # On x86-64 libm.a is a script, whose paths are wrong in Debian's cross package.
     libm = Path(output(f"{target}-gcc", "-print-file-name=libm.a").strip())
     libm = next(libm.parent.glob("libm-*.a"), libm)
@@ -118,7 +125,7 @@ def main() -> None:
             sources = CHECKED_CORE if quick else CORE
             limits = [FRAME_LIMIT] if level == "-O3" else []
             build(program, architecture, compiler, ["-std=gnu11", level, *limits], sources)
-            if architecture == "x86_64" and level == "-O3":
+            if runs_in_bochs(architecture, [level]):
                 checks.append(pool.submit(check_in_bochs, program))
             if architecture == NATIVE:
                 checks.append(pool.submit(check_natively, program))
