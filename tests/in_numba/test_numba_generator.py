@@ -388,7 +388,7 @@ def run_cached(tmp_path_factory):
         run_python(start + textwrap.dedent(code), cwd=folder, env=os.environ | settings)
 
     run("""
-        assert_campaign_is_right()
+        campaign(np.empty((1, 6)), 3.1)
         refused.compile((numba.int64,))
     """)
     return lambda code: run(f"{textwrap.dedent(code)}\nassert not campaign.stats.cache_misses")
