@@ -9,6 +9,7 @@ must withdraw the method. One build holds every mutation, and a variable picks t
 import argparse
 import contextlib
 import os
+import random
 import re
 import signal
 import subprocess
@@ -196,6 +197,8 @@ def main() -> None:
         mutations = [Mutation("", line) for _, line in mutations if DROP_IN_SAMPLERS.match(line)]
     if given.self_check or given.dry_run:
         mutations += listed(MOVES)
+    if not hasattr(random, "binomialvariate"):  # it came with Python 3.12
+        mutations = [each for each in mutations if each.judges != "binomialvariate"]
     mutations = [each for each in mutations if any(word in each.line for word in given.words)]
     if not mutations:
         parser.error("no line contains one of these words")

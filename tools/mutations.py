@@ -260,7 +260,7 @@ MUTATIONS = {
     "binding/test_host_only.py binding/test_likeness.py": """
         python/call/binding.c                    binding->check && {is_host_only() -> 0} ?
         python/call/overrides.c                  if ({splits_bases(type, (PyTypeObject *)binding->owner) -> 0})
-        _accelerate/code_patch.py                (start + {words -> 0},
+        _accelerate/code_patch.py                (start + words, {length -> 0},
     """,
     "observers": """
         _accelerate/observers/comparison.py      and {ours.state == hosts.state -> True}

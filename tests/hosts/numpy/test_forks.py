@@ -31,6 +31,8 @@ OTHER_STATE = "np.random.set_state(np.random.RandomState(np.random.MT19937()).ge
         ("xr.rand(10**7); xr.randn()", "xr.randn()", False),
         ("np.random.rand(10**5)", "xr.rand()", False),
         ("TWISTER._legacy_seeding(1); TWISTER.state", "xr.rand()", True),
+        ("xr.seed(1); xt._native.call_host_only(lambda: TWISTER.state)", "xr.rand()", True),
+        ("TWISTER.state = TWISTER.state", "xr.rand()", True),
         ("xr.seed(1); xr.seed(); xr.rand(9999)", "xr.sample()", False),
         ("pass", "xr.multivariate_normal([0], [[1]])[0]", False),
         ("pass", "(np.random.rand(), xr.rand())[1]", False),

@@ -1,6 +1,7 @@
 """choice, the shuffles, integers with array bounds and the multivariate draws, beside NumPy's."""
 
 import collections
+import copy
 
 import numpy as np
 import pytest
@@ -66,6 +67,13 @@ def test_weighted_choice_with_and_without_a_table(pair, population):
     for size in (None, 7, 100, 200, 2999, 3000, 50_000):
         pair.fast("choice", population, size, p=p)
     pair.fast("choice", population, min(np.count_nonzero(p), 5000), False, p)
+
+
+@pytest.mark.parametrize("size", [1, 7, 64, 5000])
+def test_weighted_choice_whose_uniforms_fall_on_the_borders(pair, size):
+    for scale in np.linspace(1 - 1e-9, 1 + 1e-9, 20):
+        coming = np.sort(copy.deepcopy(pair.theirs).random(size))
+        pair.fast("choice", size + 1, size, p=np.diff([0, *coming, 1]) * scale)
 
 
 def test_choice_without_replacement_where_it_changes_method(pair):

@@ -4,6 +4,7 @@ import copy
 import functools
 import operator
 import pickle
+import signal
 import threading
 from unittest import mock
 
@@ -65,6 +66,10 @@ def test_a_sequence_and_its_words(entropy, spawn_key, pool_size):
 )
 def test_unusual_sequences(args, keywords, pool_size):
     shortcuts_in(lambda: SeedSequence(*args, pool_size=pool_size, **keywords), may_raise=True)
+
+
+def test_a_subclass_of_int_takes_one_word():
+    shortcuts_in(lambda: SeedSequence([signal.SIGINT, 5]).pool)
 
 
 @pytest.mark.parametrize("count", [-1, 2.0, True, np.int64(3), None, 3])
