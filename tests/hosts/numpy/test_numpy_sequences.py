@@ -69,11 +69,13 @@ def test_weighted_choice_with_and_without_a_table(pair, population):
     pair.fast("choice", population, min(np.count_nonzero(p), 5000), False, p)
 
 
-@pytest.mark.parametrize("size", [1, 7, 64, 5000])
+@pytest.mark.parametrize("size", [3, 64])
 def test_weighted_choice_whose_uniforms_fall_on_the_borders(pair, size):
-    for scale in np.linspace(1 - 1e-9, 1 + 1e-9, 20):
-        coming = np.sort(copy.deepcopy(pair.theirs).random(size))
-        pair.fast("choice", size + 1, size, p=np.diff([0, *coming, 1]) * scale)
+    """The first round only picks item 0. Rounding then matters, as the others sum to far below 1."""
+    for rest in np.linspace(1e-6, 2e-6, 40):
+        second_round = np.sort(copy.deepcopy(pair.theirs).random(2 * size - 1)[size:])
+        p = [1 - rest, *np.diff([0, *second_round, 1]) * rest]
+        pair.fast("choice", size + 1, size, False, p)
 
 
 def test_choice_without_replacement_where_it_changes_method(pair):
