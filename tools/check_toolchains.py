@@ -41,7 +41,8 @@ OLD_PROCESSORS = {
     "x86_64": ("Nehalem", {"portable"}),
 }
 # No extensions, and none of the parts of C11 that MSVC lacks.
-AS_MSVC = ["-std=c11", "-pedantic", "-Wvla", "-include", CHECK_KERNELS.with_name("plain_c11.h")]
+MSVC_HEADERS = CHECK_KERNELS.with_name("as_msvc")
+AS_MSVC = ["-std=c11", "-pedantic", "-Wvla", f"-I{MSVC_HEADERS}", "-include", "plain_c11.h"]
 
 
 def runs_in_bochs(architecture: str, flags: list) -> bool:

@@ -13,4 +13,6 @@
 #undef __clang__
 #undef __SIZEOF_INT128__
 #define __forceinline inline
-#define __declspec(hint) __attribute__((hint, unused))
+#define __declspec(hint) DECLSPEC_##hint
+#define DECLSPEC_noinline __attribute__((noinline, unused))
+#define DECLSPEC_thread _Thread_local
