@@ -76,9 +76,9 @@ def check_pyinstaller(folder: Path, python: Path) -> None:
 
 
 def printed_by_programs(folder: Path, python: Path) -> tuple[dict[str, str], int]:
-    """Return what the examples and the cached kernels print, and how many kernels were compiled."""
+    """Return what the last release's examples and the kernels print, and how many were compiled."""
     printed = {}
-    for example in sorted(ROOT.glob("examples/*.py")):
+    for example in sorted(folder.glob("examples/*.py")):
         with scratch_folder() as empty:  # one of them would go on from its checkpoint
             text = output(python, example, cwd=empty)
         printed[example.name] = re.sub(r"xotwist \d\S*|\S+ times as fast", "", text)
@@ -91,6 +91,9 @@ def printed_by_programs(folder: Path, python: Path) -> tuple[dict[str, str], int
 def check_upgrade(folder: Path, python: Path, wheel: Path) -> None:
     """That Python has the last release, and is left with the wheel."""
     print("== an upgrade of the last release", flush=True)
+    archive = folder / "examples.zip"
+    run("git", "archive", "-o", archive, LAST_RELEASE, "examples", cwd=ROOT)
+    shutil.unpack_archive(archive, folder)
     before, compiled_before = printed_by_programs(folder, python)
     pip_install(python, "--force-reinstall", "--no-deps", wheel)
     after, compiled_after = printed_by_programs(folder, python)

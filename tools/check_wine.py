@@ -46,7 +46,10 @@ def wine_environment(folder: Path) -> dict[str, str]:
     programs = Path("/usr/lib/wine")
     if platform.machine() == "x86_64":
         apt_install("wine", "wine64")
-    elif not (programs := folder / "root" / "usr" / "lib" / "wine").exists():
+    else:  # Under qemu 7.2, NumPy's own argsort with AVX2 gives wrong orders, or crashes.
+        settings["NPY_DISABLE_CPU_FEATURES"] = "X86_V3"
+        programs = folder / "root" / "usr" / "lib" / "wine"
+    if not programs.exists():
         root = unpack_debian(folder, "wine64")
         for name in ("wine64", "wineserver64"):
             write_starter(programs / name, root, (programs / name).rename(programs / f"{name}.elf"))

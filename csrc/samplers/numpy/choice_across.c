@@ -84,7 +84,7 @@ XT_INLINE int64_t pick(const double *p, double u, double margin, size_t populati
     const size_t terms = xt_min(8, population - 1 - first);
     /* Negative numbers have the largest bits, so `nearest` is the least excess that is positive. */
     uint64_t below = 0, nearest = UINT64_MAX;
-    XT_UNROLL
+    XT_UNROLL_BY(8)
     for (size_t i = 0; i < terms; i++) {
         excess.real += p[first + i];
         below += excess.bits >> 63;
