@@ -279,7 +279,7 @@ MOVES = {
         samplers/numpy/poisson.h                 #define XT_LEAST_PTRS_RATE {10 -> 10.001}
         samplers/numpy/poisson.h                 #define XT_LEAST_PTRS_RATE {10 -> 9.999}
     """,
-    "binomial multinomial": """
+    "binomial Generator.multinomial RandomState.multinomial": """
         samplers/numpy/binomial.h                XT_LARGEST_INVERTED_MEAN {30 -> 30.001}
         samplers/numpy/binomial.h                XT_LARGEST_INVERTED_MEAN {30 -> 29.999}
         samplers/numpy/binomial.h                flipped = p > {0.5 -> 0.4999};
@@ -357,6 +357,11 @@ UNSEEN = {
         "cache",
         "last.n *",
     ),
+    "it guards a shortcut of ours in a rare case, and a host has nothing there to change": (
+        *("values[0].real}", "+ {MARGIN -> 0}", "any_too_large", "bits >> 26 <<"),
+        *("i < {width -> 1}", "MOST[dtype]"),
+    ),
+    "it is in the draws for each trial, which no host has": ("choice_across.c",),
     "it is in our own float32, which no host has": ("reached |=",),
     "it changes a result's type for NumPy's scalars, which the check never imports": (
         "shape > {1 -> 0}",
