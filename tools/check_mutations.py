@@ -39,7 +39,7 @@ stdlib, numpy, torch = map(hosts.load, ("random", "numpy", "torch"))
 for cls in (stdlib.current_class(), *numpy.classes, torch.operators):
     cls.host.is_tested = False  # as a later release would be
     for method in cls.methods.values():
-        if names := named & {{method.name, cls.cls.__name__ + "." + method.name}}:
+        if names := named & {{method.name, cls.title.split(".")[-1] + "." + method.name}}:
             found |= names
             if cls.check(method.name) is not None:
                 print(cls.title, method.name, "passed")
