@@ -71,7 +71,7 @@ def test_weighted_choice_with_and_without_a_table(pair, population):
 
 @pytest.mark.parametrize("size", [3, 64])
 def test_weighted_choice_whose_uniforms_fall_on_the_borders(pair, size):
-    """The first round only picks item 0. Rounding then matters, as the others sum to far below 1."""
+    """The first round only picks item 0. Rounding then matters, as the rest sum to little."""
     for rest in np.linspace(1e-6, 2e-6, 40):
         second_round = np.sort(copy.deepcopy(pair.theirs).random(2 * size - 1)[size:])
         p = [1 - rest, *np.diff([0, *second_round, 1]) * rest]
