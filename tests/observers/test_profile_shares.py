@@ -1,5 +1,6 @@
 """The profile's share is that of programs which time themselves, or it gives no verdict."""
 
+import os
 import re
 import subprocess
 import sys
@@ -63,9 +64,10 @@ def test_workers_side_by_side_and_in_turn(run):
         "in_pool('fork', 6, 0.15)": (0.08, 0.22),  # some worker draws in most of that time
         "in_pool('fork', 2, 1)": (0.6, 1),
         "[in_pool('fork', 1, 1) for _ in range(3)]": (0.6, 1),
-        "gausses(300_000)": (0.5, 1),
-        "for _ in range(500_000): random.random()": (0.3, 1),
     }
+    if "ASAN_OPTIONS" not in os.environ:  # its allocator takes most of the time of these loops
+        cases["gausses(300_000)"] = 0.5, 1
+        cases["for _ in range(500_000): random.random()"] = 0.3, 1
     shares = run(f"""
         def part_left():
             start = time.perf_counter()
