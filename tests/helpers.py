@@ -47,6 +47,8 @@ START_METHODS = [
     method for method in multiprocessing.get_all_start_methods() if not method.startswith("loky")
 ]
 
+IS_SANITIZED = sys.platform != "win32" and hasattr(ctypes.CDLL(None), "__asan_init")
+
 needs_fork = pytest.mark.skipif(not hasattr(os, "fork"), reason="needs POSIX processes")
 
 

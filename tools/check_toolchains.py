@@ -40,8 +40,8 @@ OLD_PROCESSORS = {
     "aarch64": ("cortex-a53", {"portable", "neon"}),
     "x86_64": ("Nehalem", {"portable"}),
 }
-# No extensions, and none of the parts of C11 that MSVC lacks.
 MSVC_HEADERS = CHECK_KERNELS.with_name("as_msvc")
+# No extensions, and none of the parts of C11 that MSVC lacks.
 AS_MSVC = ["-std=c11", "-pedantic", "-Wvla", f"-I{MSVC_HEADERS}", "-include", "plain_c11.h"]
 
 

@@ -1,13 +1,12 @@
 """A helper takes at most 4 MB of address space. Were it to call malloc, glibc would add 64 MB."""
 
-import ctypes
 import sys
 
 import pytest
-from helpers import TESTS, run_python
+from helpers import IS_SANITIZED, TESTS, run_python
 
 pytestmark = pytest.mark.skipif(
-    sys.platform != "linux" or hasattr(ctypes.CDLL(None), "__asan_init"),
+    sys.platform != "linux" or IS_SANITIZED,
     reason="needs /proc, and an address space that no sanitizer has added to",
 )
 

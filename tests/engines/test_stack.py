@@ -9,7 +9,7 @@ import sys
 import numpy as np
 import pytest
 from distribution_cases import CASES, fast_cases
-from helpers import DRAWS, TESTS, each, run_python
+from helpers import DRAWS, IS_SANITIZED, TESTS, each, run_python
 
 import xotwist as xt
 from xotwist._binding import native
@@ -19,7 +19,7 @@ SIZES = (None, 10, 10_000)
 BIT_GENERATORS = (np.random.PCG64, np.random.MT19937, xt.Xoshiro256)
 
 pytestmark = pytest.mark.skipif(
-    sys.platform == "win32" or hasattr(ctypes.CDLL(None), "__asan_init"),
+    sys.platform == "win32" or IS_SANITIZED,
     reason="needs POSIX, and frames that no sanitizer has widened",
 )
 each_class = pytest.mark.parametrize("kind", ["Generator", "RandomState"])

@@ -376,6 +376,10 @@ def assert_campaign_is_right(make=np.random.Generator, scale=3.1):
 """
 
 
+def test_a_parallel_loop_that_was_just_compiled():
+    run_python(CACHED.replace("cache=True", "cache=False") + "assert_campaign_is_right()")
+
+
 @pytest.fixture(scope="module")
 def run_cached(tmp_path_factory):
     """Return a function that runs code in a process which takes the kernels from the disk."""

@@ -1,13 +1,12 @@
 """The profile's share is that of programs which time themselves, or it gives no verdict."""
 
-import os
 import re
 import subprocess
 import sys
 import textwrap
 
 import pytest
-from helpers import START_METHODS, needs_fork
+from helpers import IS_SANITIZED, START_METHODS, needs_fork
 
 VERDICT = "little more"
 
@@ -65,7 +64,7 @@ def test_workers_side_by_side_and_in_turn(run):
         "in_pool('fork', 2, 1)": (0.6, 1),
         "[in_pool('fork', 1, 1) for _ in range(3)]": (0.6, 1),
     }
-    if "ASAN_OPTIONS" not in os.environ:  # its allocator takes most of the time of these loops
+    if not IS_SANITIZED:  # Under the sanitizers, these loops read far below their bounds.
         cases["gausses(300_000)"] = 0.5, 1
         cases["for _ in range(500_000): random.random()"] = 0.3, 1
     shares = run(f"""
