@@ -208,6 +208,8 @@ def outcome(function, *arguments, **keywords):
 def fingerprint(value):
     if isinstance(value, np.ndarray):
         content = value.tolist() if value.dtype.hasobject else value.tobytes()
+        if value.dtype.char in "gG":  # on x86-64 a long double has bytes that nothing sets
+            content = [*map(repr, value.flat)]
         return type(value), value.dtype.str, value.dtype.char, value.shape, value.strides, content
     if isinstance(value, list | tuple):
         return type(value), [fingerprint(item) for item in value]
