@@ -14,6 +14,7 @@ from emulation import (
     TEST_PACKAGES,
     fetch_conda_python,
     install_wheels,
+    path_with_newer_qemu,
     unpack_debian,
     write_starter,
 )
@@ -46,8 +47,8 @@ def wine_environment(folder: Path) -> dict[str, str]:
     programs = Path("/usr/lib/wine")
     if platform.machine() == "x86_64":
         apt_install("wine", "wine64")
-    else:  # Under qemu 7.2, NumPy's own argsort with AVX2 gives wrong orders, or crashes.
-        settings["NPY_DISABLE_CPU_FEATURES"] = "X86_V3"
+    else:
+        settings["PATH"] = path_with_newer_qemu(folder)
         programs = folder / "root" / "usr" / "lib" / "wine"
     if not programs.exists():
         root = unpack_debian(folder, "wine64")

@@ -9,7 +9,7 @@ import platform
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from emulation import DEBIANS_PYTHON, install_for_x86, path_with_x86_cc, x86_python
+from emulation import DEBIANS_PYTHON, install_for_x86, path_with_newer_qemu, with_x86_cc, x86_python
 from support import DIFFERENTIAL_TESTS, copy_of_source, new_venv, pip_install, run, scratch_folder
 
 QUICK_TESTS = [
@@ -36,9 +36,10 @@ def main() -> None:
             pip_install(python, f"{copy_of_source(scratch / 'build')}[test]")
             processors = [{}, {"XOTWIST_BACKEND": "portable"}]
         else:
-            python = x86_python((given.keep or scratch).resolve(), given.python, given.torch)
+            folder = (given.keep or scratch).resolve()
+            python = x86_python(folder, given.python, given.torch)
             install_for_x86(python, scratch)
-            path = path_with_x86_cc(scratch)
+            path = with_x86_cc(path_with_newer_qemu(folder), scratch)
             processors = [{"QEMU_CPU": name, "PATH": path} for name in ("max", "Nehalem")]
 
         def test_on(processor: dict[str, str]) -> None:

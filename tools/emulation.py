@@ -63,6 +63,19 @@ def unpack_debian(folder: Path, *packages: str) -> Path:
     return root
 
 
+def path_with_newer_qemu(folder: Path) -> str:
+    """Return a PATH with Debian 13's qemu, which loads no plugins.
+
+    Under Debian 12's, NumPy's own argsort with AVX2 gives wrong orders, or crashes.
+    """
+    home = folder / "qemu"
+    if not (home / "usr").exists():
+        apt = separate_apt(home, output("dpkg", "--print-architecture").strip(), "trixie")
+        run(*apt, "download", "qemu-user", cwd=home)
+        run("dpkg-deb", "--extract", *home.glob("*.deb"), home)
+    return f"{home / 'usr' / 'bin'}{os.pathsep}{os.environ['PATH']}"
+
+
 def write_starter(script: Path, root: Path, program: Path) -> Path:
     """The variables QEMU_CPU and QEMU_PLUGIN choose the processor and a plugin."""
     apt_install("qemu-user")
@@ -98,9 +111,8 @@ def x86_python(folder: Path, version: str = DEBIANS_PYTHON, torch: str = "") -> 
     """
     is_debians, root = version == DEBIANS_PYTHON and not torch, folder / "root"
     if not root.exists():
-        unpack_debian(
-            folder, f"python{DEBIANS_PYTHON}", f"libpython{DEBIANS_PYTHON}-dev", "libstdc++6"
-        )
+        libraries = f"libpython{DEBIANS_PYTHON}-dev", "libstdc++6", "libgomp1"
+        unpack_debian(folder, f"python{DEBIANS_PYTHON}", *libraries)
     prefix = root / "usr" if is_debians else folder / f"{version}-{torch}".rstrip("-")
     python = prefix / "bin" / "emulated"
     if not python.exists():
@@ -132,9 +144,9 @@ def install_for_x86(python: Path, scratch: Path) -> None:
     )
 
 
-def path_with_x86_cc(scratch: Path) -> str:
-    """Return a PATH whose `cc` builds for x86-64, for tests that load their own C code."""
+def with_x86_cc(path: str, scratch: Path) -> str:
+    """Return that PATH with a `cc` that builds for x86-64, for tests that load their own C code."""
     folder = scratch / "bin"
     folder.mkdir()
     (folder / "cc").symlink_to(shutil.which(COMPILER))
-    return f"{folder}{os.pathsep}{os.environ['PATH']}"
+    return f"{folder}{os.pathsep}{path}"

@@ -1,13 +1,14 @@
 """A helper takes at most 4 MB of address space. Were it to call malloc, glibc would add 64 MB."""
 
+import os
 import sys
 
 import pytest
 from helpers import IS_SANITIZED, TESTS, run_python
 
 pytestmark = pytest.mark.skipif(
-    sys.platform != "linux" or IS_SANITIZED,
-    reason="needs /proc, and an address space that no sanitizer has added to",
+    sys.platform != "linux" or IS_SANITIZED or "QEMU_CPU" in os.environ,
+    reason="needs /proc, and an address space that no sanitizer or emulator has added to",
 )
 
 PRELUDE = f"""
