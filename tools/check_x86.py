@@ -25,19 +25,21 @@ def main() -> None:
     parser.add_argument("--quick", action="store_true", help="run only the samplers' tests")
     parser.add_argument("--python", default=DEBIANS_PYTHON, help="the version to emulate")
     parser.add_argument("--torch", default="", help="a release of PyTorch to emulate too")
+    parser.add_argument("--numba", action="store_true", help="give a new Python numba too")
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="for the Python, to reuse")
     given, for_pytest = parser.parse_known_args()
     tests = for_pytest or (QUICK_TESTS if given.quick else DIFFERENTIAL_TESTS)
+    wheels = ["numba"] if given.numba else []
 
     with scratch_folder() as scratch, ThreadPoolExecutor() as pool:
         source = copy_of_source(scratch)
         if platform.machine() == "x86_64":
             python = new_venv(scratch / "venv")
-            pip_install(python, f"{copy_of_source(scratch / 'build')}[test]")
+            pip_install(python, f"{copy_of_source(scratch / 'build')}[test]", *wheels)
             processors = [{}, {"XOTWIST_BACKEND": "portable"}]
         else:
             folder = (given.keep or scratch).resolve()
-            python = x86_python(folder, given.python, given.torch)
+            python = x86_python(folder, given.python, given.torch, *wheels)
             install_for_x86(python, scratch)
             path = with_x86_cc(path_with_newer_qemu(folder), scratch)
             processors = [{"QEMU_CPU": name, "PATH": path} for name in ("max", "Nehalem")]

@@ -104,7 +104,7 @@ def fetch_conda_python(prefix: Path, platform: str, version: str, *packages: str
     )
 
 
-def x86_python(folder: Path, version: str = DEBIANS_PYTHON, torch: str = "") -> Path:
+def x86_python(folder: Path, version: str = DEBIANS_PYTHON, torch: str = "", *wheels: str) -> Path:
     """Return an emulated CPython with NumPy's own wheel. One that is in the folder is reused.
 
     Any version but Debian's comes from conda-forge, as does one with a release of PyTorch.
@@ -123,7 +123,7 @@ def x86_python(folder: Path, version: str = DEBIANS_PYTHON, torch: str = "") -> 
         minor = ".".join(version.split(".")[:2])
         site = prefix / "lib" / f"python{minor}" / "site-packages"
         site = prefix / "lib" / "python3" / "dist-packages" if is_debians else site
-        install_wheels(site, minor, WHEEL_PLATFORMS, *TEST_PACKAGES, "setuptools")
+        install_wheels(site, minor, WHEEL_PLATFORMS, *TEST_PACKAGES, "setuptools", *wheels)
         if minor == "{}.{}".format(*sys.version_info):  # which saves minutes under emulation
             library, other_syntax = prefix / "lib" / f"python{minor}", "lib2to3|py312_intrinsics"
             output(sys.executable, "-m", "compileall", "-qj0", "-x", other_syntax, library)
@@ -137,11 +137,15 @@ def install_for_x86(python: Path, scratch: Path) -> None:
     where = "import cffi, sysconfig; print(cffi.__path__[0], sysconfig.get_path('include'))"
     cffi, headers = map(Path, output(python, "-c", where).split())
     flags = f"-I{headers} -idirafter {headers.parent} -Wall -Wextra -Wno-unused-parameter -Werror"
+    site, source = cffi.parent, copy_of_source(scratch / "for-x86")
     output(
-        *(python, "setup.py", "-q", "build", "--force", "--build-lib", cffi.parent),
-        cwd=copy_of_source(scratch / "for-x86"),
+        *(python, "setup.py", "-q", "build", "--force", "--build-lib", site),
+        cwd=source,
         env={"CC": COMPILER, "LDSHARED": f"{COMPILER} -shared", "CFLAGS": flags},
     )
+    # Without these, XOTWIST=1 would do nothing, and numba would not find our entry point.
+    shutil.copy(source / "src" / "xotwist.pth", site)
+    shutil.copytree(source / "src/xotwist.egg-info", site / "xotwist.egg-info", dirs_exist_ok=True)
 
 
 def with_x86_cc(path: str, scratch: Path) -> str:
